@@ -1,0 +1,17 @@
+/* The most that profdb reads. docs/limits.md explains each figure. */
+#pragma once
+
+#include <stddef.h>
+
+#define MEBIBYTE ((size_t)1 << 20)
+
+enum {
+    LIMIT_NAME_MIB = 1,       /* a function, file or thread name */
+    LIMIT_LINE_MIB = 64,      /* a line of a format that is read as a stream */
+    LIMIT_DOCUMENT_MIB = 256, /* a file of a format that is read whole */
+    LIMIT_PREAMBLE_MIB = 64,  /* a program's own output in front of a report */
+    LIMIT_NESTING = 64,       /* YAML collections, and Prolog terms */
+    LIMIT_TREE_DEPTH = 10000,
+    LIMIT_METRICS = 256,
+    LIMIT_DECODERS = 4, /* layers of compression and encoding */
+};

@@ -1,0 +1,74 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static int by_name(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static bool add_entry(struct files *files, const FTSENT *entry, struct error *error)
+{
+    switch (entry->fts_info) {
+    case FTS_SLNONE:
+        errno = ENOENT;
+        return fail_errno(error, entry->fts_path);
+    case FTS_DNR:
+    case FTS_ERR:
+    case FTS_NS:
+        errno = entry->fts_errno;
+        return fail_errno(error, entry->fts_path);
+    case FTS_F:
+        files->total_size += (size_t)entry->fts_statp->st_size;
+        break;
+    case FTS_DEFAULT: /* a pipe is read when it is named, but one in a directory may never end */
+        if (entry->fts_level > FTS_ROOTLEVEL)
+            return true;
+        break;
+    default:
+        return true;
+    }
+    vector_push(&files->paths, arena_string(&files->arena, entry->fts_path));
+    return true;
+}
+
+bool files_add(struct files *files, const char *path, struct error *error)
+{
+    if (!strcmp(path, "-")) {
+        vector_push(&files->paths, "-");
+        return true;
+    }
+    char *roots[] = {arena_string(&files->arena, path), NULL};
+    FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
+    if (!walk)
+        return fail_errno(error, path);
+    bool ok = true;
+    for (const FTSENT *entry; ok && (entry = fts_read(walk));)
+        ok = add_entry(files, entry, error);
+    fts_close(walk);
+    return ok;
+}
+
+void files_free(struct files *files)
+{
+    free(files->paths.items);
+    arena_free(&files->arena);
+    *files = (struct files){0};
+}
+
+bool make_directories(const char *path, struct error *error)
+{
+    AUTO_FREE char *prefix = memory_check(strdup(path));
+    for (char *end = prefix; *end;) {
+        end = strchrnul(end + 1, '/');
+        char following = *end;
+        *end = '\0';
+        if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
+            return fail_errno(error, prefix);
+        *end = following;
+    }
+    return true;
+}

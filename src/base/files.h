@@ -1,0 +1,17 @@
+/* Lists of input files. A list owns its paths. */
+#pragma once
+
+#include "base/memory.h"
+
+struct files {
+    VECTOR(const char *) paths;
+    size_t total_size; /* of those that have one: a pipe has not */
+    struct arena arena;
+};
+
+/* Adds a file, a pipe or "-", or all files under a directory, hidden ones too, in name order. */
+bool files_add(struct files *files, const char *path, struct error *error);
+void files_free(struct files *files);
+
+/* Like `mkdir -p`. */
+bool make_directories(const char *path, struct error *error);

@@ -1,0 +1,98 @@
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { ARENA_BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 16 };
+
+struct arena_block {
+    struct arena_block *older;
+    alignas(max_align_t) char bytes[];
+};
+
+static void (*exhaustion_handler)(void) = abort;
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+    exhaustion_handler = handler;
+}
+
+void *memory_check(void *allocation)
+{
+    if (allocation)
+        return allocation;
+    exhaustion_handler();
+    abort();
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return memory_check(calloc(count ? count : 1, size));
+}
+
+void *reallocate(void *old, size_t count, size_t size)
+{
+    return memory_check(reallocarray(old, count ? count : 1, size));
+}
+
+void *vector_make_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count ? count * 2 : FIRST_CAPACITY;
+    return reallocate(items, *capacity, size);
+}
+
+static char *arena_take(struct arena *arena, size_t size)
+{
+    size = (size + alignof(max_align_t)) & ~(alignof(max_align_t) - 1);
+    if (size > arena->room) {
+        size_t room = size > ARENA_BLOCK_SIZE ? size : ARENA_BLOCK_SIZE;
+        struct arena_block *block = reallocate(NULL, 1, sizeof *block + room);
+        block->older = arena->newest;
+        *arena = (struct arena){block, block->bytes, room};
+    }
+    arena->room -= size;
+    arena->next += size;
+    return arena->next - size;
+}
+
+void *arena_allocate(struct arena *arena, size_t size)
+{
+    return memset(arena_take(arena, size), 0, size);
+}
+
+char *arena_copy(struct arena *arena, const char *bytes, size_t size)
+{
+    char *copy = arena_take(arena, size + 1);
+    if (size)
+        memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    return copy;
+}
+
+char *arena_string(struct arena *arena, const char *string)
+{
+    return string ? arena_copy(arena, string, strlen(string)) : NULL;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    AUTO_FREE char *formatted = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int size = vasprintf(&formatted, format, arguments);
+    va_end(arguments);
+    return arena_string(arena, memory_check(size < 0 ? NULL : formatted));
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->newest) {
+        struct arena_block *older = arena->newest->older;
+        free(arena->newest);
+        arena->newest = older;
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,77 @@
+#include "base/output.h"
+
+#include "base/buffer.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static mode_t mode_for_new_files(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* Beside the target, so that a rename can put it there; hidden, so that globs pass over it. */
+static FILE *open_temporary(struct output *output, mode_t mode)
+{
+    const char *name = basename(output->path);
+    AUTO(buffer) path = {0};
+    buffer_printf(&path, "%.*s.%.200s.XXXXXX", (int)(name - output->path), output->path, name);
+    buffer_string(&path);
+    int descriptor = mkstemp(path.data);
+    if (descriptor < 0)
+        return NULL;
+    output->temporary = memory_check(strdup(path.data));
+    fchmod(descriptor, mode);
+    return memory_check(fdopen(descriptor, "w"));
+}
+
+bool output_open(struct output *output, const char *path, struct error *error)
+{
+    *output = (struct output){.stream = stdout};
+    if (!path || !strcmp(path, "-"))
+        return true;
+
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    /* /dev/stdout and its kin stand for a file that someone has open already. */
+    bool in_place = exists && (!S_ISREG(status.st_mode) || text_starts(text_of(path), "/dev/std") ||
+                               text_starts(text_of(path), "/dev/fd/"));
+    /* Replace what a symbolic link points to, not the link. */
+    output->path = exists && !in_place ? realpath(path, NULL) : NULL;
+    if (!output->path)
+        output->path = memory_check(strdup(path));
+    output->stream =
+        in_place ? fopen(path, "ae")
+                 : open_temporary(output, exists ? status.st_mode & 0777 : mode_for_new_files());
+    return output->stream || fail_errno(error, path);
+}
+
+bool output_commit(struct output *output, struct error *error)
+{
+    const char *name = output->path ? output->path : "standard output";
+    if (fflush(output->stream) != 0 || ferror(output->stream))
+        return fail_errno(error, name);
+    if (!output->temporary)
+        return true;
+    if ((output->durable && fsync(fileno(output->stream)) != 0) ||
+        rename(output->temporary, output->path) != 0)
+        return fail_errno(error, name);
+    free(output->temporary);
+    output->temporary = NULL;
+    return true;
+}
+
+void output_free(struct output *output)
+{
+    if (output->stream && output->stream != stdout)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+    free(output->temporary);
+    free(output->path);
+    *output = (struct output){0};
+}

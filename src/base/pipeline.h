@@ -1,0 +1,22 @@
+/*
+ * Work on all cores whose result does not depend on timing.
+ *
+ * Each thread takes a job, works on it beside the others, and then waits to fold it in. Jobs are
+ * taken one at a time and folded one at a time, in the same order. At most one job a thread exists.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct pipeline {
+    void *context;
+    size_t job_size; /* a job starts zeroed, and is used again for the thread's next one */
+    bool (*take)(void *context, void *job); /* false when there is no more work */
+    void (*work)(void *context, void *job);
+    bool (*fold)(void *context, void *job); /* false to stop: later jobs are not folded */
+    void (*release)(void *job);             /* once a thread, at its end */
+};
+
+/* Returns whether every fold succeeded. $PROFDB_THREADS overrides the number of threads. */
+bool pipeline_run(struct pipeline pipeline);

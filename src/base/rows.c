@@ -1,0 +1,90 @@
+#include "base/rows.h"
+
+#include <math.h>
+
+double value_as_real(struct value value)
+{
+    if (value.type == VALUE_INTEGER)
+        return (double)value.integer;
+    return value.type == VALUE_REAL ? value.real : 0;
+}
+
+int64_t value_as_integer(struct value value)
+{
+    if (value.type == VALUE_REAL)
+        return llround(value.real);
+    return value.type == VALUE_INTEGER ? value.integer : 0;
+}
+
+const char *value_as_string(struct value value)
+{
+    return value.type == VALUE_TEXT ? value.text.data : NULL;
+}
+
+static struct value owned(struct rows *rows, struct value value)
+{
+    if (value.type == VALUE_TEXT || value.type == VALUE_BLOB)
+        value.text.data = arena_copy(&rows->arena, value.text.data, value.text.size);
+    return value;
+}
+
+void rows_add_column(struct rows *rows, const char *name)
+{
+    vector_push(&rows->columns, arena_string(&rows->arena, name));
+}
+
+void rows_add(struct rows *rows, struct value value)
+{
+    vector_push(&rows->cells, owned(rows, value));
+}
+
+void rows_free(struct rows *rows)
+{
+    free(rows->columns.items);
+    free(rows->cells.items);
+    arena_free(&rows->arena);
+    *rows = (struct rows){0};
+}
+
+void rows_truncate(struct rows *rows, size_t count)
+{
+    if (count < rows_count(rows))
+        rows->cells.count = count * rows->columns.count;
+}
+
+void rows_keep_last(struct rows *rows, size_t count)
+{
+    if (count < rows_count(rows))
+        memmove(rows->cells.items, rows_row(rows, rows_count(rows) - count),
+                count * rows->columns.count * sizeof(struct value));
+    rows_truncate(rows, count);
+}
+
+void rows_append(struct rows *rows, const struct rows *more)
+{
+    while (rows->columns.count < more->columns.count)
+        rows_add_column(rows, more->columns.items[rows->columns.count]);
+    FOR_EACH (cell, &more->cells)
+        rows_add(rows, *cell);
+}
+
+static struct value *find_cell(const struct rows *rows, size_t row, const char *column)
+{
+    for (size_t i = 0; i < rows->columns.count; i++)
+        if (!strcmp(rows->columns.items[i], column))
+            return row < rows_count(rows) ? &rows_row(rows, row)[i] : NULL;
+    return NULL;
+}
+
+struct value rows_get(const struct rows *rows, size_t row, const char *column)
+{
+    const struct value *cell = find_cell(rows, row, column);
+    return cell ? *cell : value_null();
+}
+
+void rows_set(struct rows *rows, size_t row, const char *column, struct value value)
+{
+    struct value *cell = find_cell(rows, row, column);
+    if (cell)
+        *cell = owned(rows, value);
+}

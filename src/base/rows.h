@@ -1,0 +1,92 @@
+/* A result: named columns and rows of values. It owns the text in them. */
+#pragma once
+
+#include "base/memory.h"
+#include "base/text.h"
+
+struct value {
+    enum { VALUE_NULL, VALUE_INTEGER, VALUE_REAL, VALUE_TEXT, VALUE_BLOB } type;
+    union {
+        int64_t integer;
+        double real;
+        struct text text; /* also a blob's bytes */
+    };
+};
+
+static inline struct value value_null(void)
+{
+    return (struct value){.type = VALUE_NULL};
+}
+
+static inline struct value value_integer(int64_t integer)
+{
+    return (struct value){.type = VALUE_INTEGER, .integer = integer};
+}
+
+static inline struct value value_real(double real)
+{
+    return (struct value){.type = VALUE_REAL, .real = real};
+}
+
+/* NULL gives a null. */
+static inline struct value value_text(const char *string)
+{
+    return string ? (struct value){.type = VALUE_TEXT, .text = text_of(string)} : value_null();
+}
+
+static inline struct value value_blob(struct text bytes)
+{
+    return (struct value){.type = VALUE_BLOB, .text = bytes};
+}
+
+/* 0 for what is not a number. */
+double value_as_real(struct value value);
+int64_t value_as_integer(struct value value);
+/* NULL for what is not text. */
+const char *value_as_string(struct value value);
+
+struct rows {
+    VECTOR(const char *) columns;
+    VECTOR(struct value) cells; /* row after row */
+    struct arena arena;
+};
+
+void rows_add_column(struct rows *rows, const char *name);
+/* Adds the next cell, with a copy of its text. */
+void rows_add(struct rows *rows, struct value value);
+void rows_free(struct rows *rows);
+
+static inline size_t rows_count(const struct rows *rows)
+{
+    return rows->columns.count ? rows->cells.count / rows->columns.count : 0;
+}
+
+static inline struct value *rows_row(const struct rows *rows, size_t row)
+{
+    return &rows->cells.items[row * rows->columns.count];
+}
+
+/* Adds copies of rows that have the same columns, and those columns if there are none yet. */
+void rows_append(struct rows *rows, const struct rows *more);
+/* Keep the first, or the last, `count` rows. */
+void rows_truncate(struct rows *rows, size_t count);
+void rows_keep_last(struct rows *rows, size_t count);
+
+/* The cell in the named column; a null if there is no such cell. */
+struct value rows_get(const struct rows *rows, size_t row, const char *column);
+void rows_set(struct rows *rows, size_t row, const char *column, struct value value);
+
+static inline const char *rows_string(const struct rows *rows, size_t row, const char *column)
+{
+    return value_as_string(rows_get(rows, row, column));
+}
+
+static inline int64_t rows_integer(const struct rows *rows, size_t row, const char *column)
+{
+    return value_as_integer(rows_get(rows, row, column));
+}
+
+static inline double rows_real(const struct rows *rows, size_t row, const char *column)
+{
+    return value_as_real(rows_get(rows, row, column));
+}

@@ -1,0 +1,34 @@
+#include "base/sort.h"
+
+#include "base/memory.h"
+
+static int compare_positions(const void *a, const void *b, void *context)
+{
+    const struct ordering *ordering = context;
+    return ordering->compare(ordering->context, *(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static size_t bucket_of(const struct ordering *ordering, uint32_t item)
+{
+    return ordering->bucket ? ordering->bucket(ordering->context, item) : 0;
+}
+
+uint32_t *sort_positions(struct ordering ordering)
+{
+    size_t buckets = ordering.bucket ? ordering.buckets : 1;
+    uint32_t *positions = allocate(ordering.count, sizeof *positions);
+    /* Where each bucket's next item goes: at first its start, and in the end its end. */
+    AUTO_FREE size_t *next = allocate(buckets + 1, sizeof *next);
+
+    for (uint32_t item = 0; item < ordering.count; item++)
+        next[bucket_of(&ordering, item) + 1]++;
+    for (size_t bucket = 1; bucket < buckets; bucket++)
+        next[bucket] += next[bucket - 1];
+    for (uint32_t item = 0; item < ordering.count; item++)
+        positions[next[bucket_of(&ordering, item)]++] = item;
+
+    for (size_t bucket = 0, start = 0; bucket < buckets; start = next[bucket++])
+        qsort_r(positions + start, next[bucket] - start, sizeof *positions, compare_positions,
+                &ordering);
+    return positions;
+}
