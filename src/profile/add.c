@@ -1,0 +1,269 @@
+#include "profile/add.h"
+
+#include "profile/symbol.h"
+
+/* Stands in `positions` for a record that was left out. */
+#define LEFT_OUT UINT32_MAX
+
+/* For each record of the part, its position in the sum. */
+struct addition {
+    struct profile *sum;
+    const struct profile *part;
+    const struct renumbering *renumbering;
+    uint32_t *strings, *spans, *metrics, *positions[OWNER_COUNT];
+};
+
+static void addition_free(struct addition *addition)
+{
+    free(addition->strings);
+    free(addition->spans);
+    free(addition->metrics);
+    for (int table = 0; table < OWNER_COUNT; table++)
+        free(addition->positions[table]);
+}
+
+static struct fate fate_of(const struct addition *addition, uint32_t fid)
+{
+    const struct renumbering *renumbering = addition->renumbering;
+    const struct fate *fate = renumbering ? table_find(&renumbering->fates, fid) : NULL;
+    if (fate)
+        return *fate;
+    return (struct fate){fid, !renumbering || renumbering->same_binary ? fid : 0, true};
+}
+
+static void add_strings_and_spans(struct addition *addition)
+{
+    struct profile *sum = addition->sum;
+    const struct profile *part = addition->part;
+    addition->strings = allocate(part->strings.count, sizeof(uint32_t));
+    for (size_t i = 1; i < part->strings.count; i++) {
+        struct string string = part->strings.items[i];
+        struct string *own = table_intern(&sum->strings, string);
+        if (own->text.data == string.text.data)
+            own->text.data = arena_copy(&sum->arena, string.text.data, string.text.size);
+        addition->strings[i] = table_id(&sum->strings, own);
+    }
+    addition->spans = allocate(part->spans.count, sizeof(uint32_t));
+    for (size_t i = 1; i < part->spans.count; i++) {
+        struct span_key span = part->spans.items[i].key;
+        span.file = addition->strings[span.file];
+        addition->spans[i] = profile_span(sum, span);
+    }
+}
+
+static void add_functions(struct addition *addition)
+{
+    struct profile *sum = addition->sum;
+    const struct profile *part = addition->part;
+    uint32_t *positions = allocate(part->functions.count, sizeof *positions);
+    addition->positions[OF_FUNCTION] = positions;
+
+    /* A YAML function keeps the spelling that the sum has for it: f, or f(*2). */
+    FOR_EACH (shape, &part->shapes) {
+        const struct shape *own = table_find(&sum->shapes, fate_of(addition, shape->key).fid);
+        if (own && symbol_same_function(profile_symbol(sum, own->function),
+                                        profile_symbol(part, shape->function)))
+            positions[shape->function] = own->function;
+    }
+    for (size_t i = 1; i < part->functions.count; i++) {
+        if (positions[i])
+            continue;
+        struct function function = part->functions.items[i];
+        function.key.symbol = addition->strings[function.key.symbol];
+        function.key.module = addition->strings[function.key.module];
+        function.key.span = addition->spans[function.key.span];
+        function.name = addition->strings[function.name];
+        positions[i] = table_intern_id(&sum->functions, function);
+    }
+}
+
+static void add_metrics(struct addition *addition)
+{
+    const struct profile *part = addition->part;
+    addition->metrics = allocate(part->metrics.count, sizeof(uint32_t));
+    FOR_EACH (metric, &part->metrics) {
+        uint32_t id = profile_metric(addition->sum, profile_string(part, metric->key),
+                                     profile_string(part, metric->unit), metric->kind);
+        struct metric *own = &addition->sum->metrics.items[id];
+        own->by_maximum = metric->by_maximum;
+        if (metric->kind > own->kind) /* a sum is as noisy as its noisiest part */
+            own->kind = metric->kind;
+        profile_add_total(addition->sum, id, metric->total, metric->samples);
+        addition->metrics[table_id(&part->metrics, metric)] = id;
+    }
+}
+
+static void add_shapes(struct addition *addition)
+{
+    struct profile *sum = addition->sum;
+    FOR_EACH (shape, &addition->part->shapes) {
+        struct fate fate = fate_of(addition, shape->key);
+        if (!fate.kept)
+            continue;
+        uint32_t function = addition->positions[OF_FUNCTION][shape->function];
+        struct shape *own = table_intern(
+            &sum->shapes, (struct shape){fate.fid, function, shape->hash, shape->nblocks, 0, 0});
+        profile_count(sum, function, &own->entries, shape->entries);
+        profile_count(sum, function, &own->external_entries, shape->external_entries);
+    }
+}
+
+static void add_blocks(struct addition *addition)
+{
+    const struct profile *part = addition->part;
+    uint32_t *positions = reallocate(NULL, part->blocks.count, sizeof *positions);
+    addition->positions[OF_BLOCK] = positions;
+    for (size_t i = 0; i < part->blocks.count; i++) {
+        struct block block = part->blocks.items[i];
+        struct fate fate = fate_of(addition, block.key.fid);
+        block.key.fid = fate.fid;
+        block.key.function = addition->positions[OF_FUNCTION][block.key.function];
+        block.key.span = addition->spans[block.key.span];
+        positions[i] = fate.kept ? profile_add_block(addition->sum, block) : LEFT_OUT;
+    }
+}
+
+static void add_edges(struct addition *addition)
+{
+    const struct profile *part = addition->part;
+    uint32_t *positions = reallocate(NULL, part->edges.count, sizeof *positions);
+    addition->positions[OF_EDGE] = positions;
+    for (size_t i = 0; i < part->edges.count; i++) {
+        struct edge edge = part->edges.items[i];
+        struct fate fate = fate_of(addition, edge.key.from_fid);
+        edge.key.from_fid = fate.fid;
+        edge.key.to_fid = fate_of(addition, edge.key.to_fid).fid;
+        edge.key.from = addition->positions[OF_FUNCTION][edge.key.from];
+        edge.key.to = addition->positions[OF_FUNCTION][edge.key.to];
+        positions[i] = fate.kept ? profile_add_edge(addition->sum, edge) : LEFT_OUT;
+    }
+}
+
+static void add_frames(struct addition *addition)
+{
+    const struct profile *part = addition->part;
+    uint32_t *positions = allocate(part->frames.count, sizeof *positions);
+    addition->positions[OF_FRAME] = positions;
+    for (size_t i = 1; i < part->frames.count; i++) {
+        struct frame_key frame = part->frames.items[i].key;
+        frame.parent = positions[frame.parent];
+        frame.function = addition->positions[OF_FUNCTION][frame.function];
+        frame.thread = addition->strings[frame.thread];
+        positions[i] = profile_frame(addition->sum, frame);
+    }
+}
+
+static void add_costs(struct addition *addition, enum cost_owner table)
+{
+    FOR_EACH (cost, &addition->part->costs[table]) {
+        struct cost_key key = {addition->positions[table][cost->key.owner],
+                               addition->metrics[cost->key.metric]};
+        if (key.owner != LEFT_OUT)
+            profile_add_cost(addition->sum, table, (struct cost){key, cost->self, cost->inclusive});
+    }
+}
+
+/* Probes hold indexes into their profile's pseudo_probe_desc, and mean nothing beside another. */
+static bool probes_fit(const struct addition *addition)
+{
+    FOR_EACH (probe, &addition->part->probes) {
+        if (probe->key.scope != PROBE_OF_PROFILE)
+            continue;
+        const struct probe *own = table_find(
+            &addition->sum->probes, (struct probe_key){.name = addition->strings[probe->key.name]});
+        if (own && own->value != addition->strings[probe->value])
+            return false;
+    }
+    return true;
+}
+
+static void add_probes(struct addition *addition)
+{
+    if (!probes_fit(addition)) {
+        profile_warn(addition->sum, 0,
+                     "left out pseudo probes that refer to another pseudo_probe_desc");
+        return;
+    }
+    FOR_EACH (given, &addition->part->probes) {
+        struct probe probe = {given->key, addition->strings[given->value]};
+        struct fate fate = fate_of(addition, probe.key.fid);
+        probe.key.fid = fate.fid;
+        probe.key.to_fid = fate_of(addition, probe.key.to_fid).fid;
+        probe.key.name = addition->strings[probe.key.name];
+        if (fate.kept)
+            (void)table_intern(&addition->sum->probes, probe);
+    }
+}
+
+void profile_add_warnings(struct profile *sum, const struct profile *part)
+{
+    FOR_EACH (warning, &part->warnings)
+        vector_push(&sum->warnings,
+                    (struct warning){arena_string(&sum->arena, warning->path), warning->line,
+                                     arena_string(&sum->arena, warning->message)});
+}
+
+void profile_add(struct profile *sum, const struct profile *part,
+                 const struct renumbering *renumbering)
+{
+    AUTO(addition) addition = {.sum = sum, .part = part, .renumbering = renumbering};
+    profile_add_warnings(sum, part);
+    header_add(sum, &part->header);
+    add_strings_and_spans(&addition);
+    add_functions(&addition);
+    add_metrics(&addition);
+    add_shapes(&addition);
+    add_blocks(&addition);
+    add_edges(&addition);
+    add_frames(&addition);
+    add_probes(&addition);
+    for (int table = 0; table < OWNER_COUNT; table++)
+        add_costs(&addition, (enum cost_owner)table);
+    sum->overflowed |= part->overflowed;
+}
+
+struct scaling {
+    struct profile *profile;
+    long double multiplier;
+    int64_t divisor;
+};
+
+static void scale(const struct scaling *scaling, int64_t *figure)
+{
+    if (*figure <= 0)
+        return;
+    long double scaled = (long double)*figure * scaling->multiplier / scaling->divisor + 0.5L;
+    if (scaled < 0x1p63L)
+        *figure = (int64_t)scaled;
+    else
+        scaling->profile->overflowed = true;
+}
+
+void profile_scale(struct profile *profile, long double multiplier, int64_t divisor)
+{
+    const struct scaling scaling = {profile, multiplier, divisor};
+    FOR_EACH (metric, &profile->metrics)
+        if (!metric->by_maximum)
+            scale(&scaling, &metric->total);
+    for (int table = 0; table < OWNER_COUNT; table++) {
+        FOR_EACH (cost, &profile->costs[table]) {
+            if (profile->metrics.items[cost->key.metric].by_maximum)
+                continue;
+            scale(&scaling, &cost->self);
+            scale(&scaling, &cost->inclusive);
+        }
+    }
+    FOR_EACH (shape, &profile->shapes) {
+        scale(&scaling, &shape->entries);
+        scale(&scaling, &shape->external_entries);
+    }
+    FOR_EACH (block, &profile->blocks) {
+        scale(&scaling, &block->count);
+        scale(&scaling, &block->entries);
+        scale(&scaling, &block->events);
+    }
+    FOR_EACH (edge, &profile->edges) {
+        scale(&scaling, &edge->count);
+        scale(&scaling, &edge->mispredicts);
+    }
+}

@@ -1,0 +1,139 @@
+/* Messages keep merge-fdata's words where it has any, because scripts look for them. */
+#include "profile/header.h"
+
+#include "profile/profile.h"
+
+static bool list_has(const char *list, const char *separator, struct text item)
+{
+    for (struct text rest = text_of(list); rest.size;)
+        if (text_equal(text_take_until(&rest, separator), item))
+            return true;
+    return false;
+}
+
+static const char *list_unite(struct arena *arena, const char *list, const char *more,
+                              const char *separator)
+{
+    for (struct text rest = text_of(more); rest.size;) {
+        struct text item = text_take_until(&rest, separator);
+        if (item.size && !list_has(list, separator, item))
+            list = arena_printf(arena, "%s%s%.*s", list ?: "", list ? separator : "",
+                                (int)item.size, item.data);
+    }
+    return list;
+}
+
+static bool differ(const char *a, const char *b)
+{
+    return a && b && strcmp(a, b) != 0;
+}
+
+bool header_has_flag(const struct header *header, const char *flag)
+{
+    return list_has(header->flags, " ", text_of(flag));
+}
+
+const char *header_build_id(const struct header *header)
+{
+    return same_string(header->build_id, "<unknown>") ? NULL : header->build_id;
+}
+
+struct header header_copy(const struct header *header, struct arena *arena)
+{
+    return (struct header){.format = arena_string(arena, header->format),
+                           .metric = arena_string(arena, header->metric),
+                           .binary = arena_string(arena, header->binary),
+                           .build_id = arena_string(arena, header->build_id),
+                           .origin = arena_string(arena, header->origin),
+                           .events = arena_string(arena, header->events),
+                           .flags = arena_string(arena, header->flags),
+                           .dfs_order = arena_string(arena, header->dfs_order),
+                           .hash_func = arena_string(arena, header->hash_func),
+                           .clock = arena_string(arena, header->clock),
+                           .bolted = header->bolted};
+}
+
+static bool check_fdata(const struct header *a, const struct header *b, struct error *error)
+{
+    if (header_has_flag(a, "sample") != header_has_flag(b, "sample"))
+        return fail(error, "cannot mix profile with and without no_lbr");
+    if (a->bolted != b->bolted)
+        return fail(error, "cannot mix profile with and without boltedcollection");
+    return true;
+}
+
+static bool check_yaml(const struct header *a, const struct header *b, struct error *error)
+{
+    if (a->flags && b->flags && header_has_flag(a, "lbr") != header_has_flag(b, "lbr"))
+        return fail(error, "cannot merge brstack profile with non-brstack profile: one has the "
+                           "flag lbr, the other holds samples");
+    if (differ(a->hash_func, b->hash_func))
+        return fail(error, "cannot merge profiles with different hash functions (%s and %s)",
+                    a->hash_func, b->hash_func);
+    if (differ(a->dfs_order, b->dfs_order))
+        return fail(error, "cannot merge profiles with different dfs-order: they number their "
+                           "blocks differently");
+    if (differ(a->events, b->events))
+        return fail(error, "cannot merge profiles with different sampling events (%s and %s)",
+                    a->events, b->events);
+    return true;
+}
+
+static bool is_bolt(const struct header *header)
+{
+    return same_string(header->format, FORMAT_FDATA) || same_string(header->format, FORMAT_YAML);
+}
+
+bool header_check(const struct header *a, const struct header *b, struct error *error)
+{
+    if (differ(a->format, b->format) && is_bolt(a) && is_bolt(b))
+        return fail(error,
+                    "cannot mix YAML and legacy formats: this is %s, and those before it "
+                    "are %s",
+                    b->format, a->format);
+    if (differ(a->format, b->format))
+        return fail(error, "cannot mix formats: this is %s, and those before it are %s", b->format,
+                    a->format);
+    if (same_string(a->format, FORMAT_FDATA))
+        return check_fdata(a, b, error);
+    if (same_string(a->format, FORMAT_YAML))
+        return check_yaml(a, b, error);
+    if (differ(a->metric, b->metric))
+        return fail(error, "cannot add a profile of %s to one of %s", b->metric, a->metric);
+    return true;
+}
+
+/* Says it once, however many files repeat the difference. */
+static void warn_once(struct profile *sum, const char *message)
+{
+    FOR_EACH (warning, &sum->warnings)
+        if (!strcmp(warning->message, message))
+            return;
+    profile_warn(sum, 0, "%s", message);
+}
+
+void header_add(struct profile *sum, const struct header *header)
+{
+    struct header *own = &sum->header;
+    struct arena *arena = &sum->arena;
+    AUTO(arena) scratch = {0};
+    if (is_bolt(own) && differ(own->binary, header->binary))
+        warn_once(sum, arena_printf(&scratch,
+                                    "merging profile from a binary for %.200s into a "
+                                    "profile for binary %.200s",
+                                    header->binary, own->binary));
+    if (differ(own->build_id, header->build_id))
+        warn_once(sum, "build-ids in merged profiles do not match");
+
+    const char *events = list_unite(arena, own->events, header->events, " ");
+    if (is_bolt(own) && own->events && events != own->events)
+        warn_once(sum, "merging profiles with different sampling events");
+    if (!same_string(own->events, header->events))
+        own->events = events;
+    own->binary = own->binary ?: arena_string(arena, header->binary);
+    own->build_id = own->build_id ?: arena_string(arena, header->build_id);
+    own->origin = list_unite(arena, own->origin, header->origin, "; ");
+    own->flags = list_unite(arena, own->flags, header->flags, " ");
+    if (differ(own->clock, header->clock))
+        own->clock = NULL;
+}

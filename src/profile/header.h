@@ -1,0 +1,33 @@
+/* What a profile says about itself, and whether two such profiles can be added. */
+#pragma once
+
+#include "base/memory.h"
+
+#define FORMAT_FDATA "fdata"
+#define FORMAT_YAML "yaml"
+
+/* NULL is unknown. The strings are constants, or belong to the profile's arena. */
+struct header {
+    const char *format;
+    const char *metric; /* the one to rank by */
+    const char *binary, *build_id;
+    const char *origin;    /* a list, joined by "; " */
+    const char *events;    /* a list, joined by spaces */
+    const char *flags;     /* lbr, sample and memevent, joined by spaces */
+    const char *dfs_order; /* "true" or "false" */
+    const char *hash_func;
+    const char *clock; /* "cpu" or "wall" */
+    bool bolted;
+};
+
+struct profile;
+
+bool header_has_flag(const struct header *header, const char *flag);
+/* The build id, unless it is one of BOLT's ways of saying that there is none. */
+const char *header_build_id(const struct header *header);
+struct header header_copy(const struct header *header, struct arena *arena);
+
+/* Whether a profile with header `b` may be added to one with header `a`. */
+bool header_check(const struct header *a, const struct header *b, struct error *error);
+/* Takes in a header that passed the check, and warns of the differences that matter. */
+void header_add(struct profile *sum, const struct header *header);

@@ -1,0 +1,163 @@
+#include "profile/profile.h"
+
+#include <stdio.h>
+#include <xxhash.h>
+
+const char *const metric_kind_names[] = {"exact", "sampled", "timed", NULL};
+
+struct profile *profile_new(void)
+{
+    struct profile *profile = allocate(1, sizeof *profile);
+    profile_intern(profile, text_of(""));
+    profile_span(profile, (struct span_key){0});
+    profile_function(profile, (struct function_key){0});
+    profile_frame(profile, (struct frame_key){0});
+    return profile;
+}
+
+void profile_delete(struct profile *profile)
+{
+    if (!profile)
+        return;
+    table_free(&profile->strings);
+    table_free(&profile->spans);
+    table_free(&profile->functions);
+    table_free(&profile->metrics);
+    for (int table = 0; table < OWNER_COUNT; table++)
+        table_free(&profile->costs[table]);
+    table_free(&profile->shapes);
+    table_free(&profile->blocks);
+    table_free(&profile->edges);
+    table_free(&profile->frames);
+    table_free(&profile->probes);
+    free(profile->warnings.items);
+    arena_free(&profile->arena);
+    free(profile);
+}
+
+static struct string_key key_of(struct text text)
+{
+    XXH128_hash_t digest = XXH3_128bits(text.data, text.size);
+    return (struct string_key){digest.low64, digest.high64};
+}
+
+uint32_t profile_intern(struct profile *profile, struct text text)
+{
+    struct string *string = table_intern(&profile->strings, (struct string){.key = key_of(text)});
+    if (!string->text.data)
+        string->text = (struct text){arena_copy(&profile->arena, text.data, text.size), text.size};
+    return table_id(&profile->strings, string);
+}
+
+uint32_t profile_span(struct profile *profile, struct span_key span)
+{
+    return table_intern_id(&profile->spans, (struct span){span});
+}
+
+uint32_t profile_function(struct profile *profile, struct function_key function)
+{
+    return table_intern_id(&profile->functions, (struct function){.key = function});
+}
+
+uint32_t profile_frame(struct profile *profile, struct frame_key frame)
+{
+    return table_intern_id(&profile->frames, (struct frame){frame});
+}
+
+uint32_t profile_metric(struct profile *profile, const char *name, const char *unit,
+                        enum metric_kind kind)
+{
+    struct metric metric = {.kind = kind, .total = UNKNOWN, .samples = UNKNOWN};
+    metric.key = profile_intern(profile, text_of(name));
+    metric.unit = profile_intern(profile, text_of(unit));
+    return table_intern_id(&profile->metrics, metric);
+}
+
+const struct metric *profile_find_metric(const struct profile *profile, const char *name)
+{
+    const struct string *string = table_find(&profile->strings, key_of(text_of(name)));
+    return string ? table_find(&profile->metrics, table_id(&profile->strings, string)) : NULL;
+}
+
+bool profile_check(const struct profile *profile, struct error *error)
+{
+    if (!profile->overflowed)
+        return true;
+    if (!profile->overflowed_function)
+        return fail(error, "count overflow: a sum passes the limit of 2^63-1");
+    return fail(error, "count overflow in function %.*s: a sum passes the limit of 2^63-1",
+                TEXT_BRIEF(profile_symbol(profile, profile->overflowed_function)));
+}
+
+static void combine(struct profile *profile, uint32_t metric, uint32_t function, int64_t *sum,
+                    int64_t amount)
+{
+    if (!profile->metrics.items[metric].by_maximum)
+        profile_count(profile, function, sum, amount);
+    else if (amount > *sum)
+        *sum = amount;
+}
+
+void profile_add_cost(struct profile *profile, enum cost_owner table, struct cost cost)
+{
+    struct cost *sum =
+        table_intern(&profile->costs[table], (struct cost){cost.key, UNKNOWN, UNKNOWN});
+    uint32_t function = table == OF_FUNCTION ? cost.key.owner : 0;
+    combine(profile, cost.key.metric, function, &sum->self, cost.self);
+    combine(profile, cost.key.metric, function, &sum->inclusive, cost.inclusive);
+}
+
+void profile_add_total(struct profile *profile, uint32_t metric, int64_t total, int64_t samples)
+{
+    combine(profile, metric, 0, &profile->metrics.items[metric].total, total);
+    profile_count(profile, 0, &profile->metrics.items[metric].samples, samples);
+}
+
+uint32_t profile_add_block(struct profile *profile, struct block block)
+{
+    size_t known = profile->blocks.count;
+    struct block *sum = table_intern(&profile->blocks, block);
+    if (profile->blocks.count == known) {
+        profile_count(profile, block.key.function, &sum->count, block.count);
+        profile_count(profile, block.key.function, &sum->entries, block.entries);
+        profile_count(profile, block.key.function, &sum->events, block.events);
+    }
+    return table_id(&profile->blocks, sum);
+}
+
+uint32_t profile_add_edge(struct profile *profile, struct edge edge)
+{
+    size_t known = profile->edges.count;
+    struct edge *sum = table_intern(&profile->edges, edge);
+    if (profile->edges.count == known) {
+        profile_count(profile, edge.key.from, &sum->count, edge.count);
+        profile_count(profile, edge.key.from, &sum->mispredicts, edge.mispredicts);
+    }
+    return table_id(&profile->edges, sum);
+}
+
+struct cost profile_cost(const struct profile *profile, enum cost_owner table, uint32_t owner,
+                         uint32_t metric)
+{
+    struct cost_key key = {owner, metric};
+    const struct cost *cost = table_find(&profile->costs[table], key);
+    return cost ? *cost : (struct cost){key, UNKNOWN, UNKNOWN};
+}
+
+uint32_t profile_edge_target(const struct profile *profile, const struct edge *edge)
+{
+    const struct shape *callee =
+        edge->key.to_fid ? table_find(&profile->shapes, edge->key.to_fid) : NULL;
+    return callee ? callee->function : edge->key.to;
+}
+
+void profile_warn(struct profile *profile, int64_t line, const char *format, ...)
+{
+    struct error text;
+    va_list arguments;
+    va_start(arguments, format);
+    fail_at_line(&text, line, format, arguments);
+    va_end(arguments);
+    vector_push(&profile->warnings,
+                (struct warning){NULL, line, arena_string(&profile->arena, text.cause)});
+}

@@ -1,0 +1,222 @@
+/*
+ * One profile in memory, whatever its format: what importers fill, the store keeps and exporters
+ * write. A profile owns everything in it.
+ *
+ * Records refer to each other by position in their table. Position 0 of `strings`, `spans`,
+ * `functions` and `frames` is taken by a stand-in for "none", so a zeroed reference is valid.
+ */
+#pragma once
+
+#include "base/table.h"
+#include "base/text.h"
+#include "profile/header.h"
+
+/* A figure that the profile does not give. All others are 0 or more. */
+enum { UNKNOWN = -1 };
+
+struct string {
+    struct string_key {
+        uint64_t low, high; /* a digest of the text, which stands in for it in comparisons */
+    } key;
+    struct text text; /* with a NUL after it */
+};
+
+/* A stretch of source. Lines and columns count from 1, the end is included, and 0 is unknown. */
+struct span {
+    struct span_key {
+        uint32_t file;
+        uint32_t line, column, end_line, end_column;
+        uint32_t offset, length; /* in characters of the file, where a tool gives no columns */
+    } key;
+};
+
+/* The first three are fdata's kinds, and have its numbers. */
+enum symbol_kind { SYMBOL_NONE, SYMBOL_LINKER, SYMBOL_LOCAL, SYMBOL_LABEL };
+
+struct function {
+    struct function_key {
+        uint32_t symbol, module, span;
+        enum symbol_kind kind;
+    } key;
+    uint32_t name; /* what a person reads, if that cannot be told from the symbol */
+};
+
+enum metric_kind { KIND_EXACT, KIND_SAMPLED, KIND_TIMED };
+
+struct metric {
+    uint32_t key;  /* its name */
+    uint32_t unit; /* "count", "nanoseconds", "bytes", or a tool's own */
+    bool by_maximum;
+    enum metric_kind kind;
+    int64_t total, samples;
+};
+
+/* What a function, block, edge or frame costs in one metric. */
+struct cost {
+    struct cost_key {
+        uint32_t owner, metric;
+    } key;
+    int64_t self, inclusive;
+};
+
+enum cost_owner { OF_FUNCTION, OF_BLOCK, OF_EDGE, OF_FRAME, OWNER_COUNT };
+
+/* What a BOLT YAML profile says of a function in one binary. */
+struct shape {
+    uint32_t key; /* its fid */
+    uint32_t function;
+    uint64_t hash;
+    uint32_t nblocks;
+    int64_t entries, external_entries;
+};
+
+struct block {
+    struct block_key {
+        uint32_t function, fid;
+        uint64_t place; /* a YAML block's number, or an offset */
+        uint64_t span;  /* as wide as `place`, to leave no padding */
+    } key;
+    int64_t count;
+    /* YAML only */
+    int64_t entries, events;
+    uint64_t hash;
+    uint32_t instructions;
+};
+
+enum edge_kind { EDGE_BRANCH, EDGE_CALL, EDGE_RETURN, EDGE_MEMORY };
+
+/* A YAML call names its target by `to_fid` alone: see profile_edge_target. */
+struct edge {
+    struct edge_key {
+        uint32_t from, to;
+        uint64_t from_place, to_place;
+        uint32_t from_fid, to_fid, call_offset;
+        enum edge_kind kind;
+    } key;
+    int64_t count, mispredicts;
+};
+
+/* A node of the call tree. Its parent always comes before it. */
+struct frame {
+    struct frame_key {
+        uint32_t parent, function, thread, inlined;
+    } key;
+};
+
+enum probe_scope { PROBE_OF_PROFILE, PROBE_OF_FUNCTION, PROBE_OF_BLOCK, PROBE_OF_CALL };
+
+/* One YAML key about pseudo probes. It describes the binary, so it is copied and never added. */
+struct probe {
+    struct probe_key {
+        enum probe_scope scope;
+        uint32_t fid, block, call_offset, to_fid, to_place, name;
+    } key;
+    uint32_t value; /* as YAML on one line */
+};
+
+struct warning {
+    const char *path; /* NULL if no one file is at fault */
+    int64_t line;
+    const char *message;
+};
+
+struct profile {
+    struct header header;
+    TABLE(struct string) strings;
+    TABLE(struct span) spans;
+    TABLE(struct function) functions;
+    TABLE(struct metric) metrics;
+    TABLE(struct cost) costs[OWNER_COUNT];
+    TABLE(struct shape) shapes;
+    TABLE(struct block) blocks;
+    TABLE(struct edge) edges;
+    TABLE(struct frame) frames;
+    TABLE(struct probe) probes;
+    VECTOR(struct warning) warnings;
+    bool overflowed; /* a sum passed 2^63-1: see profile_check */
+    uint32_t overflowed_function;
+    struct arena arena;
+};
+
+struct profile *profile_new(void);
+void profile_delete(struct profile *profile);
+
+#define AUTO_PROFILE __attribute__((cleanup(profile_release))) struct profile
+
+static inline void profile_release(struct profile **profile)
+{
+    profile_delete(*profile);
+}
+
+/* Hands a profile over, so that AUTO_PROFILE no longer deletes it. */
+static inline struct profile *profile_take(struct profile **profile)
+{
+    struct profile *taken = *profile;
+    *profile = NULL;
+    return taken;
+}
+
+/* Empty text is string 0. */
+uint32_t profile_intern(struct profile *profile, struct text text);
+
+/* NULL for string 0. */
+static inline const char *profile_string(const struct profile *profile, uint32_t string)
+{
+    return string ? profile->strings.items[string].text.data : NULL;
+}
+
+static inline struct text profile_symbol(const struct profile *profile, uint32_t function)
+{
+    return profile->strings.items[profile->functions.items[function].key.symbol].text;
+}
+
+uint32_t profile_span(struct profile *profile, struct span_key span);
+uint32_t profile_function(struct profile *profile, struct function_key function);
+uint32_t profile_frame(struct profile *profile, struct frame_key frame);
+
+/* The metric of that name, which is added with an unknown total if it is new. */
+uint32_t profile_metric(struct profile *profile, const char *name, const char *unit,
+                        enum metric_kind kind);
+const struct metric *profile_find_metric(const struct profile *profile, const char *name);
+
+/*
+ * Adds `amount` to `*sum`. UNKNOWN adds nothing, as NULL does in SQL. An overflow is not reported
+ * here but noted, with the function at fault, for profile_check.
+ */
+static inline void profile_count(struct profile *profile, uint32_t function, int64_t *sum,
+                                 int64_t amount)
+{
+    if (amount == UNKNOWN)
+        return;
+    if (__builtin_add_overflow(*sum == UNKNOWN ? 0 : *sum, amount, sum)) {
+        *sum = INT64_MAX;
+        if (!profile->overflowed)
+            profile->overflowed_function = function;
+        profile->overflowed = true;
+    }
+}
+
+bool profile_check(const struct profile *profile, struct error *error);
+
+/* These add to what is there. The first also knows metrics that combine by maximum. */
+void profile_add_cost(struct profile *profile, enum cost_owner table, struct cost cost);
+void profile_add_total(struct profile *profile, uint32_t metric, int64_t total, int64_t samples);
+uint32_t profile_add_block(struct profile *profile, struct block block);
+uint32_t profile_add_edge(struct profile *profile, struct edge edge);
+
+/* The cost, with unknown figures if there is none. */
+struct cost profile_cost(const struct profile *profile, enum cost_owner table, uint32_t owner,
+                         uint32_t metric);
+
+/* The function that an edge leads to, or 0 if the profile does not name it. */
+uint32_t profile_edge_target(const struct profile *profile, const struct edge *edge);
+
+static inline bool profile_is_empty(const struct profile *profile)
+{
+    return profile->functions.count == 1;
+}
+
+PRINTF_LIKE(3, 4) void profile_warn(struct profile *profile, int64_t line, const char *format, ...);
+
+/* "exact", "sampled" or "timed", by enum metric_kind, and then NULL. */
+extern const char *const metric_kind_names[];

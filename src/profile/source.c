@@ -1,0 +1,55 @@
+#include "profile/source.h"
+
+#include "base/sort.h"
+
+void sources_add(struct sources *sources, const char *path, struct receipt *receipt)
+{
+    vector_push(&sources->list, (struct source){arena_string(&sources->arena, path), *receipt});
+    receipt->copy = (struct buffer){0};
+}
+
+static int compare_digests(const void *context, uint32_t a, uint32_t b)
+{
+    const struct source *list = context;
+    return strcmp(list[a].receipt.digest, list[b].receipt.digest);
+}
+
+static uint32_t *order_by_digest(const struct sources *sources)
+{
+    return sort_positions(
+        (struct ordering){sources->list.count, sources->list.items, .compare = compare_digests});
+}
+
+bool sources_equal(const struct sources *a, const struct sources *b)
+{
+    if (a->list.count != b->list.count)
+        return false;
+    AUTO_FREE uint32_t *one = order_by_digest(a);
+    AUTO_FREE uint32_t *other = order_by_digest(b);
+    for (size_t i = 0; i < a->list.count; i++)
+        if (strcmp(a->list.items[one[i]].receipt.digest, b->list.items[other[i]].receipt.digest) !=
+            0)
+            return false;
+    return true;
+}
+
+size_t sources_shared(const struct sources *a, const struct sources *b)
+{
+    size_t shared = 0;
+    FOR_EACH (source, &b->list) {
+        bool found = false;
+        for (size_t i = 0; i < a->list.count && !found; i++)
+            found = !strcmp(a->list.items[i].receipt.digest, source->receipt.digest);
+        shared += found;
+    }
+    return shared;
+}
+
+void sources_free(struct sources *sources)
+{
+    FOR_EACH (source, &sources->list)
+        buffer_free(&source->receipt.copy);
+    free(sources->list.items);
+    arena_free(&sources->arena);
+    *sources = (struct sources){0};
+}

@@ -1,0 +1,91 @@
+#include "profile/sum.h"
+
+#include "profile/add.h"
+#include "profile/conflict.h"
+#include "profile/reconcile.h"
+
+const char *const conflict_policy_names[] = {"refuse", "newest", "hottest", NULL};
+
+static bool other_binary(const struct profile *a, const struct profile *b)
+{
+    const char *one = header_build_id(&a->header), *other = header_build_id(&b->header);
+    return one && other && strcmp(one, other) != 0;
+}
+
+/* Takes out of the sum the build that `part` agrees with, if there is one. */
+static struct profile *take_build_for(struct sum *sum, const struct profile *part,
+                                      struct error *error)
+{
+    for (size_t i = sum->builds.count; i-- > 0;) {
+        struct profile *build = sum->builds.items[i];
+        if ((sum->policy != CONFLICT_REFUSE && other_binary(build, part)) ||
+            !conflict_check(build, part, error))
+            continue;
+        for (sum->builds.count--; i < sum->builds.count; i++)
+            sum->builds.items[i] = sum->builds.items[i + 1];
+        return build;
+    }
+    return NULL;
+}
+
+/* A profile without records adds nothing but its warnings: its header counts only if no other
+ * comes. */
+static void add_empty(struct profile **last, struct profile **part)
+{
+    bool part_says_more = !profile_is_empty(*part) || !(*last)->header.format;
+    if (part_says_more) {
+        struct profile *empty = *last;
+        *last = *part;
+        *part = empty;
+    }
+    profile_add_warnings(*last, *part);
+}
+
+bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
+{
+    AUTO_PROFILE *part = given;
+    if (!sum->builds.count) {
+        vector_push(&sum->builds, profile_take(&part));
+        return true;
+    }
+    struct profile **last = vector_last(&sum->builds);
+    if (profile_is_empty(part) || profile_is_empty(*last)) {
+        add_empty(last, &part);
+        return true;
+    }
+    FOR_EACH (build, &sum->builds)
+        if (!header_check(&(*build)->header, &part->header, error))
+            return false;
+
+    struct profile *build = take_build_for(sum, part, error);
+    if (!build && sum->policy == CONFLICT_REFUSE)
+        return fail_more(error, "; --on-conflict hottest (or newest) keeps one shape of it");
+    vector_push(&sum->builds, build ?: profile_take(&part));
+    if (!build)
+        return true;
+
+    size_t first_new = build->warnings.count + part->warnings.count;
+    profile_add(build, part, NULL);
+    for (size_t i = first_new; i < build->warnings.count; i++)
+        build->warnings.items[i].path = arena_string(&build->arena, path);
+    return profile_check(build, error);
+}
+
+struct profile *sum_finish(struct sum *sum, struct error *error)
+{
+    AUTO_PROFILE *result = NULL;
+    if (sum->builds.count > 1)
+        result = reconcile(sum->builds.items, sum->builds.count, sum->policy == CONFLICT_HOTTEST);
+    else
+        result = sum->builds.count ? profile_take(&sum->builds.items[0]) : profile_new();
+    sum_free(sum);
+    return profile_check(result, error) ? profile_take(&result) : NULL;
+}
+
+void sum_free(struct sum *sum)
+{
+    FOR_EACH (build, &sum->builds)
+        profile_delete(*build);
+    free(sum->builds.items);
+    *sum = (struct sum){.policy = sum->policy};
+}

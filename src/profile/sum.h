@@ -1,0 +1,25 @@
+/*
+ * Adding profiles up, one at a time and oldest first, with the checks that keep the sum meaningful.
+ *
+ * YAML profiles that agree about every function are added at once. Under a policy other than
+ * refusal, those that disagree are kept apart, one sum for each build, and reconciled at the end.
+ */
+#pragma once
+
+#include "profile/profile.h"
+
+enum conflict_policy { CONFLICT_REFUSE, CONFLICT_NEWEST, CONFLICT_HOTTEST };
+
+struct sum {
+    enum conflict_policy policy;
+    VECTOR(struct profile *) builds; /* owned; the one added to last comes last */
+};
+
+/* Takes over `part`, even on failure. `path`, if given, is blamed for the warnings that arise. */
+bool sum_add(struct sum *sum, struct profile *part, const char *path, struct error *error);
+/* Hands over the result, which is an empty profile if nothing was added, or returns NULL. */
+struct profile *sum_finish(struct sum *sum, struct error *error);
+void sum_free(struct sum *sum);
+
+/* By enum conflict_policy, and then NULL. */
+extern const char *const conflict_policy_names[];
