@@ -1,0 +1,314 @@
+/*
+ * BOLT's fdata: one record a line.
+ *
+ *     branch = location location mispredictions count
+ *     sample = location count                           after a no_lbr line
+ *     memory = location location count                  with kinds 3 to 5
+ *     location = kind name offset
+ *
+ * Messages keep merge-fdata's words where it has any, because scripts look for them.
+ */
+#include "base/utf8.h"
+#include "importers/bolt/costs.h"
+#include "importers/importer.h"
+
+enum { MEMORY_KINDS = 3, LINES_TO_SNIFF = 8 };
+
+struct location {
+    uint32_t function;
+    uint64_t offset;
+    bool in_memory_record;
+};
+
+struct fdata {
+    struct import *import;
+    bool sampled;
+    bool ran_out; /* a record failed for lack of a field */
+    /* The function that the last record started in. Most records stay in it, so a name is first
+     * compared with this one, as it was spelled, before it is scanned and hashed. */
+    struct buffer recent_spelling;
+    uint32_t recent_function;
+    struct buffer unescaped;
+};
+
+static void fdata_free(struct fdata *fdata)
+{
+    buffer_free(&fdata->recent_spelling);
+    buffer_free(&fdata->unescaped);
+}
+
+static inline bool is_separator(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+/* Moves on to the next field. Fails unless the last one has ended. */
+static inline bool end_field(struct text *line)
+{
+    size_t size = 0;
+    while (size < line->size && is_separator(line->data[size]))
+        size++;
+    *line = text_after(*line, size);
+    return size || !line->size;
+}
+
+static bool malformed(struct fdata *fdata, const char *field, struct text rest)
+{
+    struct text word = text_take_word(&rest);
+    fdata->ran_out = !word.size;
+    if (fdata->ran_out)
+        return import_fail(fdata->import, "Malformed / corrupted %s: the record ends before it",
+                           field);
+    return import_fail(fdata->import, "Malformed / corrupted %s: found '%.*s'", field,
+                       TEXT_BRIEF(word));
+}
+
+/* Takes a name and undoes its escapes. The result may be in `unescaped`. */
+static struct text take_name(struct text *line, struct buffer *unescaped)
+{
+    const char *space = memchr(line->data, ' ', line->size);
+    struct text name = space ? text_between(line->data, space) : *line;
+    if (!memchr(name.data, '\\', name.size)) {
+        *line = text_after(*line, name.size);
+        return name;
+    }
+    unescaped->size = 0;
+    while (line->size && line->data[0] != ' ') {
+        if (text_starts(*line, "\\ ") || text_starts(*line, "\\\\"))
+            *line = text_after(*line, 1);
+        buffer_add_byte(unescaped, line->data[0]);
+        *line = text_after(*line, 1);
+    }
+    return buffer_text(unescaped);
+}
+
+static bool take_function(struct fdata *fdata, struct text *line, bool is_source,
+                          uint32_t *function)
+{
+    struct text recent = buffer_text(&fdata->recent_spelling), start = *line;
+    if (recent.size && line->size >= recent.size && !memcmp(line->data, recent.data, recent.size)) {
+        *line = text_after(*line, recent.size);
+        *function = fdata->recent_function;
+        end_field(line);
+        return true;
+    }
+
+    uint64_t kind;
+    if (!text_take_digits(line, 10, &kind) || kind >= 2 * (uint64_t)MEMORY_KINDS ||
+        !end_field(line))
+        return malformed(fdata, "entry type", start);
+    struct function_key key = {.kind = (enum symbol_kind)(kind % MEMORY_KINDS)};
+    struct text name = take_name(line, &fdata->unescaped);
+    if (!line->size)
+        return malformed(fdata, name.size ? "offset" : "name", *line);
+    if (!import_name(fdata->import, name, &key.symbol))
+        return false;
+    *function = profile_function(fdata->import->profile, key);
+    if (is_source) {
+        fdata->recent_spelling.size = 0;
+        buffer_add_text(&fdata->recent_spelling, text_between(start.data, line->data + 1));
+        fdata->recent_function = *function;
+    }
+    return end_field(line);
+}
+
+static bool take_location(struct fdata *fdata, struct text *line, bool is_source,
+                          struct location *location)
+{
+    location->in_memory_record = line->size && line->data[0] >= '0' + MEMORY_KINDS;
+    if (!take_function(fdata, line, is_source, &location->function))
+        return false;
+    struct text field = *line;
+    return (text_take_digits(line, 16, &location->offset) && end_field(line)) ||
+           malformed(fdata, "offset", field);
+}
+
+static bool take_count(struct fdata *fdata, struct text *line, const char *what, int64_t *count)
+{
+    struct text field = *line;
+    uint64_t number;
+    if (text_take_digits(line, 10, &number) && number <= INT64_MAX && end_field(line)) {
+        *count = (int64_t)number;
+        return true;
+    }
+    malformed(fdata, what, field);
+    struct text word = text_take_word(&field);
+    bool negative = text_skip(&word, "-");
+    if (text_only(word, "0123456789"))
+        fail_more(fdata->import->error,
+                  negative ? ", a negative count" : ", past the limit of 2^63-1");
+    return false;
+}
+
+static bool take_last_count(struct fdata *fdata, struct text *line, int64_t *count)
+{
+    if (!take_count(fdata, line, "execution count", count))
+        return false;
+    return !line->size || import_fail(fdata->import, "malformed record: '%.*s' follows its count%s",
+                                      TEXT_BRIEF(*line),
+                                      fdata->sampled ? " (a no_lbr profile has no branches)" : "");
+}
+
+static enum edge_kind kind_of_branch(const struct profile *profile, struct location from,
+                                     struct location to)
+{
+    if (to.offset == 0 && profile->functions.items[to.function].key.kind != SYMBOL_NONE)
+        return EDGE_CALL;
+    return to.function == from.function ? EDGE_BRANCH : EDGE_RETURN;
+}
+
+static bool read_record(struct fdata *fdata, struct text line)
+{
+    struct profile *profile = fdata->import->profile;
+    struct location from, to;
+    if (!take_location(fdata, &line, true, &from))
+        return false;
+    if (fdata->sampled && !from.in_memory_record) {
+        struct block block = {.key = {.function = from.function, .place = from.offset}};
+        if (!take_last_count(fdata, &line, &block.count))
+            return false;
+        profile_add_block(profile, block);
+        return true;
+    }
+
+    if (!take_location(fdata, &line, false, &to))
+        return false;
+    if (from.in_memory_record != to.in_memory_record)
+        return import_fail(fdata->import, "Malformed / corrupted entry type: a branch has kinds 0 "
+                                          "to 2 at both ends, a memory access 3 to 5");
+    struct edge edge = {
+        .key = {from.function, to.function, from.offset, to.offset,
+                .kind = to.in_memory_record ? EDGE_MEMORY : kind_of_branch(profile, from, to)},
+        .mispredicts = UNKNOWN};
+    if (!to.in_memory_record && !take_count(fdata, &line, "misprediction count", &edge.mispredicts))
+        return false;
+    if (!take_last_count(fdata, &line, &edge.count))
+        return false;
+    profile_add_edge(profile, edge);
+    return true;
+}
+
+static bool is_header_line(struct text line)
+{
+    struct text word = text_take_word(&line);
+    return text_is(word, "no_lbr") || (!line.size && text_is(word, "boltedcollection"));
+}
+
+static void add_header_line(struct profile *profile, struct text line)
+{
+    if (text_is(text_take_word(&line), "boltedcollection")) {
+        profile->header.bolted = true;
+        return;
+    }
+    AUTO(buffer) events = {0};
+    while (line.size) {
+        buffer_add(&events, events.size ? " " : "");
+        utf8_add_valid(&events, text_take_word(&line));
+    }
+    profile->header.flags = "sample";
+    header_add(profile, &(struct header){.events = buffer_string(&events)});
+}
+
+static bool read_header(struct import *import)
+{
+    struct input *input = import->input;
+    import->profile->header.flags = "lbr";
+    for (struct text line; input_line(input, &line);) {
+        if (is_header_line(line)) {
+            add_header_line(import->profile, line);
+        } else if (text_is(text_trim(line), "symbols")) {
+            return import_fail(import, "a symbols list holds no counts to merge");
+        } else if (text_trim(line).size) {
+            input_unread_line(input, line);
+            break;
+        }
+    }
+    return true;
+}
+
+/* Files joined by cat repeat their headers, which is fine as long as these agree. */
+static bool read_later_header(struct fdata *fdata, struct text line)
+{
+    struct profile *profile = fdata->import->profile;
+    struct header before = profile->header;
+    add_header_line(profile, line);
+    if (header_check(&before, &profile->header, fdata->import->error))
+        return true;
+    fdata->import->error->line = fdata->import->input->line;
+    return false;
+}
+
+/* The last line of a file that has no newline: whole, or cut off when its writer was killed. */
+static bool read_last_line(struct fdata *fdata, struct text line)
+{
+    struct import *import = fdata->import;
+    size_t size = line.size;
+    while (line.size && !line.data[line.size - 1])
+        line.size--;
+    if (line.size < size)
+        profile_warn(import->profile, import->input->line, "skipped %zu NUL bytes at the end",
+                     size - line.size);
+    if (!(line = text_trim(line)).size)
+        return true;
+
+    /* Try it on a profile of its own, so that half a record leaves no name behind. */
+    AUTO_PROFILE *scratch = profile_new();
+    AUTO(fdata)
+    trial = {.import = &(struct import){import->input, scratch, NULL, import->error},
+             .sampled = fdata->sampled};
+    if (read_record(&trial, line) || !trial.ran_out)
+        return read_record(fdata, line);
+    profile_warn(import->profile, import->input->line, "skipped the last line, which is cut short");
+    return true;
+}
+
+static bool read_fdata(struct import *import)
+{
+    AUTO(fdata)
+    fdata = {.import = import, .sampled = header_has_flag(&import->profile->header, "sample")};
+    for (struct text line; input_line(import->input, &line);) {
+        if (line.size && !is_digit(line.data[0]))
+            text_skip(&line, "\uFEFF");
+        if (!(line = text_trim(line)).size)
+            continue;
+        bool read;
+        if (!is_digit(line.data[0]) && is_header_line(line))
+            read = read_later_header(&fdata, line);
+        else
+            read = import->input->unterminated ? read_last_line(&fdata, line)
+                                               : read_record(&fdata, line);
+        if (!read || (import->profile->overflowed && !import_check(import)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a line starts as a record does. A whole one must also go on to an offset and a kind. */
+static bool looks_like_record(struct text line, bool whole)
+{
+    AUTO(buffer) unescaped = {0};
+    struct text kind = text_take_word(&line);
+    if (kind.size != 1 || !text_only(kind, "012345"))
+        return false;
+    take_name(&line, &unescaped);
+    return !whole || (text_only(text_take_word(&line), "0123456789abcdefABCDEF") &&
+                      text_only(text_take_word(&line), "012345") && line.size);
+}
+
+static bool sniff(struct text head)
+{
+    head = text_trim_start(head);
+    if (!memchr(head.data, '\n', head.size) && text_find(head, " ") &&
+        looks_like_record(head, false))
+        return true;
+    for (int lines = 0; lines < LINES_TO_SNIFF && head.size; lines++) {
+        struct text line = text_trim(text_take_until(&head, "\n"));
+        if (looks_like_record(line, true) || is_header_line(line) ||
+            (!lines && text_is(line, "symbols")))
+            return true;
+    }
+    return false;
+}
+
+const struct importer fdata_importer = {FORMAT_FDATA, sniff, read_fdata, read_header,
+                                        derive_fdata_costs};

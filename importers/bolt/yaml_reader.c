@@ -1,0 +1,277 @@
+#include "importers/bolt/yaml_reader.h"
+
+#include "base/bounds.h"
+#include "base/yaml_text.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+enum { MOST_UNKNOWN_KEYS = 32 };
+
+static int hand_over(void *context, unsigned char *into, size_t room, size_t *size)
+{
+    struct yaml_reader *reader = context;
+    struct input *input = reader->import->input;
+    struct text bytes = input_peek(input, 1);
+    *size = bytes.size < room ? bytes.size : room;
+    memcpy(into, bytes.data, *size);
+    input_skip(input, *size);
+
+    const char *newline = memrchr(bytes.data, '\n', *size);
+    reader->line_size =
+        newline ? (size_t)(bytes.data + *size - newline) : reader->line_size + *size;
+    if (reader->line_size > LIMIT_LINE_MIB * MEBIBYTE) {
+        input->line = (int64_t)reader->parser.mark.line;
+        input_fail_long_line(input);
+    }
+    return !input->failed;
+}
+
+void yaml_reader_open(struct yaml_reader *reader, struct import *import)
+{
+    *reader = (struct yaml_reader){.import = import};
+    memory_check(yaml_parser_initialize(&reader->parser) ? reader : NULL);
+    yaml_parser_set_input(&reader->parser, hand_over, reader);
+}
+
+void yaml_reader_free(struct yaml_reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+    FOR_EACH (key, &reader->unknown_keys)
+        free(*key);
+    free(reader->unknown_keys.items);
+}
+
+static bool fail_syntax(struct yaml_reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    memory_check(parser->problem ? reader : NULL);
+    size_t line = parser->problem_mark.line;
+    if (parser->error == YAML_READER_ERROR) { /* which is ahead of the scanner */
+        line = parser->mark.line;
+        for (const yaml_char_t *c = parser->buffer.pointer; c < parser->buffer.last; c++)
+            line += *c == '\n';
+    }
+    bool at_end = parser->eof && parser->unread <= 1 && parser->error != YAML_READER_ERROR;
+    if (at_end && parser->context && parser->context_mark.line < line)
+        line--;
+    reader->import->input->line = (int64_t)line + 1;
+    return import_fail(reader->import, "%s: %s", at_end ? "unexpected end of file" : "invalid YAML",
+                       parser->problem);
+}
+
+bool yaml_advance(struct yaml_reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    if (!yaml_parser_parse(&reader->parser, &reader->event))
+        return fail_syntax(reader);
+    reader->import->input->line = (int64_t)reader->event.start_mark.line + 1;
+
+    yaml_event_type_t type = reader->event.type;
+    if (type == YAML_ALIAS_EVENT)
+        return import_fail(reader->import, "a BOLT profile cannot hold YAML aliases");
+    reader->depth += (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) -
+                     (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT);
+    return reader->depth <= LIMIT_NESTING ||
+           import_fail(reader->import, "nested deeper than the limit of %d levels", LIMIT_NESTING);
+}
+
+static struct text scalar_text(const struct yaml_reader *reader)
+{
+    return (struct text){(const char *)reader->event.data.scalar.value,
+                         reader->event.data.scalar.length};
+}
+
+static bool is_collection_start(const struct yaml_reader *reader)
+{
+    return reader->event.type == YAML_MAPPING_START_EVENT ||
+           reader->event.type == YAML_SEQUENCE_START_EVENT;
+}
+
+static bool skip_value(struct yaml_reader *reader)
+{
+    int outside = reader->depth - is_collection_start(reader);
+    while (reader->depth > outside)
+        if (!yaml_advance(reader))
+            return false;
+    return true;
+}
+
+static void warn_of_unknown_key(struct yaml_reader *reader)
+{
+    struct text key = scalar_text(reader);
+    FOR_EACH (known, &reader->unknown_keys)
+        if (!strcmp(key.data, *known))
+            return;
+    if (reader->unknown_keys.count == MOST_UNKNOWN_KEYS)
+        return;
+    vector_push(&reader->unknown_keys, memory_check(strdup(key.data)));
+    profile_warn(reader->import->profile, reader->import->input->line,
+                 "skipped the unknown key '%.*s', here and wherever else it occurs",
+                 TEXT_BRIEF(key));
+}
+
+static const struct yaml_field *find_field(const struct yaml_field *fields, const char *key)
+{
+    /* To a YAML 1.1 library such as PyYAML, `off` is a boolean, which it saves as `false`. */
+    if (key[0] == 'f' && !strcmp(key, "false"))
+        key = "off";
+    while (fields->key && (fields->key[0] != key[0] || strcmp(fields->key, key) != 0))
+        fields++;
+    return fields->key ? fields : NULL;
+}
+
+bool yaml_read_mapping(struct yaml_reader *reader, const struct yaml_field *fields, void *record)
+{
+    struct import *import = reader->import;
+    int64_t first_line = import->input->line;
+    uint32_t seen = 0;
+    if (reader->event.type != YAML_MAPPING_START_EVENT)
+        return import_fail(import, "expected a mapping with the key '%s'", fields->key);
+    for (;;) {
+        if (!yaml_advance(reader))
+            return false;
+        if (reader->event.type == YAML_MAPPING_END_EVENT)
+            break;
+        if (reader->event.type != YAML_SCALAR_EVENT)
+            return import_fail(import, "expected a key");
+        const struct yaml_field *field = find_field(fields, scalar_text(reader).data);
+        uint32_t bit = field ? 1U << (field - fields) : 0;
+        if (seen & bit)
+            return import_fail(import, "the key '%s' is repeated", field->key);
+        seen |= bit;
+        if (!field)
+            warn_of_unknown_key(reader);
+        if (!yaml_advance(reader) ||
+            !(field ? field->read(reader, field, record) : skip_value(reader)))
+            return false;
+    }
+    import->input->line = first_line; /* for what is wrong with the mapping as a whole */
+    for (const struct yaml_field *field = fields; field->key; field++)
+        if (field->required && !(seen & 1U << (field - fields)))
+            return import_fail(import, "the key '%s' is missing", field->key);
+    return true;
+}
+
+bool yaml_read_list(struct yaml_reader *reader, const struct yaml_field *field,
+                    yaml_read_value *read, void *record)
+{
+    if (reader->event.type == YAML_SCALAR_EVENT &&
+        (!scalar_text(reader).size || text_is(scalar_text(reader), "null")))
+        return true;
+    if (reader->event.type != YAML_SEQUENCE_START_EVENT)
+        return import_fail(reader->import, "'%s' must be a list", field->key);
+    while (yaml_advance(reader)) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+            return true;
+        if (!read(reader, field, record))
+            break;
+    }
+    return false;
+}
+
+/* Decimal, hex after 0x, or octal after 0, as LLVM reads numbers. */
+static bool parse_number(struct text text, uint64_t *number)
+{
+    unsigned base = 10;
+    if (text.size > 1 && text.data[0] == '0')
+        base = text_skip(&text, "0x") || text_skip(&text, "0X") ? 16 : 8;
+    return text_take_digits(&text, base, number) && !text.size;
+}
+
+/* Numbers get one spelling, so that equal values make equal text. */
+static void copy_scalar(struct text scalar, struct buffer *flow)
+{
+    uint64_t number;
+    if (parse_number(scalar, &number))
+        buffer_printf(flow, number >= UINT32_MAX ? "0x%" PRIX64 : "%" PRIu64, number);
+    else if (text_only(scalar, "-0123456789abcdefghijklmnopqrstuvwxyz_") && !text_ends(scalar, "-"))
+        buffer_add_text(flow, scalar);
+    else
+        yaml_add_quoted(flow, scalar);
+}
+
+bool yaml_copy_value(struct yaml_reader *reader, struct buffer *flow)
+{
+    struct level {
+        bool is_mapping;
+        size_t values;
+    } levels[LIMIT_NESTING + 1] = {{0}}, *level = levels;
+    do {
+        yaml_event_type_t type = reader->event.type;
+        if (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT) {
+            buffer_add(flow, (level--)->is_mapping ? " }" : " ]");
+            continue;
+        }
+        if (level->values++)
+            buffer_add(flow, level->is_mapping && level->values % 2 == 0 ? ": " : ", ");
+        if (type == YAML_SCALAR_EVENT) {
+            copy_scalar(scalar_text(reader), flow);
+        } else {
+            *++level = (struct level){type == YAML_MAPPING_START_EVENT, 0};
+            buffer_add(flow, level->is_mapping ? "{ " : "[ ");
+        }
+    } while (level > levels && yaml_advance(reader));
+    return level == levels;
+}
+
+bool yaml_read_scalar(struct yaml_reader *reader, const struct yaml_field *field, struct text *text)
+{
+    if (reader->event.type != YAML_SCALAR_EVENT)
+        return import_fail(reader->import, "'%s' must be a single value", field->key);
+    *text = scalar_text(reader);
+    return true;
+}
+
+static bool read_number(struct yaml_reader *reader, const struct yaml_field *field, uint64_t most,
+                        uint64_t *number)
+{
+    struct text text = {0};
+    if (!yaml_read_scalar(reader, field, &text))
+        return false;
+    return (parse_number(text, number) && *number <= most) ||
+           import_fail(reader->import,
+                       "'%s' must be a number from 0 to the limit of %" PRIu64
+                       " (any more would overflow), not '%.*s'",
+                       field->key, most, TEXT_BRIEF(text));
+}
+
+static void *target(const struct yaml_field *field, void *record)
+{
+    return (char *)record + field->offset;
+}
+
+bool yaml_read_u32(struct yaml_reader *reader, const struct yaml_field *field, void *record)
+{
+    uint64_t number = 0;
+    bool read = read_number(reader, field, UINT32_MAX, &number);
+    *(uint32_t *)target(field, record) = (uint32_t)number;
+    return read;
+}
+
+bool yaml_read_u64(struct yaml_reader *reader, const struct yaml_field *field, void *record)
+{
+    return read_number(reader, field, UINT64_MAX, target(field, record));
+}
+
+bool yaml_read_count(struct yaml_reader *reader, const struct yaml_field *field, void *record)
+{
+    return read_number(reader, field, INT64_MAX, target(field, record));
+}
+
+bool yaml_read_name(struct yaml_reader *reader, const struct yaml_field *field, void *record)
+{
+    struct text text = {0};
+    return yaml_read_scalar(reader, field, &text) &&
+           import_name(reader->import, text, target(field, record));
+}
+
+bool yaml_read_string(struct yaml_reader *reader, const struct yaml_field *field, void *record)
+{
+    uint32_t string = 0;
+    if (!yaml_read_name(reader, &(struct yaml_field){.key = field->key}, &string))
+        return false;
+    *(const char **)target(field, record) = profile_string(reader->import->profile, string);
+    return true;
+}

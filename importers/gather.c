@@ -1,0 +1,272 @@
+#include "importers/gather.h"
+
+#include "base/pipeline.h"
+
+#include <inttypes.h>
+
+/* Small enough for a piece and its profile to stay in a core's cache. */
+enum { PIECE_SIZE = 1024 * 1024 };
+
+/* One input, from when it is opened until the job with its last piece is folded. */
+struct file {
+    const char *path;
+    struct input input;
+    struct receipt receipt;
+    const struct importer *importer; /* NULL if the file is blank, or could not be opened */
+    struct profile *start;           /* its header, which each piece begins with */
+    bool split;
+    int64_t lines_folded;
+};
+
+struct job {
+    struct file *file;
+    bool is_last, failed;
+    struct input piece;
+    struct sum sum;
+    struct error error;
+};
+
+struct gathering {
+    const struct files *files;
+    const struct gather_options *options;
+    atomic_size_t bytes_read;
+    /* For taking */
+    size_t next_path;
+    struct file *open;
+    /* For folding */
+    struct sum sum;
+    bool *held_seen;
+    struct gathered *gathered;
+    struct error *error;
+};
+
+static void file_delete(struct file *file)
+{
+    if (!file)
+        return;
+    input_free(&file->input);
+    buffer_free(&file->receipt.copy);
+    profile_delete(file->start);
+    free(file);
+}
+
+/* A process that is killed before it writes can leave an empty file, or one of NUL bytes. */
+static bool is_blank_file(struct input *input)
+{
+    struct text head = input_peek(input, PIECE_SIZE / 16);
+    for (size_t i = 0; i < head.size; i++)
+        if (head.data[i] && !is_blank(head.data[i]))
+            return false;
+    return !input->stream;
+}
+
+static bool begin_file(const struct gather_options *options, struct file *file, struct error *error)
+{
+    if (!input_open(&file->input, file->path, &file->receipt) || is_blank_file(&file->input))
+        return !file->input.failed;
+    if (options->bolt_only)
+        file->importer =
+            yaml_importer.sniff(input_peek(&file->input, 1)) ? &yaml_importer : &fdata_importer;
+    else
+        file->importer = options->importer ?: importer_for(&file->input, error);
+    if (!file->importer)
+        return false;
+    file->start->header.format = file->importer->name;
+    struct import import = {&file->input, file->start, NULL, error};
+    return !file->importer->read_header || file->importer->read_header(&import);
+}
+
+/* An input that may yet be left out has to be read whole before any of it is added. And decoding
+ * is serial, so where there are several compressed files, each gets a thread of its own. */
+static bool should_split(const struct gathering *self, const struct file *file)
+{
+    return file->importer && file->importer->read_header && !self->options->skip_bad &&
+           !self->options->held && (!file->input.decoded || self->files->paths.count == 1);
+}
+
+static void open_next_file(struct gathering *self, struct job *job)
+{
+    struct file *file = allocate(1, sizeof *file);
+    file->path = self->files->paths.items[self->next_path++];
+    file->receipt = (struct receipt){.wants_digest = !self->options->records_only,
+                                     .wants_copy = self->options->keep_sources,
+                                     .progress = &self->bytes_read};
+    file->start = profile_new();
+    job->failed = !begin_file(self->options, file, &job->error);
+    file->split = !job->failed && should_split(self, file);
+    file->lines_folded = file->split ? file->input.line : 0;
+    self->open = file;
+}
+
+static void release_file(struct job *job)
+{
+    if (job->is_last)
+        file_delete(job->file);
+    job->is_last = false;
+    sum_free(&job->sum);
+}
+
+static bool take(void *context, void *slot)
+{
+    struct gathering *self = context;
+    struct job *job = slot;
+    release_file(job);
+    job->failed = false;
+    if (!self->open && self->next_path == self->files->paths.count)
+        return false;
+    if (!self->open)
+        open_next_file(self, job);
+
+    struct file *file = job->file = self->open;
+    if (file->split)
+        input_split(&file->input, PIECE_SIZE, &job->piece);
+    job->is_last = !file->split || input_at_end(&file->input);
+    if (job->is_last)
+        self->open = NULL;
+    return true;
+}
+
+static void work(void *context, void *slot)
+{
+    const struct gathering *self = context;
+    struct job *job = slot;
+    struct file *file = job->file;
+    job->sum.policy = self->options->policy;
+    if (file->importer && !job->failed) {
+        struct import import = {file->split ? &job->piece : &file->input, profile_new(), &job->sum,
+                                &job->error};
+        import.profile->header = header_copy(&file->start->header, &import.profile->arena);
+        job->failed = !file->importer->read(&import) ||
+                      !profile_check(import.profile, &job->error) || !import_next_profile(&import);
+        profile_delete(import.profile);
+    }
+    if (!file->split && !job->failed)
+        input_drain(&file->input);
+}
+
+/* Makes the lines of a piece those of its file, and names the file. */
+static void locate_findings(struct job *job)
+{
+    struct file *file = job->file;
+    if (job->piece.failed)
+        job->error = job->piece.error;
+    job->failed |= job->piece.failed;
+    if (job->failed && job->error.line)
+        job->error.line += file->lines_folded;
+    /* When reading fails, whatever the importer made of the missing rest is beside the point. */
+    if (job->is_last && file->input.failed) {
+        job->error = file->input.error;
+        job->failed = true;
+    }
+    FOR_EACH (build, &job->sum.builds) {
+        FOR_EACH (warning, &(*build)->warnings) {
+            warning->path = file->path;
+            warning->line += warning->line ? file->lines_folded : 0;
+        }
+    }
+    file->lines_folded += job->piece.line;
+    job->piece.line = 0;
+    job->piece.failed = false;
+}
+
+static bool add_warning(struct gathering *self, const struct file *file, int64_t line,
+                        const char *message, const char *detail)
+{
+    struct profile *note = profile_new();
+    profile_warn(note, line, "%s%s", message, detail);
+    note->warnings.items[0].path = file->path;
+    return sum_add(&self->sum, note, NULL, self->error);
+}
+
+static bool is_held(struct gathering *self, const struct file *file)
+{
+    const struct sources *held = self->options->held;
+    for (size_t i = 0; held && i < held->list.count; i++)
+        if (!self->held_seen[i] &&
+            !strcmp(held->list.items[i].receipt.digest, file->receipt.digest))
+            return self->held_seen[i] = true;
+    return false;
+}
+
+static bool fold(void *context, void *slot)
+{
+    struct gathering *self = context;
+    struct job *job = slot;
+    struct file *file = job->file;
+    if (self->options->on_progress)
+        self->options->on_progress(self->options->context, self->bytes_read);
+    locate_findings(job);
+    if (job->failed && self->options->skip_bad) {
+        self->gathered->skipped++;
+        return add_warning(self, file, job->error.line,
+                           "skipped the whole file: ", job->error.cause);
+    }
+    if (job->failed) {
+        *self->error = job->error;
+        return fail_in(self->error, file->path);
+    }
+    if (is_held(self, file)) {
+        self->gathered->already_held++;
+        return true;
+    }
+
+    FOR_EACH (build, &job->sum.builds)
+        if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
+            return fail_in(self->error, file->path);
+    if (job->is_last)
+        sources_add(&self->gathered->sources, file->path, &file->receipt);
+    return file->importer || add_warning(self, file, 0, "the file is empty", "");
+}
+
+static void release(void *slot)
+{
+    struct job *job = slot;
+    release_file(job);
+    input_free(&job->piece);
+}
+
+/* Before builds are reconciled, so that functions keep their costs even where they lose a shape. */
+static bool derive_costs(struct sum *sum, struct error *error)
+{
+    FOR_EACH (build, &sum->builds) {
+        const struct importer *importer = importer_named((*build)->header.format);
+        if (importer && importer->derive_costs)
+            importer->derive_costs(*build);
+        if (!profile_check(*build, error))
+            return false;
+    }
+    return true;
+}
+
+bool gather(const struct files *files, const struct gather_options *options,
+            struct gathered *gathered, struct error *error)
+{
+    AUTO_FREE bool *held_seen =
+        allocate(options->held ? options->held->list.count : 0, sizeof(bool));
+    struct gathering self = {.files = files,
+                             .options = options,
+                             .sum.policy = options->policy,
+                             .held_seen = held_seen,
+                             .gathered = gathered,
+                             .error = error};
+    *gathered = (struct gathered){0};
+    if (pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release}) &&
+        (options->records_only || derive_costs(&self.sum, error)))
+        gathered->profile = sum_finish(&self.sum, error);
+    if (!gathered->profile && files->paths.count == 1)
+        fail_in(error, files->paths.items[0]);
+    file_delete(self.open);
+    sum_free(&self.sum);
+    if (!gathered->profile)
+        return false;
+    FOR_EACH (warning, &gathered->profile->warnings)
+        warning->path = arena_string(&gathered->profile->arena, warning->path);
+    return true;
+}
+
+void gathered_free(struct gathered *gathered)
+{
+    profile_delete(gathered->profile);
+    sources_free(&gathered->sources);
+    *gathered = (struct gathered){0};
+}

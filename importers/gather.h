@@ -1,0 +1,35 @@
+/*
+ * Reading many inputs into one profile, on all cores.
+ *
+ * Inputs, and pieces of those that can be split, are parsed side by side and added in their order.
+ * So memory follows the size of the result, and the result does not depend on timing.
+ */
+#pragma once
+
+#include "base/files.h"
+#include "importers/importer.h"
+#include "profile/source.h"
+
+struct gather_options {
+    const struct importer *importer; /* NULL to tell each input's format from its content */
+    bool bolt_only; /* what is not BOLT's YAML is taken for fdata, as merge-fdata takes it */
+    enum conflict_policy policy;
+    bool records_only; /* neither costs nor digests are wanted */
+    bool keep_sources;
+    bool skip_bad;              /* leave out, with a warning, an input that cannot be read */
+    const struct sources *held; /* optional: inputs to pass over, each once, by digest */
+
+    /* Optional. Called by one thread at a time, with the number of bytes read from disk. */
+    void (*on_progress)(void *context, size_t bytes);
+    void *context;
+};
+
+struct gathered {
+    struct profile *profile;
+    struct sources sources; /* the inputs that are in the profile */
+    size_t skipped, already_held;
+};
+
+bool gather(const struct files *files, const struct gather_options *options,
+            struct gathered *gathered, struct error *error);
+void gathered_free(struct gathered *gathered);

@@ -1,0 +1,45 @@
+/*
+ * What an importer is, and what it may call.
+ *
+ * An importer turns the bytes of one input into a profile. It reports the first fault through
+ * import_fail and returns false. It never sees SQL, other inputs or other threads.
+ */
+#pragma once
+
+#include "base/input.h"
+#include "profile/sum.h"
+
+struct import {
+    struct input *input;
+    struct profile *profile; /* the one to fill in */
+    struct sum *earlier;     /* those before it, where a file can hold several */
+    struct error *error;
+};
+
+struct importer {
+    const char *name; /* as runs.format and --from have it */
+    /* Whether an input that starts with `head` has this format. */
+    bool (*sniff)(struct text head);
+    bool (*read)(struct import *import);
+    /* Optional: says that once this has read the header, any run of lines can be read alone. */
+    bool (*read_header)(struct import *import);
+    /* Optional: works out the costs that follow from the records, once these are added up. */
+    void (*derive_costs)(struct profile *profile);
+};
+
+/* In the order in which they are tried, and then NULL. */
+extern const struct importer *const importers[];
+extern const struct importer fdata_importer, yaml_importer;
+
+const struct importer *importer_named(const char *name);
+/* NULL, with an error, if no importer knows the input. */
+const struct importer *importer_for(struct input *input, struct error *error);
+
+/* Blames the line last read. */
+PRINTF_LIKE(2, 3) bool import_fail(struct import *import, const char *format, ...);
+/* Interns a name, unless it is too long or holds a NUL. */
+bool import_name(struct import *import, struct text name, uint32_t *string);
+/* Fails if a sum has overflowed, and blames the line last read. */
+bool import_check(struct import *import);
+/* Closes the profile that was read and starts a new one, in a file that holds several. */
+bool import_next_profile(struct import *import);

@@ -1,0 +1,46 @@
+/* The table of formats, and telling them apart. */
+#include "base/bounds.h"
+#include "importers/importer.h"
+
+enum { FIRST_LOOK = 64 * 1024 };
+
+const struct importer *const importers[] = {
+    &fdata_importer,
+    &yaml_importer,
+    NULL,
+};
+
+const struct importer *importer_named(const char *name)
+{
+    const struct importer *const *importer = importers;
+    while (*importer && !same_string((*importer)->name, name))
+        importer++;
+    return *importer;
+}
+
+static void explain_unknown(struct text head, bool whole, struct error *error)
+{
+    fail(error, "not a profile in a format that profdb reads (");
+    for (const struct importer *const *importer = importers; *importer; importer++)
+        fail_more(error, "%s%s", (*importer)->name, importer[1] ? ", " : ")");
+    error->line = 1;
+    if (!whole && !memchr(head.data, '\n', head.size))
+        fail_more(error, ", and longer than the limit of %d MiB for a line", LIMIT_LINE_MIB);
+    else if (!whole)
+        fail_more(error, "; the limit for output before a report is %d MiB", LIMIT_PREAMBLE_MIB);
+}
+
+const struct importer *importer_for(struct input *input, struct error *error)
+{
+    /* A report may follow any amount of a program's own output, so look ever further. */
+    for (size_t size = FIRST_LOOK;; size *= 32) {
+        struct text head = input_peek(input, size);
+        for (const struct importer *const *importer = importers; *importer; importer++)
+            if ((*importer)->sniff(head))
+                return *importer;
+        if (!input->stream || size >= LIMIT_PREAMBLE_MIB * MEBIBYTE) {
+            explain_unknown(head, !input->stream, error);
+            return NULL;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+/* What an exporter is: one function that writes a profile in one format. */
+#pragma once
+
+#include "base/buffer.h"
+#include "profile/profile.h"
+
+struct export
+{
+    const struct profile *profile;
+    uint32_t metric; /* for formats that hold only one */
+    FILE *stream;
+    struct buffer text; /* bytes on their way to the stream: see export_flush */
+    struct error *error;
+};
+
+struct exporter {
+    const char *name; /* as --to has it */
+    /* Fails, if the profile lacks what the format needs, before it writes anything. */
+    bool (*write)(struct export *export);
+};
+
+/* And then NULL. */
+extern const struct exporter *const exporters[];
+extern const struct exporter fdata_exporter, yaml_exporter;
+
+const struct exporter *exporter_named(const char *name);
+bool export_profile(const struct exporter *exporter, const struct profile *profile, uint32_t metric,
+                    FILE *stream, struct error *error);
+
+/* To be called between records, so that the text never piles up. */
+static inline void export_flush(struct export *export)
+{
+    buffer_flush_if_full(&export->text, export->stream);
+}
+
+/* Fails unless the profile was read from this one of BOLT's formats. */
+bool export_require_format(struct export *export, const char *format);
