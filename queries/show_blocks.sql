@@ -1,0 +1,26 @@
+-- A function's basic blocks, sampled addresses or source lines, hottest first.
+--   :runs       a JSON array of run ids
+--   :weights    a JSON array of their weights; by default all 1
+--   :functions  a JSON array of function ids, which are taken as one function
+--   :metric     for formats that have several metrics for a block
+WITH chosen AS (SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)),
+summed AS (
+    SELECT r.format, b.place, b.span_id, b.instructions,
+           sum(iif(:metric = r.metric OR r.format IN ('fdata', 'yaml', 'truffle-tracer'), b.count, c.self)
+               * weight) AS count
+    FROM chosen
+    CROSS JOIN runs r ON r.id = chosen.run_id
+    CROSS JOIN blocks b ON b.run_id = r.id AND b.function_id IN (SELECT value FROM json_each(:functions))
+    LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
+    LEFT JOIN block_costs c ON (c.run_id, c.metric, c.function_id, c.place, c.span_id)
+                             = (r.id, :metric, b.function_id, b.place, b.span_id)
+    GROUP BY shape.hash, iif(r.format = 'fdata', r.build, NULL), b.place, b.span_id
+)
+SELECT CASE WHEN span_id THEN coalesce(s.file, '') || coalesce(':' || s.line, '') || coalesce(':' || s.start_column, '')
+            WHEN format = 'yaml' THEN 'block ' || place
+            ELSE printf('0x%x', place) END AS location,
+       iif(span_id, NULL, place) AS place, s.file, s.line, count, instructions,
+       100.0 * count * coalesce(instructions, 1) / total(1.0 * count * coalesce(instructions, 1)) OVER () AS count_pct
+FROM summed LEFT JOIN spans s ON s.id = span_id
+WHERE count IS NOT NULL
+ORDER BY count_pct DESC, summed.place, s.line, s.start_column;

@@ -1,0 +1,41 @@
+-- Functions by cost, added over some runs.
+--   :runs       a JSON array of run ids
+--   :weights    a JSON array of their weights; by default all 1
+--   :metric     such as 'branches'
+--   :inclusive  1 to rank by inclusive cost
+--   :limit      by default all
+WITH chosen AS (
+    SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)
+),
+rules AS (
+    SELECT combine = 'max' AS by_maximum, iif(:weights IS NULL, 0, 0.5) AS rounding,
+           (SELECT iif(combine = 'max', max(t.total), sum(t.total * weight))
+            FROM chosen CROSS JOIN totals t USING (run_id) WHERE t.metric = :metric) AS total
+    FROM metrics WHERE name = :metric
+),
+summed AS MATERIALIZED (
+    SELECT c.function_id,
+           iif(by_maximum, max(c.self), CAST(sum(c.self * weight) + rounding AS INTEGER)) AS self,
+           CAST(sum(c.inclusive * weight) + rounding AS INTEGER) AS inclusive
+    FROM rules CROSS JOIN chosen CROSS JOIN costs c USING (run_id)
+    WHERE c.metric = :metric
+    GROUP BY c.function_id
+),
+-- Names are long, so look them up only for the functions that can make the list.
+listed AS (
+    SELECT *, iif(:inclusive, inclusive, self) AS cost FROM summed
+    WHERE :limit IS NULL OR coalesce(cost >= (
+        SELECT iif(:inclusive, inclusive, self) FROM summed
+        ORDER BY 1 DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1), 1)
+)
+SELECT row_number() OVER (ORDER BY cost DESC, f.name, f.id) AS rank,
+       f.name AS function, f.symbol,
+       self, iif(total, 100.0 * self / total, 0.0 * self) AS self_pct,
+       inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct,
+       (SELECT CAST(sum(c.self * weight) + rounding AS INTEGER)
+        FROM chosen CROSS JOIN costs c USING (run_id)
+        WHERE c.metric = 'calls' AND c.function_id = f.id) AS calls,
+       f.module, f.file, f.line
+FROM rules CROSS JOIN listed CROSS JOIN functions f ON f.id = listed.function_id
+ORDER BY rank
+LIMIT coalesce(:limit, -1);

@@ -1,0 +1,4 @@
+schema_files = files(
+  '001-tables.sql',
+  'views.sql',
+)

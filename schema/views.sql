@@ -1,0 +1,223 @@
+-- The public views. They hold no data, and are all made anew after any migration.
+--
+-- CROSS JOIN fixes the order of a join: runs first, so that a filter on a run reads only that run.
+-- A filter reaches into a grouped or windowed view only through its GROUP BY or PARTITION BY
+-- columns, so those list every column that names a run.
+
+-- Each function's cost in each run. It is made of joins only, so any filter is fast.
+DROP VIEW IF EXISTS function_costs;
+CREATE VIEW function_costs AS
+SELECT r.series,                                        -- the run's series
+       r.name AS run,                                   -- the run's name
+       r.build,                                         -- the run's build
+       r.taken_at,                                      -- the run's time
+       t.metric,                                        -- what is measured
+       f.name AS function,                              -- the readable name
+       f.symbol,                                        -- the name in the file
+       c.self,                                          -- the cost in the function itself
+       c.inclusive,                                     -- the cost with all that it calls
+       iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self) AS self_pct,  -- self, in percent of the run
+       iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive) AS inclusive_pct,  -- likewise
+       f.stable_name,                                   -- the name that lasts between builds
+       f.module,                                        -- its module, library or executable
+       r.id AS run_id,                                  -- runs.id
+       f.id AS function_id                              -- functions.id
+FROM runs r
+CROSS JOIN totals t ON t.run_id = r.id
+CROSS JOIN costs c ON c.run_id = r.id AND c.metric = t.metric
+JOIN functions f ON f.id = c.function_id;
+
+-- Functions by self cost, within each run and metric. Filter it by run.
+DROP VIEW IF EXISTS ranking;
+CREATE VIEW ranking AS
+SELECT series,         -- the run's series
+       run,            -- the run's name
+       build,          -- the run's build
+       taken_at,       -- the run's time
+       metric,         -- what is measured
+       row_number() OVER (PARTITION BY run_id, series, run, build, taken_at, metric
+                          ORDER BY self DESC, function, function_id) AS rank,  -- 1 is the costliest
+       function,       -- the readable name
+       symbol,         -- the name in the file
+       self,           -- the cost in the function itself
+       inclusive,      -- the cost with all that it calls
+       self_pct,       -- self, in percent of the run
+       inclusive_pct,  -- inclusive, in percent of the run
+       run_id,         -- runs.id
+       function_id     -- functions.id
+FROM function_costs;
+
+-- Who calls whom, with all call sites of a pair added up. Filter it by run.
+DROP VIEW IF EXISTS call_graph;
+CREATE VIEW call_graph AS
+SELECT r.series,                                                     -- the run's series
+       r.name AS run,                                                -- the run's name
+       (SELECT name FROM functions WHERE id = e.from_id) AS caller,  -- the readable name
+       (SELECT name FROM functions WHERE id = e.to_id) AS callee,    -- NULL if the profile does not name it
+       sum(e.count) AS calls,                                        -- NULL from a stack sampler
+       r.metric,                                                     -- the run's own metric
+       (SELECT sum(self) FROM edge_costs c
+        WHERE (c.run_id, c.metric, c.from_id, c.to_id) = (r.id, r.metric, e.from_id, e.to_id)
+       ) AS self,                                                    -- the callee's self cost under this caller
+       (SELECT sum(inclusive) FROM edge_costs c
+        WHERE (c.run_id, c.metric, c.from_id, c.to_id) = (r.id, r.metric, e.from_id, e.to_id)
+       ) AS inclusive,                                               -- its inclusive cost under this caller
+       r.id AS run_id,                                               -- runs.id
+       e.from_id AS caller_id,                                       -- functions.id
+       nullif(e.to_id, 0) AS callee_id                               -- functions.id
+FROM runs r
+CROSS JOIN edges e ON e.run_id = r.id AND e.kind_id = 1
+GROUP BY r.id, r.series, r.name, e.from_id, e.to_id;
+
+-- Blocks with their names and shares. Order it by count or count_pct.
+DROP VIEW IF EXISTS hot_blocks;
+CREATE VIEW hot_blocks AS
+SELECT r.series,                               -- the run's series
+       r.name AS run,                          -- the run's name
+       f.name AS function,                     -- the readable name
+       f.symbol,                               -- the name in the file
+       iif(b.span_id, NULL, b.place) AS place, -- a YAML block's bid, or an offset
+       s.file,                                 -- its source file
+       s.line,                                 -- its first line
+       b.count,                                -- how often it ran, or its cost in the run's own metric
+       b.instructions,                         -- YAML: how many instructions it has
+       100.0 * b.count * iif(t.metric = 'instructions', coalesce(b.instructions, 1), 1) / t.total
+           AS count_pct,                       -- its share of the run's instructions, samples or statements
+       r.id AS run_id,                         -- runs.id
+       f.id AS function_id,                    -- functions.id
+       nullif(b.fid, 0) AS fid,                -- YAML: the function's fid
+       s.id AS span_id                         -- spans.id
+FROM runs r
+CROSS JOIN totals t ON t.run_id = r.id AND t.metric = iif(r.format = 'truffle-tracer', 'statements', r.metric)
+CROSS JOIN blocks b ON b.run_id = r.id
+JOIN functions f ON f.id = b.function_id
+LEFT JOIN spans s ON s.id = b.span_id;
+
+-- Edges with their names and shares. Order it by count or mispredicts.
+DROP VIEW IF EXISTS hot_edges;
+CREATE VIEW hot_edges AS
+SELECT r.series,                     -- the run's series
+       r.name AS run,                -- the run's name
+       e.kind,                       -- branch, call, return or memory
+       source.name AS from_function, -- the readable name
+       iif(r.format IN ('fdata', 'yaml'), e.from_place, nullif(e.from_place, 0))
+           AS from_place,            -- fdata: an offset; YAML: a bid; callgrind: a line
+       iif(r.format = 'yaml' AND e.kind_id = 1, e.call_offset, NULL)
+           AS call_offset,           -- YAML: a call's offset within its block
+       target.name AS to_function,   -- NULL if the profile does not name it
+       iif(r.format IN ('fdata', 'yaml'), e.to_place, NULL)
+           AS to_place,              -- fdata: an offset; YAML: a bid, or a call's disc
+       e.count,                      -- how often it was taken
+       100.0 * e.count / t.total AS count_pct,  -- its share of the run's branches, calls or accesses
+       iif(m.total, e.mispredicts, NULL) AS mispredicts,  -- NULL if the run measured none
+       iif(m.total, 100.0 * e.mispredicts / e.count, NULL) AS mispredict_pct,  -- in percent of count
+       r.id AS run_id,               -- runs.id
+       e.from_id,                    -- functions.id
+       target.id AS to_id            -- functions.id
+FROM runs r
+LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'
+CROSS JOIN edges e ON e.run_id = r.id
+JOIN functions source ON source.id = e.from_id
+LEFT JOIN functions target ON target.id = e.to_id
+LEFT JOIN totals t ON t.run_id = r.id AND t.metric = CASE
+    WHEN e.kind_id = 3 THEN 'accesses'
+    WHEN e.kind_id = 1 AND r.format <> 'fdata' THEN 'calls'
+    ELSE 'branches' END;
+
+-- The merged views add counts of weight 1 as integers, which is exact. The others are added as
+-- floating point and rounded once.
+
+-- Function costs added over the runs of each set, by weight. Filter it by run_set.
+DROP VIEW IF EXISTS merged_costs;
+CREATE VIEW merged_costs AS
+SELECT s.run_set,           -- the set's name
+       c.metric,            -- what is measured
+       f.name AS function,  -- the readable name
+       f.symbol,            -- the name in the file
+       iif(m.combine = 'max', max(c.self),
+           sum(c.self * (weight = 1)) + CAST(round(total(c.self * nullif(weight, 1))) AS INTEGER))
+           AS self,         -- the weighted sum, or the maximum for a metric that combines so
+       sum(c.inclusive * (weight = 1)) + CAST(round(total(c.inclusive * nullif(weight, 1))) AS INTEGER)
+           AS inclusive,    -- the weighted sum
+       count(*) AS runs,    -- how many of the set's runs have the function
+       c.function_id        -- functions.id
+FROM run_sets s
+CROSS JOIN costs c ON c.run_id = s.run_id
+CROSS JOIN metrics m ON m.name = c.metric
+CROSS JOIN functions f ON f.id = c.function_id
+GROUP BY s.run_set, c.metric, c.function_id;
+
+-- Blocks added over the runs of each set, by weight. Those of different code stay apart.
+DROP VIEW IF EXISTS merged_blocks;
+CREATE VIEW merged_blocks AS
+SELECT s.run_set,                                   -- the set's name
+       f.name AS function,                          -- the readable name
+       f.symbol,                                    -- the name in the file
+       shape.hash,                                  -- YAML: the function's hash
+       iif(r.format = 'fdata', r.build, NULL) AS build,  -- fdata: the build that the offsets belong to
+       iif(b.span_id, NULL, b.place) AS place,      -- a YAML block's bid, or an offset
+       sum(b.count * (weight = 1)) + CAST(round(total(b.count * nullif(weight, 1))) AS INTEGER)
+           AS count,                                -- the weighted sum
+       b.instructions,                              -- YAML: how many instructions it has
+       b.function_id,                               -- functions.id
+       nullif(b.span_id, 0) AS span_id              -- spans.id
+FROM run_sets s
+CROSS JOIN runs r ON r.id = s.run_id
+CROSS JOIN blocks b ON b.run_id = r.id
+CROSS JOIN functions f ON f.id = b.function_id
+LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
+GROUP BY s.run_set, b.function_id, r.format, shape.hash, shape.nblocks,
+         iif(r.format = 'fdata', r.build, NULL), b.place, b.span_id, b.instructions;
+
+-- Edges added over the runs of each set, by weight. Those of different code stay apart.
+DROP VIEW IF EXISTS merged_edges;
+CREATE VIEW merged_edges AS
+SELECT s.run_set,                                                           -- the set's name
+       e.kind,                                                              -- branch, call, return or memory
+       (SELECT name FROM functions WHERE id = e.from_id) AS from_function,  -- the readable name
+       shape.hash,                                                          -- YAML: that function's hash
+       iif(r.format = 'fdata', r.build, NULL) AS build,  -- fdata: the build that the offsets belong to
+       iif(r.format IN ('fdata', 'yaml'), e.from_place, nullif(e.from_place, 0))
+           AS from_place,                       -- fdata: an offset; YAML: a bid; callgrind: a line
+       iif(r.format = 'yaml' AND e.kind_id = 1, e.call_offset, NULL)
+           AS call_offset,                      -- YAML: a call's offset within its block
+       (SELECT name FROM functions WHERE id = e.to_id) AS to_function,  -- NULL if the profile does not name it
+       iif(r.format IN ('fdata', 'yaml'), e.to_place, NULL)
+           AS to_place,                         -- fdata: an offset; YAML: a bid, or a call's disc
+       sum(e.count * (weight = 1)) + CAST(round(total(e.count * nullif(weight, 1))) AS INTEGER)
+           AS count,                            -- the weighted sum
+       sum(e.mispredicts * (weight = 1)) + CAST(round(total(e.mispredicts * nullif(weight, 1))) AS INTEGER)
+           AS mispredicts,                      -- the weighted sum, as an export would have it
+       e.from_id,                               -- functions.id
+       nullif(e.to_id, 0) AS to_id              -- functions.id
+FROM run_sets s
+CROSS JOIN runs r ON r.id = s.run_id
+CROSS JOIN edges e ON e.run_id = r.id
+LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, e.from_id, e.from_fid)
+GROUP BY s.run_set, e.from_id, r.format, shape.hash, shape.nblocks,
+         iif(r.format = 'fdata', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id;
+
+-- Plain differences in self cost between any two runs, by stable name. Filter it by both runs.
+DROP VIEW IF EXISTS deltas;
+CREATE VIEW deltas AS
+SELECT iif(base.series = new.series, base.series, NULL) AS series,  -- NULL for runs of two series
+       base.name AS base_run,                         -- the first run's name
+       new.name AS new_run,                           -- the second run's name
+       t.metric,                                      -- one that both runs have
+       f.stable_name AS function,                     -- the name that lasts between builds
+       f.module,                                      -- its module, library or executable
+       sum(c.self * NOT is_new) AS base_value,        -- 0 if the first run lacks the function
+       sum(c.self * is_new) AS new_value,             -- 0 if the second run lacks it
+       sum(iif(is_new, c.self, -c.self)) AS delta,    -- new_value - base_value
+       base.id AS base_run_id,                        -- runs.id
+       new.id AS new_run_id,                          -- runs.id
+       f.stable_key                                   -- functions.stable_key
+FROM runs base
+CROSS JOIN runs new ON new.id <> base.id
+CROSS JOIN totals t ON t.run_id = base.id
+CROSS JOIN totals u ON u.run_id = new.id AND u.metric = t.metric
+CROSS JOIN (SELECT 0 AS is_new UNION ALL SELECT 1)
+CROSS JOIN costs c ON c.run_id = iif(is_new, new.id, base.id) AND c.metric = t.metric
+CROSS JOIN functions f ON f.id = c.function_id
+GROUP BY base.id, new.id, iif(base.series = new.series, base.series, NULL), base.name, new.name,
+         t.metric, f.stable_key;

@@ -1,0 +1,132 @@
+#include "store/admit.h"
+
+#include "base/timestamp.h"
+#include "embedded.h"
+
+bool store_held_sources(struct store *store, const struct run *run, struct sources *sources,
+                        struct error *error)
+{
+    AUTO(runs) found = {0};
+    if (run->name && !store_list_runs(store, run->series, run->name, &found, error))
+        return false;
+    return !found.list.count || store_read_sources(store, found.list.items[0].id, sources, error);
+}
+
+/* The retry of an ingest without a name comes at another time, so it is known by its bytes. */
+static bool find_by_sources(struct store *store, struct run *run, const struct sources *sources,
+                            struct arena *arena, struct error *error)
+{
+    AUTO(rows) candidates = {0};
+    if (sources->list.count &&
+        !store_query(store, sql_catalog_runs_with_source,
+                     PARAMETERS({"series", value_text(run->series)},
+                                {"build", value_text(run->build)},
+                                {"taken_at", value_text(run->taken_at)},
+                                {"digest", value_text(sources->list.items[0].receipt.digest)}),
+                     &candidates, error))
+        return false;
+    for (size_t i = 0; i < rows_count(&candidates) && !run->name; i++) {
+        AUTO(sources) held = {0};
+        if (!store_read_sources(store, rows_integer(&candidates, i, "id"), &held, error))
+            return false;
+        if (sources_equal(&held, sources))
+            run->name = arena_string(arena, rows_string(&candidates, i, "name"));
+    }
+    return true;
+}
+
+/* Two ingests within one second get two names. A time that was given is a name like any other. */
+static bool name_by_time(struct store *store, struct run *run, const char *now, struct arena *arena,
+                         struct error *error)
+{
+    run->name = run->taken_at ?: now;
+    for (int copy = 2; !run->taken_at; copy++) {
+        AUTO(runs) found = {0};
+        if (!store_list_runs(store, run->series, run->name, &found, error))
+            return false;
+        if (!found.list.count)
+            break;
+        run->name = arena_printf(arena, "%s-%d", now, copy);
+    }
+    return true;
+}
+
+static bool append(struct store *store, const struct admission *admission, const struct run *old,
+                   struct profile **profile, struct error *error)
+{
+    const char *build = admission->run.build;
+    if (!old->has_detail)
+        return fail(
+            error,
+            "cannot append to %s: `prune --detail-only` dropped its blocks, edges and frames",
+            old->name);
+    if (build && old->build && strcmp(build, old->build) != 0 &&
+        same_string(old->format, FORMAT_FDATA))
+        return fail(error,
+                    "cannot append build %s to %s, which is of build %s: the offsets in fdata "
+                    "belong to one binary",
+                    build, old->name, old->build);
+    AUTO(sum) sum = {.policy = admission->policy};
+    struct profile *stored = store_read_run(store, old->id, error);
+    return stored && sum_add(&sum, stored, NULL, error) &&
+           sum_add(&sum, profile_take(profile), NULL, error) &&
+           (*profile = sum_finish(&sum, error));
+}
+
+/* Decides what becomes of a run that has the name already. */
+static bool meet(struct store *store, struct admission *admission, const struct run *old,
+                 struct profile **profile, const struct sources *sources, struct error *error)
+{
+    AUTO(sources) held = {0};
+    admission->outcome = ADMITTED_ALREADY;
+    switch (admission->if_present) {
+    case PRESENT_REPLACE:
+        admission->outcome = ADMITTED_REPLACED;
+        return store_query(store, sql_edit_delete_provenance,
+                           PARAMETERS({"run", value_integer(old->id)}), NULL, error);
+    case PRESENT_APPEND:
+        if (sources->list.count)
+            admission->outcome = ADMITTED_APPENDED;
+        return !sources->list.count || append(store, admission, old, profile, error);
+    case PRESENT_REFUSE:
+        break;
+    }
+    return store_read_sources(store, old->id, &held, error) &&
+           (sources_equal(&held, sources) ||
+            fail(error,
+                 "the run %s/%s exists, and was read from other bytes: give --replace, --append or "
+                 "another --name",
+                 old->series, old->name));
+}
+
+bool store_admit(struct store *store, struct admission *admission, struct profile **profile,
+                 const struct sources *sources, struct arena *arena, struct error *error)
+{
+    struct run *run = &admission->run;
+    const char *now = arena_string(arena, timestamp_format(time(NULL)).text);
+    AUTO(runs) found = {0};
+    if ((!run->name && !find_by_sources(store, run, sources, arena, error)) ||
+        (!run->name && !name_by_time(store, run, now, arena, error)) ||
+        !store_list_runs(store, run->series, run->name, &found, error))
+        return false;
+
+    const struct run *old = found.list.items;
+    admission->outcome = ADMITTED_NEW;
+    if (old && !meet(store, admission, old, profile, sources, error))
+        return false;
+    if (admission->outcome == ADMITTED_ALREADY)
+        return true;
+    if (old) { /* it keeps its place in the series and in its sets */
+        run->id = old->id;
+        run->build = run->build ?: arena_string(arena, old->build);
+    }
+    run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : now;
+    if (!store_write_run(store, run, *profile, error))
+        return false;
+    run->format = arena_string(arena, run->format);
+    run->metric = arena_string(arena, run->metric);
+    admission->functions = (*profile)->functions.count - 1;
+    admission->inputs = sources->list.count;
+    return store_write_provenance(store, run->id, sources, admission->tags, admission->tag_count,
+                                  error);
+}

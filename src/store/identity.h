@@ -1,0 +1,14 @@
+/* Finding the warehouse's rows for a profile's spans and functions, and adding those it lacks. */
+#pragma once
+
+#include "profile/profile.h"
+#include "store/store.h"
+
+/* Row ids by position in the profile. The stand-ins at position 0 have the id 0. */
+struct identities {
+    int64_t *spans, *functions;
+};
+
+bool store_identify(struct store *store, const struct profile *profile,
+                    struct identities *identities, struct error *error);
+void identities_free(struct identities *identities);

@@ -1,0 +1,178 @@
+/* Opening and closing a warehouse, waiting for others, and explaining what goes wrong with it. */
+#include "base/buffer.h"
+#include "embedded.h"
+#include "store/connection.h"
+#include "store/migrate.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+enum { PAUSE_MS = 20, PAUSES_A_SECOND = 1000 / PAUSE_MS, DEFAULT_TIMEOUT_SECONDS = 3600 };
+
+static int64_t timeout_seconds(void)
+{
+    int64_t seconds;
+    return text_to_count(text_of(getenv("PROFDB_TIMEOUT")), &seconds) ? seconds
+                                                                      : DEFAULT_TIMEOUT_SECONDS;
+}
+
+static int wait_for_lock(void *context, int pauses)
+{
+    struct store *store = context;
+    if (pauses == PAUSES_A_SECOND / 2 && store->options.on_wait && !store->said_waiting) {
+        store->said_waiting = true;
+        store->options.on_wait(store->path);
+    }
+    return pauses / PAUSES_A_SECOND < timeout_seconds() && sqlite3_sleep(PAUSE_MS) >= 0;
+}
+
+bool store_fail(struct store *store, struct error *error)
+{
+    int code = sqlite3_extended_errcode(store->db), cause = sqlite3_system_errno(store->db);
+    fail(error, "%s", sqlite3_errmsg(store->db));
+    switch (code & 0xFF) {
+    case SQLITE_NOTADB:
+        fail(error, "not a profdb warehouse: it is not an SQLite database");
+        break;
+    case SQLITE_BUSY:
+        fail_more(error, ": another process has held it for longer than PROFDB_TIMEOUT");
+        break;
+    case SQLITE_READONLY:
+        if (code == SQLITE_READONLY_ROLLBACK)
+            fail(error, "a write was interrupted, and undoing it needs write access");
+        else if (store->options.access == STORE_READ)
+            return fail(error, "the statement would write: add --write to allow that");
+        else
+            fail(error, "cannot write: the warehouse or its folder is read-only");
+        break;
+    case SQLITE_CANTOPEN:
+    case SQLITE_IOERR:
+        if (cause)
+            fail_more(error, ": %s", strerror(cause));
+        break;
+    case SQLITE_FULL:
+    case SQLITE_CORRUPT:
+        break;
+    default: /* the statement's fault, not the file's */
+        return false;
+    }
+    return fail_in(error, store->path);
+}
+
+static bool run(struct store *store, const char *sql, struct error *error)
+{
+    return store_query(store, sql, NULL, NULL, error);
+}
+
+static bool connect(struct store *store, const char *path, int flags, struct error *error)
+{
+    /* With ./ in front, no path can be taken for a URI or for ":memory:". */
+    AUTO(buffer) name = {0};
+    buffer_printf(&name, "%s%s", !path || path[0] == '/' ? "" : "./", path ?: "");
+    sqlite3_close(store->db);
+    if (sqlite3_open_v2(buffer_string(&name), &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) !=
+        SQLITE_OK) {
+        memory_check(store->db);
+        return store_fail(store, error);
+    }
+    sqlite3_busy_handler(store->db, wait_for_lock, store);
+    return run(store, sql_open_configure, error);
+}
+
+static bool open_to_write(struct store *store, const char *path, const struct schema *schema,
+                          struct error *error)
+{
+    bool may_create = store->options.access == STORE_CREATE;
+    int version;
+    if (!connect(store, path, SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0),
+                 error) ||
+        !migrate_find_version(store, schema, &version, error))
+        return false;
+    if (!version && !run(store, sql_open_configure_new, error))
+        return false;
+    /* Another process may have got there first, so look again under the lock. */
+    return run(store, "BEGIN IMMEDIATE", error) &&
+           migrate_find_version(store, schema, &version, error) &&
+           migrate(store, schema, version, error);
+}
+
+/* An older warehouse is read through a private copy, so that reading never needs write access. */
+static bool migrate_a_copy(struct store *store, const struct schema *schema, int version,
+                           struct error *error)
+{
+    sqlite3 *original = store->db;
+    store->db = NULL;
+    bool copied = connect(store, NULL, SQLITE_OPEN_READWRITE, error);
+    if (copied) {
+        sqlite3_backup *backup = sqlite3_backup_init(store->db, "main", original, "main");
+        sqlite3_backup_step(backup, -1);
+        copied = (backup && sqlite3_backup_finish(backup) == SQLITE_OK) || store_fail(store, error);
+    }
+    sqlite3_close(original);
+    return copied && run(store, "BEGIN", error) && migrate(store, schema, version, error);
+}
+
+static bool open_to_read(struct store *store, const struct schema *schema, struct error *error)
+{
+    int version;
+    /* Only a connection that may write can roll back what a killed writer left behind. */
+    if (!connect(store, store->path, SQLITE_OPEN_READONLY, error) &&
+        !(sqlite3_extended_errcode(store->db) == SQLITE_READONLY_ROLLBACK &&
+          connect(store, store->path, SQLITE_OPEN_READWRITE, error) &&
+          connect(store, store->path, SQLITE_OPEN_READONLY, error)))
+        return false;
+    return run(store, "BEGIN", error) && migrate_find_version(store, schema, &version, error) &&
+           (version == schema_version(schema) || migrate_a_copy(store, schema, version, error));
+}
+
+static bool check_exists(const char *path, struct error *error)
+{
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return true;
+    if (errno != ENOENT)
+        return fail_errno(error, path);
+    fail(error, "no such warehouse: make one with `profdb ingest`, or name another with --db");
+    return fail_in(error, path);
+}
+
+struct store *store_open_with(const char *path, struct store_options options,
+                              const struct schema *schema, struct error *error)
+{
+    if (path && options.access != STORE_CREATE && !check_exists(path, error))
+        return NULL;
+    struct store *store = allocate(1, sizeof *store);
+    store->path = memory_check(strdup(path ?: "temporary warehouse"));
+    store->options = options;
+    if (path && options.access == STORE_READ ? open_to_read(store, schema, error)
+                                             : open_to_write(store, path, schema, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+struct store *store_open(const char *path, struct store_options options, struct error *error)
+{
+    return store_open_with(path, options, &current_schema, error);
+}
+
+bool store_finish(struct store *store, struct error *error)
+{
+    return sqlite3_get_autocommit(store->db) || run(store, "COMMIT", error);
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    sqlite3_close(store->db);
+    free(store->path);
+    free(store);
+}
+
+bool store_backup(struct store *store, const char *path, struct error *error)
+{
+    return store_finish(store, error) &&
+           store_query(store, "VACUUM INTO :path", PARAMETERS({"path", value_blob(text_of(path))}),
+                       NULL, error);
+}

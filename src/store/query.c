@@ -1,0 +1,142 @@
+/* Running SQL: binding values, and collecting rows. */
+#include "base/utf8.h"
+#include "store/connection.h"
+
+enum { BATCH_ROWS = 4096 };
+
+bool statement_prepare(struct store *store, const char *sql, sqlite3_stmt **statement,
+                       struct error *error)
+{
+    return sqlite3_prepare_v2(store->db, sql, -1, statement, NULL) == SQLITE_OK ||
+           store_fail(store, error);
+}
+
+static void bind_text(sqlite3_stmt *statement, int position, struct text text)
+{
+    if (utf8_is_valid(text)) {
+        sqlite3_bind_text64(statement, position, text.data, text.size, SQLITE_STATIC, SQLITE_UTF8);
+        return;
+    }
+    struct buffer valid = {0};
+    utf8_add_valid(&valid, text);
+    sqlite3_bind_text64(statement, position, valid.data, valid.size, free, SQLITE_UTF8);
+}
+
+void statement_bind(sqlite3_stmt *statement, int position, struct value value)
+{
+    switch (value.type) {
+    case VALUE_NULL:
+        sqlite3_bind_null(statement, position);
+        break;
+    case VALUE_INTEGER:
+        sqlite3_bind_int64(statement, position, value.integer);
+        break;
+    case VALUE_REAL:
+        sqlite3_bind_double(statement, position, value.real);
+        break;
+    case VALUE_TEXT:
+        bind_text(statement, position, value.text);
+        break;
+    case VALUE_BLOB:
+        sqlite3_bind_blob64(statement, position, value.text.data, value.text.size, SQLITE_STATIC);
+    }
+}
+
+struct value statement_value(sqlite3_stmt *statement, int column)
+{
+    int type = sqlite3_column_type(statement, column);
+    if (type == SQLITE_NULL)
+        return value_null();
+    if (type == SQLITE_INTEGER)
+        return value_integer(sqlite3_column_int64(statement, column));
+    if (type == SQLITE_FLOAT)
+        return value_real(sqlite3_column_double(statement, column));
+    const char *bytes = type == SQLITE_TEXT ? (const char *)sqlite3_column_text(statement, column)
+                                            : sqlite3_column_blob(statement, column);
+    return (struct value){.type = type == SQLITE_TEXT ? VALUE_TEXT : VALUE_BLOB,
+                          .text = {bytes ?: "", (size_t)sqlite3_column_bytes(statement, column)}};
+}
+
+static bool bind_all(sqlite3_stmt *statement, const struct parameter *parameters, bool strict,
+                     struct error *error)
+{
+    for (int position = 1; position <= sqlite3_bind_parameter_count(statement); position++) {
+        const char *name = sqlite3_bind_parameter_name(statement, position) ?: "?";
+        const struct parameter *parameter = parameters;
+        while (parameter && parameter->name && strcmp(parameter->name, name + 1) != 0)
+            parameter++;
+        if (parameter && parameter->name)
+            statement_bind(statement, position, parameter->value);
+        else if (strict)
+            return fail(error, "the parameter %s has no value: add --param %s=VALUE", name,
+                        name + 1);
+    }
+    return true;
+}
+
+static void start_batch(struct rows *batch, sqlite3_stmt *statement)
+{
+    rows_free(batch);
+    for (int column = 0; column < sqlite3_column_count(statement); column++)
+        rows_add_column(batch, memory_check((char *)sqlite3_column_name(statement, column)));
+}
+
+static bool run_statement(struct store *store, sqlite3_stmt *statement, struct row_sink sink,
+                          size_t batch_rows, struct error *error)
+{
+    AUTO(rows) batch = {0};
+    int columns = sqlite3_column_count(statement), status;
+    start_batch(&batch, statement);
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+        for (int column = 0; column < columns; column++)
+            rows_add(&batch, statement_value(statement, column));
+        if (rows_count(&batch) < batch_rows)
+            continue;
+        if (!sink.receive(sink.context, &batch, false))
+            return true;
+        start_batch(&batch, statement);
+    }
+    if (status != SQLITE_DONE)
+        return store_fail(store, error);
+    if (columns)
+        sink.receive(sink.context, &batch, true);
+    return true;
+}
+
+static bool run_script(struct store *store, const char *sql, const struct parameter *parameters,
+                       struct row_sink sink, size_t batch_rows, struct error *error)
+{
+    while (*sql) {
+        AUTO_STATEMENT *statement = NULL;
+        if (sqlite3_prepare_v2(store->db, sql, -1, &statement, &sql) != SQLITE_OK)
+            return store_fail(store, error);
+        if (statement && !(bind_all(statement, parameters, sink.strict, error) &&
+                           run_statement(store, statement, sink, batch_rows, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool keep_result(void *context, struct rows *batch, bool is_last)
+{
+    struct rows *rows = context;
+    if (rows && is_last) {
+        rows_free(rows);
+        *rows = *batch;
+        *batch = (struct rows){0};
+    }
+    return true;
+}
+
+bool store_query(struct store *store, const char *sql, const struct parameter *parameters,
+                 struct rows *rows, struct error *error)
+{
+    return run_script(store, sql, parameters, (struct row_sink){keep_result, rows, false}, SIZE_MAX,
+                      error);
+}
+
+bool store_stream(struct store *store, const char *sql, const struct parameter *parameters,
+                  struct row_sink sink, struct error *error)
+{
+    return run_script(store, sql, parameters, sink, BATCH_ROWS, error);
+}

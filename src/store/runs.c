@@ -1,0 +1,135 @@
+/* Lists of runs, and sums of them. */
+#include "base/json.h"
+#include "base/timestamp.h"
+#include "embedded.h"
+#include "profile/add.h"
+#include "store/run.h"
+
+#include <math.h>
+
+void runs_add(struct runs *runs, struct run run)
+{
+    const char **strings[] = {&run.series,   &run.name,   &run.build,
+                              &run.taken_at, &run.format, &run.metric};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        *strings[i] = arena_string(&runs->arena, *strings[i]);
+    vector_push(&runs->list, run);
+}
+
+void runs_free(struct runs *runs)
+{
+    free(runs->list.items);
+    arena_free(&runs->arena);
+    *runs = (struct runs){0};
+}
+
+static struct value json_array(struct runs *runs, bool of_weights)
+{
+    AUTO(buffer) json = {0};
+    FOR_EACH (run, &runs->list) {
+        buffer_add(&json, json.size ? "," : "");
+        json_add_value(&json, of_weights ? value_real(run->weight) : value_integer(run->id));
+    }
+    return value_text(arena_printf(&runs->arena, "[%s]", buffer_string(&json)));
+}
+
+struct value runs_ids(struct runs *runs)
+{
+    return json_array(runs, false);
+}
+
+struct value runs_weights(struct runs *runs)
+{
+    FOR_EACH (run, &runs->list)
+        if (run->weight != 1)
+            return json_array(runs, true);
+    return value_null(); /* so that sums stay integers, and exact */
+}
+
+void runs_decay(struct runs *runs, double days)
+{
+    time_t newest = 0, taken = 0;
+    timestamp_parse(vector_last(&runs->list)->taken_at, &newest);
+    FOR_EACH (run, &runs->list)
+        if (timestamp_parse(run->taken_at, &taken))
+            run->weight *= exp2(difftime(taken, newest) / SECONDS_A_DAY / days);
+}
+
+bool store_list_runs(struct store *store, const char *series, const char *name, struct runs *runs,
+                     struct error *error)
+{
+    AUTO(rows) rows = {0};
+    if (!store_query(store, sql_catalog_runs,
+                     PARAMETERS({"series", value_text(series)}, {"name", value_text(name)}), &rows,
+                     error))
+        return false;
+    for (size_t i = 0; i < rows_count(&rows); i++)
+        runs_add(runs, (struct run){.id = rows_integer(&rows, i, "id"),
+                                    .series = rows_string(&rows, i, "series"),
+                                    .name = rows_string(&rows, i, "name"),
+                                    .build = rows_string(&rows, i, "build"),
+                                    .taken_at = rows_string(&rows, i, "taken_at"),
+                                    .format = rows_string(&rows, i, "format"),
+                                    .metric = rows_string(&rows, i, "metric"),
+                                    .has_detail = rows_integer(&rows, i, "detail"),
+                                    .weight = 1});
+    return true;
+}
+
+bool store_read_sources(struct store *store, int64_t run, struct sources *sources,
+                        struct error *error)
+{
+    AUTO(rows) rows = {0};
+    if (!store_query(store, sql_catalog_sources, PARAMETERS({"run", value_integer(run)}), &rows,
+                     error))
+        return false;
+    for (size_t i = 0; i < rows_count(&rows); i++) {
+        struct receipt receipt = {.size = rows_integer(&rows, i, "size")};
+        snprintf(receipt.digest, sizeof receipt.digest, "%s", rows_string(&rows, i, "digest"));
+        sources_add(sources, rows_string(&rows, i, "path"), &receipt);
+    }
+    return true;
+}
+
+/*
+ * Weighted counts are added in fixed point. The unit is a power of ten, so that a weight such as
+ * 0.1 is exact, and as fine as the runs' totals leave room for.
+ */
+static bool choose_precision(struct store *store, struct runs *runs, int64_t *precision,
+                             struct error *error)
+{
+    const double room = 0x1p58; /* an inclusive cost, or a call count, can pass every total */
+    AUTO(rows) metrics = {0};
+    struct value weights = runs_weights(runs);
+    *precision = weights.type == VALUE_NULL ? 1 : 1000000000;
+    if (!store_query(store, query_metrics,
+                     PARAMETERS({"runs", runs_ids(runs)}, {"weights", weights}),
+                     *precision > 1 ? &metrics : NULL, error))
+        return false;
+    for (size_t i = 0; i < rows_count(&metrics); i++)
+        while (*precision > 1 && rows_real(&metrics, i, "total") * (double)*precision > room)
+            *precision /= 10;
+    return true;
+}
+
+struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
+                               struct error *error)
+{
+    AUTO(sum) sum = {.policy = policy};
+    int64_t precision;
+    if (!choose_precision(store, runs, &precision, error))
+        return NULL;
+    FOR_EACH (run, &runs->list) {
+        struct profile *profile = store_read_run(store, run->id, error);
+        if (profile && (precision > 1 || run->weight != 1))
+            profile_scale(profile, (long double)run->weight * precision, 1);
+        if (!profile || !sum_add(&sum, profile, run->name, error)) {
+            fail_in(error, run->name);
+            return NULL;
+        }
+    }
+    struct profile *result = sum_finish(&sum, error);
+    if (result && precision > 1)
+        profile_scale(result, 1, precision);
+    return result;
+}

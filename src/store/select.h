@@ -1,0 +1,29 @@
+/*
+ * The RUNS grammar.
+ *
+ *     runs   = clause {"," clause}
+ *     clause = term {"&" term}
+ *     term   = [SERIES "/"] (NAME | GLOB | "latest" ["~" N] | [END] ".." [END] | KEY "=" VALUE |
+ * "@" SET)
+ */
+#pragma once
+
+#include "store/run.h"
+
+struct select_options {
+    const char *series; /* for terms that name none; may be NULL */
+    bool any_series;    /* whether such terms may match runs of several */
+};
+
+enum select_outcome { SELECT_FAILED, SELECT_NOTHING, SELECT_FOUND };
+
+/* Adds the runs that one clause matches to those in `runs`. Unless it finds some, the error says
+ * why. */
+enum select_outcome store_select(struct store *store, struct text clause,
+                                 struct select_options options, struct runs *runs,
+                                 struct error *error);
+
+/* Whether a series, run or set may have this name, which the grammar must be able to spell. */
+bool name_check(const char *what, const char *name, struct error *error);
+/* Makes a name acceptable, in place. It must have room for one more character. */
+void name_repair(char *name);

@@ -1,0 +1,24 @@
+-- Finding runs, and what they were read from.
+
+-- name: runs
+SELECT id, series, name, build, taken_at, format, metric, detail FROM runs
+WHERE :name IS NULL OR (name = :name AND series = :series)
+ORDER BY taken_at, id;
+
+-- name: tagged
+SELECT id AS run_id, 1.0 AS weight FROM runs WHERE :key = 'build' AND (build = :value OR build GLOB :value)
+UNION SELECT run_id, 1.0 FROM tags WHERE key = :key AND (value = :value OR value GLOB :value);
+
+-- name: members
+SELECT run_id, weight FROM run_sets WHERE run_set = :name;
+
+-- name: sources
+SELECT id, path, size, digest, content IS NOT NULL AS kept FROM sources WHERE run_id = :run ORDER BY id;
+
+-- name: source_content
+SELECT content FROM sources WHERE id = :source;
+
+-- name: runs_with_source
+SELECT DISTINCT r.id, r.name FROM runs r CROSS JOIN sources s ON s.run_id = r.id
+WHERE r.series = :series AND s.digest = :digest
+  AND r.build IS :build AND r.taken_at = coalesce(:taken_at, r.taken_at);

@@ -1,0 +1,36 @@
+-- Changing and deleting what is stored. :runs is a JSON array of run ids.
+
+-- name: clear_set
+DELETE FROM run_sets WHERE run_set = :name RETURNING run_id;
+
+-- name: add_to_set
+INSERT OR REPLACE INTO run_sets (run_set, run_id, weight)
+SELECT :name, value, coalesce(:weights ->> key, 1) FROM json_each(:runs);
+
+-- name: delete_runs
+DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
+
+-- name: delete_detail
+DELETE FROM blocks WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM edges WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM frames WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM block_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM edge_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM frame_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM probes WHERE run_id IN (SELECT value FROM json_each(:runs));
+UPDATE runs SET detail = 0, checksum = 0, revision = lower(hex(randomblob(8)))
+WHERE id IN (SELECT value FROM json_each(:runs));
+
+-- name: delete_costs
+DELETE FROM totals WHERE run_id = :run;
+DELETE FROM costs WHERE run_id = :run;
+DELETE FROM run_functions WHERE run_id = :run;
+
+-- name: delete_provenance
+DELETE FROM tags WHERE run_id = :run;
+DELETE FROM sources WHERE run_id = :run;
+DELETE FROM warnings WHERE run_id = :run;
+
+-- name: delete_unused_functions
+-- Every function of a run has a row in costs.
+DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);

@@ -1,0 +1,17 @@
+-- Setting up a connection. Each "name:" line starts a statement, or a few, for the C code.
+
+-- name: configure
+PRAGMA trusted_schema = OFF;
+PRAGMA synchronous = FULL;
+PRAGMA secure_delete = OFF;
+PRAGMA temp_store = MEMORY;
+PRAGMA cache_size = -32768;
+
+-- name: configure_new
+-- With auto_vacuum, deleting runs shrinks the file within the same transaction.
+PRAGMA page_size = 8192;
+PRAGMA auto_vacuum = FULL;
+
+-- name: identify
+SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects
+FROM pragma_application_id, pragma_user_version;

@@ -1,0 +1,78 @@
+-- Writing a run. A statement that ends in a row of question marks is given many rows at a time.
+
+-- name: run
+INSERT INTO runs (id, series, name, build, taken_at, format, metric, binary, build_id, flags, origin,
+                  events, dfs_order, hash_func, bolted, clock, detail, checksum, revision)
+VALUES (:id, :series, :name, :build, :taken_at, :format, :metric, :binary, :build_id, :flags, :origin,
+        :events, :dfs_order = 'true', :hash_func, :bolted, :clock, 1, :checksum, lower(hex(randomblob(8))))
+ON CONFLICT (id) DO UPDATE SET
+    (build, taken_at, format, metric, binary, build_id, flags, origin, events, dfs_order, hash_func,
+     bolted, clock, detail, checksum, revision)
+  = (excluded.build, excluded.taken_at, excluded.format, excluded.metric, excluded.binary,
+     excluded.build_id, excluded.flags, excluded.origin, excluded.events, excluded.dfs_order,
+     excluded.hash_func, excluded.bolted, excluded.clock, 1, excluded.checksum, excluded.revision)
+RETURNING id;
+
+-- name: tag
+INSERT OR REPLACE INTO tags (run_id, key, value) VALUES (:run, :key, :value);
+
+-- name: source
+INSERT INTO sources (run_id, path, size, digest, content) VALUES (:run, :path, :size, :digest, :content);
+
+-- name: warning
+INSERT INTO warnings (run_id, file, line, message) VALUES (:run, :file, nullif(:line, 0), :message);
+
+-- name: total
+INSERT OR IGNORE INTO metrics (name, unit, combine) VALUES (:metric, :unit, :combine);
+INSERT INTO totals (run_id, metric, total, kind, samples, unattributed)
+SELECT :run, :metric, coalesce(:total, attributed), :kind, :samples, coalesce(:total - coalesce(attributed, 0), 0)
+FROM (SELECT iif(:combine = 'max', max(self), sum(self)) AS attributed
+      FROM costs WHERE run_id = :run AND metric = :metric);
+
+-- name: find_span
+SELECT id FROM spans WHERE digest = ?;
+
+-- name: span
+INSERT INTO spans (digest, file, line, start_column, end_line, end_column, start_offset, length)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: find_function
+SELECT id FROM functions WHERE digest = ?;
+
+-- name: function
+INSERT INTO functions (digest, stable_key, symbol, name, stable_form, module, file, line, span_id,
+                       symbol_kind, symbol_bytes)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: shapes
+INSERT OR FAIL INTO run_functions (run_id, function_id, fid, hash, nblocks, entries, external_entries)
+VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: costs
+INSERT OR FAIL INTO costs (run_id, metric, function_id, self, inclusive) VALUES (?, ?, ?, ?, ?);
+
+-- name: blocks
+INSERT OR FAIL INTO blocks (run_id, function_id, fid, place, span_id, count, instructions, hash, entries, events)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: edges
+INSERT OR FAIL INTO edges (run_id, from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id,
+                   count, mispredicts)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: frames
+INSERT OR FAIL INTO frames (run_id, id, parent_id, function_id, thread, inlined) VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: block_costs
+INSERT OR FAIL INTO block_costs (run_id, metric, function_id, place, span_id, self) VALUES (?, ?, ?, ?, ?, ?);
+
+-- name: edge_costs
+INSERT OR FAIL INTO edge_costs (run_id, metric, from_id, to_id, from_place, self, inclusive)
+VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- name: frame_costs
+INSERT OR FAIL INTO frame_costs (run_id, metric, frame_id, self, inclusive) VALUES (?, ?, ?, ?, ?);
+
+-- name: probes
+INSERT OR FAIL INTO probes (run_id, scope, fid, place, call_offset, to_fid, to_place, key, value)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);

@@ -1,0 +1,56 @@
+/*
+ * A warehouse, open inside one transaction. Nothing outside this folder calls SQLite.
+ *
+ * A reader sees one state of the warehouse from opening until store_finish. A writer holds the lock
+ * for as long, and leaves no trace unless it gets that far.
+ */
+#pragma once
+
+#include "base/rows.h"
+
+struct store;
+
+enum store_access {
+    STORE_READ,   /* needs no write access to the file or its folder */
+    STORE_WRITE,  /* the warehouse must exist */
+    STORE_CREATE, /* it is made if it does not */
+};
+
+struct store_options {
+    enum store_access access;
+    void (*on_wait)(const char *path); /* optional: called once if another process is in the way */
+};
+
+/* A NULL path gives a new, empty warehouse that vanishes when it is closed. */
+struct store *store_open(const char *path, struct store_options options, struct error *error);
+/* Commits. Each later statement is a transaction of its own. */
+bool store_finish(struct store *store, struct error *error);
+/* Rolls back what was not finished. */
+void store_close(struct store *store);
+
+/* A value for a named parameter. Parameters that a statement lacks are ignored, and those that it
+ * is not given are NULL. */
+struct parameter {
+    const char *name; /* without its colon */
+    struct value value;
+};
+
+#define PARAMETERS(...) ((const struct parameter[]){__VA_ARGS__, {0}})
+
+/* Runs every statement in `sql`. `rows`, if given, gets the result of the last that has columns. */
+bool store_query(struct store *store, const char *sql, const struct parameter *parameters,
+                 struct rows *rows, struct error *error);
+
+/* Receives a result in batches, the last of which may be empty. Returns false to stop. */
+struct row_sink {
+    bool (*receive)(void *context, struct rows *batch, bool is_last);
+    void *context;
+    bool strict; /* refuse a statement with a parameter that was not given */
+};
+
+/* Runs every statement in `sql`, and passes each result on as it comes. */
+bool store_stream(struct store *store, const char *sql, const struct parameter *parameters,
+                  struct row_sink sink, struct error *error);
+
+/* Writes a consistent, compact copy into `path`, an empty file. Ends the transaction. */
+bool store_backup(struct store *store, const char *path, struct error *error);

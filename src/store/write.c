@@ -1,0 +1,316 @@
+/* From a profile to rows. The large tables get theirs in key order, so that they only grow. */
+#include "base/sort.h"
+#include "embedded.h"
+#include "profile/order.h"
+#include "store/bulk.h"
+#include "store/identity.h"
+#include "store/run.h"
+
+/* As in queries/verify.sql. */
+enum { CHECKSUM_MODULUS = 1000000007 };
+
+struct writer {
+    struct store *store;
+    const struct profile *profile;
+    struct value run;
+    struct identities ids;
+    uint32_t *ranks; /* of functions, by id */
+    struct error *error;
+};
+
+static void writer_free(struct writer *writer)
+{
+    identities_free(&writer->ids);
+    free(writer->ranks);
+}
+
+static struct value figure(int64_t amount)
+{
+    return amount == UNKNOWN ? value_null() : value_integer(amount);
+}
+
+static struct value pattern(uint64_t bits)
+{
+    return value_integer((int64_t)bits);
+}
+
+static struct value function_id(const struct writer *writer, uint32_t function)
+{
+    return value_integer(writer->ids.functions[function]);
+}
+
+static struct value string(const struct writer *writer, uint32_t id)
+{
+    return value_text(profile_string(writer->profile, id));
+}
+
+static void describe_shape(const void *context, uint32_t item, struct value *row)
+{
+    const struct writer *writer = context;
+    const struct shape *shape = &writer->profile->shapes.items[item];
+    *row++ = writer->run;
+    *row++ = function_id(writer, shape->function);
+    *row++ = value_integer(shape->key);
+    *row++ = pattern(shape->hash);
+    *row++ = value_integer(shape->nblocks);
+    *row++ = value_integer(shape->entries);
+    *row = value_integer(shape->external_entries);
+}
+
+static void describe_block(const void *context, uint32_t item, struct value *row)
+{
+    const struct writer *writer = context;
+    const struct block *block = &writer->profile->blocks.items[item];
+    bool is_basic = writer->profile->shapes.count;
+    *row++ = writer->run;
+    *row++ = function_id(writer, block->key.function);
+    *row++ = value_integer(block->key.fid);
+    *row++ = pattern(block->key.place);
+    *row++ = value_integer(writer->ids.spans[block->key.span]);
+    *row++ = figure(block->count);
+    *row++ = is_basic ? value_integer(block->instructions) : value_null();
+    *row++ = block->hash ? pattern(block->hash) : value_null();
+    *row++ = is_basic ? value_integer(block->entries) : value_null();
+    *row = is_basic ? value_integer(block->events) : value_null();
+}
+
+static void describe_edge(const void *context, uint32_t item, struct value *row)
+{
+    const struct writer *writer = context;
+    const struct edge *edge = &writer->profile->edges.items[item];
+    *row++ = writer->run;
+    *row++ = function_id(writer, edge->key.from);
+    *row++ = value_integer(edge->key.from_fid);
+    *row++ = pattern(edge->key.from_place);
+    *row++ = value_integer(edge->key.call_offset);
+    *row++ = value_integer(edge->key.to_fid);
+    *row++ = function_id(writer, profile_edge_target(writer->profile, edge));
+    *row++ = pattern(edge->key.to_place);
+    *row++ = value_integer(edge->key.kind);
+    *row++ = figure(edge->count);
+    *row = figure(edge->mispredicts);
+}
+
+static void describe_frame(const void *context, uint32_t item, struct value *row)
+{
+    const struct writer *writer = context;
+    const struct frame_key *frame = &writer->profile->frames.items[item + 1].key;
+    *row++ = writer->run;
+    *row++ = value_integer(item + 1);
+    *row++ = frame->parent ? value_integer(frame->parent) : value_null();
+    *row++ = function_id(writer, frame->function);
+    *row++ = string(writer, frame->thread);
+    *row = value_integer(frame->inlined);
+}
+
+static void describe_probe(const void *context, uint32_t item, struct value *row)
+{
+    const struct writer *writer = context;
+    const struct probe *probe = &writer->profile->probes.items[item];
+    *row++ = writer->run;
+    *row++ = value_integer(probe->key.scope);
+    *row++ = value_integer(probe->key.fid);
+    *row++ = value_integer(probe->key.block);
+    *row++ = value_integer(probe->key.call_offset);
+    *row++ = value_integer(probe->key.to_fid);
+    *row++ = value_integer(probe->key.to_place);
+    *row++ = string(writer, probe->key.name);
+    *row = string(writer, probe->value);
+}
+
+/* One of the four tables of costs. */
+struct cost_writer {
+    const struct writer *writer;
+    enum cost_owner table;
+    const struct cost *costs;
+};
+
+static struct value *describe_owner(const struct cost_writer *self, uint32_t owner,
+                                    struct value *row)
+{
+    const struct writer *writer = self->writer;
+    if (self->table == OF_BLOCK) {
+        const struct block_key *block = &writer->profile->blocks.items[owner].key;
+        *row++ = function_id(writer, block->function);
+        *row++ = pattern(block->place);
+        *row++ = value_integer(writer->ids.spans[block->span]);
+    } else if (self->table == OF_EDGE) {
+        const struct edge_key *edge = &writer->profile->edges.items[owner].key;
+        *row++ = function_id(writer, edge->from);
+        *row++ = function_id(writer, edge->to);
+        *row++ = pattern(edge->from_place);
+    } else {
+        *row++ = self->table == OF_FUNCTION ? function_id(writer, owner) : value_integer(owner);
+    }
+    return row;
+}
+
+static void describe_cost(const void *context, uint32_t item, struct value *row)
+{
+    const struct cost_writer *self = context;
+    const struct cost *cost = &self->costs[item];
+    *row++ = self->writer->run;
+    *row++ = string(self->writer, self->writer->profile->metrics.items[cost->key.metric].key);
+    row = describe_owner(self, cost->key.owner, row);
+    *row++ = figure(cost->self);
+    *row = figure(cost->inclusive);
+}
+
+static size_t metric_of_cost(const void *context, uint32_t cost)
+{
+    return ((const struct cost_writer *)context)->costs[cost].key.metric;
+}
+
+static int compare_owners(const void *context, uint32_t first, uint32_t second)
+{
+    const struct cost_writer *self = context;
+    uint32_t a = self->costs[first].key.owner, b = self->costs[second].key.owner;
+    return self->table == OF_FUNCTION ? COMPARE(self->writer->ranks[a], self->writer->ranks[b])
+                                      : COMPARE(a, b);
+}
+
+static bool write_costs(const struct writer *writer, enum cost_owner table, const char *sql)
+{
+    const struct profile *profile = writer->profile;
+    const struct cost_writer self = {writer, table, profile->costs[table].items};
+    size_t count = profile->costs[table].count;
+    AUTO_FREE uint32_t *order = sort_positions(
+        (struct ordering){count, &self, metric_of_cost, profile->metrics.count, compare_owners});
+    return store_insert(writer->store, (struct bulk){sql, count, order, describe_cost, &self},
+                        writer->error);
+}
+
+static bool write_records(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    AUTO_FREE uint32_t *blocks = order_blocks(profile, writer->ranks);
+    AUTO_FREE uint32_t *edges = order_edges(profile, writer->ranks);
+    const struct bulk tables[] = {
+        {sql_write_shapes, profile->shapes.count, NULL, describe_shape, writer},
+        {sql_write_blocks, profile->blocks.count, blocks, describe_block, writer},
+        {sql_write_edges, profile->edges.count, edges, describe_edge, writer},
+        {sql_write_frames, profile->frames.count - 1, NULL, describe_frame, writer},
+        {sql_write_probes, profile->probes.count, NULL, describe_probe, writer},
+    };
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (!store_insert(writer->store, tables[i], writer->error))
+            return false;
+    return write_costs(writer, OF_FUNCTION, sql_write_costs) &&
+           write_costs(writer, OF_BLOCK, sql_write_block_costs) &&
+           write_costs(writer, OF_EDGE, sql_write_edge_costs) &&
+           write_costs(writer, OF_FRAME, sql_write_frame_costs);
+}
+
+static bool write_totals_and_warnings(const struct writer *writer)
+{
+    FOR_EACH (metric, &writer->profile->metrics)
+        if (!store_query(writer->store, sql_write_total,
+                         PARAMETERS({"run", writer->run}, {"metric", string(writer, metric->key)},
+                                    {"unit", string(writer, metric->unit)},
+                                    {"combine", value_text(metric->by_maximum ? "max" : "sum")},
+                                    {"kind", value_text(metric_kind_names[metric->kind])},
+                                    {"total", figure(metric->total)},
+                                    {"samples", figure(metric->samples)}),
+                         NULL, writer->error))
+            return false;
+    FOR_EACH (warning, &writer->profile->warnings)
+        if (!store_query(writer->store, sql_write_warning,
+                         PARAMETERS({"run", writer->run}, {"file", value_text(warning->path)},
+                                    {"line", value_integer(warning->line)},
+                                    {"message", value_text(warning->message)}),
+                         NULL, writer->error))
+            return false;
+    return true;
+}
+
+static int64_t checksum_of(const struct profile *profile)
+{
+    int64_t checksum =
+        (int64_t)(profile->blocks.count + profile->edges.count + profile->frames.count - 1);
+    FOR_EACH (block, &profile->blocks)
+        checksum += block->count > 0 ? block->count % CHECKSUM_MODULUS : 0;
+    FOR_EACH (edge, &profile->edges)
+        checksum += edge->count > 0 ? edge->count % CHECKSUM_MODULUS : 0;
+    return checksum;
+}
+
+static bool write_header(struct store *store, struct run *run, const struct profile *profile,
+                         struct error *error)
+{
+    const struct header *header = &profile->header;
+    AUTO(rows) written = {0};
+    const struct parameter *parameters = PARAMETERS(
+        {"id", run->id ? value_integer(run->id) : value_null()},
+        {"series", value_text(run->series)}, {"name", value_text(run->name)},
+        {"build", value_text(run->build)}, {"taken_at", value_text(run->taken_at)},
+        {"format", value_text(header->format)}, {"metric", value_text(header->metric)},
+        {"binary", value_text(header->binary)}, {"build_id", value_text(header->build_id)},
+        {"flags", value_text(header->flags)}, {"origin", value_text(header->origin)},
+        {"events", value_text(header->events)}, {"dfs_order", value_text(header->dfs_order)},
+        {"hash_func", value_text(header->hash_func)}, {"bolted", value_integer(header->bolted)},
+        {"clock", value_text(header->clock)}, {"checksum", value_integer(checksum_of(profile))});
+    if (!store_query(store, sql_write_run, parameters, &written, error))
+        return false;
+    run->id = rows_integer(&written, 0, "id");
+    run->format = header->format;
+    run->metric = header->metric;
+    run->has_detail = true;
+    return true;
+}
+
+static bool clear_run(struct store *store, int64_t run, struct error *error)
+{
+    AUTO(runs) one = {0};
+    runs_add(&one, (struct run){.id = run});
+    const struct parameter *parameters =
+        PARAMETERS({"run", value_integer(run)}, {"runs", runs_ids(&one)});
+    return store_query(store, sql_edit_delete_detail, parameters, NULL, error) &&
+           store_query(store, sql_edit_delete_costs, parameters, NULL, error);
+}
+
+static int compare_ids(const void *context, uint32_t a, uint32_t b)
+{
+    const int64_t *ids = context;
+    return COMPARE(ids[a], ids[b]);
+}
+
+bool store_write_run(struct store *store, struct run *run, const struct profile *profile,
+                     struct error *error)
+{
+    AUTO(writer) writer = {.store = store, .profile = profile, .error = error};
+    if ((run->id && !clear_run(store, run->id, error)) ||
+        !write_header(store, run, profile, error) ||
+        !store_identify(store, profile, &writer.ids, error))
+        return false;
+    size_t count = profile->functions.count;
+    writer.run = value_integer(run->id);
+    writer.ranks = order_to_ranks(
+        sort_positions((struct ordering){count, writer.ids.functions, .compare = compare_ids}),
+        count);
+    return write_records(&writer) && write_totals_and_warnings(&writer);
+}
+
+bool store_write_provenance(struct store *store, int64_t run, const struct sources *sources,
+                            const char *const *tags, size_t tag_count, struct error *error)
+{
+    FOR_EACH (source, &sources->list) {
+        const struct receipt *receipt = &source->receipt;
+        struct value content =
+            receipt->copy.size ? value_blob(buffer_text(&receipt->copy)) : value_null();
+        if (!store_query(store, sql_write_source,
+                         PARAMETERS({"run", value_integer(run)}, {"path", value_text(source->path)},
+                                    {"size", value_integer(receipt->size)},
+                                    {"digest", value_text(receipt->digest)}, {"content", content}),
+                         NULL, error))
+            return false;
+    }
+    for (size_t i = 0; i < tag_count; i++) {
+        struct text value = text_of(tags[i]), key = text_take_until(&value, "=");
+        if (!store_query(store, sql_write_tag,
+                         PARAMETERS({"run", value_integer(run)}, {"key", {VALUE_TEXT, .text = key}},
+                                    {"value", value_text(value.data)}),
+                         NULL, error))
+            return false;
+    }
+    return true;
+}
