@@ -1,0 +1,53 @@
+project(
+  'profdb', 'c',
+  version: '0.1.0',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=gnu11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wconversion', '-Wformat=2', '-Wimplicit-fallthrough', '-Wmissing-prototypes', '-Wshadow',
+    '-Wstrict-prototypes', '-Wundef', '-Wvla', '-Wwrite-strings',
+    '-Wno-missing-field-initializers', # a member that is left out is zero, and means "none"
+  ),
+  language: 'c',
+)
+
+libraries = [
+  dependency('sqlite3', version: '>= 3.40'),
+  dependency('yaml-0.1'),
+  dependency('libzstd'),
+  dependency('zlib'),
+  dependency('json-c'),
+  dependency('libxxhash', version: '>= 0.8'),
+  dependency('threads'),
+  cc.find_library('iberty'),
+  cc.find_library('m'),
+]
+
+subdir('schema')
+subdir('queries')
+subdir('importers')
+subdir('src')
+
+embedded = custom_target(
+  'embedded',
+  input: [schema_files, query_files, embedded_files],
+  output: ['embedded.c', 'embedded.h'],
+  command: [find_program('scripts/embed.py'), '@OUTPUT@', '@INPUT@'],
+)
+configure_file(output: 'version.h', configuration: {'PROFDB_VERSION': '"@0@"'.format(meson.project_version())})
+
+includes = include_directories('.', 'src')
+core = declare_dependency(
+  link_with: static_library('profdb', [library_sources, importer_sources, embedded],
+                            include_directories: includes, dependencies: libraries),
+  sources: embedded[1],
+  include_directories: includes,
+  dependencies: libraries,
+)
+
+profdb = executable('profdb', cli_sources, dependencies: core, install: true)

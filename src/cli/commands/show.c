@@ -1,0 +1,120 @@
+#include "cli/command.h"
+#include "cli/find_function.h"
+#include "cli/print.h"
+#include "cli/selection.h"
+#include "embedded.h"
+
+enum { SCREENFUL = 10 };
+
+static const struct column costs_layout[] = {
+    {"metric", NULL, STYLE_PLAIN},
+    {"self", NULL, STYLE_AMOUNT},
+    {"self_pct", "self%", STYLE_PERCENT},
+    {"inclusive", NULL, STYLE_AMOUNT},
+    {"inclusive_pct", "incl%", STYLE_PERCENT},
+    {0},
+};
+
+static const struct column neighbours_layout[] = {
+    {"calls", NULL, STYLE_COUNT},
+    {"calls_pct", "calls%", STYLE_PERCENT},
+    {"self", NULL, STYLE_AMOUNT},
+    {"inclusive", NULL, STYLE_AMOUNT},
+    {"inclusive_pct", "incl%", STYLE_PERCENT},
+    {"function", NULL, STYLE_NAME},
+    {0},
+};
+
+static const struct column blocks_layout[] = {
+    {"count", NULL, STYLE_AMOUNT},
+    {"instructions", "insns", STYLE_COUNT},
+    {"count_pct", "share", STYLE_PERCENT},
+    {"location", NULL, STYLE_PLAIN},
+    {0},
+};
+
+static const struct column edges_layout[] = {
+    {"count", NULL, STYLE_COUNT},       {"count_pct", "share", STYLE_PERCENT},
+    {"mispredicts", NULL, STYLE_COUNT}, {"mispredict_pct", "missed", STYLE_PERCENT},
+    {"kind", NULL, STYLE_PLAIN},        {"location", "from", STYLE_PLAIN},
+    {"target", "to", STYLE_NAME},       {0},
+};
+
+static const struct part {
+    const char *name, *sql;
+    const struct column *layout;
+} parts[] = {
+    {"costs", query_show_costs, costs_layout},
+    {"callers", query_show_neighbours, neighbours_layout},
+    {"callees", query_show_neighbours, neighbours_layout},
+    {"blocks", query_show_blocks, blocks_layout},
+    {"edges", query_show_edges, edges_layout},
+};
+
+struct answers {
+    struct rows rows[COUNT_OF(parts)];
+};
+
+static void answers_free(struct answers *answers)
+{
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        rows_free(&answers->rows[i]);
+}
+
+static void print_heading(struct session *session, const struct found_function *function,
+                          const struct runs *runs)
+{
+    print_note(session, "%s", function->name);
+    if (strcmp(function->name, function->symbol) != 0)
+        print_note(session, "symbol %s", function->symbol);
+    if (function->count > 1)
+        print_note(session, "%zu functions of this name, added up, in %s", function->count,
+                   session_describe(session, runs));
+    else if (function->location)
+        print_note(session, "at %s, in %s", function->location, session_describe(session, runs));
+    else
+        print_note(session, "in %s", session_describe(session, runs));
+}
+
+static bool run(struct session *session)
+{
+    AUTO(runs) runs = {0};
+    AUTO(answers) answers = {0};
+    struct found_function function;
+    struct section sections[COUNT_OF(parts)];
+    if (!select_runs(session, session_operand(session, 1, "latest"), &runs) ||
+        !session_choose_metric(session, &runs) ||
+        !find_function(session, session_operand(session, 0, NULL), &runs, SAME_SYMBOL, &function))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!session_query(
+                session, parts[i].sql,
+                PARAMETERS({"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)},
+                           {"functions", function.ids}, {"metric", value_text(session->metric)},
+                           {"callers", value_integer(!strcmp(parts[i].name, "callers"))}),
+                &answers.rows[i]))
+            return false;
+        sections[i] = (struct section){parts[i].name, &answers.rows[i], parts[i].layout,
+                                       .limit = i ? session_limit(session, SCREENFUL) : SIZE_MAX};
+    }
+    if (!session_finish(session))
+        return false;
+    print_heading(session, &function, &runs);
+    print_sections(session, sections, COUNT_OF(sections));
+    return true;
+}
+
+const struct command show_command = {
+    .name = "show",
+    .operands = "FUNCTION [RUNS]",
+    .summary = "Show one function: its costs, callers, callees, blocks and edges",
+    .details = "FUNCTION is a symbol, a name with or without its parameters, or a glob.\n"
+               "Without RUNS, the latest.\n",
+    .examples = "profdb show main\n"
+                "profdb show '*Lexer::Lex(*' 2026-11-01 -n 0\n"
+                "profdb show main perf.yaml --format json\n",
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .shared = WITH_ALL,
+    .run = run,
+};

@@ -1,0 +1,62 @@
+#include "cli/command.h"
+#include "cli/print.h"
+#include "cli/selection.h"
+#include "embedded.h"
+
+enum { SCREENFUL = 25 };
+
+static bool by_inclusive;
+
+static const struct option_spec options[] = {
+    {"inclusive", NULL, "rank by the cost with all that a function calls", .flag = &by_inclusive},
+    {0},
+};
+
+static bool run(struct session *session)
+{
+    AUTO(runs) runs = {0};
+    AUTO(rows) rows = {0};
+    size_t limit = session_limit(session, SCREENFUL);
+    if (!select_runs(session, session_operand(session, 0, "latest"), &runs) ||
+        !session_choose_metric(session, &runs) ||
+        !session_query(
+            session, query_top,
+            PARAMETERS({"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)},
+                       {"metric", value_text(session->metric)},
+                       {"inclusive", value_integer(by_inclusive)},
+                       {"limit", limit == SIZE_MAX ? value_null() : value_integer((int64_t)limit)}),
+            &rows) ||
+        !session_finish(session))
+        return false;
+    if (by_inclusive && rows_count(&rows) && rows_get(&rows, 0, "inclusive").type == VALUE_NULL)
+        return fail(&session->error, "%s: this %s profile has no inclusive cost in %s",
+                    session_describe(session, &runs), runs.list.items[0].format, session->metric);
+
+    bool ranks_calls = !strcmp(session->metric, "calls");
+    const struct column layout[] = {
+        {"rank", "#", STYLE_PLAIN},
+        {"self", session->metric, STYLE_AMOUNT},
+        {"self_pct", "self%", STYLE_PERCENT},
+        {"inclusive", NULL, STYLE_AMOUNT},
+        {"inclusive_pct", "incl%", STYLE_PERCENT},
+        {ranks_calls ? "" : "calls", NULL, STYLE_COUNT},
+        {"function", NULL, STYLE_NAME},
+        {0},
+    };
+    print_rows(session, &rows, layout);
+    return true;
+}
+
+const struct command top_command = {
+    .name = "top",
+    .operands = "[RUNS]",
+    .summary = "Rank functions by cost",
+    .details = "Several runs are added up. Without RUNS, the latest.\n",
+    .examples = "profdb top\n"
+                "profdb top perf.fdata -n 10\n"
+                "profdb top 'latest~6..latest' --metric calls --format csv\n",
+    .most_operands = 1,
+    .shared = WITH_ALL,
+    .options = options,
+    .run = run,
+};

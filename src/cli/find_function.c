@@ -1,0 +1,105 @@
+#include "cli/find_function.h"
+
+#include "base/buffer.h"
+#include "cli/messages.h"
+#include "embedded.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum { MOST_LISTED = 20, MOST_SUGGESTED = 3, LONGEST_COMPARED = 64 };
+
+/* The fewest edits, case aside, that make the pattern a part of the name. */
+static size_t distance_to_part(struct text pattern, const char *name)
+{
+    size_t size = pattern.size < LONGEST_COMPARED ? pattern.size : LONGEST_COMPARED;
+    size_t edits[LONGEST_COMPARED + 1], best = size;
+    for (size_t i = 0; i <= size; i++)
+        edits[i] = i;
+    for (; *name; name++) {
+        for (size_t i = 1, diagonal = 0; i <= size; i++) {
+            size_t replaced = diagonal + (tolower((unsigned char)pattern.data[i - 1]) !=
+                                          tolower((unsigned char)*name));
+            size_t skipped = 1 + (edits[i] < edits[i - 1] ? edits[i] : edits[i - 1]);
+            diagonal = edits[i];
+            edits[i] = replaced < skipped ? replaced : skipped;
+        }
+        best = edits[size] < best ? edits[size] : best;
+    }
+    return best;
+}
+
+static bool fail_with_nearest(struct session *session, const char *pattern, const struct runs *runs)
+{
+    AUTO(rows) names = {0};
+    if (!session_query(session, query_function_names,
+                       PARAMETERS({"run", value_integer(vector_last(&runs->list)->id)}), &names))
+        return false;
+    AUTO_FREE size_t *distances = allocate(rows_count(&names), sizeof *distances);
+    size_t nearest = strlen(pattern) / 2, listed = 0;
+    for (size_t i = 0; i < rows_count(&names); i++) {
+        distances[i] = distance_to_part(text_of(pattern), rows_string(&names, i, "name"));
+        nearest = distances[i] < nearest ? distances[i] : nearest;
+    }
+    fail(&session->error, "no function matches '%s' in %s", pattern,
+         session_describe(session, runs));
+    for (size_t i = 0; i < rows_count(&names) && listed < MOST_SUGGESTED; i++)
+        if (distances[i] == nearest)
+            fail_more(&session->error, "%s %.300s", listed++ ? " or" : "; did you mean",
+                      rows_string(&names, i, "name"));
+    return fail_more(&session->error, "%s", listed ? "?" : "");
+}
+
+static bool fail_with_matches(struct session *session, const char *pattern,
+                              const struct rows *matches)
+{
+    size_t count = rows_count(matches);
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        const char *name = rows_string(matches, i, "name"),
+                   *symbol = rows_string(matches, i, "symbol");
+        say_plainly("  %s%s%s", name, strcmp(name, symbol) ? "    symbol " : "",
+                    strcmp(name, symbol) ? symbol : "");
+    }
+    if (count > MOST_LISTED)
+        say_plainly("  and %zu more", count - MOST_LISTED);
+    return fail(&session->error, "'%s' matches these %zu functions: give the name or symbol of one",
+                pattern, count);
+}
+
+static const char *location_of(struct session *session, const struct rows *matches)
+{
+    const char *file = rows_string(matches, 0, "file");
+    int64_t line = rows_integer(matches, 0, "line");
+    if (file && line)
+        return arena_printf(&session->arena, "%s:%" PRId64, file, line);
+    return arena_string(&session->arena, file ?: rows_string(matches, 0, "module"));
+}
+
+bool find_function(struct session *session, const char *pattern, struct runs *runs,
+                   enum sameness sameness, struct found_function *found)
+{
+    AUTO(rows) matches = {0};
+    AUTO(buffer) ids = {0};
+    if (!session_query(session, query_find_function,
+                       PARAMETERS({"runs", runs_ids(runs)}, {"pattern", value_text(pattern)}),
+                       &matches))
+        return false;
+    if (!rows_count(&matches))
+        return fail_with_nearest(session, pattern, runs);
+
+    const char *column = sameness == SAME_SYMBOL ? "symbol" : "stable_name";
+    for (size_t i = 0; i < rows_count(&matches); i++) {
+        if (!same_string(rows_string(&matches, i, column), rows_string(&matches, 0, column)))
+            return fail_with_matches(session, pattern, &matches);
+        buffer_printf(&ids, "%s%" PRId64, i ? "," : "", rows_integer(&matches, i, "id"));
+    }
+    struct arena *arena = &session->arena;
+    *found = (struct found_function){
+        .ids = value_text(arena_printf(arena, "[%s]", buffer_string(&ids))),
+        .name = arena_string(arena, rows_string(&matches, 0, "name")),
+        .symbol = arena_string(arena, rows_string(&matches, 0, "symbol")),
+        .stable_name = arena_string(arena, rows_string(&matches, 0, "stable_name")),
+        .location = location_of(session, &matches),
+        .count = rows_count(&matches)};
+    return true;
+}

@@ -1,0 +1,26 @@
+/* Numbers and names as people like to read them. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* 1.23G, 35.0 ms or 1.20 MB. A NULL unit is a count. */
+void add_amount(struct buffer *buffer, double amount, const char *unit);
+void add_percent(struct buffer *buffer, double percent, bool with_sign);
+
+/* Fits a printable name into `width` columns, giving up what says least first. */
+void add_shortened(struct buffer *buffer, struct text name, size_t width);
+/* Printable, and with nothing left in it that Markdown or HTML would act on. */
+void add_markdown(struct buffer *buffer, struct text text);
+/* Printable, and broken between words to fit the terminal. */
+void add_wrapped(struct buffer *buffer, struct text text);
+
+/* $COLUMNS, else that of the terminal on standard output, else SIZE_MAX. */
+size_t terminal_width(void);
+/* The escape sequence, or "" if standard output should have no colour. */
+const char *terminal_colour(const char *sequence);
+
+#define COLOUR_BOLD "\033[1m"
+#define COLOUR_RED "\033[1;31m"
+#define COLOUR_GREEN "\033[32m"
+#define COLOUR_YELLOW "\033[33m"
+#define COLOUR_OFF "\033[0m"

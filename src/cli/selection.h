@@ -1,0 +1,29 @@
+/* From the RUNS on a command line to stored runs. Files among them go into a temporary warehouse.
+ */
+#pragma once
+
+#include "cli/session.h"
+
+struct selection {
+    const char *text;
+    struct runs *runs; /* to be filled in */
+    bool any_series;
+    bool keep_sources;           /* of files */
+    enum conflict_policy policy; /* for adding up the files of a directory */
+};
+
+/* Opens the warehouse to read, or if there are files, a temporary one with all selected runs. */
+bool select_to_read(struct session *session, struct selection *selections, size_t count);
+
+static inline bool select_runs(struct session *session, const char *text, struct runs *runs)
+{
+    return select_to_read(session, &(struct selection){.text = text, .runs = runs}, 1);
+}
+
+/* In the warehouse that is open. Files are not accepted. */
+bool select_stored(struct session *session, struct selection selection);
+
+/* What a run that is read from `path` is called, or NULL if the path says nothing. */
+const char *default_run_name(struct arena *arena, const char *path);
+/* The date that starts the name, or NULL. */
+const char *time_in_name(struct arena *arena, const char *name);
