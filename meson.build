@@ -51,3 +51,9 @@ core = declare_dependency(
 )
 
 profdb = executable('profdb', cli_sources, dependencies: core, install: true)
+
+pytest = find_program('pytest-3', 'pytest', required: false)
+if pytest.found()
+  test('pytest', pytest, workdir: meson.project_source_root(), depends: profdb,
+       env: {'PROFDB_PROGRAM': profdb.full_path()}, timeout: 600)
+endif

@@ -1,0 +1,67 @@
+"""The `profdb` fixture: the built program, run in an empty folder with a warehouse of its own."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+DATA = ROOT / "tests" / "data"
+PROGRAM = Path(os.environ.get("PROFDB_PROGRAM", ROOT / "build" / "profdb")).resolve()
+
+
+def to_bytes(content):
+    return content.encode(errors="surrogateescape") if isinstance(content, str) else content
+
+
+class Profdb:
+    def __init__(self, folder):
+        self.program = PROGRAM
+        self.folder = folder
+        self.db = folder / "profiles.db"
+        self.env = {name: value for name, value in os.environ.items()
+                    if not name.startswith("PROFDB") and name not in ("NO_COLOR", "COLUMNS")}
+
+    def write(self, name, content):
+        """Makes a file of text or bytes in the folder, and returns its path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(to_bytes(content))
+        return path
+
+    def run(self, *arguments, status=0, stdin=b"", env=None, binary=False):
+        """Checks the exit status. The result's stderr is text, and so is stdout unless `binary`."""
+        result = subprocess.run(
+            [self.program, *map(str, arguments)], input=to_bytes(stdin), capture_output=True,
+            cwd=self.folder, env={**self.env, **(env or {})}, timeout=120)
+        result.stderr = result.stderr.decode(errors="surrogateescape")
+        if not binary:
+            result.stdout = result.stdout.decode(errors="surrogateescape")
+        assert result.returncode == status, result.stderr
+        return result
+
+    def rows(self, *arguments, **options):
+        """What a command prints with --format json."""
+        return json.loads(self.run(*arguments, "--format", "json", **options).stdout)
+
+    def refuses(self, *arguments, saying=(), status=1, **options):
+        """Checks that a command fails with each phrase in its message, and returns the message."""
+        message = self.run(*arguments, status=status, **options).stderr
+        assert message
+        for phrase in [saying] if isinstance(saying, str) else saying:
+            assert phrase in message
+        return message
+
+    def query(self, *commands):
+        """The rows, as tuples, that the stock sqlite3 shell gives. Dot commands may come first."""
+        shell = subprocess.run(["sqlite3", "-init", os.devnull, "-bail", "-json", self.db],
+                               input="\n".join(commands), capture_output=True, encoding="utf-8")
+        assert shell.returncode == 0, shell.stderr
+        return json.loads(shell.stdout or "[]",
+                          object_pairs_hook=lambda pairs: tuple(value for _, value in pairs))
+
+
+@pytest.fixture
+def profdb(tmp_path):
+    return Profdb(tmp_path)
