@@ -30,9 +30,29 @@ bool import_check(struct import *import)
     return false;
 }
 
+/* Every function has a cost in the metric that ranks it, if only an unknown one, and a total that
+ * the tool does not report is that of the self costs. */
+static void complete(struct profile *profile)
+{
+    const struct metric *ranking = profile_find_metric(profile, profile->header.metric);
+    for (uint32_t function = 1; ranking && function < profile->functions.count; function++)
+        profile_add_cost(
+            profile, OF_FUNCTION,
+            (struct cost){{function, table_id(&profile->metrics, ranking)}, UNKNOWN, UNKNOWN});
+    AUTO_FREE bool *reported = allocate(profile->metrics.count, sizeof *reported);
+    FOR_EACH (metric, &profile->metrics)
+        reported[table_id(&profile->metrics, metric)] = metric->total != UNKNOWN;
+    FOR_EACH (cost, &profile->costs[OF_FUNCTION])
+        if (!reported[cost->key.metric])
+            profile_add_total(profile, cost->key.metric, cost->self, UNKNOWN);
+}
+
 bool import_next_profile(struct import *import)
 {
     struct profile *profile = import->profile;
+    complete(profile);
+    if (!import_check(import))
+        return false;
     import->profile = profile_new();
     if (sum_add(import->earlier, profile, NULL, import->error))
         return true;

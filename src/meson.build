@@ -25,6 +25,8 @@ library_sources = files(
   'profile/source.c',
   'profile/sum.c',
   'profile/symbol.c',
+  'profile/tree.c',
+  'profile/tree_view.c',
   'store/admit.c',
   'store/bulk.c',
   'store/identity.c',
@@ -61,6 +63,7 @@ cli_sources = files(
   'cli/commands/show.c',
   'cli/commands/sql.c',
   'cli/commands/top.c',
+  'cli/commands/tree.c',
 )
 
 embedded_files = files(

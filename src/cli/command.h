@@ -29,8 +29,8 @@ struct command {
 
 /* In the order of the help, and then NULL. */
 extern const struct command *const commands[];
-extern const struct command ingest_command, runs_command, top_command, show_command, sql_command,
-    set_command, export_command, merge_command, rm_command;
+extern const struct command ingest_command, runs_command, top_command, show_command, tree_command,
+    sql_command, set_command, export_command, merge_command, rm_command;
 
 void help_for_program(void);
 void help_for_command(const struct command *command, const struct option_spec *options);

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &ingest_command, &runs_command,   &top_command,   &show_command, &sql_command,
+    &ingest_command, &runs_command,   &top_command,   &show_command, &tree_command, &sql_command,
     &set_command,    &export_command, &merge_command, &rm_command,   NULL,
 };
 

@@ -1,0 +1,105 @@
+/* The JSON of +RTS -pj. */
+#include "importers/common/json_report.h"
+#include "importers/ghc/ghc.h"
+#include "profile/tree.h"
+
+struct cost_centre {
+    int64_t key; /* its id */
+    json_object *description;
+    uint32_t function; /* once a node has used it */
+};
+
+struct ghc_json {
+    struct ghc_report report;
+    TABLE(struct cost_centre) centres;
+};
+
+static void ghc_json_free(struct ghc_json *json)
+{
+    ghc_report_free(&json->report);
+    table_free(&json->centres);
+}
+
+/* 9.0.2 leaves quotes bare, and gives total_time the locale's decimal comma. */
+static void mend(struct buffer *text)
+{
+    static const char *const unused_keys[] = {
+        "\"arguments\":", "\"rts_arguments\":", "\"total_time\":"};
+    for (size_t i = 0; i < COUNT_OF(unused_keys); i++) {
+        const char *key = text_find(buffer_text(text), unused_keys[i]);
+        for (size_t at = key ? (size_t)(key - text->data) : text->size;
+             at < text->size && text->data[at] != '\n'; at++)
+            text->data[at] = ' ';
+    }
+    json_mend_quotes(text, "\"label\": \"", "\", \"module\": ");
+    json_mend_quotes(text, "\"src_loc\": \"", "\", \"is_caf\": ");
+}
+
+static bool read_cost_centre(struct import *import, json_object *description, void *context)
+{
+    struct ghc_json *json = context;
+    int64_t id;
+    if (!json_count(import, description, "id", &id))
+        return false;
+    (void)table_intern(&json->centres, (struct cost_centre){id, description, 0});
+    return true;
+}
+
+static bool find_function(struct import *import, struct ghc_json *json, int64_t id,
+                          uint32_t *function)
+{
+    struct cost_centre *centre = table_find(&json->centres, id);
+    struct text label;
+    if (!centre)
+        return import_fail(import, "damaged report: a node names a cost centre that is not listed");
+    if (!centre->function &&
+        !(json_text(import, centre->description, "label", &label) &&
+          ghc_function(import, label, json_text_if_any(centre->description, "module"),
+                       json_text_if_any(centre->description, "src_loc"), &centre->function)))
+        return false;
+    *function = centre->function;
+    return true;
+}
+
+static bool read_node(struct import *import, json_object *node, size_t depth, void *context)
+{
+    struct ghc_json *json = context;
+    int64_t id, entries, ticks, bytes;
+    uint32_t function = 0, frame;
+    if (!json_count(import, node, "id", &id) || !json_count(import, node, "entries", &entries) ||
+        !json_count(import, node, "ticks", &ticks) || !json_count(import, node, "alloc", &bytes) ||
+        !find_function(import, json, id, &function) ||
+        !tree_path_add(import, &json->report.path, depth, function, &frame))
+        return false;
+    ghc_add_counts(import, &json->report, frame, ticks, bytes);
+    profile_add_cost(import->profile, OF_FRAME,
+                     (struct cost){{frame, json->report.calls}, entries, UNKNOWN});
+    return true;
+}
+
+static bool read_report(struct import *import, json_object *report)
+{
+    AUTO(ghc_json) json = {0};
+    struct ghc_totals *totals = &json.report.totals;
+    json_object *root;
+    double microseconds;
+    if (!json_count(import, report, "total_ticks", &totals->ticks) ||
+        !json_count(import, report, "total_alloc", &totals->bytes) ||
+        !json_number(import, report, "tick_interval", &microseconds) ||
+        !json_each(import, report, "cost_centres", read_cost_centre, &json) ||
+        !json_member(import, report, "profile", json_type_object, &root))
+        return false;
+    totals->tick_nanoseconds =
+        microseconds * 1e3 / (json_small_if_any(report, "initial_capabilities") ?: 1);
+    ghc_begin(import, &json.report, true);
+    if (!json_walk(import, root, read_node, &json))
+        return false;
+    tree_derive_costs(import->profile);
+    return true;
+}
+
+bool ghc_read_json(struct import *import, struct text whole)
+{
+    return json_read_reports(import, whole,
+                             &(struct json_format){"\"cost_centres\"", mend, read_report});
+}

@@ -1,0 +1,35 @@
+#include "importers/swipl/swipl.h"
+
+#define JSON_MARKER "\"ticks_self\""
+
+bool swipl_function(struct import *import, struct text symbol, uint32_t *function)
+{
+    struct label label = {.symbol = symbol, .name = symbol};
+    if (!text_skip(&label.name, "user:") && !text_skip(&label.name, "system:")) {
+        struct text rest = symbol;
+        struct text module = text_take_while(&rest, "$_abcdefghijklmnopqrstuvwxyz" DIGITS);
+        if (text_starts(rest, ":"))
+            label.module = module;
+    }
+    return report_function(import, label, function);
+}
+
+static bool sniff(struct text head)
+{
+    return swipl_find_term(head) || text_find(head, JSON_MARKER) ||
+           (text_find(head, "Box Entries =") && text_find(head, "Calls+Redos"));
+}
+
+/* profile/1 prints its table before the program can print the data, which says all that it says. */
+static bool read_swipl(struct import *import)
+{
+    struct text whole;
+    if (!report_whole(import, &whole))
+        return false;
+    if (swipl_find_term(whole))
+        return swipl_read_terms(import, whole);
+    return text_find(whole, JSON_MARKER) ? swipl_read_json(import, whole)
+                                         : swipl_read_tables(import);
+}
+
+const struct importer swipl_importer = {FORMAT_SWIPL, sniff, read_swipl};

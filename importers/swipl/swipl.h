@@ -1,0 +1,15 @@
+/* SWI-Prolog's profiler: what the readers of its three forms share. */
+#pragma once
+
+#include "importers/common/report.h"
+
+#define FORMAT_SWIPL "swipl"
+
+/* The predicate that is spelled module:name/arity, or as the table spells it. */
+bool swipl_function(struct import *import, struct text symbol, uint32_t *function);
+
+/* The term that profile_data/1 gives: where the next one starts, or NULL. */
+const char *swipl_find_term(struct text text);
+bool swipl_read_terms(struct import *import, struct text whole);
+bool swipl_read_json(struct import *import, struct text whole);
+bool swipl_read_tables(struct import *import);

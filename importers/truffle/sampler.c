@@ -1,0 +1,162 @@
+/* Truffle's CPU sampler: its JSON, its call tree and its histogram. */
+#include "importers/truffle/truffle.h"
+#include "profile/tree.h"
+
+#define FORMAT_SAMPLER "truffle-sampler"
+
+/* The metrics, in the order in which each profile gets them. */
+enum { SAMPLES, TIME };
+
+struct sampler {
+    int64_t period; /* milliseconds */
+    bool is_tree;
+    struct tree_path path;
+};
+
+static void sampler_free(struct sampler *sampler)
+{
+    tree_path_free(&sampler->path);
+}
+
+static int64_t nanoseconds(struct import *import, const struct sampler *sampler, int64_t samples)
+{
+    return samples == UNKNOWN
+               ? UNKNOWN
+               : report_round(import, (double)samples * (double)sampler->period * 1e6);
+}
+
+static bool begin(struct import *import, struct sampler *sampler, int64_t samples)
+{
+    report_begin(import, FORMAT_SAMPLER, "time");
+    profile_metric(import->profile, "samples", "count", KIND_SAMPLED);
+    profile_metric(import->profile, "time", "nanoseconds", KIND_SAMPLED);
+    profile_add_total(import->profile, SAMPLES, samples, samples);
+    profile_add_total(import->profile, TIME, nanoseconds(import, sampler, samples), samples);
+    return sampler->period || import_fail(import, "damaged report: the sampling period is 0");
+}
+
+static bool add_samples(struct import *import, struct sampler *sampler, struct label label,
+                        size_t depth, int64_t self, int64_t inclusive)
+{
+    enum cost_owner table = sampler->is_tree ? OF_FRAME : OF_FUNCTION;
+    uint32_t owner;
+    if (!report_function(import, label, &owner) ||
+        (sampler->is_tree && !tree_path_add(import, &sampler->path, depth, owner, &owner)))
+        return false;
+    profile_add_cost(import->profile, table, (struct cost){{owner, SAMPLES}, self, inclusive});
+    profile_add_cost(import->profile, table,
+                     (struct cost){{owner, TIME},
+                                   nanoseconds(import, sampler, self),
+                                   nanoseconds(import, sampler, inclusive)});
+    return true;
+}
+
+static bool read_node(struct import *import, json_object *node, size_t depth, void *sampler)
+{
+    struct label label;
+    int64_t self, inclusive;
+    return truffle_json_label(import, node, &label) &&
+           json_count(import, node, "self_hit_count", &self) &&
+           json_count(import, node, "hit_count", &inclusive) &&
+           add_samples(import, sampler, label, depth, self, inclusive);
+}
+
+static bool read_root(struct import *import, json_object *root, void *sampler)
+{
+    return json_walk(import, root, read_node, sampler);
+}
+
+static bool read_thread(struct import *import, json_object *thread, void *context)
+{
+    struct sampler *sampler = context;
+    return import_name(import, json_text_if_any(thread, "thread"), &sampler->path.thread) &&
+           json_each(import, thread, "samples", read_root, sampler);
+}
+
+static bool read_context(struct import *import, json_object *object, void *context)
+{
+    struct sampler *sampler = context;
+    int64_t samples;
+    return json_count(import, object, "period", &sampler->period) &&
+           json_count(import, object, "sample_count", &samples) &&
+           begin(import, sampler, samples) &&
+           json_each(import, object, "profile", read_thread, sampler);
+}
+
+static bool read_json(struct import *import, json_object *report)
+{
+    AUTO(sampler) sampler = {.is_tree = true};
+    /* Older releases have one context, and no list around it. */
+    if (!(json_object_object_get(report, "contexts")
+              ? json_each(import, report, "contexts", read_context, &sampler)
+              : read_context(import, report, &sampler)))
+        return false;
+    tree_derive_costs(import->profile);
+    return true;
+}
+
+static bool is_title(struct text line)
+{
+    return text_find(line, "Sampling Histogram. Recorded ") ||
+           text_find(line, "Sampling Call Tree. Recorded ") ||
+           text_find(line, "Sampling CallTree. Recorded ");
+}
+
+static bool read_title(struct import *import, struct text title, void *context)
+{
+    struct sampler *sampler = context;
+    int64_t samples;
+    sampler->is_tree = !text_find(title, "Histogram");
+    sampler->path.frames.count = 0;
+    text_take_until(&title, "Recorded ");
+    if (!text_to_count(text_take_until(&title, " samples with period "), &samples) ||
+        !text_to_count(text_take_until(&title, "ms"), &sampler->period))
+        return import_fail(import,
+                           "damaged report: cannot read the number of samples and their period");
+    return begin(import, sampler, samples);
+}
+
+static bool read_row(struct import *import, const struct truffle_row *row, uint32_t thread,
+                     void *context)
+{
+    struct sampler *sampler = context;
+    sampler->path.thread = thread;
+    return add_samples(import, sampler, row->label, row->depth, row->figures[1] / sampler->period,
+                       row->figures[0] / sampler->period);
+}
+
+static bool finish(struct import *import, void *context)
+{
+    (void)context;
+    tree_derive_costs(import->profile);
+    return true;
+}
+
+/* The key that names the tool comes last, and a file may be cut before it. */
+static const char *json_marker(struct text text)
+{
+    static const char *const markers[] = {"\"self_hit_count\"", "\"cpusampler\""};
+    for (size_t i = 0; i < COUNT_OF(markers); i++)
+        if (text_find(text, markers[i]))
+            return markers[i];
+    return NULL;
+}
+
+static bool sniff(struct text head)
+{
+    return is_title(head) || json_marker(head);
+}
+
+static bool read_sampler(struct import *import)
+{
+    static const struct truffle_tables tables = {2, "ms", is_title, read_title, read_row, finish};
+    AUTO(sampler) sampler = {0};
+    struct text whole;
+    if (!report_whole(import, &whole))
+        return false;
+    const struct json_format json = {json_marker(whole), NULL, read_json};
+    return json.marker ? json_read_reports(import, whole, &json)
+                       : truffle_read_tables(import, &tables, &sampler);
+}
+
+const struct importer truffle_sampler_importer = {FORMAT_SAMPLER, sniff, read_sampler};

@@ -1,0 +1,33 @@
+/* Call trees: the costs that follow from one, and views of one for a reader. */
+#pragma once
+
+#include "profile/profile.h"
+
+/*
+ * From the frames' self costs, works out their inclusive costs, where these are not given, and the
+ * costs of functions and of calls. A function, or a call, counts once however deep it recurs.
+ * The metric `calls` is taken as the number of entries into each frame.
+ */
+void tree_derive_costs(struct profile *profile);
+
+struct tree_options {
+    uint32_t metric;
+    const bool *focus; /* optional, by function: the tree starts at these */
+    bool inverted;     /* children are callers, and the roots are where the cost arises */
+    size_t depth;      /* how many levels to keep */
+    double least_cost; /* of a node that is kept */
+};
+
+struct tree_node {
+    uint32_t function, depth;
+    int64_t self, inclusive, calls;
+};
+
+/* Threads are merged. Each node is followed by its subtrees, the costliest first. */
+struct tree_view {
+    VECTOR(struct tree_node) nodes;
+    size_t left_out; /* subtrees that cost too little */
+};
+
+struct tree_view tree_view(const struct profile *profile, struct tree_options options);
+void tree_view_free(struct tree_view *view);

@@ -1,0 +1,143 @@
+/* A call tree rearranged for a reader: merged, focused, inverted and pruned. */
+#include "base/sort.h"
+#include "profile/tree.h"
+
+struct branch {
+    struct branch_key {
+        uint32_t parent, function;
+    } key;
+    struct tree_node node;
+    uint32_t first_child, next_sibling;
+};
+
+struct arrangement {
+    const struct profile *profile;
+    struct tree_options options;
+    TABLE(struct branch) branches; /* the first is above the roots */
+};
+
+static void arrangement_free(struct arrangement *self)
+{
+    table_free(&self->branches);
+}
+
+/* Figures of one metric never pass its total by much, so saturating loses nothing that matters. */
+static void add(int64_t *sum, int64_t amount)
+{
+    if (amount != UNKNOWN && __builtin_add_overflow(*sum == UNKNOWN ? 0 : *sum, amount, sum))
+        *sum = INT64_MAX;
+}
+
+static uint32_t grow(struct arrangement *self, uint32_t parent, struct tree_node figures)
+{
+    uint32_t depth = parent ? self->branches.items[parent].node.depth + 1 : 0;
+    struct branch *branch = table_intern(
+        &self->branches, (struct branch){{parent, figures.function},
+                                         {figures.function, depth, UNKNOWN, UNKNOWN, UNKNOWN}});
+    add(&branch->node.self, figures.self);
+    add(&branch->node.inclusive, figures.inclusive);
+    add(&branch->node.calls, figures.calls);
+    return table_id(&self->branches, branch);
+}
+
+static struct tree_node figures_of(const struct arrangement *self, uint32_t frame)
+{
+    const struct profile *profile = self->profile;
+    const struct metric *calls = profile_find_metric(profile, "calls");
+    struct cost cost = profile_cost(profile, OF_FRAME, frame, self->options.metric);
+    return (struct tree_node){
+        .function = profile->frames.items[frame].key.function,
+        .self = cost.self,
+        .inclusive = cost.inclusive,
+        .calls =
+            calls ? profile_cost(profile, OF_FRAME, frame, table_id(&profile->metrics, calls)).self
+                  : UNKNOWN};
+}
+
+static void arrange_downward(struct arrangement *self)
+{
+    const struct profile *profile = self->profile;
+    AUTO_FREE uint32_t *branch_of = allocate(profile->frames.count, sizeof *branch_of);
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        const struct frame_key *frame = &profile->frames.items[id].key;
+        if (!self->options.focus || self->options.focus[frame->function] ||
+            branch_of[frame->parent])
+            branch_of[id] = grow(self, branch_of[frame->parent], figures_of(self, id));
+    }
+}
+
+/* Each frame's self cost, or each focused frame's whole cost, is charged to its chain of callers.
+ */
+static void arrange_upward(struct arrangement *self)
+{
+    const struct frame *frames = self->profile->frames.items;
+    const bool *focus = self->options.focus;
+    AUTO_FREE bool *within_focus = allocate(self->profile->frames.count, sizeof *within_focus);
+    for (uint32_t id = 1; id < self->profile->frames.count; id++) {
+        struct tree_node figures = figures_of(self, id);
+        bool nested = within_focus[frames[id].key.parent];
+        within_focus[id] = nested || (focus && focus[figures.function]);
+        if (focus ? nested || !within_focus[id] : figures.self <= 0)
+            continue;
+        figures.inclusive = focus ? figures.inclusive : figures.self;
+        figures.calls = figures.self = UNKNOWN;
+        for (uint32_t frame = id, branch = 0, depth = 0; frame && depth < self->options.depth;
+             depth++) {
+            figures.function = frames[frame].key.function;
+            branch = grow(self, branch, figures);
+            frame = frames[frame].key.parent;
+        }
+    }
+}
+
+static int cheapest_first(const void *context, uint32_t first, uint32_t second)
+{
+    const struct arrangement *self = context;
+    const struct tree_node *a = &self->branches.items[first].node,
+                           *b = &self->branches.items[second].node;
+    return COMPARE(a->inclusive, b->inclusive)
+               ?: strcmp(profile_symbol(self->profile, b->function).data,
+                         profile_symbol(self->profile, a->function).data);
+}
+
+static struct tree_view flatten(struct arrangement *self)
+{
+    struct branch *branches = self->branches.items;
+    AUTO_FREE uint32_t *order =
+        sort_positions((struct ordering){self->branches.count, self, .compare = cheapest_first});
+    for (size_t i = 0; i < self->branches.count; i++) {
+        if (!order[i])
+            continue;
+        struct branch *parent = &branches[branches[order[i]].key.parent];
+        branches[order[i]].next_sibling = parent->first_child;
+        parent->first_child = order[i];
+    }
+
+    struct tree_view view = {0};
+    for (uint32_t id = branches[0].first_child; id;) {
+        const struct tree_node *node = &branches[id].node;
+        bool kept = (double)node->inclusive >= self->options.least_cost;
+        if (kept)
+            vector_push(&view.nodes, *node);
+        view.left_out += !kept;
+        uint32_t next =
+            kept && node->depth + 1 < self->options.depth ? branches[id].first_child : 0;
+        for (; id && !next; id = branches[id].key.parent)
+            next = branches[id].next_sibling;
+        id = next;
+    }
+    return view;
+}
+
+struct tree_view tree_view(const struct profile *profile, struct tree_options options)
+{
+    AUTO(arrangement) self = {profile, options};
+    (void)table_intern(&self.branches, (struct branch){0});
+    (options.inverted ? arrange_upward : arrange_downward)(&self);
+    return flatten(&self);
+}
+
+void tree_view_free(struct tree_view *view)
+{
+    free(view->nodes.items);
+}
