@@ -3,11 +3,14 @@
 --   :weights    a JSON array of their weights; by default all 1
 --   :functions  a JSON array of function ids, which are taken as one function
 --   :metric     for formats that have several metrics for a block
-WITH chosen AS (SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)),
+WITH chosen AS (
+    SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight, iif(:weights IS NULL, 0, 0.5) AS rounding
+    FROM json_each(:runs)
+),
 summed AS (
     SELECT r.format, b.place, b.span_id, b.instructions,
-           sum(iif(:metric = r.metric OR r.format IN ('fdata', 'yaml', 'truffle-tracer'), b.count, c.self)
-               * weight) AS count
+           CAST(sum(iif(:metric = r.metric OR r.format IN ('fdata', 'yaml', 'truffle-tracer'), b.count, c.self)
+                    * weight) + rounding AS INTEGER) AS count
     FROM chosen
     CROSS JOIN runs r ON r.id = chosen.run_id
     CROSS JOIN blocks b ON b.run_id = r.id AND b.function_id IN (SELECT value FROM json_each(:functions))

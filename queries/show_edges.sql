@@ -2,10 +2,14 @@
 --   :runs       a JSON array of run ids
 --   :weights    a JSON array of their weights; by default all 1
 --   :functions  a JSON array of function ids, which are taken as one function
-WITH chosen AS (SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)),
+WITH chosen AS (
+    SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight, iif(:weights IS NULL, 0, 0.5) AS rounding
+    FROM json_each(:runs)
+),
 summed AS (
     SELECT r.format = 'yaml' AS in_blocks, e.kind, e.from_id, e.from_place, e.call_offset, e.to_id, e.to_place,
-           sum(e.count * weight) AS count, sum(iif(m.total, e.mispredicts, NULL) * weight) AS mispredicts
+           CAST(sum(e.count * weight) + rounding AS INTEGER) AS count,
+           CAST(sum(iif(m.total, e.mispredicts, NULL) * weight) + rounding AS INTEGER) AS mispredicts
     FROM chosen
     CROSS JOIN runs r ON r.id = chosen.run_id AND r.format IN ('fdata', 'yaml')
     LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'

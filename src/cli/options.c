@@ -82,10 +82,10 @@ bool options_parse(const struct option_spec *options, int count, char **argument
          at = optind) {
         if (code == ':')
             return fail(error, "%s needs a value", arguments[at]);
-        if (code == '?')
+        if (code == '?' && !text_starts(text_of(arguments[at]), "-- ")) /* as an SQL comment does */
             return fail(error, "unknown option %s", arguments[at]);
-        if (code == OPERAND)
-            vector_push(&operands->list, optarg);
+        if (code == OPERAND || code == '?')
+            vector_push(&operands->list, arguments[at]);
         for (size_t i = 0; options[i].name; i++)
             if (described[i].val == code &&
                 !set_option(&options[i], optarg ?: options[i].implied, error))

@@ -73,18 +73,22 @@ void print_rows(struct session *session, const struct rows *rows, const struct c
         print_batch(&(struct row_printer){.format = (enum format)session->format}, rows, true);
 }
 
-static void print_json_section(struct session *session, const struct section *section,
-                               const struct rows *rows)
+static void print_json_section(const struct section *section, const struct rows *rows)
 {
     AUTO(buffer) text = {0};
-    buffer_printf(&text, "\"%s\": ", section->name);
+    buffer_printf(&text, "  \"%s\": ", section->name);
     if (section->is_object) {
         json_add_row(&text, rows, 0);
-        buffer_add(&text, "\n");
+    } else {
+        buffer_add(&text, "[");
+        for (size_t row = 0; row < rows_count(rows); row++) {
+            buffer_add(&text, row ? ",\n    " : "\n    ");
+            json_add_row(&text, rows, row);
+            buffer_flush_if_full(&text, stdout);
+        }
+        buffer_add(&text, rows_count(rows) ? "\n  ]" : "]");
     }
     buffer_flush(&text, stdout);
-    if (!section->is_object)
-        print_rows(session, rows, NULL);
 }
 
 void print_sections(struct session *session, const struct section *sections, size_t count)
@@ -95,8 +99,8 @@ void print_sections(struct session *session, const struct section *sections, siz
         size_t all = rows_count(&shown);
         rows_truncate(&shown, section->limit ?: SIZE_MAX);
         if (session->format == FORMAT_JSON) {
-            fputs(i ? ", " : "{ ", stdout);
-            print_json_section(session, section, &shown);
+            fputs(i ? ",\n" : "{\n", stdout);
+            print_json_section(section, &shown);
         } else if (session->format == FORMAT_CSV) {
             fputs(i ? "\n" : "", stdout);
             print_rows(session, &shown, NULL);
@@ -110,7 +114,7 @@ void print_sections(struct session *session, const struct section *sections, siz
         }
     }
     if (session->format == FORMAT_JSON)
-        puts("}");
+        puts("\n}");
 }
 
 void print_note(struct session *session, const char *format, ...)

@@ -26,7 +26,7 @@ struct column {
     enum style style;
 };
 
-/* With no layout, all columns are plain. */
+/* With no layout, all columns are plain, and rows too wide for the terminal become records. */
 void print_rows(struct session *session, const struct rows *rows, const struct column *layout);
 
 /* One table of a result that has several, which in JSON is one object. */

@@ -4,7 +4,7 @@
 #include "cli/print.h"
 #include "cli/readable.h"
 
-enum { GAP = 2, NARROWEST = 12 };
+enum { GAP = 2, NARROWEST = 12, NARROWEST_LEGIBLE = 24 };
 
 /* A column that is shown. */
 struct strip {
@@ -102,6 +102,19 @@ static void fit(struct grid *grid, size_t width)
     }
 }
 
+/* Whether fitting would leave every heading whole, and enough of every text to recognize it. */
+static bool fits_legibly(const struct grid *grid, size_t width)
+{
+    size_t total = 0;
+    FOR_EACH (strip, &grid->strips) {
+        size_t heading = utf8_width(strip->cells[0]);
+        bool is_cut =
+            !strip->is_numeric && strip->width > NARROWEST_LEGIBLE && heading <= NARROWEST_LEGIBLE;
+        total += (is_cut ? NARROWEST_LEGIBLE : strip->width) + (total ? GAP : 0);
+    }
+    return total <= width;
+}
+
 static const char *colour_of(const struct strip *strip, size_t line)
 {
     if (line == 0)
@@ -139,6 +152,25 @@ static void add_terminal_line(struct buffer *text, const struct grid *grid, size
     buffer_add_byte(text, '\n');
 }
 
+/* One row with a line for each column, and a blank line between rows. */
+static void add_record(struct buffer *text, const struct grid *grid, size_t line, size_t width)
+{
+    size_t margin = 0;
+    FOR_EACH (strip, &grid->strips)
+        margin = utf8_width(strip->cells[0]) > margin ? utf8_width(strip->cells[0]) : margin;
+    margin += GAP;
+    buffer_add(text, line > 1 ? "\n" : "");
+    FOR_EACH (strip, &grid->strips) {
+        struct text heading = strip->cells[0], content = strip->cells[line];
+        buffer_printf(text, "%s%s%s%*s", terminal_colour(COLOUR_BOLD), heading.data,
+                      terminal_colour(COLOUR_OFF),
+                      content.size ? (int)(margin - utf8_width(heading)) : 0, "");
+        add_shortened(text, content,
+                      strip->is_numeric || width < margin + NARROWEST ? SIZE_MAX : width - margin);
+        buffer_add_byte(text, '\n');
+    }
+}
+
 static void add_markdown_line(struct buffer *text, const struct grid *grid, size_t line)
 {
     FOR_EACH (strip, &grid->strips) {
@@ -168,9 +200,14 @@ void print_table(const struct rows *rows, const struct column *layout, const cha
             if (!strcmp(rows->columns.items[i], column->key))
                 add_strip(&grid, rows, i, *column, unit, !rows_count(rows));
 
-    fit(&grid, grid.is_markdown ? SIZE_MAX : terminal_width());
-    for (size_t line = 0; line < grid.lines; line++) {
-        (grid.is_markdown ? add_markdown_line : add_terminal_line)(&text, &grid, line);
+    size_t width = grid.is_markdown ? SIZE_MAX : terminal_width();
+    bool as_records = !layout && rows_count(rows) && !fits_legibly(&grid, width);
+    fit(&grid, width);
+    for (size_t line = as_records ? 1 : 0; line < grid.lines; line++) {
+        if (as_records)
+            add_record(&text, &grid, line, width);
+        else
+            (grid.is_markdown ? add_markdown_line : add_terminal_line)(&text, &grid, line);
         buffer_flush_if_full(&text, stdout);
     }
     buffer_flush(&text, stdout);

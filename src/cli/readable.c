@@ -97,6 +97,8 @@ static void add_with_gap(struct buffer *buffer, struct text name, size_t width)
 void add_shortened(struct buffer *buffer, struct text name, size_t width)
 {
     AUTO(buffer) shorter = {0};
+    if (utf8_width(name) > width)
+        text_skip(&name, "(anonymous namespace)::");
     buffer_add_text(&shorter, name);
     if (utf8_width(buffer_text(&shorter)) > width)
         collapse(&shorter, '(', ')');

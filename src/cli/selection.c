@@ -70,9 +70,25 @@ static enum select_outcome select_clause(struct session *session, struct selecti
     return store_select(session->store, clause, options, selection.runs, &session->error);
 }
 
+/* An unset shell variable in "$OLD&$BRANCH" must not widen what is selected, or deleted. */
+static bool check_no_empty_part(struct session *session, const char *text)
+{
+    for (const char *part = text;; part++) {
+        size_t size = strcspn(part, ",&");
+        if (!size)
+            return fail(&session->error,
+                        "'%s' names no runs: it is empty, or a , or & has nothing beside it", text);
+        part += size;
+        if (!*part)
+            return true;
+    }
+}
+
 bool select_stored(struct session *session, struct selection selection)
 {
     struct text rest = text_of(selection.text);
+    if (!check_no_empty_part(session, selection.text))
+        return false;
     do {
         if (select_clause(session, selection, text_take_until(&rest, ",")) != SELECT_FOUND)
             return false;
@@ -96,8 +112,10 @@ static bool resolve_clause(struct session *session, struct selection selection, 
                    ? false
                    : fail_more(&session->error, "; nor is there a file '%s'", path);
     enum select_outcome outcome = select_clause(session, selection, clause);
-    return outcome == SELECT_FOUND ||
-           (outcome == SELECT_NOTHING && may_be_path && add_paths(session, path, paths));
+    if (outcome != SELECT_NOTHING || !may_be_path)
+        return outcome == SELECT_FOUND;
+    return add_paths(session, path, paths) ||
+           fail_more(&session->error, "; nor is there such a file");
 }
 
 static bool resolve(struct session *session, struct selection selection, struct words *paths)
@@ -105,6 +123,8 @@ static bool resolve(struct session *session, struct selection selection, struct 
     struct text rest = text_of(selection.text);
     if (text_find(rest, ",") && exists(selection.text)) /* a file's name may hold a comma */
         return add_paths(session, selection.text, paths);
+    if (!exists(selection.text) && !check_no_empty_part(session, selection.text))
+        return false;
     do {
         if (!resolve_clause(session, selection, text_take_until(&rest, ","), paths))
             return false;

@@ -1,5 +1,4 @@
-/* From the RUNS on a command line to stored runs. Files among them go into a temporary warehouse.
- */
+/* From the RUNS on a command line to stored runs. Files go into a temporary warehouse. */
 #pragma once
 
 #include "cli/session.h"

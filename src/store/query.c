@@ -103,13 +103,27 @@ static bool run_statement(struct store *store, sqlite3_stmt *statement, struct r
     return true;
 }
 
+/* Adds the line of the word that SQLite has just rejected, if it knows one. */
+static bool fail_to_prepare(struct store *store, const char *script, const char *statement,
+                            struct error *error)
+{
+    int offset = sqlite3_error_offset(store->db);
+    store_fail(store, error);
+    if (offset >= 0) {
+        error->line = 1;
+        for (const char *c = script; *c && c < statement + offset; c++)
+            error->line += *c == '\n';
+    }
+    return false;
+}
+
 static bool run_script(struct store *store, const char *sql, const struct parameter *parameters,
                        struct row_sink sink, size_t batch_rows, struct error *error)
 {
-    while (*sql) {
+    for (const char *start = sql, *rest; *start; start = rest) {
         AUTO_STATEMENT *statement = NULL;
-        if (sqlite3_prepare_v2(store->db, sql, -1, &statement, &sql) != SQLITE_OK)
-            return store_fail(store, error);
+        if (sqlite3_prepare_v2(store->db, start, -1, &statement, &rest) != SQLITE_OK)
+            return fail_to_prepare(store, sql, start, error);
         if (statement && !(bind_all(statement, parameters, sink.strict, error) &&
                            run_statement(store, statement, sink, batch_rows, error)))
             return false;

@@ -247,6 +247,28 @@ static bool unite(const struct search *search, struct runs *runs)
     return any;
 }
 
+static bool is_series(const struct search *search, struct text name)
+{
+    FOR_EACH (run, &search->all.list)
+        if (text_is(name, run->series))
+            return true;
+    return false;
+}
+
+static void explain_no_match(const struct search *search, struct text clause, const char *series)
+{
+    fail(search->error, "no run matches '%.*s'%s%s", TEXT_BRIEF(clause),
+         series ? " in the series " : "", series ?: "");
+    text_drop(&clause, "/");
+    if (is_series(search, clause))
+        fail_more(search->error, "; for that series, write %.*s/latest or '%.*s/*'",
+                  TEXT_BRIEF(clause), TEXT_BRIEF(clause));
+    else if (text_starts(clause, "@"))
+        fail_more(search->error, "; `profdb set` lists the sets");
+    else
+        fail_more(search->error, "; `profdb runs` lists them");
+}
+
 enum select_outcome store_select(struct store *store, struct text clause,
                                  struct select_options options, struct runs *runs,
                                  struct error *error)
@@ -275,7 +297,6 @@ enum select_outcome store_select(struct store *store, struct text clause,
         return SELECT_FAILED;
     if (unite(&search, runs))
         return SELECT_FOUND;
-    fail(error, "no run matches '%.*s'%s%s; `profdb runs` lists them", TEXT_BRIEF(clause),
-         options.series ? " in the series " : "", options.series ?: "");
+    explain_no_match(&search, clause, options.series);
     return SELECT_NOTHING;
 }

@@ -3,8 +3,9 @@
  *
  *     runs   = clause {"," clause}
  *     clause = term {"&" term}
- *     term   = [SERIES "/"] (NAME | GLOB | "latest" ["~" N] | [END] ".." [END] | KEY "=" VALUE |
- * "@" SET)
+ *     term   = [SERIES "/"] what
+ *     what   = NAME | GLOB | "latest" ["~" N] | [END] ".." [END] | KEY "=" VALUE | "@" SET
+ *     END    = NAME | "latest" ["~" N] | DATE
  */
 #pragma once
 

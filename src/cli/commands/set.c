@@ -20,6 +20,16 @@ static const struct option_spec options[] = {
     {0},
 };
 
+static const struct column layout[] = {
+    {"run_set", "set", STYLE_PLAIN},
+    {"series", NULL, STYLE_PLAIN},
+    {"run", NULL, STYLE_PLAIN},
+    {"build", NULL, STYLE_PLAIN},
+    {"taken_at", NULL, STYLE_PLAIN},
+    {"weight", NULL, STYLE_PLAIN},
+    {0},
+};
+
 static bool list(struct session *session, const char *name)
 {
     AUTO(rows) members = {0};
@@ -29,7 +39,7 @@ static bool list(struct session *session, const char *name)
         return false;
     if (name && !rows_count(&members))
         return fail(&session->error, "there is no set '%s'", name);
-    print_rows(session, &members, NULL);
+    print_rows(session, &members, layout);
     return true;
 }
 
@@ -42,6 +52,17 @@ static bool delete_set(struct session *session, const char *name)
         return false;
     return rows_count(&members) ? session_finish(session)
                                 : fail(&session->error, "there is no set '%s'", name);
+}
+
+static bool check_sums_fit(struct session *session, const char *name)
+{
+    AUTO(rows) metrics = {0};
+    return session_query(session, sql_edit_overflowing_metrics,
+                         PARAMETERS({"name", value_text(name)}), &metrics) &&
+           (!rows_count(&metrics) ||
+            fail(&session->error,
+                 "with these weights, the %s of @%s would add up to more than 2^63-1",
+                 rows_string(&metrics, 0, "metric"), name));
 }
 
 static bool save(struct session *session, const char *name, const char *text)
@@ -57,7 +78,8 @@ static bool save(struct session *session, const char *name, const char *text)
     const struct parameter *parameters = PARAMETERS(
         {"name", value_text(name)}, {"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)});
     if ((!settings.add && !session_query(session, sql_edit_clear_set, parameters, NULL)) ||
-        !session_query(session, sql_edit_add_to_set, parameters, NULL) || !session_finish(session))
+        !session_query(session, sql_edit_add_to_set, parameters, NULL) ||
+        !check_sums_fit(session, name) || !session_finish(session))
         return false;
     say("@%s %s %s", name, settings.add ? "now also holds" : "holds",
         session_describe(session, &runs));

@@ -108,10 +108,11 @@ const struct command show_command = {
     .name = "show",
     .operands = "FUNCTION [RUNS]",
     .summary = "Show one function: its costs, callers, callees, blocks and edges",
-    .details = "FUNCTION is a symbol, a name with or without its parameters, or a glob.\n"
-               "Without RUNS, the latest.\n",
+    .details =
+        "FUNCTION is a symbol, a name with or without its parameters and scopes, or a glob.\n"
+        "Without RUNS, the latest.\n",
     .examples = "profdb show main\n"
-                "profdb show '*Lexer::Lex(*' 2026-11-01 -n 0\n"
+                "profdb show Lexer::Lex 2026-11-01 -n 0\n"
                 "profdb show main perf.yaml --format json\n",
     .fewest_operands = 1,
     .most_operands = 2,

@@ -12,17 +12,20 @@ static struct {
 
 static const struct option_spec options[] = {
     {"file", "F", "read the SQL from F, or with - from standard input", .text = &settings.file},
-    {"param", "K=V", "give :K the value V, as a number if it is written as one",
+    {"param", "K=V",
+     "give :K the value V, as a number if it is written as one and not in single quotes",
      .pairs = &settings.parameters},
     {"write", NULL, "allow changes; all the statements are one transaction",
      .flag = &settings.write},
     {0},
 };
 
-/* A number only if that loses nothing: a build called 007 or 1e5 stays text. */
-static struct value parse_value(const char *text)
+/* A number only if it is plainly one: 007 and 1e5 stay text, and so does '1.10' in its quotes. */
+static struct value parse_value(struct arena *arena, const char *text)
 {
-    struct text digits = text_of(text);
+    struct text digits = text_of(text), quoted = digits;
+    if (text_skip(&quoted, "'") && text_drop(&quoted, "'"))
+        return value_text(arena_copy(arena, quoted.data, quoted.size));
     text_skip(&digits, "-");
     struct text whole = text_take_while(&digits, "0123456789");
     if (!whole.size || (whole.size > 1 && whole.data[0] == '0'))
@@ -44,8 +47,8 @@ static struct parameter *collect_parameters(struct arena *arena)
         struct text value = text_of(settings.parameters.list.items[i]),
                     name = text_take_until(&value, "=");
         text_skip(&name, ":");
-        parameters[count - 1 - i] =
-            (struct parameter){arena_copy(arena, name.data, name.size), parse_value(value.data)};
+        parameters[count - 1 - i] = (struct parameter){arena_copy(arena, name.data, name.size),
+                                                       parse_value(arena, value.data)};
     }
     return parameters;
 }
@@ -97,6 +100,16 @@ static const char *read_script(struct session *session)
     return NULL;
 }
 
+/* Says where a faulty statement is, unless the whole of the SQL is one line of the command. */
+static bool fail_in_script(struct error *error, const char *sql)
+{
+    if (settings.file && error->line)
+        return fail_in(error, settings.file);
+    if (!strchr(sql, '\n'))
+        error->line = 0;
+    return false;
+}
+
 static bool run(struct session *session)
 {
     if (!settings.file == !session->operands.list.count)
@@ -114,9 +127,10 @@ static bool run(struct session *session)
          !strncasecmp(start, "BEGIN", strlen("BEGIN"))) &&
         !session_finish(session))
         return false;
-    return store_stream(session->store, sql, collect_parameters(&session->arena), sink,
-                        &session->error) &&
-           session_finish(session);
+    if (!store_stream(session->store, sql, collect_parameters(&session->arena), sink,
+                      &session->error))
+        return fail_in_script(&session->error, sql);
+    return session_finish(session);
 }
 
 const struct command sql_command = {

@@ -7,6 +7,11 @@ DELETE FROM run_sets WHERE run_set = :name RETURNING run_id;
 INSERT OR REPLACE INTO run_sets (run_set, run_id, weight)
 SELECT :name, value, coalesce(:weights ->> key, 1) FROM json_each(:runs);
 
+-- name: overflowing_metrics
+-- Only weighted sums need this check: SQLite itself refuses a sum of integers that overflows.
+SELECT t.metric FROM run_sets s CROSS JOIN totals t USING (run_id) WHERE s.run_set = :name
+GROUP BY t.metric HAVING max(s.weight <> 1) AND total(t.total * s.weight) >= 9223372036854775807.0;
+
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
 
