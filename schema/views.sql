@@ -17,7 +17,8 @@ SELECT r.series,                                        -- the run's series
        c.self,                                          -- the cost in the function itself
        c.inclusive,                                     -- the cost with all that it calls
        iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self) AS self_pct,  -- self, in percent of the run
-       iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive) AS inclusive_pct,  -- likewise
+       iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive)
+           AS inclusive_pct,                            -- inclusive, in percent of the run
        f.stable_name,                                   -- the name that lasts between builds
        f.module,                                        -- its module, library or executable
        r.id AS run_id,                                  -- runs.id
@@ -30,22 +31,26 @@ JOIN functions f ON f.id = c.function_id;
 -- Functions by self cost, within each run and metric. Filter it by run.
 DROP VIEW IF EXISTS ranking;
 CREATE VIEW ranking AS
-SELECT series,         -- the run's series
-       run,            -- the run's name
-       build,          -- the run's build
-       taken_at,       -- the run's time
-       metric,         -- what is measured
-       row_number() OVER (PARTITION BY run_id, series, run, build, taken_at, metric
-                          ORDER BY self DESC, function, function_id) AS rank,  -- 1 is the costliest
-       function,       -- the readable name
-       symbol,         -- the name in the file
-       self,           -- the cost in the function itself
-       inclusive,      -- the cost with all that it calls
-       self_pct,       -- self, in percent of the run
-       inclusive_pct,  -- inclusive, in percent of the run
-       run_id,         -- runs.id
-       function_id     -- functions.id
-FROM function_costs;
+SELECT r.series,            -- the run's series
+       r.name AS run,       -- the run's name
+       r.build,             -- the run's build
+       r.taken_at,          -- the run's time
+       t.metric,            -- what is measured
+       row_number() OVER (PARTITION BY r.id, r.series, r.name, r.build, r.taken_at, t.metric
+                          ORDER BY c.self DESC, f.name, f.id) AS rank,  -- 1 is the costliest
+       f.name AS function,  -- the readable name
+       f.symbol,            -- the name in the file
+       c.self,              -- the cost in the function itself
+       c.inclusive,         -- the cost with all that it calls
+       iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self) AS self_pct,  -- self, in percent of the run
+       iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive)
+           AS inclusive_pct,  -- inclusive, in percent of the run
+       r.id AS run_id,      -- runs.id
+       f.id AS function_id  -- functions.id
+FROM runs r
+CROSS JOIN totals t ON t.run_id = r.id
+CROSS JOIN costs c ON c.run_id = r.id AND c.metric = t.metric
+CROSS JOIN functions f ON f.id = c.function_id;
 
 -- Who calls whom, with all call sites of a pair added up. Filter it by run.
 DROP VIEW IF EXISTS call_graph;
@@ -53,8 +58,8 @@ CREATE VIEW call_graph AS
 SELECT r.series,                                                     -- the run's series
        r.name AS run,                                                -- the run's name
        (SELECT name FROM functions WHERE id = e.from_id) AS caller,  -- the readable name
-       (SELECT name FROM functions WHERE id = e.to_id) AS callee,    -- NULL if the profile does not name it
-       sum(e.count) AS calls,                                        -- NULL from a stack sampler
+       (SELECT name FROM functions WHERE id = e.to_id) AS callee,    -- the readable name; NULL if the profile gives none
+       sum(e.count) AS calls,                                        -- how often; NULL from a stack sampler
        r.metric,                                                     -- the run's own metric
        (SELECT sum(self) FROM edge_costs c
         WHERE (c.run_id, c.metric, c.from_id, c.to_id) = (r.id, r.metric, e.from_id, e.to_id)
@@ -104,13 +109,13 @@ SELECT r.series,                     -- the run's series
            AS from_place,            -- fdata: an offset; YAML: a bid; callgrind: a line
        iif(r.format = 'yaml' AND e.kind_id = 1, e.call_offset, NULL)
            AS call_offset,           -- YAML: a call's offset within its block
-       target.name AS to_function,   -- NULL if the profile does not name it
+       target.name AS to_function,   -- the readable name; NULL if the profile gives none
        iif(r.format IN ('fdata', 'yaml'), e.to_place, NULL)
            AS to_place,              -- fdata: an offset; YAML: a bid, or a call's disc
        e.count,                      -- how often it was taken
        100.0 * e.count / t.total AS count_pct,  -- its share of the run's branches, calls or accesses
-       iif(m.total, e.mispredicts, NULL) AS mispredicts,  -- NULL if the run measured none
-       iif(m.total, 100.0 * e.mispredicts / e.count, NULL) AS mispredict_pct,  -- in percent of count
+       iif(m.total, e.mispredicts, NULL) AS mispredicts,  -- how often it was mispredicted; NULL if not measured
+       iif(m.total, 100.0 * e.mispredicts / e.count, NULL) AS mispredict_pct,  -- mispredicts, in percent of count
        r.id AS run_id,               -- runs.id
        e.from_id,                    -- functions.id
        target.id AS to_id            -- functions.id
@@ -148,6 +153,7 @@ CROSS JOIN functions f ON f.id = c.function_id
 GROUP BY s.run_set, c.metric, c.function_id;
 
 -- Blocks added over the runs of each set, by weight. Those of different code stay apart.
+-- Filter it by run_set.
 DROP VIEW IF EXISTS merged_blocks;
 CREATE VIEW merged_blocks AS
 SELECT s.run_set,                                   -- the set's name
@@ -170,6 +176,7 @@ GROUP BY s.run_set, b.function_id, r.format, shape.hash, shape.nblocks,
          iif(r.format = 'fdata', r.build, NULL), b.place, b.span_id, b.instructions;
 
 -- Edges added over the runs of each set, by weight. Those of different code stay apart.
+-- Filter it by run_set.
 DROP VIEW IF EXISTS merged_edges;
 CREATE VIEW merged_edges AS
 SELECT s.run_set,                                                           -- the set's name
@@ -181,7 +188,7 @@ SELECT s.run_set,                                                           -- t
            AS from_place,                       -- fdata: an offset; YAML: a bid; callgrind: a line
        iif(r.format = 'yaml' AND e.kind_id = 1, e.call_offset, NULL)
            AS call_offset,                      -- YAML: a call's offset within its block
-       (SELECT name FROM functions WHERE id = e.to_id) AS to_function,  -- NULL if the profile does not name it
+       (SELECT name FROM functions WHERE id = e.to_id) AS to_function,  -- the readable name; NULL if the profile gives none
        iif(r.format IN ('fdata', 'yaml'), e.to_place, NULL)
            AS to_place,                         -- fdata: an offset; YAML: a bid, or a call's disc
        sum(e.count * (weight = 1)) + CAST(round(total(e.count * nullif(weight, 1))) AS INTEGER)
@@ -200,14 +207,14 @@ GROUP BY s.run_set, e.from_id, r.format, shape.hash, shape.nblocks,
 -- Plain differences in self cost between any two runs, by stable name. Filter it by both runs.
 DROP VIEW IF EXISTS deltas;
 CREATE VIEW deltas AS
-SELECT iif(base.series = new.series, base.series, NULL) AS series,  -- NULL for runs of two series
+SELECT iif(base.series = new.series, base.series, NULL) AS series,  -- the runs' series; NULL if they differ
        base.name AS base_run,                         -- the first run's name
        new.name AS new_run,                           -- the second run's name
        t.metric,                                      -- one that both runs have
        f.stable_name AS function,                     -- the name that lasts between builds
        f.module,                                      -- its module, library or executable
-       sum(c.self * NOT is_new) AS base_value,        -- 0 if the first run lacks the function
-       sum(c.self * is_new) AS new_value,             -- 0 if the second run lacks it
+       sum(c.self * NOT is_new) AS base_value,        -- its self cost in the first run, or 0
+       sum(c.self * is_new) AS new_value,             -- its self cost in the second run, or 0
        sum(iif(is_new, c.self, -c.self)) AS delta,    -- new_value - base_value
        base.id AS base_run_id,                        -- runs.id
        new.id AS new_run_id,                          -- runs.id
