@@ -1,11 +1,14 @@
 #include "importers/gather.h"
 
+#include "base/bounds.h"
 #include "base/pipeline.h"
 
 #include <inttypes.h>
 
-/* Small enough for a piece and its profile to stay in a core's cache. */
-enum { PIECE_SIZE = 1024 * 1024 };
+enum {
+    HEAD_SIZE = 64 * 1024,    /* what is read of a file before its format is told */
+    PIECE_SIZE = 1024 * 1024, /* small enough for a piece and its profile to stay in cache */
+};
 
 /* One input, from when it is opened until the job with its last piece is folded. */
 struct file {
@@ -53,11 +56,15 @@ static void file_delete(struct file *file)
 /* A process that is killed before it writes can leave an empty file, or one of NUL bytes. */
 static bool is_blank_file(struct input *input)
 {
-    struct text head = input_peek(input, PIECE_SIZE / 16);
-    for (size_t i = 0; i < head.size; i++)
-        if (head.data[i] && !is_blank(head.data[i]))
-            return false;
-    return !input->stream;
+    for (size_t checked = 0; checked <= LIMIT_PREAMBLE_MIB * MEBIBYTE;) {
+        struct text head = input_peek(input, checked + HEAD_SIZE);
+        for (; checked < head.size; checked++)
+            if (head.data[checked] && !is_blank(head.data[checked]))
+                return false;
+        if (!input->stream)
+            return true;
+    }
+    return false;
 }
 
 static bool begin_file(const struct gather_options *options, struct file *file, struct error *error)
@@ -65,8 +72,8 @@ static bool begin_file(const struct gather_options *options, struct file *file, 
     if (!input_open(&file->input, file->path, &file->receipt) || is_blank_file(&file->input))
         return !file->input.failed;
     if (options->bolt_only)
-        file->importer =
-            yaml_importer.sniff(input_peek(&file->input, 1)) ? &yaml_importer : &fdata_importer;
+        file->importer = yaml_importer.sniff(input_peek(&file->input, HEAD_SIZE)) ? &yaml_importer
+                                                                                  : &fdata_importer;
     else
         file->importer = options->importer ?: importer_for(&file->input, error);
     if (!file->importer)

@@ -52,9 +52,19 @@ static inline bool end_field(struct text *line)
     return size || !line->size;
 }
 
+/* For characters that a message which quotes the text would not show. */
+static bool check_visible(struct import *import, struct text text)
+{
+    if (memchr(text.data, '\r', text.size))
+        return import_fail(import, "a carriage return inside a line: lines end in LF or CRLF");
+    return !memchr(text.data, '\0', text.size) || import_fail(import, "a line holds a NUL byte");
+}
+
 static bool malformed(struct fdata *fdata, const char *field, struct text rest)
 {
-    struct text word = text_take_word(&rest);
+    struct text word = text_take_until(&rest, " ");
+    if (!check_visible(fdata->import, word))
+        return false;
     fdata->ran_out = !word.size;
     if (fdata->ran_out)
         return import_fail(fdata->import, "Malformed / corrupted %s: the record ends before it",
@@ -132,7 +142,7 @@ static bool take_count(struct fdata *fdata, struct text *line, const char *what,
         return true;
     }
     malformed(fdata, what, field);
-    struct text word = text_take_word(&field);
+    struct text word = text_take_until(&field, " ");
     bool negative = text_skip(&word, "-");
     if (text_only(word, "0123456789"))
         fail_more(fdata->import->error,
@@ -194,11 +204,14 @@ static bool is_header_line(struct text line)
     return text_is(word, "no_lbr") || (!line.size && text_is(word, "boltedcollection"));
 }
 
-static void add_header_line(struct profile *profile, struct text line)
+static bool add_header_line(struct import *import, struct text line)
 {
+    struct profile *profile = import->profile;
+    if (!check_visible(import, text_trim(line)))
+        return false;
     if (text_is(text_take_word(&line), "boltedcollection")) {
         profile->header.bolted = true;
-        return;
+        return true;
     }
     AUTO(buffer) events = {0};
     while (line.size) {
@@ -207,6 +220,7 @@ static void add_header_line(struct profile *profile, struct text line)
     }
     profile->header.flags = "sample";
     header_add(profile, &(struct header){.events = buffer_string(&events)});
+    return true;
 }
 
 static bool read_header(struct import *import)
@@ -215,7 +229,8 @@ static bool read_header(struct import *import)
     import->profile->header.flags = "lbr";
     for (struct text line; input_line(input, &line);) {
         if (is_header_line(line)) {
-            add_header_line(import->profile, line);
+            if (!add_header_line(import, line))
+                return false;
         } else if (text_is(text_trim(line), "symbols")) {
             return import_fail(import, "a symbols list holds no counts to merge");
         } else if (text_trim(line).size) {
@@ -231,7 +246,8 @@ static bool read_later_header(struct fdata *fdata, struct text line)
 {
     struct profile *profile = fdata->import->profile;
     struct header before = profile->header;
-    add_header_line(profile, line);
+    if (!add_header_line(fdata->import, line))
+        return false;
     if (header_check(&before, &profile->header, fdata->import->error))
         return true;
     fdata->import->error->line = fdata->import->input->line;

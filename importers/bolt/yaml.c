@@ -334,7 +334,7 @@ static bool read_yaml(struct import *import)
         if (reader->event.type == YAML_DOCUMENT_START_EVENT && !read_document(reader))
             break;
     }
-    return false;
+    return yaml_blame_cut(reader);
 }
 
 static bool sniff(struct text head)

@@ -19,7 +19,7 @@ static int hand_over(void *context, unsigned char *into, size_t room, size_t *si
 
     const char *newline = memrchr(bytes.data, '\n', *size);
     reader->line_size =
-        newline ? (size_t)(bytes.data + *size - newline) : reader->line_size + *size;
+        newline ? (size_t)(bytes.data + *size - newline - 1) : reader->line_size + *size;
     if (reader->line_size > LIMIT_LINE_MIB * MEBIBYTE) {
         input->line = (int64_t)reader->parser.mark.line;
         input_fail_long_line(input);
@@ -54,11 +54,23 @@ static bool fail_syntax(struct yaml_reader *reader)
             line += *c == '\n';
     }
     bool at_end = parser->eof && parser->unread <= 1 && parser->error != YAML_READER_ERROR;
-    if (at_end && parser->context && parser->context_mark.line < line)
+    if (at_end && line && line == parser->mark.line && !parser->mark.column) /* past the last */
         line--;
     reader->import->input->line = (int64_t)line + 1;
     return import_fail(reader->import, "%s: %s", at_end ? "unexpected end of file" : "invalid YAML",
                        parser->problem);
+}
+
+bool yaml_blame_cut(struct yaml_reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    bool at_end = parser->tokens.tail > parser->tokens.start &&
+                  parser->tokens.tail[-1].type == YAML_STREAM_END_TOKEN;
+    if (parser->error || !at_end || !reader->depth || !reader->line_size)
+        return false;
+    struct error symptom = *reader->import->error;
+    reader->import->input->line = (int64_t)parser->mark.line;
+    return import_fail(reader->import, "unexpected end of file: %s", symptom.cause);
 }
 
 bool yaml_advance(struct yaml_reader *reader)
@@ -230,10 +242,12 @@ static bool read_number(struct yaml_reader *reader, const struct yaml_field *fie
     struct text text = {0};
     if (!yaml_read_scalar(reader, field, &text))
         return false;
-    return (parse_number(text, number) && *number <= most) ||
-           import_fail(reader->import,
-                       "'%s' must be a number from 0 to the limit of %" PRIu64
-                       " (any more would overflow), not '%.*s'",
+    if (parse_number(text, number) && *number <= most)
+        return true;
+    if (text_only(text, "0123456789") && text.data[0] != '0')
+        return import_fail(reader->import, "overflow: '%s' is %.*s, past the limit of %" PRIu64,
+                           field->key, TEXT_BRIEF(text), most);
+    return import_fail(reader->import, "'%s' must be a number from 0 to %" PRIu64 ", not '%.*s'",
                        field->key, most, TEXT_BRIEF(text));
 }
 

@@ -34,6 +34,8 @@ struct yaml_field {
 void yaml_reader_open(struct yaml_reader *reader, struct import *import);
 void yaml_reader_free(struct yaml_reader *reader);
 bool yaml_advance(struct yaml_reader *reader);
+/* After a failure: says so if the cause is that the file ends in mid-line. Returns false. */
+bool yaml_blame_cut(struct yaml_reader *reader);
 
 /* Unknown keys are skipped with a warning; repeated and missing ones are refused. */
 bool yaml_read_mapping(struct yaml_reader *reader, const struct yaml_field *fields, void *record);

@@ -35,12 +35,20 @@ static bool add_entry(struct files *files, const FTSENT *entry, struct error *er
     return true;
 }
 
+/* Two readers would each get a part of it, and which part would depend on timing. */
+static bool add_standard_input(struct files *files, struct error *error)
+{
+    FOR_EACH (path, &files->paths)
+        if (!strcmp(*path, "-"))
+            return fail(error, "- is given twice, but standard input can be read only once");
+    vector_push(&files->paths, "-");
+    return true;
+}
+
 bool files_add(struct files *files, const char *path, struct error *error)
 {
-    if (!strcmp(path, "-")) {
-        vector_push(&files->paths, "-");
-        return true;
-    }
+    if (!strcmp(path, "-"))
+        return add_standard_input(files, error);
     char *roots[] = {arena_string(&files->arena, path), NULL};
     FTS *walk = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, by_name);
     if (!walk)

@@ -4,6 +4,8 @@
 #include "base/memory.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -29,6 +31,22 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     return memory_check(fdopen(descriptor, "w"));
 }
 
+/* Where a chain of symbolic links ends. Unlike realpath, it does not need a file to be there. */
+static char *follow_links(const char *path)
+{
+    AUTO(buffer) end = {0};
+    buffer_add(&end, path);
+    for (int links = 0; links < MAXSYMLINKS; links++) {
+        char target[PATH_MAX];
+        ssize_t size = readlink(buffer_string(&end), target, sizeof target);
+        if (size <= 0)
+            break;
+        end.size = target[0] == '/' ? 0 : (size_t)(basename(end.data) - end.data);
+        buffer_add_text(&end, (struct text){target, (size_t)size});
+    }
+    return memory_check(strdup(buffer_string(&end)));
+}
+
 bool output_open(struct output *output, const char *path, struct error *error)
 {
     *output = (struct output){.stream = stdout};
@@ -37,13 +55,13 @@ bool output_open(struct output *output, const char *path, struct error *error)
 
     struct stat status;
     bool exists = stat(path, &status) == 0;
+    if (!exists && errno != ENOENT)
+        return fail_errno(error, path);
     /* /dev/stdout and its kin stand for a file that someone has open already. */
     bool in_place = exists && (!S_ISREG(status.st_mode) || text_starts(text_of(path), "/dev/std") ||
                                text_starts(text_of(path), "/dev/fd/"));
     /* Replace what a symbolic link points to, not the link. */
-    output->path = exists && !in_place ? realpath(path, NULL) : NULL;
-    if (!output->path)
-        output->path = memory_check(strdup(path));
+    output->path = in_place ? memory_check(strdup(path)) : follow_links(path);
     output->stream =
         in_place ? fopen(path, "ae")
                  : open_temporary(output, exists ? status.st_mode & 0777 : mode_for_new_files());

@@ -28,7 +28,12 @@ struct decoder {
 
 static void *zstd_open(void)
 {
-    return memory_check(ZSTD_createDCtx());
+    ZSTD_DCtx *context = memory_check(ZSTD_createDCtx());
+    /* Archives are often made with --long, whose window can be larger than is allowed by default.
+     */
+    ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+    return context;
 }
 
 static const char *zstd_decode(void *state, struct step *step)

@@ -32,13 +32,15 @@ static struct profile *take_build_for(struct sum *sum, const struct profile *par
  * comes. */
 static void add_empty(struct profile **last, struct profile **part)
 {
-    bool part_says_more = !profile_is_empty(*part) || !(*last)->header.format;
-    if (part_says_more) {
-        struct profile *empty = *last;
-        *last = *part;
-        *part = empty;
-    }
     profile_add_warnings(*last, *part);
+    bool brings_first_header = (*part)->header.format && !(*last)->header.format;
+    if (profile_is_empty(*part) && !brings_first_header)
+        return;
+    struct profile *empty = *last;
+    *last = *part;
+    *part = empty;
+    (*last)->warnings.count = 0;
+    profile_add_warnings(*last, empty);
 }
 
 bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
