@@ -36,7 +36,7 @@ def fdata_value(text):
     counts = {}
     for line in lines:
         *ends, numbers = RECORD.fullmatch(line).groups()
-        key = tuple(int(field, 16) if i % 3 == 2 else field for i, field in enumerate(ends) if field)
+        key = [int(field, 16) if i % 3 == 2 else field for i, field in enumerate(ends) if field]
         for figure, number in zip(["count", "mispredicts"], reversed(numbers.split())):
             tally(counts, (*key, figure), int(number))
     return Value({"header": header}, counts)
@@ -142,20 +142,22 @@ def random_yaml(rng, how_many):
     def counts(*keys):
         return {key: random_count(rng) for key in keys}
 
-    def block(shape, nblocks):
+    def block(shape, listed, nblocks):
         if sampled:
             return {**shape, **counts("events")}
         calls = [{"off": rng.choice([0, 5]), "fid": rng.choice([0, 7, *fids[:3]]),
                   "disc": rng.choice([0, 0, 1]), **counts("cnt", "mis")}
                  for _ in range(rng.randrange(4))]
-        successors = [{"bid": rng.randrange(nblocks), **counts("cnt", "mis")}
-                      for _ in range(rng.randrange(4))]
+        # As in llvm-bolt's own files, a block that is left out was never reached.
+        successors = [{"bid": bid, **(counts("cnt", "mis") if bid in listed else {"cnt": 0})}
+                      for bid in rng.choices(range(nblocks), k=rng.randrange(4))]
         return {**shape, **counts("exec"), "calls": calls, "succ": successors}
 
     def function(name, fid, digest, shapes):
+        listed = some(rng, range(len(shapes)))
         return {"name": name, "fid": fid, "hash": digest, **counts("exec", "extern"),
                 "nblocks": len(shapes),
-                "blocks": [block(shape, len(shapes)) for shape in some(rng, shapes)]}
+                "blocks": [block(shapes[bid], listed, len(shapes)) for bid in listed]}
 
     sampled = rng.random() < 0.3
     header = {"profile_flags": ["sample" if sampled else "lbr"], "dfs_order": rng.random() < 0.5,

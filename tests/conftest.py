@@ -38,7 +38,8 @@ class Profdb:
         result.stderr = result.stderr.decode(errors="surrogateescape")
         if not binary:
             result.stdout = result.stdout.decode(errors="surrogateescape")
-        assert result.returncode == status, result.stderr
+        assert result.returncode in (status if isinstance(status, tuple) else [status]), \
+            result.stderr
         return result
 
     def rows(self, *arguments, **options):
