@@ -22,7 +22,7 @@ static void take_word(struct text *text, struct buffer *word)
         if (c == '\\' && text->size > 1)
             buffer_add_byte(word, (*text = text_after(*text, 1)).data[0]);
         else if (quote ? c == quote : c == '"' || c == '\'')
-            quote ^= c;
+            quote = (char)(quote ? '\0' : c);
         else
             buffer_add_byte(word, c);
     }
