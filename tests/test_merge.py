@@ -179,3 +179,11 @@ def test_on_conflict_keeps_one_shape_and_renumbers_calls(profdb, policy, digest,
     assert (counts[11, "exec"], counts[12, "exec"]) == (2, entries)
     assert counts[11, 0, "call", 4, 12, 0, "cnt"] == 504
     assert f"1 of 2 functions whose shape is not the {policy}; most from work" in result.stderr
+
+
+@pytest.mark.parametrize("kept, share", [(3, "25%"), (10**7, "less than 0.01%")])
+def test_on_conflict_says_how_much_it_left_out(profdb, kept, share):
+    profdb.write("a", yaml_text([function("work", 1, kept, 0)]))
+    profdb.write("b", yaml_text([function("work", 1, 1, 0, hash=9)]))
+    said = profdb.run("merge", "--on-conflict", "hottest", "a", "b").stderr
+    assert f"left out {share} of the counts" in said

@@ -53,17 +53,18 @@ static inline bool end_field(struct text *line)
 }
 
 /* For characters that a message which quotes the text would not show. */
-static bool check_visible(struct import *import, struct text text)
+static bool check_visible(struct import *import, const char *field, struct text text)
 {
-    if (memchr(text.data, '\r', text.size))
-        return import_fail(import, "a carriage return inside a line: lines end in LF or CRLF");
-    return !memchr(text.data, '\0', text.size) || import_fail(import, "a line holds a NUL byte");
+    const char *found = memchr(text.data, '\0', text.size)   ? "a NUL byte"
+                        : memchr(text.data, '\r', text.size) ? "a carriage return without a newline"
+                                                             : NULL;
+    return !found || import_fail(import, "Malformed / corrupted %s: found %s", field, found);
 }
 
 static bool malformed(struct fdata *fdata, const char *field, struct text rest)
 {
     struct text word = text_take_until(&rest, " ");
-    if (!check_visible(fdata->import, word))
+    if (!check_visible(fdata->import, field, word))
         return false;
     fdata->ran_out = !word.size;
     if (fdata->ran_out)
@@ -207,7 +208,7 @@ static bool is_header_line(struct text line)
 static bool add_header_line(struct import *import, struct text line)
 {
     struct profile *profile = import->profile;
-    if (!check_visible(import, text_trim(line)))
+    if (!check_visible(import, "header", text_trim(line)))
         return false;
     if (text_is(text_take_word(&line), "boltedcollection")) {
         profile->header.bolted = true;

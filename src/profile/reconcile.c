@@ -215,6 +215,18 @@ static bool same_binary(const struct profile *a, const struct profile *b)
     return true;
 }
 
+static void warn_of_loss(struct reconciliation *self, struct profile *result)
+{
+    double percent = self->heat > 0 ? 100 * self->heat_left_out / self->heat : 0;
+    const char *share =
+        percent < 0.01 ? "less than 0.01" : arena_printf(&self->arena, "%.3g", percent);
+    profile_warn(result, 0,
+                 "left out %s%% of the counts, from %zu of %zu functions whose shape is not the "
+                 "%s; most from %.*s",
+                 share, self->functions_left_out, self->lineages.count,
+                 self->hottest ? "hottest" : "newest", TEXT_BRIEF(self->example));
+}
+
 struct profile *reconcile(struct profile *const *builds, size_t count, bool hottest)
 {
     AUTO(reconciliation) self = {.hottest = hottest, .build_count = count};
@@ -243,11 +255,6 @@ struct profile *reconcile(struct profile *const *builds, size_t count, bool hott
         profile_add(result, &part, &self.builds[i].renumbering);
     }
     if (self.functions_left_out)
-        profile_warn(result, 0,
-                     "left out %.3g%% of the counts, from %zu of %zu functions whose shape is not "
-                     "the %s; most from %.*s",
-                     self.heat > 0 ? 100 * self.heat_left_out / self.heat : 0,
-                     self.functions_left_out, self.lineages.count, hottest ? "hottest" : "newest",
-                     TEXT_BRIEF(self.example));
+        warn_of_loss(&self, result);
     return result;
 }
