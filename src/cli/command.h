@@ -20,7 +20,7 @@ struct command {
     const char *details, *examples; /* lines of text, and lines of shell */
     size_t fewest_operands, most_operands;
     unsigned shared;
-    const struct option_spec *options;
+    const struct option_spec *options, *more_options; /* the second, it shares with a few others */
     /* On failure, the session holds the error. */
     bool (*run)(struct session *session);
     /* In place of `run`, for a command with a syntax of its own. Returns the exit status. */
@@ -30,7 +30,8 @@ struct command {
 /* In the order of the help, and then NULL. */
 extern const struct command *const commands[];
 extern const struct command ingest_command, runs_command, top_command, show_command, tree_command,
-    sql_command, set_command, export_command, merge_command, rm_command;
+    diff_command, history_command, changes_command, sql_command, set_command, export_command,
+    merge_command, rm_command;
 
 void help_for_program(void);
 void help_for_command(const struct command *command, const struct option_spec *options);

@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &ingest_command, &runs_command,   &top_command,   &show_command, &tree_command, &sql_command,
-    &set_command,    &export_command, &merge_command, &rm_command,   NULL,
+    &ingest_command, &runs_command,    &top_command,     &show_command, &tree_command,
+    &diff_command,   &history_command, &changes_command, &sql_command,  &set_command,
+    &export_command, &merge_command,   &rm_command,      NULL,
 };
 
 static void exit_for_lack_of_memory(void)
@@ -54,6 +55,8 @@ static struct option_spec *options_of(const struct command *command, struct sess
     VECTOR(struct option_spec) options = {0};
     for (const struct option_spec *own = command->options; own && own->name; own++)
         vector_push(&options, *own);
+    for (const struct option_spec *more = command->more_options; more && more->name; more++)
+        vector_push(&options, *more);
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         if (!shared[i].needs || command->shared & shared[i].needs)
             vector_push(&options, shared[i].option);

@@ -1,0 +1,213 @@
+#include "cli/print_diff.h"
+
+#include "cli/readable.h"
+
+#include <math.h>
+
+enum { CHANGED_CODE_NAMED = 3, LONGEST_NAME = 120 };
+
+const struct column diff_layout[] = {
+    {"verdict", NULL, STYLE_VERDICT},
+    {"impact_pct", "impact", STYLE_SIGNED_PERCENT},
+    {"delta_pct", "change", STYLE_SIGNED_PERCENT},
+    {"base_value", "base", STYLE_AMOUNT},
+    {"new_value", "new", STYLE_AMOUNT},
+    {"function", NULL, STYLE_NAME},
+    {0},
+};
+
+void print_diff_totals(struct session *session, const struct rows *summary)
+{
+    AUTO(buffer) line = {0};
+    double scale = rows_real(summary, 0, "scale");
+    buffer_printf(&line, "%s against %s: %s ", rows_string(summary, 0, "new"),
+                  rows_string(summary, 0, "base"), session->metric);
+    add_amount(&line, rows_real(summary, 0, "base_total"), session->unit);
+    buffer_add(&line, " to ");
+    add_amount(&line, rows_real(summary, 0, "new_total"), session->unit);
+    if (rows_get(summary, 0, "total_pct").type != VALUE_NULL) {
+        buffer_add(&line, " (");
+        add_percent(&line, rows_real(summary, 0, "total_pct"), true);
+        buffer_printf(&line, "), overlap %.1f%%", rows_real(summary, 0, "overlap_pct"));
+    }
+    buffer_printf(&line,
+                  fabs(scale - 1) < 0.0005 ? "." : ". New figures are divided by the scale, %.3f.",
+                  scale);
+    print_note(session, "%s", buffer_string(&line));
+}
+
+/* Copies a row for a table, with what the table has no column for written after its name. */
+static void add_row(struct rows *table, const struct rows *functions, size_t row,
+                    const char *indent)
+{
+    AUTO(buffer) name = {0};
+    const char *counterpart = rows_string(functions, row, "counterpart");
+    bool gave = same_string(rows_string(functions, row, "verdict"), "moved") &&
+                rows_real(functions, row, "delta_pct") < -5;
+    buffer_printf(&name, "%s%s", indent, rows_string(functions, row, "function"));
+    if (counterpart)
+        buffer_printf(&name, " %s %s", gave ? "→" : "←", counterpart);
+    if (rows_integer(functions, row, "code_changed"))
+        buffer_add(&name, " [edited]");
+    for (size_t column = 0; column < functions->columns.count; column++)
+        rows_add(table, rows_row(functions, row)[column]);
+    rows_set(table, rows_count(table) - 1, "function", value_text(buffer_string(&name)));
+}
+
+/* The rows with one cause. The cause has a row of its own only if its own cost changed too. */
+struct group {
+    const char *cause, *verdict;
+    size_t own_row; /* SIZE_MAX if none */
+    VECTOR(size_t) symptoms;
+    double impact;
+};
+
+static void group_free(struct group *group)
+{
+    free(group->symptoms.items);
+}
+
+static struct group take_group(const struct rows *functions, size_t first, bool *taken)
+{
+    struct group group = {rows_string(functions, first, "cause"),
+                          rows_string(functions, first, "verdict"), SIZE_MAX};
+    for (size_t row = first; same_string(rows_string(functions, row, "verdict"), group.verdict);
+         row++) {
+        if (taken[row] || !same_string(rows_string(functions, row, "cause"), group.cause))
+            continue;
+        taken[row] = true;
+        group.impact += rows_real(functions, row, "impact_pct");
+        if (group.own_row == SIZE_MAX &&
+            same_string(rows_string(functions, row, "function"), group.cause))
+            group.own_row = row;
+        else
+            vector_push(&group.symptoms, row);
+    }
+    return group;
+}
+
+static void add_group(struct rows *table, const struct rows *functions, const struct group *group)
+{
+    if (group->own_row != SIZE_MAX) {
+        add_row(table, functions, group->own_row, "");
+    } else {
+        for (size_t column = 0; column < functions->columns.count; column++)
+            rows_add(table, value_null());
+        rows_set(table, rows_count(table) - 1, "verdict", value_text("cause"));
+        rows_set(table, rows_count(table) - 1, "function", value_text(group->cause));
+    }
+    FOR_EACH (row, &group->symptoms)
+        add_row(table, functions, *row, "  ↳ ");
+}
+
+static struct rows empty_like(const struct rows *rows)
+{
+    struct rows empty = {0};
+    FOR_EACH (column, &rows->columns)
+        rows_add_column(&empty, *column);
+    return empty;
+}
+
+static void print_folded(struct session *session, const char *title, struct rows *table,
+                         size_t limit)
+{
+    printf("<details><summary>%s</summary>\n\n", title);
+    rows_truncate(table, limit);
+    print_rows(session, table, diff_layout);
+    puts("\n</details>\n");
+}
+
+static void print_markdown_group(struct session *session, const struct rows *functions,
+                                 const struct group *group, size_t limit)
+{
+    AUTO(buffer) line = {0};
+    AUTO(buffer) name = {0};
+    add_shortened(&name, text_of(group->cause), LONGEST_NAME);
+    buffer_add(&line, "- **");
+    add_markdown(&line, text_trim(buffer_text(&name)));
+    buffer_printf(&line, "** (%s): ", group->verdict);
+    add_percent(&line, group->impact, true);
+    buffer_add(&line, " of the total");
+    if (group->own_row != SIZE_MAX) {
+        buffer_add(&line, "; its own cost went from ");
+        add_amount(&line, rows_real(functions, group->own_row, "base_value"), session->unit);
+        buffer_add(&line, " to ");
+        add_amount(&line, rows_real(functions, group->own_row, "new_value"), session->unit);
+    }
+    printf("%s\n\n", buffer_string(&line));
+
+    AUTO(rows) table = empty_like(functions);
+    FOR_EACH (row, &group->symptoms)
+        add_row(&table, functions, *row, "");
+    if (group->symptoms.count)
+        print_folded(session, arena_printf(&session->arena, "Symptoms: %zu", group->symptoms.count),
+                     &table, limit);
+}
+
+static void print_functions(struct session *session, const struct rows *functions, size_t limit)
+{
+    bool is_markdown = session->format == FORMAT_MARKDOWN;
+    size_t count = rows_count(functions), printed = 0, row = 0;
+    AUTO_FREE bool *taken = allocate(count, sizeof *taken);
+    AUTO(rows) table = empty_like(functions);
+    for (; row < count && printed + rows_count(&table) < limit; row++) {
+        if (taken[row])
+            continue;
+        if (!verdict_is_worse(rows_string(functions, row, "verdict"))) {
+            add_row(&table, functions, row, "");
+            continue;
+        }
+        AUTO(group) group = take_group(functions, row, taken);
+        if (is_markdown)
+            print_markdown_group(session, functions, &group, limit);
+        else
+            add_group(&table, functions, &group);
+        printed += is_markdown;
+    }
+    size_t left_out = rows_count(&table) > limit ? rows_count(&table) - limit : 0;
+    for (; row < count; row++)
+        left_out += !taken[row];
+    rows_truncate(&table, limit);
+    if (rows_count(&table) && is_markdown) {
+        print_folded(session,
+                     arena_printf(&session->arena, "Other changes: %zu", rows_count(&table)),
+                     &table, limit);
+    } else if (rows_count(&table)) {
+        putchar('\n');
+        print_rows(session, &table, diff_layout);
+    }
+    if (left_out)
+        print_note(session, "And %zu more; -n 0 lists all.", left_out);
+}
+
+static void print_changed_code(struct session *session, const struct comparison *comparison)
+{
+    size_t count = rows_count(&comparison->changed_code);
+    AUTO(buffer) names = {0};
+    for (size_t row = 0; row < count && row < CHANGED_CODE_NAMED; row++) {
+        buffer_add(&names, row ? ", " : "");
+        add_shortened(&names, text_of(rows_string(&comparison->changed_code, row, "function")),
+                      LONGEST_NAME / 2);
+    }
+    if (count > CHANGED_CODE_NAMED)
+        buffer_printf(&names, " and %zu more", count - CHANGED_CODE_NAMED);
+    if (count)
+        print_note(session,
+                   "Code changed in %s: %.1f%% of the base profile is stale for the new build.",
+                   buffer_string(&names), rows_real(&comparison->summary, 0, "stale_pct"));
+}
+
+void print_diff(struct session *session, const struct comparison *comparison, size_t limit)
+{
+    const struct rows *summary = &comparison->summary;
+    print_note(session, "%s", rows_string(summary, 0, "headline"));
+    print_diff_totals(session, summary);
+    print_changed_code(session, comparison);
+    if (rows_integer(summary, 0, "is_thin"))
+        print_note(session,
+                   "One %s run on a side is too little for a verdict: two runs of one build can "
+                   "differ twofold in some "
+                   "function. More runs a side, 3 or more, would settle it.",
+                   rows_string(summary, 0, "kind"));
+    print_functions(session, &comparison->functions, limit);
+}

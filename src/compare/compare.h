@@ -1,0 +1,51 @@
+/*
+ * Comparing runs. The statistics are in queries/scale.sql, diff.sql and changes.sql. What is here
+ * runs them, and adds what takes a walk through the call graph: which costs only moved, and their
+ * causes.
+ */
+#pragma once
+
+#include "store/run.h"
+
+enum normalization { NORMALIZE_MEDIAN, NORMALIZE_TOTAL, NORMALIZE_NONE };
+
+/* By enum normalization, and then NULL. */
+extern const char *const normalization_names[];
+
+struct compare_options {
+    const char *metric;
+    bool inclusive, all;
+    enum normalization normalize;
+    double threshold, min_impact; /* percent */
+    const char *const *ignore;    /* globs; the symptoms of an ignored cause are ignored with it */
+    size_t ignore_count;
+};
+
+#define COMPARE_DEFAULTS                                                                           \
+    {                                                                                              \
+        .threshold = 5, .min_impact = 0.1                                                          \
+    }
+
+struct comparison {
+    struct rows summary;      /* one row */
+    struct rows functions;    /* regressions first, then suspects, each by impact */
+    struct rows changed_code; /* YAML: the functions whose hash differs */
+};
+
+/* One side of a comparison, and a few words for it. */
+struct compared_runs {
+    struct runs *runs;
+    const char *name;
+};
+
+bool compare_runs(struct store *store, struct compared_runs base, struct compared_runs new,
+                  const struct compare_options *options, struct comparison *comparison,
+                  struct error *error);
+void comparison_free(struct comparison *comparison);
+
+/* The lasting changes in a series, oldest first. */
+bool compare_series(struct store *store, struct runs *runs, const struct compare_options *options,
+                    struct rows *changes, struct error *error);
+
+/* Whether the verdict is regressed or suspect. */
+bool verdict_is_worse(const char *verdict);
