@@ -52,6 +52,8 @@ core = declare_dependency(
 
 profdb = executable('profdb', cli_sources, dependencies: core, install: true)
 
+subdir('install')
+
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
   test('pytest', pytest, workdir: meson.project_source_root(), depends: profdb,

@@ -3,6 +3,7 @@ query_files = files(
   'diff.sql',
   'diff_callees.sql',
   'diff_places.sql',
+  'expired.sql',
   'find_function.sql',
   'function_names.sql',
   'history.sql',
@@ -15,4 +16,5 @@ query_files = files(
   'show_edges.sql',
   'show_neighbours.sql',
   'top.sql',
+  'verify.sql',
 )

@@ -62,12 +62,14 @@ cli_sources = files(
   'cli/readable.c',
   'cli/selection.c',
   'cli/session.c',
+  'cli/commands/backup.c',
   'cli/commands/changes.c',
   'cli/commands/diff.c',
   'cli/commands/export.c',
   'cli/commands/history.c',
   'cli/commands/ingest.c',
   'cli/commands/merge.c',
+  'cli/commands/prune.c',
   'cli/commands/rm.c',
   'cli/commands/runs.c',
   'cli/commands/set.c',
@@ -75,6 +77,7 @@ cli_sources = files(
   'cli/commands/sql.c',
   'cli/commands/top.c',
   'cli/commands/tree.c',
+  'cli/commands/verify.c',
 )
 
 embedded_files = files(

@@ -173,6 +173,6 @@ void store_close(struct store *store)
 bool store_backup(struct store *store, const char *path, struct error *error)
 {
     return store_finish(store, error) &&
-           store_query(store, "VACUUM INTO :path", PARAMETERS({"path", value_blob(text_of(path))}),
+           store_query(store, sql_open_backup, PARAMETERS({"path", value_blob(text_of(path))}),
                        NULL, error);
 }

@@ -39,3 +39,6 @@ DELETE FROM warnings WHERE run_id = :run;
 -- name: delete_unused_functions
 -- Every function of a run has a row in costs.
 DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);
+DELETE FROM spans WHERE id NOT IN (SELECT span_id FROM functions WHERE span_id
+                                   UNION SELECT b.span_id FROM runs r CROSS JOIN blocks b ON b.run_id = r.id
+                                         WHERE r.format NOT IN ('fdata', 'yaml'));

@@ -15,3 +15,11 @@ PRAGMA auto_vacuum = FULL;
 -- name: identify
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects
 FROM pragma_application_id, pragma_user_version;
+
+-- name: integrity
+SELECT NULL AS series, NULL AS run, integrity_check AS problem, NULL AS run_id
+FROM pragma_integrity_check WHERE integrity_check <> 'ok';
+
+-- name: backup
+-- The path is bound as a blob, because it need not be UTF-8.
+VACUUM INTO CAST(:path AS TEXT);

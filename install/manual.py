@@ -1,0 +1,58 @@
+#!/usr/bin/env python3
+"""Writes the man page from what the program's --help prints, so that the two cannot disagree.
+
+usage: manual.py PROFDB > profdb.1
+"""
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+
+ENTRY = re.compile(r"(?m)^  (\S.*?)(?: {2,}|\n {25})(\S.*(?:\n {25}\S.*)*)")
+
+
+def output_of(*command: str) -> str:
+    return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout.strip()
+
+
+def escaped(text: str) -> str:
+    text = text.replace("\\", "\\e").replace("-", "\\-").replace("'", "\\(aq").replace("`", "\\(ga")
+    return re.sub(r"(?m)^\.", r"\\&.", text.replace("~", "\\(ti"))
+
+
+def paragraph(title: str, body: str) -> Iterator[str]:
+    if title == "Examples":
+        yield from (".PP", ".RS", ".EX", escaped(re.sub(r"(?m)^  ", "", body)), ".EE", ".RE")
+    elif title in ("Options", "Environment"):
+        for term, description in ENTRY.findall(body):
+            yield from (".TP", f"\\fB{escaped(term)}\\fR", escaped(" ".join(description.split())))
+    else:
+        yield from (".PP", escaped(" ".join(body.split())))
+
+
+def sections(help_text: str) -> Iterator[tuple[str, str]]:
+    for block in help_text.split("\n\n"):
+        titled = re.fullmatch(r"([A-Z][a-z ]+):[ \n](.*)", block, re.DOTALL)
+        yield (titled[1], titled[2]) if titled else ("", block)
+
+
+def command_page(program: str, name: str) -> Iterator[str]:
+    for title, body in sections(output_of(program, name, "--help")):
+        yield from [f'.SS "{escaped(body)}"'] if title == "Usage" else paragraph(title, body)
+
+
+def page(program: str) -> Iterator[str]:
+    yield f'.TH PROFDB 1 "" "{output_of(program, "--version")}"'
+    yield from (".SH NAME", "profdb \\- a warehouse for profiles, on SQLite")
+    for title, body in sections(output_of(program, "--help")):
+        yield f".SH {({'Usage': 'SYNOPSIS', '': 'DESCRIPTION'}.get(title, title.upper()))}"
+        if title == "Commands":
+            for name, _ in ENTRY.findall(body):
+                yield from command_page(program, name)
+        else:
+            yield from paragraph(title, body)
+    yield from (".SH SEE ALSO", ".BR sqlite3 (1),", ".BR llvm\\-bolt (1)")
+
+
+if __name__ == "__main__":
+    print("\n".join(page(sys.argv[1])))

@@ -1,0 +1,14 @@
+-- The runs that prune would take: in each series, those past every limit that is given, and in no set.
+--   :keep_last    how many of the newest runs to keep
+--   :older_than   in days
+--   :detail_only  1 to leave out those that have lost their detail already
+--   :series       by default all
+SELECT series, name, build, taken_at, id
+FROM (SELECT *, row_number() OVER (PARTITION BY series ORDER BY taken_at DESC, id DESC) AS age_rank FROM runs)
+WHERE coalesce(:keep_last, :older_than) IS NOT NULL
+  AND age_rank > coalesce(:keep_last, 0)
+  AND (:older_than IS NULL OR julianday('now') - julianday(taken_at) > :older_than)
+  AND (:series IS NULL OR series = :series)
+  AND (detail OR :detail_only IS NOT 1)
+  AND id NOT IN (SELECT run_id FROM run_sets)
+ORDER BY series, taken_at, id;
