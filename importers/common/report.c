@@ -27,6 +27,13 @@ bool report_line(struct import *import, struct text *line)
     return false;
 }
 
+void report_doubt_end(struct import *import)
+{
+    if (import->input->unterminated)
+        profile_warn(import->profile, import->input->line,
+                     "the file ends within this line, so the report may be cut short");
+}
+
 bool report_decimal(struct text text, double *number)
 {
     text_drop(&text, "%");

@@ -11,6 +11,8 @@ bool report_whole(struct import *import, struct text *whole);
 void report_seek(struct import *import, const char *position);
 /* The next line that is not blank, without the blanks at its end. */
 bool report_line(struct import *import, struct text *line);
+/* For a form with no mark at its end: warns if the line just read has no newline. */
+void report_doubt_end(struct import *import);
 
 /* 12.5 or 12,5, as the locale had it. A percent sign may follow. */
 bool report_decimal(struct text text, double *number);

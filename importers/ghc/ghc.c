@@ -87,7 +87,7 @@ static bool is_obsolete(struct text head)
 
 static bool sniff(struct text head)
 {
-    return text_find(head, GHC_TITLE) || text_find(head, "\"cost_centres\"") || is_obsolete(head);
+    return text_find(head, GHC_TITLE) || text_find(head, GHC_JSON_MARKER) || is_obsolete(head);
 }
 
 static bool read_ghc(struct import *import)
@@ -101,8 +101,7 @@ static bool read_ghc(struct import *import)
             import,
             "this is GHC's obsolete -px report: run the program with +RTS -P or +RTS -pj instead");
     }
-    return text_find(whole, "\"cost_centres\"") ? ghc_read_json(import, whole)
-                                                : ghc_read_text(import);
+    return text_find(whole, GHC_JSON_MARKER) ? ghc_read_json(import, whole) : ghc_read_text(import);
 }
 
 const struct importer ghc_importer = {FORMAT_GHC, sniff, read_ghc};

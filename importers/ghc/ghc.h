@@ -4,6 +4,7 @@
 #include "importers/common/report.h"
 
 #define GHC_TITLE "Time and Allocation Profiling Report"
+#define GHC_JSON_MARKER "\"cost_centres\""
 
 struct ghc_totals {
     int64_t ticks, bytes;

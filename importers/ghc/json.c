@@ -101,5 +101,5 @@ static bool read_report(struct import *import, json_object *report)
 bool ghc_read_json(struct import *import, struct text whole)
 {
     return json_read_reports(import, whole,
-                             &(struct json_format){"\"cost_centres\"", mend, read_report});
+                             &(struct json_format){GHC_JSON_MARKER, mend, read_report});
 }

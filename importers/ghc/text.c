@@ -17,6 +17,11 @@ struct row {
     double time, alloc, inherited_time, inherited_alloc; /* percentages */
 };
 
+/* What of a row's inherited percentages neither it nor its children so far account for. */
+struct remainder {
+    double time, alloc;
+};
+
 struct ghc_text {
     struct ghc_report report;
     bool in_tree, has_counts;
@@ -25,16 +30,16 @@ struct ghc_text {
     /* What the rows add up to */
     size_t rows;
     int64_t ticks, bytes;
-    double time, alloc;
+    VECTOR(struct remainder) remainders; /* along the path to the last row */
 };
 
 static void ghc_text_free(struct ghc_text *text)
 {
+    free(text->remainders.items);
     ghc_report_free(&text->report);
 }
 
-/* What follows "total time  =":  0.53 secs  (533 ticks @ 1000 us, 1 processor)  or  (50 ticks @ 20
- * ms) */
+/* "0.53 secs (533 ticks @ 1000 us, 1 processor)", or "1.00 secs (50 ticks @ 20 ms)" */
 static bool parse_total_time(struct text line, struct ghc_totals *totals)
 {
     int64_t interval, processors = 1;
@@ -72,8 +77,7 @@ static bool read_preamble_line(struct import *import, struct ghc_text *text, str
     return true;
 }
 
-/* Labels and paths can hold spaces, so SRC is found by its column, unless the row is out of line.
- */
+/* Labels and paths can hold spaces, so SRC goes by its column, unless the row is out of line. */
 static struct text drop_source(struct text *line, size_t column)
 {
     struct text source = *line;
@@ -126,6 +130,20 @@ static void add_share(struct import *import, uint32_t frame, uint32_t metric, do
                                    report_round(import, inherited * percent)});
 }
 
+/* Each percentage is taken at the end of its rounding that leaves the least to account for. */
+static void account_for(struct ghc_text *text, const struct row *row)
+{
+    const double rounding = 0.0501;
+    text->remainders.count = row->depth;
+    if (row->depth) {
+        vector_last(&text->remainders)->time -= row->inherited_time + rounding;
+        vector_last(&text->remainders)->alloc -= row->inherited_alloc + rounding;
+    }
+    vector_push(&text->remainders,
+                (struct remainder){row->inherited_time - row->time - 2 * rounding,
+                                   row->inherited_alloc - row->alloc - 2 * rounding});
+}
+
 static bool add_row(struct import *import, struct ghc_text *text, const struct row *row)
 {
     struct ghc_report *report = &text->report;
@@ -144,8 +162,7 @@ static bool add_row(struct import *import, struct ghc_text *text, const struct r
     text->rows++;
     profile_count(import->profile, 0, &text->ticks, row->ticks);
     profile_count(import->profile, 0, &text->bytes, row->bytes);
-    text->time += row->time;
-    text->alloc += row->alloc;
+    account_for(text, row);
     return true;
 }
 
@@ -174,9 +191,10 @@ static bool rows_add_up(const struct ghc_text *text)
     const struct ghc_totals *totals = &text->report.totals;
     if (text->has_counts)
         return text->ticks == totals->ticks && text->bytes == totals->bytes;
-    double least = 100 - 0.05 * (double)(text->rows + 1);
-    return text->rows && (!totals->ticks || text->time >= least) &&
-           (!totals->bytes || text->alloc >= least);
+    FOR_EACH (remainder, &text->remainders)
+        if (remainder->time > 0 || remainder->alloc > 0)
+            return false;
+    return text->rows;
 }
 
 static bool finish(struct import *import, struct ghc_text *text)

@@ -37,7 +37,7 @@ void jruby_add_caller(struct import *import, uint32_t caller, uint32_t method,
 
 static bool sniff(struct text head)
 {
-    if (text_find(head, "\"thread_profiles\""))
+    if (text_find(head, JRUBY_JSON_MARKER))
         return true;
     bool is_graph;
     for (bool possible = text_find(head, "Total time:"); possible && head.size;)
@@ -50,8 +50,8 @@ static bool read_jruby(struct import *import)
 {
     struct text whole;
     return report_whole(import, &whole) &&
-           (text_find(whole, "\"thread_profiles\"") ? jruby_read_json(import, whole)
-                                                    : jruby_read_text(import));
+           (text_find(whole, JRUBY_JSON_MARKER) ? jruby_read_json(import, whole)
+                                                : jruby_read_text(import));
 }
 
 const struct importer jruby_importer = {FORMAT_JRUBY, sniff, read_jruby};

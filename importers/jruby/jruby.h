@@ -3,6 +3,8 @@
 
 #include "importers/common/report.h"
 
+#define JRUBY_JSON_MARKER "\"thread_profiles\""
+
 /* Of a method, or of a method under one caller. */
 struct jruby_figures {
     double total, self; /* seconds */

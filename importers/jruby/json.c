@@ -127,5 +127,5 @@ static bool read_report(struct import *import, json_object *report)
 bool jruby_read_json(struct import *import, struct text whole)
 {
     return json_read_reports(import, whole,
-                             &(struct json_format){"\"thread_profiles\"", mend, read_report});
+                             &(struct json_format){JRUBY_JSON_MARKER, mend, read_report});
 }

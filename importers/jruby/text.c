@@ -15,16 +15,23 @@ struct row {
     struct jruby_figures figures;
 };
 
+struct mention {
+    uint32_t key; /* the function */
+    bool has_block;
+};
+
 struct jruby_text {
     bool in_table, is_graph;
-    double seconds;             /* from the line before a heading, else below 0 */
-    VECTOR(struct row) callers; /* of the method to come */
-    bool past_method;           /* in this block */
+    double seconds;                 /* from the line before a heading, else below 0 */
+    VECTOR(struct row) callers;     /* of the method to come */
+    bool past_method;               /* in this block */
+    TABLE(struct mention) mentions; /* in this thread */
 };
 
 static void jruby_text_free(struct jruby_text *text)
 {
     free(text->callers.items);
+    table_free(&text->mentions);
 }
 
 bool jruby_is_heading(struct text line, bool *is_graph)
@@ -36,11 +43,12 @@ bool jruby_is_heading(struct text line, bool *is_graph)
            text_is(text_take_word(&line), "calls");
 }
 
-/* Rows are indented and start with a number. A program's own output seldom is and does. */
-static bool starts_like_row(struct text line)
+/* Rows are indented and start with two numbers. A program's own output seldom is and does. */
+static bool starts_like_row(struct text line, bool is_last)
 {
     double number;
-    return text_starts(line, "  ") && report_decimal(text_take_word(&line), &number);
+    return text_starts(line, "  ") && report_decimal(text_take_word(&line), &number) &&
+           (line.size ? is_digit(line.data[0]) || line.data[0] == '-' : is_last);
 }
 
 static bool parse_row(const struct jruby_text *text, struct text line, struct row *row,
@@ -70,6 +78,8 @@ static bool read_row(struct import *import, struct jruby_text *text, struct text
                            "damaged report: this row is cut short, or mixed with other output");
     if (!report_function(import, label, &row.function))
         return false;
+    table_intern(&text->mentions, (struct mention){row.function, false})->has_block |=
+        row.is_method;
     if (!row.is_method) { /* each call is listed from both ends, so a callee says nothing new */
         if (!text->past_method)
             vector_push(&text->callers, row);
@@ -91,13 +101,16 @@ static bool check_block_closed(struct import *import, const struct jruby_text *t
 }
 
 /* Every method that a graph mentions has a block of its own, unless the report is cut short. */
-static bool check_complete(struct import *import)
+static bool end_thread(struct import *import, struct jruby_text *text)
 {
-    const struct profile *profile = import->profile;
-    for (uint32_t function = 1; function < profile->functions.count; function++)
-        if (profile_cost(profile, OF_FUNCTION, function, 0).self == UNKNOWN)
+    if (!check_block_closed(import, text))
+        return false;
+    FOR_EACH (mention, &text->mentions)
+        if (!mention->has_block)
             return import_fail(import, "damaged report: it is cut short before the block of %.*s",
-                               TEXT_BRIEF(profile_symbol(profile, function)));
+                               TEXT_BRIEF(profile_symbol(import->profile, mention->key)));
+    jruby_text_free(text);
+    *text = (struct jruby_text){.seconds = -1};
     return true;
 }
 
@@ -110,15 +123,19 @@ static bool read_line(struct import *import, struct jruby_text *text, struct tex
         if (seconds < 0)
             return import_fail(import,
                                "damaged report: no 'Total time:' comes before this heading");
+        if (!end_thread(import, text))
+            return false;
         jruby_add_thread(import, seconds);
         text->in_table = true;
         text->is_graph = is_graph;
+    } else if (seconds >= 0 && text_find(line, "children")) {
+        return import_fail(import, "damaged report: this heading is mixed with other output");
     } else if (text_find(line, "Total time: ")) {
         report_decimal(text_drop_word(&line), &text->seconds);
     } else if (report_is_rule(line)) {
         text->past_method = false;
         return check_block_closed(import, text);
-    } else if (text->in_table && starts_like_row(line)) {
+    } else if (text->in_table && starts_like_row(line, import->input->unterminated)) {
         return read_row(import, text, line);
     }
     return true;
@@ -130,6 +147,8 @@ bool jruby_read_text(struct import *import)
     for (struct text line; report_line(import, &line);)
         if (!read_line(import, &text, line))
             return false;
+    if (!text.is_graph)
+        report_doubt_end(import);
     return (text.in_table || import_fail(import, "no JRuby profile found")) &&
-           check_block_closed(import, &text) && check_complete(import);
+           end_thread(import, &text);
 }

@@ -62,8 +62,7 @@ static void add_node(struct data *data)
     report_cost(import, data->function, data->ticks, figures[SELF], inclusive_ticks(data, figures));
     report_cost(import, data->function, data->calls, figures[CALLS], UNKNOWN);
     report_cost(import, data->function, data->redos, figures[REDOS], UNKNOWN);
-    /* With ports(false), neither redos nor exits are counted, and the redos come out as nonsense.
-     */
+    /* ports(false) counts neither redos nor exits, and prints nonsense for the redos. */
     report_cost(import, data->function, data->exits,
                 figures[REDOS] == UNKNOWN ? UNKNOWN : figures[EXITS], UNKNOWN);
     FOR_EACH (caller, &data->callers) {
@@ -226,7 +225,8 @@ static bool fail_in_term(struct import *import, struct text rest)
                                    "'...'; write it with print/1");
     next = text_take_until(&next, "\n");
     return import_fail(import,
-                       "damaged report: the term of profile_data/1 cannot go on with '%.*s'",
+                       "the term cannot go on with '%.*s': it is damaged, or was written "
+                       "without quotes, by write/1 in place of print/1",
                        (int)(next.size < 40 ? next.size : 40), next.data);
 }
 
@@ -292,5 +292,5 @@ static bool read_json(struct import *import, json_object *report)
 bool swipl_read_json(struct import *import, struct text whole)
 {
     return json_read_reports(import, whole,
-                             &(struct json_format){"\"ticks_self\"", NULL, read_json});
+                             &(struct json_format){SWIPL_JSON_MARKER, NULL, read_json});
 }

@@ -1,7 +1,5 @@
 #include "importers/swipl/swipl.h"
 
-#define JSON_MARKER "\"ticks_self\""
-
 bool swipl_function(struct import *import, struct text symbol, uint32_t *function)
 {
     struct label label = {.symbol = symbol, .name = symbol};
@@ -16,8 +14,7 @@ bool swipl_function(struct import *import, struct text symbol, uint32_t *functio
 
 static bool sniff(struct text head)
 {
-    return swipl_find_term(head) || text_find(head, JSON_MARKER) ||
-           (text_find(head, "Box Entries =") && text_find(head, "Calls+Redos"));
+    return swipl_find_term(head) || text_find(head, SWIPL_JSON_MARKER) || swipl_has_heading(head);
 }
 
 /* profile/1 prints its table before the program can print the data, which says all that it says. */
@@ -28,8 +25,8 @@ static bool read_swipl(struct import *import)
         return false;
     if (swipl_find_term(whole))
         return swipl_read_terms(import, whole);
-    return text_find(whole, JSON_MARKER) ? swipl_read_json(import, whole)
-                                         : swipl_read_tables(import);
+    return text_find(whole, SWIPL_JSON_MARKER) ? swipl_read_json(import, whole)
+                                               : swipl_read_tables(import);
 }
 
 const struct importer swipl_importer = {FORMAT_SWIPL, sniff, read_swipl};

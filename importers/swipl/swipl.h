@@ -4,6 +4,7 @@
 #include "importers/common/report.h"
 
 #define FORMAT_SWIPL "swipl"
+#define SWIPL_JSON_MARKER "\"ticks_self\""
 
 /* The predicate that is spelled module:name/arity, or as the table spells it. */
 bool swipl_function(struct import *import, struct text symbol, uint32_t *function);
@@ -12,4 +13,6 @@ bool swipl_function(struct import *import, struct text symbol, uint32_t *functio
 const char *swipl_find_term(struct text text);
 bool swipl_read_terms(struct import *import, struct text whole);
 bool swipl_read_json(struct import *import, struct text whole);
+/* Whether the text holds the heading of the table of show_profile/1. */
+bool swipl_has_heading(struct text text);
 bool swipl_read_tables(struct import *import);

@@ -23,6 +23,11 @@ static void listing_free(struct listing *table)
     free(table->rows.items);
 }
 
+bool swipl_has_heading(struct text text)
+{
+    return text_find(text, "Box Entries =") && text_find(text, "Calls+Redos");
+}
+
 /* A long label runs into the number of entries. That is calls plus redos, so it is known. */
 static bool drop_entries(struct text *line, const struct row *row)
 {
@@ -55,13 +60,15 @@ static bool parse_row(struct text line, struct row *row)
     return row->label.size;
 }
 
-/* Whether a line that is no row starts like one, with name/arity and then padding or nothing. */
+/* Whether a line that is no row starts like one, with name/arity and then figures or nothing. */
 static bool is_broken_row(struct text line, bool is_last)
 {
     struct text label = text_take_word(&line);
     bool has_arity =
         text_drop_while(&label, DIGITS).size && text_drop(&label, "/") && !text_only(label, DIGITS);
-    return has_arity && (line.size ? is_digit(line.data[0]) : is_last);
+    if (!has_arity || !line.size)
+        return has_arity && is_last;
+    return text_take_while(&line, DIGITS ",").size && (!line.size || text_starts(line, " ="));
 }
 
 static bool add_function(struct import *import, struct text label, uint32_t *function)
@@ -86,8 +93,7 @@ static bool add_table(struct import *import, struct listing *table)
     uint32_t redos = profile_metric(profile, "redos", "count", KIND_EXACT);
     profile_add_total(profile, time, report_round(import, table->seconds * 1e9), UNKNOWN);
 
-    /* Nothing says whether the times are cumulative, but self times cannot add up past the whole.
-     */
+    /* Nothing marks cumulative times, but self times cannot add up past the whole. */
     double least_sum = 0;
     FOR_EACH (row, &table->rows)
         least_sum += row->percent > 0 ? row->percent - 0.05 : 0;
@@ -112,7 +118,7 @@ bool swipl_read_tables(struct import *import)
     double seconds = -1;
     struct row row;
     for (struct text line; report_line(import, &line);) {
-        if (text_find(line, "Box Entries =") && text_find(line, "Calls+Redos")) {
+        if (swipl_has_heading(line)) {
             if (seconds < 0)
                 return import_fail(import,
                                    "damaged report: no 'Total time:' comes before this table");
@@ -128,6 +134,8 @@ bool swipl_read_tables(struct import *import)
         } else if (table.open && is_broken_row(line, import->input->unterminated)) {
             return import_fail(import,
                                "damaged report: this row is cut short or mixed with other output");
+        } else if (table.open) {
+            report_doubt_end(import);
         }
     }
     return table.open ? add_table(import, &table)

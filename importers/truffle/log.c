@@ -214,7 +214,8 @@ static bool read_line(struct import *import, struct jit_log *log, struct text li
         struct figures *figures = take_function(import, log, &line);
         if (!figures)
             return false;
-        return (log->name.size && !take_prefix(&rest) &&
+        bool is_whole = log->name.size && (line.size || !import->input->unterminated);
+        return (is_whole && !take_prefix(&rest) &&
                 read_fields(import, figures, event->metric, line)) ||
                import_fail(import, "damaged log: this line is cut short, or mixed with another");
     }
@@ -245,6 +246,7 @@ static bool read_log(struct import *import)
     for (struct text line; report_line(import, &line);)
         if (take_prefix(&line) && !read_line(import, &log, line))
             return false;
+    report_doubt_end(import);
     for (int metric = 0; metric < METRIC_COUNT; metric++)
         add_costs(import, &log, metric);
     return true;

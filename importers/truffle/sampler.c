@@ -2,13 +2,16 @@
 #include "importers/truffle/truffle.h"
 #include "profile/tree.h"
 
+#include <inttypes.h>
+
 #define FORMAT_SAMPLER "truffle-sampler"
 
 /* The metrics, in the order in which each profile gets them. */
 enum { SAMPLES, TIME };
 
 struct sampler {
-    int64_t period; /* milliseconds */
+    int64_t period;   /* milliseconds */
+    int64_t unlisted; /* the samples in a title that no row has had so far */
     bool is_tree;
     struct tree_path path;
 };
@@ -113,6 +116,7 @@ static bool read_title(struct import *import, struct text title, void *context)
         !text_to_count(text_take_until(&title, "ms"), &sampler->period))
         return import_fail(import,
                            "damaged report: cannot read the number of samples and their period");
+    sampler->unlisted = samples;
     return begin(import, sampler, samples);
 }
 
@@ -121,25 +125,28 @@ static bool read_row(struct import *import, const struct truffle_row *row, uint3
 {
     struct sampler *sampler = context;
     sampler->path.thread = thread;
-    return add_samples(import, sampler, row->label, row->depth, row->figures[1] / sampler->period,
+    int64_t self = row->figures[1] / sampler->period;
+    sampler->unlisted -= self < sampler->unlisted ? self : sampler->unlisted;
+    return add_samples(import, sampler, row->label, row->depth, self,
                        row->figures[0] / sampler->period);
 }
 
+/* Rows can fall short in a whole report too: --cpusampler.MinSamples leaves some out. */
 static bool finish(struct import *import, void *context)
 {
-    (void)context;
+    const struct sampler *sampler = context;
+    if (sampler->unlisted > 0)
+        profile_warn(import->profile, import->input->line,
+                     "no row holds %" PRId64
+                     " of the samples recorded, so the report may be cut short",
+                     sampler->unlisted);
     tree_derive_costs(import->profile);
     return true;
 }
 
-/* The key that names the tool comes last, and a file may be cut before it. */
 static const char *json_marker(struct text text)
 {
-    static const char *const markers[] = {"\"self_hit_count\"", "\"cpusampler\""};
-    for (size_t i = 0; i < COUNT_OF(markers); i++)
-        if (text_find(text, markers[i]))
-            return markers[i];
-    return NULL;
+    return truffle_json_marker(text, "\"self_hit_count\"", "\"cpusampler\"");
 }
 
 static bool sniff(struct text head)

@@ -58,7 +58,9 @@ static int outermost_first(const void *context, uint32_t first, uint32_t second)
 {
     const struct element *a = (const struct element *)context + first,
                          *b = (const struct element *)context + second;
-    return COMPARE(a->name, b->name) ?: COMPARE(a->file, b->file) ?: COMPARE(a->start, b->start) ?: COMPARE(b->end, a->end) ?: COMPARE(a->count, b->count);
+    int by_owner = COMPARE(a->name, b->name) ?: COMPARE(a->file, b->file);
+    int by_extent = COMPARE(a->start, b->start) ?: COMPARE(b->end, a->end);
+    return by_owner ?: by_extent ?: COMPARE(a->count, b->count);
 }
 
 static bool finish(struct import *import, void *context)
@@ -116,10 +118,14 @@ static bool read_row(struct import *import, const struct truffle_row *row, uint3
     return add_element(import, tracer, row->label, row->figures[0]);
 }
 
+static const char *json_marker(struct text text)
+{
+    return truffle_json_marker(text, "\"interpreted_count\"", "\"cputracer\"");
+}
+
 static bool sniff(struct text head)
 {
-    return is_title(head) || text_find(head, "\"interpreted_count\"") ||
-           text_find(head, "\"cputracer\"");
+    return is_title(head) || json_marker(head);
 }
 
 static bool read_tracer(struct import *import)
@@ -129,11 +135,9 @@ static bool read_tracer(struct import *import)
     struct text whole;
     if (!report_whole(import, &whole))
         return false;
-    const char *marker =
-        text_find(whole, "\"interpreted_count\"") ? "\"interpreted_count\"" : "\"cputracer\"";
-    return text_find(whole, marker)
-               ? json_read_reports(import, whole, &(struct json_format){marker, NULL, read_json})
-               : truffle_read_tables(import, &tables, &tracer);
+    const struct json_format json = {json_marker(whole), NULL, read_json};
+    return json.marker ? json_read_reports(import, whole, &json)
+                       : truffle_read_tables(import, &tables, &tracer);
 }
 
 const struct importer truffle_tracer_importer = {FORMAT_TRACER, sniff, read_tracer};

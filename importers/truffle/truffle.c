@@ -1,5 +1,10 @@
 #include "importers/truffle/truffle.h"
 
+const char *truffle_json_marker(struct text text, const char *row_key, const char *tool)
+{
+    return text_find(text, row_key) ? row_key : text_find(text, tool) ? tool : NULL;
+}
+
 bool truffle_json_label(struct import *import, json_object *node, struct label *label)
 {
     json_object *section = json_object_object_get(node, "source_section");
@@ -103,6 +108,7 @@ static bool parse_row(struct text line, const struct truffle_tables *tables,
 struct reading {
     enum { OUTSIDE, BEFORE_HEADING, AFTER_HEADING, IN_ROWS, AFTER_ROWS } place;
     uint32_t thread;
+    size_t width; /* of the rule above the rows */
 };
 
 static bool read_line(struct import *import, struct reading *reading, struct text line,
@@ -111,8 +117,12 @@ static bool read_line(struct import *import, struct reading *reading, struct tex
     struct text content = text_trim_start(line);
     struct truffle_row row;
     if (report_is_rule(line)) {
-        if (reading->place == AFTER_HEADING || reading->place == IN_ROWS)
-            reading->place++;
+        if (reading->place == AFTER_HEADING) {
+            reading->place = IN_ROWS;
+            reading->width = content.size;
+        } else if (reading->place == IN_ROWS && content.size >= reading->width) {
+            reading->place = AFTER_ROWS;
+        }
     } else if (reading->place == IN_ROWS) {
         return parse_row(line, tables, &row)
                    ? tables->add_row(import, &row, reading->thread, context)
@@ -142,13 +152,13 @@ static bool finish(struct import *import, const struct reading *reading,
 
 bool truffle_read_tables(struct import *import, const struct truffle_tables *tables, void *context)
 {
-    struct reading reading = {OUTSIDE, 0};
+    struct reading reading = {.place = OUTSIDE};
     bool ok = true;
     for (struct text line; ok && report_line(import, &line);) {
         if (tables->is_title(line)) {
             ok = (reading.place == OUTSIDE || finish(import, &reading, tables, context)) &&
                  tables->begin(import, line, context);
-            reading = (struct reading){BEFORE_HEADING, 0};
+            reading = (struct reading){.place = BEFORE_HEADING};
         } else if (reading.place != OUTSIDE) {
             ok = read_line(import, &reading, line, tables, context);
         }

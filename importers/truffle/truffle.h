@@ -3,6 +3,9 @@
 
 #include "importers/common/json_report.h"
 
+/* Whichever of the two the text holds, or NULL. The tool's name comes last in the JSON, so a file
+ * that is cut short lacks it; one with no rows lacks their key. */
+const char *truffle_json_marker(struct text text, const char *row_key, const char *tool);
 /* The root_name and source_section of a node. */
 bool truffle_json_label(struct import *import, json_object *node, struct label *label);
 

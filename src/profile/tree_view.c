@@ -66,28 +66,60 @@ static void arrange_downward(struct arrangement *self)
     }
 }
 
-/* Each frame's self cost, or each focused frame's whole cost, is charged to its chain of callers.
- */
+/* A cost on its way up from the frame where it arose, through that frame's callers. */
+struct climber {
+    uint32_t frame, branch;
+    int64_t cost;
+};
+
+struct climbers {
+    VECTOR(struct climber) list;
+};
+
+/* One for each frame's self cost, or for the whole cost of each outermost frame in focus. */
+static struct climbers find_climbers(const struct arrangement *self)
+{
+    const struct profile *profile = self->profile;
+    const bool *focus = self->options.focus;
+    AUTO_FREE bool *within_focus = allocate(profile->frames.count, sizeof *within_focus);
+    struct climbers climbers = {0};
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        struct tree_node figures = figures_of(self, id);
+        bool nested = within_focus[profile->frames.items[id].key.parent];
+        within_focus[id] = nested || (focus && focus[figures.function]);
+        if (focus ? within_focus[id] && !nested : figures.self > 0)
+            vector_push(&climbers.list,
+                        (struct climber){id, 0, focus ? figures.inclusive : figures.self});
+    }
+    return climbers;
+}
+
+static bool is_kept(const struct arrangement *self, uint32_t branch)
+{
+    return (double)self->branches.items[branch].node.inclusive >= self->options.least_cost;
+}
+
+/* A whole inverted tree can have the square of the depth in nodes. So it grows a level at a time,
+ * and only under the branches that are kept. */
 static void arrange_upward(struct arrangement *self)
 {
     const struct frame *frames = self->profile->frames.items;
-    const bool *focus = self->options.focus;
-    AUTO_FREE bool *within_focus = allocate(self->profile->frames.count, sizeof *within_focus);
-    for (uint32_t id = 1; id < self->profile->frames.count; id++) {
-        struct tree_node figures = figures_of(self, id);
-        bool nested = within_focus[frames[id].key.parent];
-        within_focus[id] = nested || (focus && focus[figures.function]);
-        if (focus ? nested || !within_focus[id] : figures.self <= 0)
-            continue;
-        figures.inclusive = focus ? figures.inclusive : figures.self;
-        figures.calls = figures.self = UNKNOWN;
-        for (uint32_t frame = id, branch = 0, depth = 0; frame && depth < self->options.depth;
-             depth++) {
-            figures.function = frames[frame].key.function;
-            branch = grow(self, branch, figures);
-            frame = frames[frame].key.parent;
+    struct climbers climbers = find_climbers(self);
+    for (size_t depth = 0; climbers.list.count && depth < self->options.depth; depth++) {
+        FOR_EACH (climber, &climbers.list) {
+            const struct frame_key *frame = &frames[climber->frame].key;
+            climber->branch =
+                grow(self, climber->branch,
+                     (struct tree_node){frame->function, 0, UNKNOWN, climber->cost, UNKNOWN});
+            climber->frame = frame->parent;
         }
+        size_t going_on = 0;
+        FOR_EACH (climber, &climbers.list)
+            if (climber->frame && is_kept(self, climber->branch))
+                climbers.list.items[going_on++] = *climber;
+        climbers.list.count = going_on;
     }
+    free(climbers.list.items);
 }
 
 static int cheapest_first(const void *context, uint32_t first, uint32_t second)
@@ -116,7 +148,7 @@ static struct tree_view flatten(struct arrangement *self)
     struct tree_view view = {0};
     for (uint32_t id = branches[0].first_child; id;) {
         const struct tree_node *node = &branches[id].node;
-        bool kept = (double)node->inclusive >= self->options.least_cost;
+        bool kept = is_kept(self, id);
         if (kept)
             vector_push(&view.nodes, *node);
         view.left_out += !kept;

@@ -53,29 +53,64 @@ static void add_share(struct rows *rows, int64_t figure, int64_t total)
 /* Deeper than this, a table gives the depth as a number, and starts again at the margin. */
 enum { DEEPEST_INDENT = 20 };
 
+static void indent(struct buffer *cell, uint32_t depth)
+{
+    buffer_printf(cell, "%*s", 2 * (int)(depth % DEEPEST_INDENT), "");
+    if (depth >= DEEPEST_INDENT)
+        buffer_printf(cell, "[%u] ", depth);
+}
+
+/* By symbol: how many functions have it. */
+static uint32_t *count_namesakes(const struct profile *profile)
+{
+    uint32_t *counts = allocate(profile->strings.count, sizeof *counts);
+    FOR_EACH (function, &profile->functions)
+        counts[function->key.symbol]++;
+    return counts;
+}
+
+static void add_whereabouts(struct buffer *cell, const char *module, const char *file,
+                            uint32_t line)
+{
+    const char *slash = file ? strrchr(file, '/') : NULL;
+    if (file && line)
+        buffer_printf(cell, " (%s:%u)", slash ? slash + 1 : file, line);
+    else if (module)
+        buffer_printf(cell, " (%s)", module);
+}
+
 static void describe(const struct profile *profile, const struct tree_view *view, int64_t total,
-                     bool indented, struct rows *rows)
+                     bool for_people, struct rows *rows)
 {
     static const char *const columns[] = {"depth",    "function",  "symbol",        "self",
-                                          "self_pct", "inclusive", "inclusive_pct", "calls"};
+                                          "self_pct", "inclusive", "inclusive_pct", "calls",
+                                          "module",   "file",      "line"};
+    AUTO_FREE uint32_t *namesakes = count_namesakes(profile);
     AUTO(buffer) name = {0};
     AUTO(buffer) cell = {0};
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         rows_add_column(rows, columns[i]);
     FOR_EACH (node, &view->nodes) {
+        const struct function_key *key = &profile->functions.items[node->function].key;
+        const struct span_key *span = &profile->spans.items[key->span].key;
+        const char *module = profile_string(profile, key->module);
+        const char *file = profile_string(profile, span->file);
         function_names(profile, node->function, &name, NULL);
         cell.size = 0;
-        if (indented)
-            buffer_printf(&cell, "%*s", 2 * (int)(node->depth % DEEPEST_INDENT), "");
-        if (indented && node->depth >= DEEPEST_INDENT)
-            buffer_printf(&cell, "[%u] ", node->depth);
+        if (for_people)
+            indent(&cell, node->depth);
         buffer_add_text(&cell, buffer_text(&name));
+        if (for_people && namesakes[key->symbol] > 1)
+            add_whereabouts(&cell, module, file, span->line);
         rows_add(rows, value_integer(node->depth));
         rows_add(rows, value_text(buffer_string(&cell)));
-        rows_add(rows, value_text(profile_symbol(profile, node->function).data));
+        rows_add(rows, value_text(profile_string(profile, key->symbol)));
         add_share(rows, node->self, total);
         add_share(rows, node->inclusive, total);
         add_figure(rows, node->calls);
+        rows_add(rows, value_text(module));
+        rows_add(rows, value_text(file));
+        add_figure(rows, span->line ? (int64_t)span->line : UNKNOWN);
     }
 }
 
