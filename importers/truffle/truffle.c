@@ -143,7 +143,7 @@ static bool finish(struct import *import, const struct reading *reading,
 {
     /* A histogram of no samples has no table at all. */
     bool has_nothing = reading->place == BEFORE_HEADING && !reading->thread &&
-                       import->profile->metrics.items[0].total <= 0;
+                       import->profile->metrics.items[0].total == 0;
     if (reading->place != AFTER_ROWS && !has_nothing)
         return import_fail(import,
                            "damaged report: it is cut short before the rule that ends its table");
