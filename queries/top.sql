@@ -1,4 +1,5 @@
--- Functions by cost, added over some runs.
+-- Functions by cost, added over some runs. Inclusive cost breaks ties, and so ranks a profile that
+-- has no self cost.
 --   :runs       a JSON array of run ids
 --   :weights    a JSON array of their weights; by default all 1
 --   :metric     such as 'branches'
@@ -28,7 +29,7 @@ listed AS (
         SELECT iif(:inclusive, inclusive, self) FROM summed
         ORDER BY 1 DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1), 1)
 )
-SELECT row_number() OVER (ORDER BY cost DESC, f.name, f.id) AS rank,
+SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.id) AS rank,
        f.name AS function, f.symbol,
        self, iif(total, 100.0 * self / total, 0.0 * self) AS self_pct,
        inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct,

@@ -37,7 +37,8 @@ SELECT r.series,            -- the run's series
        r.taken_at,          -- the run's time
        t.metric,            -- what is measured
        row_number() OVER (PARTITION BY r.id, r.series, r.name, r.build, r.taken_at, t.metric
-                          ORDER BY c.self DESC, f.name, f.id) AS rank,  -- 1 is the costliest
+                          ORDER BY c.self DESC, c.inclusive DESC, f.name, f.id)
+           AS rank,         -- 1 is the costliest
        f.name AS function,  -- the readable name
        f.symbol,            -- the name in the file
        c.self,              -- the cost in the function itself
@@ -128,6 +129,54 @@ LEFT JOIN totals t ON t.run_id = r.id AND t.metric = CASE
     WHEN e.kind_id = 3 THEN 'accesses'
     WHEN e.kind_id = 1 AND r.format <> 'fdata' THEN 'calls'
     ELSE 'branches' END;
+
+-- How each function in a Truffle compilation log fares: how far it is from its thresholds, and
+-- whether it keeps being thrown away and recompiled. Filter it by run.
+DROP VIEW IF EXISTS jit_health;
+CREATE VIEW jit_health AS
+SELECT j.series,            -- the run's series
+       j.run,               -- the run's name
+       f.name AS function,  -- the readable name
+       f.file,              -- its source file
+       f.line,              -- its first line
+       CASE WHEN compilations >= 3 AND max(invalidations, deopts) >= 2 THEN 'churning'
+            WHEN compile_failures THEN 'failed'
+            WHEN invalidations OR deopts THEN 'discarded'
+            WHEN compilations THEN 'compiled'
+            ELSE 'waiting' END
+           AS state,        -- churning (3 compilations, and 2 invalidations or deopts, or more), else failed, discarded, compiled or waiting
+       j.calls,             -- the highest call count logged
+       j.calls_threshold,   -- the highest threshold logged for it
+       100.0 * calls / calls_threshold AS calls_pct,  -- calls, in percent of their threshold
+       j.calls_and_loops,            -- the highest count of calls plus loop iterations logged
+       j.calls_and_loops_threshold,  -- the highest threshold logged for it
+       100.0 * calls_and_loops / calls_and_loops_threshold
+           AS calls_and_loops_pct,   -- calls_and_loops, in percent of their threshold
+       j.compilations,      -- how often it was compiled, in any tier
+       j.compile_failures,  -- how often compiling it failed
+       j.compile_time,      -- of the compilations that succeeded, in nanoseconds
+       j.invalidations,     -- how often its compiled code was thrown away
+       j.deopts,            -- how often its compiled code fell back to the interpreter
+       j.node_replaces,     -- how many of its nodes were rewritten
+       j.run_id,            -- runs.id
+       j.function_id        -- functions.id
+FROM (SELECT r.series, r.name AS run, r.id AS run_id, c.function_id,
+             max(c.self) FILTER (WHERE c.metric = 'jit_calls') AS calls,
+             max(c.self) FILTER (WHERE c.metric = 'jit_calls_threshold') AS calls_threshold,
+             max(c.self) FILTER (WHERE c.metric = 'jit_calls_and_loops') AS calls_and_loops,
+             max(c.self) FILTER (WHERE c.metric = 'jit_calls_and_loops_threshold')
+                 AS calls_and_loops_threshold,
+             max(c.self) FILTER (WHERE c.metric = 'compilations') AS compilations,
+             max(c.self) FILTER (WHERE c.metric = 'compile_failures') AS compile_failures,
+             max(c.self) FILTER (WHERE c.metric = 'compile_time') AS compile_time,
+             max(c.self) FILTER (WHERE c.metric = 'invalidations') AS invalidations,
+             max(c.self) FILTER (WHERE c.metric = 'deopts') AS deopts,
+             max(c.self) FILTER (WHERE c.metric = 'node_replaces') AS node_replaces
+      FROM runs r
+      CROSS JOIN costs c ON c.run_id = r.id
+      WHERE r.format = 'truffle-log'
+      GROUP BY r.id, r.series, r.name, c.function_id) j
+CROSS JOIN functions f ON f.id = j.function_id;
 
 -- The merged views add counts of weight 1 as integers, which is exact. The others are added as
 -- floating point and rounded once.

@@ -267,3 +267,32 @@ def test_two_reports_in_one_file_add_up(profdb, name):
     once = [row["self"] for row in top(profdb, read(name))]
     twice = [row["self"] for row in top(profdb, read(name) + "\n" + read(name))]
     assert twice == [figure and 2 * figure for figure in once]
+
+
+def test_cumulative_table_is_ranked_by_inclusive_cost(profdb):
+    ingest(profdb, "swipl/base-9.2.9.cumulative.txt")
+    rows = profdb.rows("top")
+    assert {row["self"] for row in rows} == {None}
+    assert [row["inclusive"] for row in rows] == sorted((row["inclusive"] for row in rows),
+                                                        reverse=True)
+    assert profdb.rows("top", "-n", 3) == rows[:3]
+    assert profdb.query("SELECT function FROM ranking WHERE metric = 'time' ORDER BY rank;") == [
+        (row["function"],) for row in rows]
+
+
+def test_jit_health(profdb):
+    ingest(profdb, "ghc/base.p.prof")
+    done = "[truffle] opt done {} |Time 10( 8+2 )ms |CodeSize 9\n".format
+    log = (read("truffle/written-2014.log") + done("tiered") * 2 +
+           (done("flaky") + "[truffle] opt invalidated flaky |Reason x\n") * 2 + done("flaky") +
+           "[truffle] opt queued cold |ASTSize 1/ 1 |C/T 1/ 4 |L/T 100/ 1000\n")
+    profdb.run("ingest", profdb.write("jit.log", log))
+    assert dict(profdb.query("SELECT function, state FROM jit_health;")) == {
+        "flaky": "churning", "root dispatch": "failed", "root gcd": "discarded",
+        "root sum loop": "compiled", "tiered": "compiled", "cold": "waiting"}
+    assert profdb.query(
+        "SELECT calls, calls_threshold, calls_and_loops, calls_and_loops_threshold, compilations, "
+        "compile_time, invalidations, node_replaces FROM jit_health WHERE function = 'root gcd';"
+    ) == [(1215, 1208, 1215, 1210, 2, 285000000, 1, 7)]
+    assert profdb.query("SELECT calls_pct, calls_and_loops_pct FROM jit_health WHERE function IN "
+                        "('cold', 'tiered') ORDER BY function;") == [(25, 10), (None, None)]
