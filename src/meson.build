@@ -4,6 +4,7 @@ library_sources = files(
   'base/files.c',
   'base/input.c',
   'base/json.c',
+  'base/litter.c',
   'base/memory.c',
   'base/output.c',
   'base/pipeline.c',

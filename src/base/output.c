@@ -1,6 +1,7 @@
 #include "base/output.h"
 
 #include "base/buffer.h"
+#include "base/litter.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -23,7 +24,7 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     AUTO(buffer) path = {0};
     buffer_printf(&path, "%.*s.%.200s.XXXXXX", (int)(name - output->path), output->path, name);
     buffer_string(&path);
-    int descriptor = mkstemp(path.data);
+    int descriptor = litter_create(path.data);
     if (descriptor < 0)
         return NULL;
     output->temporary = memory_check(strdup(path.data));
@@ -78,6 +79,7 @@ bool output_commit(struct output *output, struct error *error)
     if ((output->durable && fsync(fileno(output->stream)) != 0) ||
         rename(output->temporary, output->path) != 0)
         return fail_errno(error, name);
+    litter_forget(output->temporary);
     free(output->temporary);
     output->temporary = NULL;
     return true;
@@ -87,8 +89,10 @@ void output_free(struct output *output)
 {
     if (output->stream && output->stream != stdout)
         fclose(output->stream);
-    if (output->temporary)
+    if (output->temporary) {
         unlink(output->temporary);
+        litter_forget(output->temporary);
+    }
     free(output->temporary);
     free(output->path);
     *output = (struct output){0};

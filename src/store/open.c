@@ -1,11 +1,13 @@
 /* Opening and closing a warehouse, waiting for others, and explaining what goes wrong with it. */
 #include "base/buffer.h"
+#include "base/litter.h"
 #include "embedded.h"
 #include "store/connection.h"
 #include "store/migrate.h"
 
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { PAUSE_MS = 20, PAUSES_A_SECOND = 1000 / PAUSE_MS, DEFAULT_TIMEOUT_SECONDS = 3600 };
 
@@ -64,12 +66,34 @@ static bool run(struct store *store, const char *sql, struct error *error)
     return store_query(store, sql, NULL, NULL, error);
 }
 
+/* The connection's write-ahead log, whether or not there is one. */
+static const char *log_path(sqlite3 *db)
+{
+    return sqlite3_filename_wal(sqlite3_db_filename(db, "main")) ?: "";
+}
+
+/* Reading a file in WAL mode makes an empty -wal and a -shm beside it. Only a connection that may
+ * write removes them, on closing, and only if it is the last. */
+static void disconnect(sqlite3 *db)
+{
+    struct stat log;
+    sqlite3 *sweeper = NULL;
+    if (db && sqlite3_db_readonly(db, "main") == 1 && stat(log_path(db), &log) == 0 &&
+        !log.st_size &&
+        sqlite3_open_v2(sqlite3_db_filename(db, "main"), &sweeper, SQLITE_OPEN_READWRITE, NULL) ==
+            SQLITE_OK)
+        sqlite3_exec(sweeper, sql_open_identify, NULL, NULL, NULL);
+    sqlite3_close(db);
+    sqlite3_close(sweeper);
+}
+
 static bool connect(struct store *store, const char *path, int flags, struct error *error)
 {
     /* With ./ in front, no path can be taken for a URI or for ":memory:". */
+    bool is_relative = path && path[0] != '/' && !(flags & SQLITE_OPEN_URI);
     AUTO(buffer) name = {0};
-    buffer_printf(&name, "%s%s", !path || path[0] == '/' ? "" : "./", path ?: "");
-    sqlite3_close(store->db);
+    buffer_printf(&name, "%s%s", is_relative ? "./" : "", path ?: "");
+    disconnect(store->db);
     if (sqlite3_open_v2(buffer_string(&name), &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) !=
         SQLITE_OK) {
         memory_check(store->db);
@@ -108,20 +132,41 @@ static bool migrate_a_copy(struct store *store, const struct schema *schema, int
         sqlite3_backup_step(backup, -1);
         copied = (backup && sqlite3_backup_finish(backup) == SQLITE_OK) || store_fail(store, error);
     }
-    sqlite3_close(original);
+    disconnect(original);
     return copied && run(store, "BEGIN", error) && migrate(store, schema, version, error);
+}
+
+static bool connect_without_locks(struct store *store, struct error *error)
+{
+    AUTO(buffer) uri = {0};
+    buffer_add(&uri, "file:");
+    for (const char *c = sqlite3_db_filename(store->db, "main"); *c; c++)
+        buffer_printf(&uri, "%%%02X", (unsigned char)*c);
+    buffer_add(&uri, "?immutable=1");
+    return connect(store, buffer_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
+}
+
+static bool connect_to_read(struct store *store, struct error *error)
+{
+    if (connect(store, store->path, SQLITE_OPEN_READONLY, error))
+        return true;
+    int code = sqlite3_extended_errcode(store->db);
+    /* Only a connection that may write can roll back what a killed writer left behind. */
+    if (code == SQLITE_READONLY_ROLLBACK)
+        return connect(store, store->path, SQLITE_OPEN_READWRITE, error) &&
+               connect(store, store->path, SQLITE_OPEN_READONLY, error);
+    /* WAL mode wants to make a log even to read. If there is none, the file alone is complete. */
+    bool cannot_make_log =
+        code == SQLITE_READONLY_DIRECTORY || (code == SQLITE_CANTOPEN && *log_path(store->db));
+    return cannot_make_log && access(log_path(store->db), F_OK) != 0 &&
+           connect_without_locks(store, error);
 }
 
 static bool open_to_read(struct store *store, const struct schema *schema, struct error *error)
 {
     int version;
-    /* Only a connection that may write can roll back what a killed writer left behind. */
-    if (!connect(store, store->path, SQLITE_OPEN_READONLY, error) &&
-        !(sqlite3_extended_errcode(store->db) == SQLITE_READONLY_ROLLBACK &&
-          connect(store, store->path, SQLITE_OPEN_READWRITE, error) &&
-          connect(store, store->path, SQLITE_OPEN_READONLY, error)))
-        return false;
-    return run(store, "BEGIN", error) && migrate_find_version(store, schema, &version, error) &&
+    return connect_to_read(store, error) && run(store, "BEGIN", error) &&
+           migrate_find_version(store, schema, &version, error) &&
            (version == schema_version(schema) || migrate_a_copy(store, schema, version, error));
 }
 
@@ -165,14 +210,20 @@ void store_close(struct store *store)
 {
     if (!store)
         return;
-    sqlite3_close(store->db);
+    disconnect(store->db);
     free(store->path);
     free(store);
 }
 
 bool store_backup(struct store *store, const char *path, struct error *error)
 {
-    return store_finish(store, error) &&
-           store_query(store, sql_open_backup, PARAMETERS({"path", value_blob(text_of(path))}),
-                       NULL, error);
+    AUTO(buffer) journal = {0};
+    buffer_printf(&journal, "%s-journal", path);
+    litter_add(buffer_string(&journal));
+    bool ok = store_finish(store, error) &&
+              store_query(store, sql_open_backup, PARAMETERS({"path", value_blob(text_of(path))}),
+                          NULL, error);
+    unlink(buffer_string(&journal)); /* a full disk can leave it */
+    litter_forget(buffer_string(&journal));
+    return ok;
 }

@@ -1,6 +1,18 @@
 #include "base/output.h"
 #include "cli/command.h"
 
+#include <unistd.h>
+
+/* SQLite would apply the journal of the file that is replaced to the copy, and so ruin it. */
+static bool check_no_journal(struct session *session, const char *path, const char *ending)
+{
+    const char *journal = arena_printf(&session->arena, "%s%s", path, ending);
+    return access(journal, F_OK) != 0 ||
+           fail_for(&session->error, journal,
+                    "the file to be replaced is in use, or a write to it was interrupted: choose "
+                    "another name, or remove both");
+}
+
 static bool run(struct session *session)
 {
     const char *path = session_operand(session, 0, NULL);
@@ -10,8 +22,14 @@ static bool run(struct session *session)
         return false;
     if (!output.temporary)
         return fail_for(&session->error, path, "a backup has to be a regular file");
+    if (!check_no_journal(session, output.path, "-journal") ||
+        !check_no_journal(session, output.path, "-wal"))
+        return false;
     output.durable = true;
-    if (store_backup(session->store, output.temporary, &session->error))
+    /* With ./ in front, it cannot be taken for a URI. */
+    const char *copy =
+        arena_printf(&session->arena, "%s%s", output.path[0] == '/' ? "" : "./", output.temporary);
+    if (store_backup(session->store, copy, &session->error))
         return output_commit(&output, &session->error);
     session->error.path[0] = '\0';
     return fail_in(&session->error, path);
