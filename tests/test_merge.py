@@ -67,8 +67,15 @@ def test_yaml(merge_fdata):
     assert result.stderr == YAML_MESSAGES
 
 
-def test_quiet_writes_no_yaml(merge_fdata):
-    assert merge_fdata.run("-q", "a.yaml", "b.yaml").stdout == ""
+@pytest.mark.parametrize("flag, quiet", [
+    ("-q", True), ("-q=true", True), ("--q=1", True), ("-q=false", False), ("-q=0", False)])
+def test_quiet_writes_no_yaml(merge_fdata, flag, quiet):
+    assert (merge_fdata.run(flag, "a.yaml", "b.yaml").stdout == "") == quiet
+
+
+def test_a_file_may_be_named_like_an_option(merge_fdata):
+    merge_fdata.write("-q", B)
+    assert value_of(merge_fdata.run("a.fdata", "--", "-q").stdout) == sum_of([A, B])
 
 
 @pytest.mark.parametrize("option, listing", [

@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <fts.h>
 #include <string.h>
@@ -10,8 +12,21 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+static bool is_part_of_warehouse(const struct files *files, const char *path)
+{
+    struct text name = text_of(path);
+    (void)(text_drop(&name, "-journal") || text_drop(&name, "-wal") || text_drop(&name, "-shm"));
+    AUTO_FREE char *database = memory_check(strndup(name.data, name.size));
+    struct stat found, warehouse;
+    return stat(files->warehouse, &warehouse) == 0 && stat(database, &found) == 0 &&
+           found.st_dev == warehouse.st_dev && found.st_ino == warehouse.st_ino;
+}
+
 static bool add_entry(struct files *files, const FTSENT *entry, struct error *error)
 {
+    if (files->warehouse && entry->fts_level > FTS_ROOTLEVEL &&
+        is_part_of_warehouse(files, entry->fts_path))
+        return true;
     switch (entry->fts_info) {
     case FTS_SLNONE:
         errno = ENOENT;

@@ -5,7 +5,8 @@
 
 struct files {
     VECTOR(const char *) paths;
-    size_t total_size; /* of those that have one: a pipe has not */
+    size_t total_size;     /* of those that have one: a pipe has not */
+    const char *warehouse; /* optional: in a directory, it and its journals are passed over */
     struct arena arena;
 };
 

@@ -54,6 +54,24 @@ static bool splice_file(struct llvm_arguments *expanded, size_t position, struct
     return true;
 }
 
+static bool is_among(struct text word, const char *const *words)
+{
+    while (*words && !text_is(word, *words))
+        words++;
+    return *words;
+}
+
+/* LLVM lets a flag have a truth value. NULL stands for a flag that is turned off. */
+static char *spell_option(struct arena *arena, const struct option_spec *option, const char *value)
+{
+    static const char *const yes[] = {"=", "=1", "=true", "=True", "=TRUE", NULL};
+    static const char *const no[] = {"=0", "=false", "=False", "=FALSE", NULL};
+    if (option->flag && is_among(text_of(value), no))
+        return NULL;
+    return arena_printf(arena, "--%s%s", option->name,
+                        option->flag && is_among(text_of(value), yes) ? "" : value);
+}
+
 static char *respell(struct arena *arena, const struct option_spec *options, char *word)
 {
     struct text rest = text_of(word);
@@ -62,8 +80,22 @@ static char *respell(struct arena *arena, const struct option_spec *options, cha
     struct text name = text_take_until(&rest, "=");
     for (; options->name; options++)
         if (text_is(name, options->name) || (name.size == 1 && name.data[0] == options->letter))
-            return arena_printf(arena, "--%s%s", options->name, text_end(name));
+            return spell_option(arena, options, text_end(name));
     return word;
+}
+
+static void respell_all(struct llvm_arguments *expanded, const struct option_spec *options)
+{
+    size_t kept = 1;
+    bool only_operands = false;
+    for (size_t i = 1; i < expanded->words.count; i++) {
+        char *word = expanded->words.items[i];
+        only_operands |= !strcmp(word, "--");
+        word = only_operands ? word : respell(&expanded->arena, options, word);
+        if (word)
+            expanded->words.items[kept++] = word;
+    }
+    expanded->words.count = kept;
 }
 
 bool llvm_arguments_expand(struct llvm_arguments *expanded, const struct option_spec *options,
@@ -74,12 +106,13 @@ bool llvm_arguments_expand(struct llvm_arguments *expanded, const struct option_
     for (size_t i = 1, files = 0; i < expanded->words.count;) {
         char *word = expanded->words.items[i];
         if (word[0] != '@' || access(word + 1, F_OK) != 0)
-            expanded->words.items[i++] = respell(&expanded->arena, options, word);
+            i++;
         else if (++files > MOST_RESPONSE_FILES)
             return fail_for(error, word + 1, "more than %d files of arguments: one names itself",
                             MOST_RESPONSE_FILES);
         else if (!splice_file(expanded, i, error))
             return false;
     }
+    respell_all(expanded, options);
     return true;
 }

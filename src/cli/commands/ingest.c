@@ -112,6 +112,7 @@ static bool plan_run(struct ingest *ingest, const char *const *paths, size_t cou
         (struct arrival){.admission = {run, settings.tags.list.items, settings.tags.list.count,
                                        rule, (enum conflict_policy)settings.policy}});
     struct files *files = &vector_last(&ingest->arrivals)->files;
+    files->warehouse = session->path;
     for (size_t i = 0; i < count; i++)
         if (!files_add(files, paths[i], &session->error))
             return false;
