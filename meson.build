@@ -53,9 +53,10 @@ core = declare_dependency(
 profdb = executable('profdb', cli_sources, dependencies: core, install: true)
 
 subdir('install')
+subdir('tests')
 
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
-  test('pytest', pytest, workdir: meson.project_source_root(), depends: profdb,
+  test('pytest', pytest, workdir: meson.project_source_root(), depends: [profdb, test_tools],
        env: {'PROFDB_PROGRAM': profdb.full_path()}, timeout: 600)
 endif
