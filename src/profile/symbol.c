@@ -66,7 +66,8 @@ static void add_demangled(const char *bytes, size_t size, void *context)
     struct demangling *demangling = context;
     if (demangling->name->size + size > LONGEST_DEMANGLED)
         longjmp(demangling->too_long, 1);
-    buffer_add_text(demangling->name, (struct text){bytes, size});
+    if (size) /* an empty Rust identifier comes as NULL */
+        buffer_add_text(demangling->name, (struct text){bytes, size});
 }
 
 static bool run_demanglers(const char *mangled, struct buffer *name)

@@ -1,0 +1,89 @@
+/*
+ * Reads a file in the format that FUZZ_FORMAT names, as ingest does, and exports and stores what
+ * comes of it. Without FUZZ_FORMAT, lists the formats.
+ */
+#include "export/exporter.h"
+#include "fuzz.h"
+#include "importers/gather.h"
+#include "store/run.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    LONGEST_FOREIGN = 256, /* so that the seeds of other formats drop out of the corpus */
+    STORE_ONE_IN = 8,      /* storing takes far longer than parsing */
+};
+
+static const struct importer *importer;
+static struct files files;
+static int file;
+static struct store *store;
+static struct error error;
+
+int LLVMFuzzerInitialize(int *count, char ***arguments)
+{
+    (void)count, (void)arguments;
+    if (!getenv("FUZZ_FORMAT")) {
+        for (const struct importer *const *each = importers; *each; each++)
+            puts((*each)->name);
+        exit(0);
+    }
+    importer = importer_named(getenv("FUZZ_FORMAT"));
+    require(importer, "FUZZ_FORMAT names a format");
+    setenv("PROFDB_THREADS", "1", true);
+    file = memfd_create("input", 0);
+    require(files_add(&files, arena_printf(&files.arena, "/dev/fd/%d", file), &error), error.cause);
+    store = store_open(NULL, (struct store_options){STORE_CREATE}, &error);
+    require(store && store_query(store, "SAVEPOINT empty", NULL, NULL, &error), error.cause);
+    return 0;
+}
+
+static bool read_bytes(struct text bytes, const struct importer *format, struct gathered *gathered)
+{
+    require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data, bytes.size, 0) >= 0,
+            "the input can be written");
+    struct gather_options options = {.importer = format,
+                                     .policy = bytes.size % 2 ? CONFLICT_NEWEST : CONFLICT_REFUSE};
+    error = (struct error){0};
+    bool ok = gather(&files, &options, gathered, &error);
+    require(ok || (error.path[0] && error.cause[0]), "a refusal names the file and the cause");
+    return ok;
+}
+
+static void export_and_read_back(const struct profile *profile, const struct exporter *exporter)
+{
+    const struct metric *metric = profile_find_metric(profile, profile->header.metric);
+    AUTO_FREE char *bytes = NULL;
+    size_t size;
+    FILE *stream = memory_check(open_memstream(&bytes, &size));
+    bool written = metric && export_profile(exporter, profile, table_id(&profile->metrics, metric),
+                                            stream, &error);
+    fclose(stream);
+    AUTO(gathered) again = {0};
+    if (written && same_string(exporter->name, importer->name))
+        require(read_bytes((struct text){bytes, size}, importer, &again), error.cause);
+}
+
+static void store_and_read_back(const struct profile *profile)
+{
+    struct run run = {.series = "fuzz", .name = "run", .taken_at = "2026-01-01T00:00:00Z"};
+    require(store_write_run(store, &run, profile, &error), error.cause);
+    AUTO_PROFILE *again = store_read_run(store, run.id, &error);
+    require(again && store_query(store, "ROLLBACK TO empty", NULL, NULL, &error), error.cause);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct text bytes = {(const char *)data, size};
+    if (!importer->sniff(bytes) && size > LONGEST_FOREIGN)
+        return 0;
+    AUTO(gathered) gathered = {0};
+    if (!read_bytes(bytes, importer, &gathered))
+        return 0;
+    for (const struct exporter *const *exporter = exporters; *exporter; exporter++)
+        export_and_read_back(gathered.profile, *exporter);
+    if (size % STORE_ONE_IN == 0)
+        store_and_read_back(gathered.profile);
+    return 0;
+}
