@@ -8,6 +8,12 @@
 
 enum { MOST_UNKNOWN_KEYS = 32 };
 
+/* libyaml holds a value whole, over however many lines. A line's own limit comes first. */
+static bool is_value_too_long(const struct yaml_reader *reader)
+{
+    return reader->pending > LIMIT_LINE_MIB * MEBIBYTE && reader->pending > reader->line_size;
+}
+
 static int hand_over(void *context, unsigned char *into, size_t room, size_t *size)
 {
     struct yaml_reader *reader = context;
@@ -24,7 +30,8 @@ static int hand_over(void *context, unsigned char *into, size_t room, size_t *si
         input->line = (int64_t)reader->parser.mark.line;
         input_fail_long_line(input);
     }
-    return !input->failed;
+    reader->pending += *size;
+    return !input->failed && !is_value_too_long(reader);
 }
 
 void yaml_reader_open(struct yaml_reader *reader, struct import *import)
@@ -47,6 +54,9 @@ static bool fail_syntax(struct yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
     memory_check(parser->problem ? reader : NULL);
+    if (is_value_too_long(reader))
+        return import_fail(reader->import, "longer than the limit of %d MiB for a value",
+                           LIMIT_LINE_MIB);
     size_t line = parser->problem_mark.line;
     if (parser->error == YAML_READER_ERROR) { /* which is ahead of the scanner */
         line = parser->mark.line;
@@ -78,6 +88,7 @@ bool yaml_advance(struct yaml_reader *reader)
     yaml_event_delete(&reader->event);
     if (!yaml_parser_parse(&reader->parser, &reader->event))
         return fail_syntax(reader);
+    reader->pending = 0;
     reader->import->input->line = (int64_t)reader->event.start_mark.line + 1;
 
     yaml_event_type_t type = reader->event.type;

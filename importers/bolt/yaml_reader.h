@@ -15,6 +15,7 @@ struct yaml_reader {
     yaml_event_t event;
     int depth;
     size_t line_size; /* of the last line handed to libyaml, so far */
+    size_t pending;   /* the bytes handed to it since it last gave an event */
     VECTOR(char *) unknown_keys;
 };
 

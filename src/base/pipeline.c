@@ -1,11 +1,13 @@
 #include "base/pipeline.h"
 
+#include "base/bounds.h"
 #include "base/memory.h"
 #include "base/text.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/resource.h>
 
 /* Taking and folding are serial, so more threads than this add memory but no speed. */
 enum { USEFUL_THREADS = 8, MOST_THREADS = 64, STACK_SIZE = 8 * 1024 * 1024 };
@@ -55,7 +57,7 @@ static void *run_jobs(void *argument)
     return NULL;
 }
 
-static int64_t thread_count(void)
+static int64_t threads_wanted(void)
 {
     int64_t count;
     if (text_to_count(text_of(getenv("PROFDB_THREADS")), &count) && count > 0)
@@ -63,6 +65,17 @@ static int64_t thread_count(void)
     cpu_set_t cores;
     count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : USEFUL_THREADS;
     return count < USEFUL_THREADS ? count : USEFUL_THREADS;
+}
+
+/* Under `ulimit -v`, each thread needs room for a buffer that has doubled past the largest
+ * document, and for its own stack and heap. */
+static int64_t thread_count(void)
+{
+    struct rlimit cap = {RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &cap);
+    int64_t wanted = threads_wanted(),
+            room = (int64_t)(cap.rlim_cur / (3 * MEBIBYTE * LIMIT_DOCUMENT_MIB));
+    return wanted < room ? wanted : room ?: 1;
 }
 
 bool pipeline_run(struct pipeline pipeline)
