@@ -7,7 +7,6 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
-#include <zstd_errors.h>
 
 enum { READ_SIZE = 128 * 1024, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
@@ -42,7 +41,6 @@ static const char *zstd_decode(void *state, struct step *step)
     ZSTD_inBuffer in = {step->in.data, step->in.size, 0};
     ZSTD_outBuffer out = {step->out, step->room, 0};
     size_t status = ZSTD_decompressStream(state, &out, &in);
-    memory_check(ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation ? NULL : state);
     if (in.pos || out.pos)
         *step = (struct step){text_after(step->in, in.pos), step->out + out.pos,
                               step->room - out.pos, status == 0};

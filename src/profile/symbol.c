@@ -8,7 +8,8 @@
 #define HEX_DIGITS "0123456789abcdef"
 
 /* The demangler's stack grows with its input, and its output can grow exponentially. */
-enum { LONGEST_MANGLED = 8 * 1024, LONGEST_DEMANGLED = 64 * 1024, RUST_HASH_DIGITS = 16 };
+enum { LONGEST_MANGLED = 8 * 1024, LONGEST_DEMANGLED = 64 * 1024 };
+enum { RUST_HASH_DIGITS = 16, MOST_LIFETIME_DIGITS = 2 };
 
 struct text symbol_without_aliases(struct text symbol)
 {
@@ -70,6 +71,21 @@ static void add_demangled(const char *bytes, size_t size, void *context)
         buffer_add_text(demangling->name, (struct text){bytes, size});
 }
 
+/* libiberty counts through the lifetimes that a Rust type binds, up to 2^64 of them, even where it
+ * prints nothing. Their number follows "FG" or "DG", in base 62. */
+static bool may_bind_countless_lifetimes(struct text symbol)
+{
+    if (!text_skip(&symbol, "_R"))
+        return false;
+    for (const char *binder; (binder = text_find(symbol, "G"));) {
+        symbol = text_between(binder + 1, text_end(symbol));
+        const char *end = text_find(symbol, "_");
+        if (strchr("FD", binder[-1]) && end && end - symbol.data > MOST_LIFETIME_DIGITS)
+            return true;
+    }
+    return false;
+}
+
 static bool run_demanglers(const char *mangled, struct buffer *name)
 {
     struct demangling demangling = {.name = name};
@@ -87,7 +103,7 @@ static void demangle(struct text symbol, struct buffer *name)
     char mangled[LONGEST_MANGLED];
     struct text rest = symbol, head = text_take_until(&rest, "@"); /* as in f@PLT */
     name->size = 0;
-    if (is_mangled(head) && head.size < sizeof mangled) {
+    if (is_mangled(head) && head.size < sizeof mangled && !may_bind_countless_lifetimes(head)) {
         *(char *)mempcpy(mangled, head.data, head.size) = '\0';
         if (run_demanglers(mangled, name))
             symbol = text_after(symbol, head.size);

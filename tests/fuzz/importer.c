@@ -21,6 +21,7 @@ static int file;
 static struct store *store;
 static struct error error;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer sets the signature
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count, (void)arguments;

@@ -15,6 +15,7 @@ static void add_run(const char *series, const char *name, const char *time, cons
             error.cause);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer sets the signature
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count, (void)arguments;
@@ -51,7 +52,7 @@ static void try_time(const char *string)
 static void try_name(const char *string)
 {
     AUTO_FREE char *name = allocate(strlen(string) + 2, 1);
-    name_repair(memcpy(name, string, strlen(string)));
+    name_repair(memcpy(name, string, strlen(string) + 1));
     require(name_check("run", name, &error), error.cause);
     require(!name_check("run", string, &error) || same_string(name, string),
             "a good name is left alone");
