@@ -91,13 +91,16 @@ SELECT stable_key, sigma, start AS night FROM stretches
 UNION SELECT stable_key, sigma, finish FROM stretches;
 
 -- 6. A split is a change if the stretches that are left on its two sides differ clearly, and by enough.
+--    Smoothing can join two spikes, or a spike and a step. So the unsmoothed costs must be past halfway on two
+--    nights running, and the first night past halfway is the change's.
 --    The program goes on to tell which costs only moved, and what caused the rest.
 WITH neighbours AS (
     SELECT *, lag(night) OVER nights AS start, lead(night) OVER nights AS finish FROM changes_splits
     WINDOW nights AS (PARTITION BY stable_key ORDER BY night)
 ),
 levels AS (
-    SELECT s.stable_key, s.night, finish - s.night AS nights,
+    SELECT s.stable_key, s.night AS split, finish,
+           ((b.y - a.y) / (s.night - start) + (c.y - b.y) / (finish - s.night)) / 2 AS halfway,
            (b.value - a.value) / (s.night - start) AS before, (c.value - b.value) / (finish - s.night) AS after,
            ((c.y - b.y) / (finish - s.night) - (b.y - a.y) / (s.night - start))
                / sqrt(1.0 / (finish - s.night) + 1.0 / (s.night - start)) / sigma AS z,
@@ -106,17 +109,25 @@ levels AS (
     CROSS JOIN changes_sums a ON (a.stable_key, a.night) = (s.stable_key, start)
     CROSS JOIN changes_sums b ON (b.stable_key, b.night) = (s.stable_key, s.night)
     CROSS JOIN changes_sums c ON (c.stable_key, c.night) = (s.stable_key, finish)
+),
+past_halfway AS (
+    SELECT levels.*, c.night, lead(c.night) OVER (PARTITION BY levels.stable_key, split ORDER BY c.night) AS next_night
+    FROM levels CROSS JOIN changes_costs c ON c.stable_key = levels.stable_key AND c.night BETWEEN split + 1 AND finish
+    WHERE abs(z) >= 4.5 AND (c.y - halfway) * z > 0
+      AND abs(after - before) >= max(coalesce(:threshold, 5) * before, coalesce(:min_impact, 0.1) * total) / 100
+),
+lasting AS (
+    SELECT stable_key, min(night) - 1 AS night, finish - min(night) + 1 AS nights, before, after, z, total
+    FROM past_halfway GROUP BY stable_key, split HAVING max(next_night = night + 1)
 )
 SELECT r.name AS run, r.build, r.taken_at, f.stable_name AS function,
        CAST(round(before) AS INTEGER) AS before, CAST(round(after) AS INTEGER) AS after,
-       100 * (after - before) / nullif(round(before), 0) AS delta_pct, 100 * (after - before) / levels.total AS impact_pct,
+       100 * (after - before) / nullif(round(before), 0) AS delta_pct, 100 * (after - before) / lasting.total AS impact_pct,
        CASE WHEN after > before THEN 'regressed' WHEN round(after) = 0 THEN 'removed' ELSE 'improved' END AS verdict,
        NULL AS cause, NULL AS counterpart, nights, z, f.symbol, f.module,
-       levels.stable_key, levels.night, levels.total, 1 AS may_have_moved
-FROM levels
-CROSS JOIN changes_runs first ON first.night = levels.night + 1
+       lasting.stable_key, lasting.night, lasting.total, 1 AS may_have_moved
+FROM lasting
+CROSS JOIN changes_runs first ON first.night = lasting.night + 1
 CROSS JOIN runs r ON r.id = first.run_id
-CROSS JOIN functions f ON f.id = (SELECT max(id) FROM functions WHERE stable_key = levels.stable_key)
-WHERE abs(z) >= 4.5
-  AND abs(after - before) >= max(coalesce(:threshold, 5) * before, coalesce(:min_impact, 0.1) * levels.total) / 100
-ORDER BY levels.night, abs(after - before) DESC;
+CROSS JOIN functions f ON f.id = (SELECT max(id) FROM functions WHERE stable_key = lasting.stable_key)
+ORDER BY lasting.night, abs(after - before) DESC;

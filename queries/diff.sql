@@ -81,9 +81,7 @@ WITH sums AS (
 SELECT stable_key, base_sum / base_runs AS base_value, new_sum / new_runs AS new_value,
        (base_sum * base_rate + new_sum * new_rate) / (base_runs + new_runs) AS samples,
        new_y / new_runs - base_y / base_runs AS shift,
-       -- With one run a side there is no scatter, but most functions have not changed: theirs is the shift.
-       iif(df, max(0, squares - base_y * base_y / base_runs - new_y * new_y / new_runs) / df,
-           (new_y - base_y) * (new_y - base_y) / 2) AS variance
+       max(0, squares - base_y * base_y / base_runs - new_y * new_y / new_runs) / nullif(df, 0) AS variance
 FROM diff_plan CROSS JOIN sums;
 
 -- 6. The typical noise: variance = dispersion / samples + tau². Cold functions show how counts cluster,
@@ -91,8 +89,16 @@ FROM diff_plan CROSS JOIN sums;
 DROP TABLE IF EXISTS temp.diff_noise;
 CREATE TEMP TABLE diff_noise AS
 WITH plan AS (SELECT *, pow(1 - 2 / (9 * max(df, 1)), 3) AS shortfall FROM diff_plan),
+hottest AS MATERIALIZED (SELECT * FROM diff_means WHERE samples >= 25 ORDER BY samples DESC LIMIT 200),
+-- With one run a side there is no variance, but most functions have not changed: their shifts scatter as much.
+centre AS MATERIALIZED (
+    SELECT iif(count(*) < 20, 0,
+               (SELECT shift FROM hottest ORDER BY shift LIMIT 1 OFFSET (SELECT count(*) / 2 FROM hottest))) AS usual_shift
+    FROM hottest
+),
 cold AS MATERIALIZED (
-    SELECT variance * samples AS x FROM diff_means WHERE samples BETWEEN 10 AND 100 LIMIT 1000
+    SELECT coalesce(variance, pow(shift - usual_shift, 2) / 2) * samples AS x
+    FROM centre, diff_means WHERE samples BETWEEN 10 AND 100 LIMIT 1000
 ),
 clusters AS MATERIALIZED (
     SELECT max(1, iif((SELECT count(*) FROM cold) < 20, 1,
@@ -100,17 +106,18 @@ clusters AS MATERIALIZED (
            AS dispersion FROM plan
 ),
 hot AS MATERIALIZED (
-    SELECT variance / shortfall - dispersion / samples AS x FROM plan, clusters, diff_means
-    WHERE samples >= 25 ORDER BY samples DESC LIMIT 200
+    SELECT coalesce(variance, pow(shift - usual_shift, 2) / 2) / shortfall - dispersion / samples AS x
+    FROM plan, centre, clusters, hottest
 ),
 learned AS (
     SELECT count(*) >= 20 AS has_many,
            max(0, coalesce((SELECT x FROM hot ORDER BY x LIMIT 1 OFFSET (SELECT count(*) / 2 FROM hot)), 0)) AS tau2
     FROM hot
 )
--- Few runs may widen the assumed noise, but not narrow it.
+-- Few runs may widen the assumed noise, but not narrow it. One run a side cannot tell which functions are
+-- noisier than the typical one, so each is allowed three times its variance.
 SELECT dispersion,
-       max(iif(df OR has_many, tau2, 0),
+       max(CASE WHEN df THEN tau2 WHEN has_many THEN 3 * tau2 ELSE 0 END,
            iif(min(base_runs, new_runs) >= 3, 0, assumed_tau * assumed_tau)) AS tau2
 FROM plan, clusters, learned;
 
@@ -179,18 +186,20 @@ SELECT :metric AS metric, (SELECT unit FROM metrics WHERE name = :metric) AS uni
        (SELECT 100 * sum(iif(base_hash <> new_hash, base_value, 0)) / base_sum
         FROM diff_means JOIN diff_code USING (stable_key)) AS stale_pct,
        (SELECT sum(coalesce(base_hash <> new_hash, 0)) FROM diff_code) AS changed_functions,
-       is_thin
+       coalesce(:inclusive, 0) AS is_inclusive, is_thin
 FROM diff_plan, sums;
 
 -- 11. The verdicts. The program goes on to tell which costs only moved, and what caused the rest. For that
---     it also gets functions that lost most of a cost too small to list, as one that is inlined does.
+--     it also gets falls that are not listed: most of a small cost, as in a function that is inlined, or a
+--     likely part of a large one, as in a function that some code is taken out of.
 WITH judged AS (
     SELECT m.stable_key, base_value, new_value, z, old_key, base_total, scale, kind, is_thin,
            abs(new_value - base_value) >= least_delta AND (base_value = 0 OR new_value = 0) AS came_or_went,
            coalesce(is_real AND abs(new_value - base_value)
                                 >= max(least_delta, coalesce(:threshold, 5) / 100.0 * base_value), 0) AS is_change,
            old_key IS NOT NULL AND new_value >= least_delta AS is_rename,
-           new_value < base_value / 2 AND base_value >= least_delta / 10 AS has_faded
+           new_value < base_value / 2 AND base_value >= least_delta / 10
+               OR coalesce(z, 0) < -1.5 AND base_value - new_value >= least_delta / 2 AS has_faded
     FROM diff_plan CROSS JOIN diff_means m
     LEFT JOIN diff_evidence USING (stable_key)
     LEFT JOIN diff_renames ON new_key = m.stable_key

@@ -82,7 +82,7 @@ def test_readme(profdb):
 
 def test_demo_finds_the_regression_and_leaves_nothing(profdb):
     shown = shell(profdb, f"PROFDB=mine.db PROFDB_PROGRAM='{profdb.program}' '{ROOT}/scripts/demo'")
-    assert re.search(r"delta\nupperFunc ", shown)
+    assert re.search(r"(?s)2026-11-16 +regressed .*Regressed: upperFunc .*exit status 3", shown)
     assert [path.name for path in profdb.folder.iterdir()] == ["examples"]
 
 

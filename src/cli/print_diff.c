@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { CHANGED_CODE_NAMED = 3, LONGEST_NAME = 120 };
+enum { CHANGED_CODE_NAMED = 3, LONGEST_NAME = 120, ALIKE_OVERLAP = 95 };
 
 const struct column diff_layout[] = {
     {"verdict", NULL, STYLE_VERDICT},
@@ -36,17 +36,23 @@ void print_diff_totals(struct session *session, const struct rows *summary)
     print_note(session, "%s", buffer_string(&line));
 }
 
+void add_name_and_counterpart(struct buffer *name, const struct rows *functions, size_t row)
+{
+    const char *counterpart = rows_string(functions, row, "counterpart");
+    bool gave = same_string(rows_string(functions, row, "verdict"), "moved") &&
+                rows_real(functions, row, "delta_pct") < -5;
+    buffer_add(name, rows_string(functions, row, "function"));
+    if (counterpart)
+        buffer_printf(name, " %s %s", gave ? "→" : "←", counterpart);
+}
+
 /* Copies a row for a table, with what the table has no column for written after its name. */
 static void add_row(struct rows *table, const struct rows *functions, size_t row,
                     const char *indent)
 {
     AUTO(buffer) name = {0};
-    const char *counterpart = rows_string(functions, row, "counterpart");
-    bool gave = same_string(rows_string(functions, row, "verdict"), "moved") &&
-                rows_real(functions, row, "delta_pct") < -5;
-    buffer_printf(&name, "%s%s", indent, rows_string(functions, row, "function"));
-    if (counterpart)
-        buffer_printf(&name, " %s %s", gave ? "→" : "←", counterpart);
+    buffer_add(&name, indent);
+    add_name_and_counterpart(&name, functions, row);
     if (rows_integer(functions, row, "code_changed"))
         buffer_add(&name, " [edited]");
     for (size_t column = 0; column < functions->columns.count; column++)
@@ -67,7 +73,8 @@ static void group_free(struct group *group)
     free(group->symptoms.items);
 }
 
-static struct group take_group(const struct rows *functions, size_t first, bool *taken)
+static struct group take_group(const struct rows *functions, size_t first, bool *taken,
+                               bool is_inclusive)
 {
     struct group group = {rows_string(functions, first, "cause"),
                           rows_string(functions, first, "verdict"), SIZE_MAX};
@@ -76,12 +83,16 @@ static struct group take_group(const struct rows *functions, size_t first, bool 
         if (taken[row] || !same_string(rows_string(functions, row, "cause"), group.cause))
             continue;
         taken[row] = true;
-        group.impact += rows_real(functions, row, "impact_pct");
+        double impact = rows_real(functions, row, "impact_pct");
+        if (!is_inclusive)
+            group.impact += impact;
         if (group.own_row == SIZE_MAX &&
             same_string(rows_string(functions, row, "function"), group.cause))
             group.own_row = row;
         else
             vector_push(&group.symptoms, row);
+        if (is_inclusive && (row == first || row == group.own_row)) /* they overlap */
+            group.impact = impact;
     }
     return group;
 }
@@ -129,7 +140,7 @@ static void print_markdown_group(struct session *session, const struct rows *fun
     add_percent(&line, group->impact, true);
     buffer_add(&line, " of the total");
     if (group->own_row != SIZE_MAX) {
-        buffer_add(&line, "; its own cost went from ");
+        buffer_add(&line, "; its cost went from ");
         add_amount(&line, rows_real(functions, group->own_row, "base_value"), session->unit);
         buffer_add(&line, " to ");
         add_amount(&line, rows_real(functions, group->own_row, "new_value"), session->unit);
@@ -144,8 +155,11 @@ static void print_markdown_group(struct session *session, const struct rows *fun
                      &table, limit);
 }
 
-static void print_functions(struct session *session, const struct rows *functions, size_t limit)
+static void print_functions(struct session *session, const struct comparison *comparison,
+                            size_t limit)
 {
+    const struct rows *functions = &comparison->functions;
+    bool is_inclusive = rows_integer(&comparison->summary, 0, "is_inclusive");
     bool is_markdown = session->format == FORMAT_MARKDOWN;
     size_t count = rows_count(functions), printed = 0, row = 0;
     AUTO_FREE bool *taken = allocate(count, sizeof *taken);
@@ -153,11 +167,12 @@ static void print_functions(struct session *session, const struct rows *function
     for (; row < count && printed + rows_count(&table) < limit; row++) {
         if (taken[row])
             continue;
-        if (!verdict_is_worse(rows_string(functions, row, "verdict"))) {
+        if (is_markdown ? !verdict_is_worse(rows_string(functions, row, "verdict"))
+                        : !rows_string(functions, row, "cause")) {
             add_row(&table, functions, row, "");
             continue;
         }
-        AUTO(group) group = take_group(functions, row, taken);
+        AUTO(group) group = take_group(functions, row, taken, is_inclusive);
         if (is_markdown)
             print_markdown_group(session, functions, &group, limit);
         else
@@ -197,6 +212,14 @@ static void print_changed_code(struct session *session, const struct comparison 
                    buffer_string(&names), rows_real(&comparison->summary, 0, "stale_pct"));
 }
 
+static bool looks_longer(const struct rows *summary)
+{
+    return verdict_is_worse(rows_string(summary, 0, "verdict")) &&
+           same_string(rows_string(summary, 0, "normalize"), "none") &&
+           rows_real(summary, 0, "overlap_pct") >= ALIKE_OVERLAP &&
+           rows_real(summary, 0, "total_pct") > 2 * (100 - ALIKE_OVERLAP);
+}
+
 void print_diff(struct session *session, const struct comparison *comparison, size_t limit)
 {
     const struct rows *summary = &comparison->summary;
@@ -209,5 +232,8 @@ void print_diff(struct session *session, const struct comparison *comparison, si
                    "differ twofold in some "
                    "function. More runs a side, 3 or more, would settle it.",
                    rows_string(summary, 0, "kind"));
-    print_functions(session, &comparison->functions, limit);
+    if (looks_longer(summary))
+        print_note(session, "The runs are not scaled, and their shares are much alike. If the new "
+                            "one only did more work, use --normalize total.");
+    print_functions(session, comparison, limit);
 }

@@ -12,6 +12,8 @@ static bool check_figures(struct store *store, const struct runs *runs,
 {
     FOR_EACH (run, &runs->list) {
         AUTO(rows) any = {0};
+        if (!run->metric)
+            return fail(error, "%s is empty, so it cannot be compared", run->name);
         if (!store_query(store, sql_compare_has_figures,
                          PARAMETERS({"run", value_integer(run->id)},
                                     {"metric", value_text(options->metric)},
@@ -21,7 +23,7 @@ static bool check_figures(struct store *store, const struct runs *runs,
         if (!rows_count(&any))
             return fail(error, "%s has no %s cost in %s%s", run->name,
                         options->inclusive ? "inclusive" : "self", options->metric,
-                        run->metric && !options->inclusive ? "; try --inclusive" : "");
+                        options->inclusive ? "" : "; try --inclusive");
     }
     return true;
 }
@@ -90,7 +92,7 @@ static void describe_worse(struct buffer *headline, const struct rows *functions
         has_others |= !same;
     }
     bool is_sure = !strcmp(verdict, "regressed");
-    buffer_printf(headline, "%s: %s %s %.*f%% to all %s%s.", is_sure ? "Regressed" : "Suspect",
+    buffer_printf(headline, "%s: %s %s %.*f%% to total %s%s.", is_sure ? "Regressed" : "Suspect",
                   cause, is_sure ? "adds" : "may add", impact < 1 ? 2 : 1, impact, metric,
                   has_others ? ", and it is not the only cause" : "");
 }
@@ -102,16 +104,15 @@ static void conclude(struct comparison *comparison, const struct compare_options
     const char *verdict = verdict_rank(first) <= verdict_rank("improved") ? first : "unchanged";
     double total = rows_real(summary, 0, "total_pct");
     AUTO(buffer) headline = {0};
+    /* Inclusive costs overlap, so their impacts do not add up. */
     if (verdict_is_worse(verdict) && !options->inclusive)
         describe_worse(&headline, &comparison->functions, verdict, options->metric);
-    else if (verdict_is_worse(
-                 verdict)) /* inclusive costs overlap, so their impacts do not add up */
-        buffer_printf(&headline, "%s: %s costs more %s.",
+    else if (verdict_is_worse(verdict))
+        buffer_printf(&headline, "%s: %s takes more %s, with all that it calls.",
                       strcmp(verdict, "suspect") ? "Regressed" : "Suspect",
                       rows_string(&comparison->functions, 0, "cause"), options->metric);
     else if (fabs(total) >= NOTABLE_TOTAL)
-        buffer_printf(&headline,
-                      "No function regressed on its own, but the total of %s is %s %.1f%%.",
+        buffer_printf(&headline, "No function regressed on its own, but total %s went %s %.1f%%.",
                       options->metric, total > 0 ? "up" : "down", fabs(total));
     else
         buffer_add(&headline, strcmp(verdict, "improved")

@@ -96,6 +96,7 @@ bool graph_load(struct graph *graph, struct store *store, const struct graph_sid
         const char *sql;
         void (*add)(struct loading *loading, const struct value *row);
     } parts[] = {{sql_compare_calls, add_call},
+                 {sql_compare_redos, add_call},
                  {sql_compare_call_costs, add_call_cost},
                  {sql_compare_self_costs, add_self_cost}};
 

@@ -29,7 +29,7 @@ struct node {
     double self[SIDES];  /* read only where there are no call counts */
 };
 
-/* Calls of a function to itself are left out. */
+/* Calls of a function to itself are left out. Prolog's redos count as calls. */
 struct graph {
     TABLE(struct node) nodes;
     TABLE(struct arc) arcs;

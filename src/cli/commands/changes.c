@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/gate.h"
-#include "cli/print.h"
+#include "cli/print_diff.h"
 #include "cli/selection.h"
 
 enum { SCREENFUL = 25, FEWEST_RUNS = 4 };
@@ -14,9 +14,21 @@ static const struct column layout[] = {
     {"before", NULL, STYLE_AMOUNT},
     {"after", NULL, STYLE_AMOUNT},
     {"function", NULL, STYLE_NAME},
-    {"cause", NULL, STYLE_PLAIN},
+    {"cause", "caused by", STYLE_NAME},
     {0},
 };
+
+/* A table names a cause only if it is another function, and has no column for counterparts. */
+static void word_for_people(struct rows *changes)
+{
+    for (size_t row = 0; row < rows_count(changes); row++) {
+        AUTO(buffer) name = {0};
+        if (same_string(rows_string(changes, row, "cause"), rows_string(changes, row, "function")))
+            rows_set(changes, row, "cause", value_null());
+        add_name_and_counterpart(&name, changes, row);
+        rows_set(changes, row, "function", value_text(buffer_string(&name)));
+    }
+}
 
 static bool run(struct session *session)
 {
@@ -33,6 +45,8 @@ static bool run(struct session *session)
 
     size_t count = rows_count(&changes);
     rows_keep_last(&changes, session_limit(session, SCREENFUL));
+    if (session_prints_for_people(session))
+        word_for_people(&changes);
     if (count || !session_prints_for_people(session))
         print_rows(session, &changes, layout);
     else if (runs.list.count < FEWEST_RUNS)

@@ -74,10 +74,15 @@ static bool show_function(struct session *session, struct runs *base, struct run
 {
     AUTO(runs) both = {0};
     AUTO(detail) detail = {0};
+    AUTO(rows) same = {0};
     struct found_function function;
-    runs_add(&both, *vector_last(&base->list));
-    runs_add(&both, *vector_last(&new->list));
-    if (!find_function(session, settings.function, &both, SAME_STABLE_NAME, &function))
+    FOR_EACH (run, &base->list)
+        runs_add(&both, *run);
+    FOR_EACH (run, &new->list)
+        runs_add(&both, *run);
+    if (!find_function(session, settings.function, &both, SAME_STABLE_NAME, &function) ||
+        !session_query(session, sql_compare_with_renamed, PARAMETERS({"functions", function.ids}),
+                       &same))
         return false;
     pick_own_rows(&comparison->functions, function.stable_name, &detail.own);
 
@@ -85,7 +90,7 @@ static bool show_function(struct session *session, struct runs *base, struct run
                                      {"base", runs_ids(base)},
                                      {"new", runs_ids(new)},
                                      {"scale", rows_get(&comparison->summary, 0, "scale")},
-                                     {"functions", function.ids},
+                                     {"functions", rows_get(&same, 0, "ids")},
                                      {"metric", value_text(session->metric)},
                                      {0}};
     if (!session_query(session, query_diff_places, parameters, &detail.blocks))
@@ -105,6 +110,9 @@ static bool show_function(struct session *session, struct runs *base, struct run
         {"callees", &detail.callees, callees_layout, .limit = limit},
     };
     print_diff_totals(session, &comparison->summary);
+    const char *cause = rows_string(&detail.own, 0, "cause");
+    if (cause && !same_string(cause, function.stable_name))
+        print_note(session, "This change is a symptom. Its cause is %s.", cause);
     print_sections(session, sections, COUNT_OF(sections));
     gate_judge(session, &detail.own);
     return true;
@@ -132,13 +140,21 @@ static bool show_all(struct session *session, struct comparison *comparison)
     return true;
 }
 
-static void judge_total(struct session *session, const struct rows *summary)
+/* The headline must not say that all is well while the gate fails. */
+static void judge_total(struct session *session, struct rows *summary)
 {
     double base = rows_real(summary, 0, "base_total"), new = rows_real(summary, 0, "new_total");
     if (isinf(settings.max_total) || (new - base) * 100 <= base * settings.max_total)
         return;
     say("the total grew by more than --max-total %g%%", settings.max_total);
     session->status = EXIT_REGRESSION;
+    if (same_string(rows_string(summary, 0, "verdict"), "regressed"))
+        return;
+    rows_set(summary, 0, "verdict", value_text("regressed"));
+    rows_set(summary, 0, "headline",
+             value_text(arena_printf(&session->arena,
+                                     "Regressed: total %s went up by more than the %g%% allowed.",
+                                     session->metric, settings.max_total)));
 }
 
 static bool run(struct session *session)
@@ -155,12 +171,11 @@ static bool run(struct session *session)
     if (!compare_runs(session->store,
                       (struct compared_runs){&base, session_describe(session, &base)},
                       (struct compared_runs){&new, session_describe(session, &new)}, &rules,
-                      &comparison, &session->error) ||
-        !(settings.function ? show_function(session, &base, &new, &comparison)
-                            : show_all(session, &comparison)))
+                      &comparison, &session->error))
         return false;
     judge_total(session, &comparison.summary);
-    return true;
+    return settings.function ? show_function(session, &base, &new, &comparison)
+                             : show_all(session, &comparison);
 }
 
 const struct command diff_command = {

@@ -26,11 +26,29 @@ ORDER BY taken_at, id;
 -- name: has_figures
 SELECT 1 FROM costs WHERE run_id = :run AND metric = :metric AND iif(:inclusive, inclusive, self) IS NOT NULL LIMIT 1;
 
+-- name: with_renamed
+-- The JSON array of ids :functions, and those that the last comparison found under another name.
+WITH given AS (SELECT f.id, stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value)
+SELECT json_group_array(id) AS ids FROM (
+    SELECT id FROM given
+    UNION SELECT f.id FROM given
+    CROSS JOIN diff_renames ON given.stable_key IN (old_key, new_key)
+    CROSS JOIN functions f ON f.stable_key IN (old_key, new_key));
+
 -- name: stable_keys
 SELECT id, stable_key FROM functions INDEXED BY functions_by_stable_key;
 
 -- name: calls
 SELECT from_id, to_id, count FROM edges WHERE run_id = :run AND kind_id = 1 AND count > 0;
+
+-- name: redos
+-- Backtracking into a Prolog predicate enters it again, on behalf of its caller. Redos are known only by
+-- predicate, so they are shared among its callers as its calls are.
+SELECT from_id, to_id, 1.0 * c.self * count / sum(count) OVER (PARTITION BY to_id)
+FROM totals t
+CROSS JOIN edges e ON e.run_id = t.run_id AND kind_id = 1 AND count > 0 AND from_id <> to_id
+CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, to_id)
+WHERE t.run_id = :run AND t.metric = 'redos' AND c.self > 0;
 
 -- name: call_costs
 SELECT from_id, to_id, self, inclusive FROM edge_costs WHERE run_id = :run AND metric = :metric;
