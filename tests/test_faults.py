@@ -14,6 +14,8 @@ from conftest import PROGRAM
 
 TOOLS = PROGRAM.parent / "tests"
 TO_NEXT_VERSION = ["write", "profiles.db"]
+# Under sanitizers a process is slow to start, and a killed one has little to tell them.
+STRIDE = 7 if "ASAN_OPTIONS" in os.environ else 1
 
 
 def profile(count, functions=3):
@@ -95,7 +97,7 @@ def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(stored, write):
     after = contents(stored)
     assert before != after
 
-    for step in itertools.count(1):
+    for step in itertools.count(1, STRIDE):
         stored.db.write_bytes(original)
         if not writer.run(*WRITES[write], env=fault(step, signal.SIGKILL),
                           status=(0, -signal.SIGKILL)).returncode:
@@ -111,7 +113,7 @@ def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(stored, write):
 @pytest.mark.parametrize("write", ["ingest", "prune"])
 def test_a_disk_that_fills_up_at_any_step(stored, write):
     before = contents(stored)
-    for step in itertools.count(1, 3):
+    for step in itertools.count(1, 2 + STRIDE):
         result = stored.run(*WRITES[write], env=fault(step), status=(0, 1))
         if not result.returncode:
             break

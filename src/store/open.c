@@ -32,6 +32,10 @@ bool store_fail(struct store *store, struct error *error)
 {
     int code = sqlite3_extended_errcode(store->db), cause = sqlite3_system_errno(store->db);
     fail(error, "%s", sqlite3_errmsg(store->db));
+    /* In WAL mode, a read-only mount shows as a log that cannot be opened. */
+    if (code == SQLITE_CANTOPEN && store->options.access != STORE_READ &&
+        sqlite3_db_readonly(store->db, "main") == 1)
+        code = SQLITE_READONLY;
     switch (code & 0xFF) {
     case SQLITE_NOTADB:
         fail(error, "not a profdb warehouse: it is not an SQLite database");
