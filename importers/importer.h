@@ -14,6 +14,10 @@ struct import {
     struct profile *profile; /* the one to fill in */
     struct sum *earlier;     /* those before it, where a file can hold several */
     struct error *error;
+    struct {
+        size_t position;
+        int64_t newlines; /* before it */
+    } sought;             /* where report_seek last went, so that it need not count from the top */
 };
 
 struct importer {

@@ -32,7 +32,10 @@ static void explain_unknown(struct text head, bool whole, struct error *error)
     for (const struct importer *const *importer = importers; *importer; importer++)
         fail_more(error, "%s%s", (*importer)->name, importer[1] ? ", " : ")");
     error->line = 1;
-    if (!whole && !memchr(head.data, '\n', head.size))
+    struct text rest = text_trim_start(head);
+    if (text_take_while(&rest, "[{(").size > LIMIT_NESTING)
+        fail_more(error, ", and nested deeper than the limit of %d levels", LIMIT_NESTING);
+    else if (!whole && !memchr(head.data, '\n', head.size))
         fail_more(error, ", and longer than the limit of %d MiB for a line", LIMIT_LINE_MIB);
     else if (!whole)
         fail_more(error, "; the limit for output before a report is %d MiB", LIMIT_PREAMBLE_MIB);

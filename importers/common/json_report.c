@@ -5,6 +5,9 @@
 /* A frame takes an object and an array, and the tree starts a few levels down. */
 enum { DEEPEST = 2 * LIMIT_TREE_DEPTH + 16 };
 
+/* About what json-c allocates for an object, for an array, and for each member or element. */
+enum { OBJECT_BYTES = 800, ARRAY_BYTES = 350, VALUE_BYTES = 80 };
+
 struct parsed {
     json_object *value;
     enum json_tokener_error status;
@@ -31,6 +34,8 @@ static bool fail_to_parse(struct import *import, struct parsed parsed)
     if (parsed.status == json_tokener_error_depth)
         return import_fail(import, "nested deeper than the limit of %d frames for a call tree",
                            LIMIT_TREE_DEPTH);
+    if (parsed.status == json_tokener_success) /* json-c has no status for this */
+        return import_fail(import, "out of memory while parsing the JSON");
     if (parsed.status == json_tokener_continue)
         return import_fail(import, "damaged report: the JSON is cut short");
     return import_fail(import, "damaged report: invalid JSON: %s",
@@ -63,12 +68,16 @@ static const char *find_start(struct text before)
 static struct parsed take_report(struct text *text, const struct json_format *format)
 {
     struct parsed parsed = parse(*text);
-    if (parsed.value || !format->mend || parsed.status == json_tokener_error_depth) {
+    if (parsed.value || !format->mend || parsed.status == json_tokener_error_depth ||
+        parsed.status == json_tokener_success) {
         *text = text_after(*text, parsed.size);
         return parsed;
     }
+    struct text later = *text; /* reports, which need no mending yet */
+    text_take_until(&later, format->marker);
+    text_take_until(&later, format->marker);
     AUTO(buffer) mended = {0};
-    buffer_add_text(&mended, *text);
+    buffer_add_text(&mended, text_between(text->data, text_end(*text) - later.size));
     format->mend(&mended);
     parsed = parse(buffer_text(&mended));
     for (size_t line = 0; line <= parsed.lines; line++)
@@ -76,8 +85,22 @@ static struct parsed take_report(struct text *text, const struct json_format *fo
     return parsed;
 }
 
+/* Strings are not told apart, since it takes millions of these characters to matter. */
+static uint64_t estimate_memory(struct text text)
+{
+    static const uint16_t bytes_for[UINT8_MAX + 1] = {
+        ['{'] = OBJECT_BYTES, ['['] = ARRAY_BYTES, [','] = VALUE_BYTES};
+    uint64_t bytes = text.size;
+    for (size_t i = 0; i < text.size; i++)
+        bytes += bytes_for[(unsigned char)text.data[i]];
+    return bytes;
+}
+
 bool json_read_reports(struct import *import, struct text whole, const struct json_format *format)
 {
+    if (estimate_memory(whole) > (uint64_t)LIMIT_JSON_MIB * MEBIBYTE)
+        return import_fail(import, "the JSON would take more than the limit of %d MiB of memory",
+                           LIMIT_JSON_MIB);
     for (const char *marker; (marker = text_find(whole, format->marker));) {
         const char *start = find_start(text_between(whole.data, marker));
         report_seek(import, start ?: marker);
@@ -98,11 +121,13 @@ bool json_read_reports(struct import *import, struct text whole, const struct js
 void json_mend_quotes(struct buffer *text, const char *opener, const char *closer)
 {
     struct buffer mended = {0};
+    const char *end = NULL;
     for (struct text rest = buffer_text(text); rest.size;) {
         const char *start = rest.data;
         text_take_until(&rest, opener);
         buffer_add_text(&mended, text_between(start, rest.data));
-        const char *end = text_find(rest, closer);
+        if (!end || end < rest.data)
+            end = text_find(rest, closer);
         while (end && rest.data < end && rest.data[0] != '\n') {
             bool escaped =
                 rest.data[0] == '\\' && rest.data + 1 < end && strchr("\"\\/bfnrtu", rest.data[1]);

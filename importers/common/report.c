@@ -14,9 +14,11 @@ void report_seek(struct import *import, const char *position)
 {
     struct input *input = import->input;
     input->position = (size_t)(position - input->buffer.data);
-    input->line = 1;
-    for (const char *c = input->buffer.data; (c = memchr(c, '\n', (size_t)(position - c))); c++)
-        input->line++;
+    for (; import->sought.position < input->position; import->sought.position++)
+        import->sought.newlines += input->buffer.data[import->sought.position] == '\n';
+    while (import->sought.position > input->position)
+        import->sought.newlines -= input->buffer.data[--import->sought.position] == '\n';
+    input->line = import->sought.newlines + 1;
 }
 
 bool report_line(struct import *import, struct text *line)

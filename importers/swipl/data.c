@@ -1,4 +1,5 @@
 /* The data of profile_data/1, as a term or as JSON. In JSON, predicates are still Prolog text. */
+#include "base/bounds.h"
 #include "importers/common/json_report.h"
 #include "importers/swipl/swipl.h"
 #include "importers/swipl/syntax.h"
@@ -150,6 +151,18 @@ static bool take_all(struct data *data, struct text *text, const char *opener, t
     return prolog_take(text, closer);
 }
 
+static bool skip_term(struct data *data, struct text *text)
+{
+    bool too_deep = false;
+    if (prolog_skip_term(text, &too_deep))
+        return true;
+    if (too_deep) {
+        report_seek(data->import, text->data);
+        import_fail(data->import, "nested deeper than the limit of %d levels", LIMIT_NESTING);
+    }
+    return false;
+}
+
 static bool take_key(struct text *text, const char *key)
 {
     struct text rest = *text;
@@ -168,7 +181,7 @@ static bool take_node_entry(struct data *data, struct text *text)
         return take_function(data, text, &data->function);
     /* Each call is listed from both ends, so the callees say nothing new. */
     return take_key(text, "callers") ? take_all(data, text, "[", take_caller, "]")
-                                     : prolog_skip_term(text);
+                                     : skip_term(data, text);
 }
 
 static bool take_node(struct data *data, struct text *text)
@@ -193,7 +206,7 @@ static bool take_summary_entry(struct data *data, struct text *text)
     if (take_key(text, "ticks"))
         return prolog_take_count(text, &data->summary.ticks);
     return take_key(text, "time") ? prolog_take_number(text, &data->summary.seconds)
-                                  : prolog_skip_term(text);
+                                  : skip_term(data, text);
 }
 
 static bool take_profile_entry(struct data *data, struct text *text)
@@ -201,7 +214,7 @@ static bool take_profile_entry(struct data *data, struct text *text)
     if (take_key(text, "nodes"))
         return take_all(data, text, "[", take_node, "]");
     return take_key(text, "summary") ? take_all(data, text, "summary{", take_summary_entry, "}")
-                                     : prolog_skip_term(text);
+                                     : skip_term(data, text);
 }
 
 const char *swipl_find_term(struct text text)

@@ -1,5 +1,6 @@
 #include "importers/swipl/syntax.h"
 
+#include "base/bounds.h"
 #include "base/utf8.h"
 #include "importers/common/report.h"
 
@@ -85,7 +86,7 @@ bool prolog_take_number(struct text *text, double *number)
     return end > digits && !*end;
 }
 
-bool prolog_skip_term(struct text *text)
+bool prolog_skip_term(struct text *text, bool *too_deep)
 {
     AUTO(buffer) ignored = {0};
     for (size_t depth = 0; text->size && !text_starts(*text, "...");) {
@@ -97,6 +98,8 @@ bool prolog_skip_term(struct text *text)
             break;
         depth += c == '(' || c == '[' || c == '{';
         depth -= c == ')' || c == ']' || c == '}';
+        if ((*too_deep = depth > LIMIT_NESTING))
+            break;
         ignored.size = 0;
     }
     return false;

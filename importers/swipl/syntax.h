@@ -11,8 +11,8 @@ bool prolog_take_atom(struct text *text, struct buffer *atom);
 /* A number too large for a count, as ports(false) prints some, is -1. */
 bool prolog_take_count(struct text *text, int64_t *count);
 bool prolog_take_number(struct text *text, double *number);
-/* Takes any term, up to the comma or bracket that ends it. */
-bool prolog_skip_term(struct text *text);
+/* Takes any term, up to the comma or bracket that ends it. `too_deep` tells why it could not. */
+bool prolog_skip_term(struct text *text, bool *too_deep);
 
 /* Sets the buffer to "module:name/arity", or to a bare atom such as <recursive>. */
 bool prolog_take_predicate(struct text *text, struct buffer *predicate);

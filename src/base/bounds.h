@@ -9,9 +9,9 @@ enum {
     LIMIT_NAME_MIB = 1,       /* a function, file or thread name */
     LIMIT_LINE_MIB = 64,      /* a line of a format that is read as a stream */
     LIMIT_DOCUMENT_MIB = 256, /* a file of a format that is read whole */
+    LIMIT_JSON_MIB = 2048,    /* the memory that json-c would take for a file */
     LIMIT_PREAMBLE_MIB = 64,  /* a program's own output in front of a report */
     LIMIT_NESTING = 64,       /* YAML collections, and Prolog terms */
     LIMIT_TREE_DEPTH = 10000,
-    LIMIT_METRICS = 256,
     LIMIT_DECODERS = 4, /* layers of compression and encoding */
 };
