@@ -178,6 +178,7 @@ def test_every_limit_is_documented():
                          ids=["prolog", "mended-json"])
 def test_many_reports_in_one_file(profdb, seed, damage):
     report = (DATA / "fuzz" / seed).read_bytes().replace(b"0.01", damage)
-    profdb.write("many", report * 10000 + report[:-10])
+    count = 500 if SANITIZED else 10000
+    profdb.write("many", report * count + report[:-10])
     line = int(re.search(r"line (\d+)", profdb.refuses("ingest", "many", saying="cut short"))[1])
-    assert (line - 1) // report.count(b"\n") == 10000
+    assert (line - 1) // report.count(b"\n") == count

@@ -5,7 +5,7 @@
 #include "fuzz.h"
 #include "profile/symbol.h"
 
-#include <json.h>
+#include <json-c/json.h>
 
 enum { WIDEST = 61 };
 
