@@ -88,7 +88,7 @@ FROM diff_plan CROSS JOIN sums;
 --    and hot ones how runs differ. A median of variances falls short of their mean by a known factor.
 DROP TABLE IF EXISTS temp.diff_noise;
 CREATE TEMP TABLE diff_noise AS
-WITH plan AS (SELECT *, pow(1 - 2 / (9 * max(df, 1)), 3) AS shortfall FROM diff_plan),
+WITH plan AS (SELECT *, pow(1 - 2.0 / (9 * max(df, 1)), 3) AS shortfall FROM diff_plan),
 hottest AS MATERIALIZED (SELECT * FROM diff_means WHERE samples >= 25 ORDER BY samples DESC LIMIT 200),
 -- With one run a side there is no variance, but most functions have not changed: their shifts scatter as much.
 centre AS MATERIALIZED (
@@ -115,9 +115,9 @@ learned AS (
     FROM hot
 )
 -- Few runs may widen the assumed noise, but not narrow it. One run a side cannot tell which functions are
--- noisier than the typical one, so each is allowed three times its variance.
+-- noisier than the typical one, so each is allowed twice its variance.
 SELECT dispersion,
-       max(CASE WHEN df THEN tau2 WHEN has_many THEN 3 * tau2 ELSE 0 END,
+       max(CASE WHEN df THEN tau2 WHEN has_many THEN 2 * tau2 ELSE 0 END,
            iif(min(base_runs, new_runs) >= 3, 0, assumed_tau * assumed_tau)) AS tau2
 FROM plan, clusters, learned;
 
@@ -162,7 +162,8 @@ SELECT stable_key,
 FROM terms;
 
 -- 9. Which are more than chance, given how many were tested: Benjamini-Hochberg at 5%. The p-value is
---    Börjesson and Sundberg's bound for the normal tail, which is within 0.3%.
+--    Börjesson and Sundberg's bound for the normal tail, which is within 0.3%. One run a side must also
+--    pass a fixed bar, which is lower where the verdict can only be "suspect".
 DROP TABLE IF EXISTS temp.diff_evidence;
 CREATE TEMP TABLE diff_evidence (stable_key INTEGER PRIMARY KEY, z, is_real);
 INSERT INTO diff_evidence
@@ -171,7 +172,8 @@ WITH ranked AS (
               <= 0.05 * row_number() OVER (ORDER BY abs(z) DESC) / count(*) OVER () AS passes
     FROM diff_scores
 )
-SELECT stable_key, z, coalesce(abs(z) >= min(abs(z)) FILTER (WHERE passes) OVER (), 0) AND (df OR abs(z) > 3.5)
+SELECT stable_key, z, coalesce(abs(z) >= min(abs(z)) FILTER (WHERE passes) OVER (), 0) 
+                      AND (df OR abs(z) > iif(is_thin, 3, 3.5))
 FROM diff_plan CROSS JOIN ranked;
 
 -- 10. The summary. Overlap is the sum of each function's smaller share.

@@ -10,7 +10,7 @@ WITH chosen AS (
 ),
 rules AS (
     SELECT combine = 'max' AS by_maximum, iif(:weights IS NULL, 0, 0.5) AS rounding,
-           (SELECT iif(combine = 'max', max(t.total), sum(t.total * weight))
+           (SELECT sum(t.total * weight)
             FROM chosen CROSS JOIN totals t USING (run_id) WHERE t.metric = :metric) AS total
     FROM metrics WHERE name = :metric
 ),
@@ -31,7 +31,7 @@ listed AS (
 )
 SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.id) AS rank,
        f.name AS function, f.symbol,
-       self, iif(total, 100.0 * self / total, 0.0 * self) AS self_pct,
+       self, iif(by_maximum, NULL, iif(total, 100.0 * self / total, 0.0 * self)) AS self_pct,
        inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct,
        (SELECT CAST(sum(c.self * weight) + rounding AS INTEGER)
         FROM chosen CROSS JOIN costs c USING (run_id)

@@ -16,7 +16,8 @@ SELECT r.series,                                        -- the run's series
        f.symbol,                                        -- the name in the file
        c.self,                                          -- the cost in the function itself
        c.inclusive,                                     -- the cost with all that it calls
-       iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self) AS self_pct,  -- self, in percent of the run
+       iif(m.combine = 'max', NULL, iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self))
+           AS self_pct,                                 -- self, in percent of the run; NULL for a maximum
        iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive)
            AS inclusive_pct,                            -- inclusive, in percent of the run
        f.stable_name,                                   -- the name that lasts between builds
@@ -25,6 +26,7 @@ SELECT r.series,                                        -- the run's series
        f.id AS function_id                              -- functions.id
 FROM runs r
 CROSS JOIN totals t ON t.run_id = r.id
+CROSS JOIN metrics m ON m.name = t.metric
 CROSS JOIN costs c ON c.run_id = r.id AND c.metric = t.metric
 JOIN functions f ON f.id = c.function_id;
 

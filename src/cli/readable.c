@@ -110,6 +110,15 @@ void add_shortened(struct buffer *buffer, struct text name, size_t width)
         buffer_add_text(buffer, buffer_text(&shorter));
 }
 
+void add_whereabouts(struct buffer *cell, const char *module, const char *file, uint32_t line)
+{
+    const char *slash = file ? strrchr(file, '/') : NULL;
+    if (file && line)
+        buffer_printf(cell, " (%s:%u)", slash ? slash + 1 : file, line);
+    else if (module)
+        buffer_printf(cell, " (%s)", module);
+}
+
 void add_markdown(struct buffer *buffer, struct text text)
 {
     AUTO(buffer) printable = {0};

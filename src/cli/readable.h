@@ -9,6 +9,8 @@ void add_percent(struct buffer *buffer, double percent, bool with_sign);
 
 /* Fits a printable name into `width` columns, giving up what says least first. */
 void add_shortened(struct buffer *buffer, struct text name, size_t width);
+/* What tells a function from others of its name: " (file:line)", else " (module)", else nothing. */
+void add_whereabouts(struct buffer *cell, const char *module, const char *file, uint32_t line);
 /* Printable, and with nothing left in it that Markdown or HTML would act on. */
 void add_markdown(struct buffer *buffer, struct text text);
 /* Printable, and broken between words to fit the terminal. */

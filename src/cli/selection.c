@@ -174,7 +174,7 @@ static bool add_file(struct scratch *scratch, struct selection selection, const 
 {
     struct session *session = scratch->session;
     struct error *error = &session->error;
-    AUTO(files) files = {0};
+    AUTO(files) files = {.warehouse = session->path};
     AUTO(gathered) gathered = {0};
     struct gather_options options = {.policy = selection.policy,
                                      .keep_sources = selection.keep_sources};

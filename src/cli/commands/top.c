@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/print.h"
+#include "cli/readable.h"
 #include "cli/selection.h"
 #include "embedded.h"
 
@@ -11,6 +12,26 @@ static const struct option_spec options[] = {
     {"inclusive", NULL, "rank by the cost with all that a function calls", .flag = &by_inclusive},
     {0},
 };
+
+/* Rows of one name get the place where each function is. */
+static void tell_namesakes_apart(struct rows *rows)
+{
+    AUTO_PROFILE *names = profile_new(); /* for its table of strings */
+    AUTO_FREE uint32_t *uses = allocate(rows_count(rows) + 1, sizeof *uses);
+    AUTO(buffer) cell = {0};
+    for (size_t row = 0; row < rows_count(rows); row++)
+        uses[profile_intern(names, rows_get(rows, row, "function").text)]++;
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        struct text name = rows_get(rows, row, "function").text;
+        if (uses[profile_intern(names, name)] == 1)
+            continue;
+        cell.size = 0;
+        buffer_add_text(&cell, name);
+        add_whereabouts(&cell, rows_string(rows, row, "module"), rows_string(rows, row, "file"),
+                        (uint32_t)rows_integer(rows, row, "line"));
+        rows_set(rows, row, "function", value_text(buffer_string(&cell)));
+    }
+}
 
 static bool run(struct session *session)
 {
@@ -43,6 +64,8 @@ static bool run(struct session *session)
         {"function", NULL, STYLE_NAME},
         {0},
     };
+    if (session_prints_for_people(session))
+        tell_namesakes_apart(&rows);
     print_rows(session, &rows, layout);
     return true;
 }

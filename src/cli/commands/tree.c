@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/find_function.h"
 #include "cli/print.h"
+#include "cli/readable.h"
 #include "cli/selection.h"
 #include "profile/symbol.h"
 
@@ -67,16 +68,6 @@ static uint32_t *count_namesakes(const struct profile *profile)
     FOR_EACH (function, &profile->functions)
         counts[function->key.symbol]++;
     return counts;
-}
-
-static void add_whereabouts(struct buffer *cell, const char *module, const char *file,
-                            uint32_t line)
-{
-    const char *slash = file ? strrchr(file, '/') : NULL;
-    if (file && line)
-        buffer_printf(cell, " (%s:%u)", slash ? slash + 1 : file, line);
-    else if (module)
-        buffer_printf(cell, " (%s)", module);
 }
 
 static void describe(const struct profile *profile, const struct tree_view *view, int64_t total,
