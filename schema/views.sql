@@ -39,19 +39,21 @@ SELECT r.series,            -- the run's series
        r.taken_at,          -- the run's time
        t.metric,            -- what is measured
        row_number() OVER (PARTITION BY r.id, r.series, r.name, r.build, r.taken_at, t.metric
-                          ORDER BY c.self DESC, c.inclusive DESC, f.name, f.id)
+                          ORDER BY c.self DESC, c.inclusive DESC, f.name, f.symbol, f.id)
            AS rank,         -- 1 is the costliest
        f.name AS function,  -- the readable name
        f.symbol,            -- the name in the file
        c.self,              -- the cost in the function itself
        c.inclusive,         -- the cost with all that it calls
-       iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self) AS self_pct,  -- self, in percent of the run
+       iif(m.combine = 'max', NULL, iif(t.total, 100.0 * c.self / t.total, 0.0 * c.self))
+           AS self_pct,     -- self, in percent of the run; NULL for a maximum
        iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive)
            AS inclusive_pct,  -- inclusive, in percent of the run
        r.id AS run_id,      -- runs.id
        f.id AS function_id  -- functions.id
 FROM runs r
 CROSS JOIN totals t ON t.run_id = r.id
+CROSS JOIN metrics m ON m.name = t.metric
 CROSS JOIN costs c ON c.run_id = r.id AND c.metric = t.metric
 CROSS JOIN functions f ON f.id = c.function_id;
 
