@@ -6,8 +6,8 @@
 #include <inttypes.h>
 
 enum {
-    HEAD_SIZE = 64 * 1024,    /* what is read of a file before its format is told */
-    PIECE_SIZE = 1024 * 1024, /* small enough for a piece and its profile to stay in cache */
+    HEAD_SIZE = 64 * 1024,        /* what is read of a file before its format is told */
+    PIECE_SIZE = 4 * 1024 * 1024, /* small enough for a piece and its profile to stay in cache */
 };
 
 /* One input, from when it is opened until the job with its last piece is folded. */
@@ -220,6 +220,8 @@ static bool fold(void *context, void *slot)
     FOR_EACH (build, &job->sum.builds)
         if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
             return fail_in(self->error, file->path);
+    FOR_EACH (build, &self->sum.builds) /* the first piece becomes the sum as it is */
+        profile_settle(*build);
     if (job->is_last)
         sources_add(&self->gathered->sources, file->path, &file->receipt);
     return file->importer || add_warning(self, file, 0, "the file is empty", "");

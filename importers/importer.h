@@ -18,6 +18,8 @@ struct import {
         size_t position;
         int64_t newlines; /* before it */
     } sought;             /* where report_seek last went, so that it need not count from the top */
+    bool
+        is_piece; /* the input is a few lines of a file, so its profile can leave its edges loose */
 };
 
 struct importer {

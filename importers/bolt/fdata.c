@@ -12,7 +12,9 @@
 #include "importers/bolt/costs.h"
 #include "importers/importer.h"
 
-enum { MEMORY_KINDS = 3, LINES_TO_SNIFF = 8 };
+enum { MEMORY_KINDS = 3, LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
+
+#define HUGE_COUNT (INT64_MAX / MOST_LOOSE_EDGES)
 
 struct location {
     uint32_t function;
@@ -93,16 +95,10 @@ static struct text take_name(struct text *line, struct buffer *unescaped)
     return buffer_text(unescaped);
 }
 
-static bool take_function(struct fdata *fdata, struct text *line, bool is_source,
-                          uint32_t *function)
+static bool take_other_function(struct fdata *fdata, struct text *line, bool is_source,
+                                uint32_t *function)
 {
-    struct text recent = buffer_text(&fdata->recent_spelling), start = *line;
-    if (recent.size && line->size >= recent.size && !memcmp(line->data, recent.data, recent.size)) {
-        *line = text_after(*line, recent.size);
-        *function = fdata->recent_function;
-        end_field(line);
-        return true;
-    }
+    struct text start = *line;
 
     uint64_t kind;
     if (!text_take_digits(line, 10, &kind) || kind >= 2 * (uint64_t)MEMORY_KINDS ||
@@ -123,8 +119,24 @@ static bool take_function(struct fdata *fdata, struct text *line, bool is_source
     return end_field(line);
 }
 
-static bool take_location(struct fdata *fdata, struct text *line, bool is_source,
-                          struct location *location)
+/* The functions that every record goes through are inlined, so that the line stays in registers. */
+ALWAYS_INLINE bool take_function(struct fdata *fdata, struct text *line, bool is_source,
+                                 uint32_t *function)
+{
+    struct text recent = buffer_text(&fdata->recent_spelling), rest = *line;
+    if (recent.size && line->size >= recent.size && !memcmp(line->data, recent.data, recent.size)) {
+        *line = text_after(*line, recent.size);
+        *function = fdata->recent_function;
+        end_field(line);
+        return true;
+    }
+    bool taken = take_other_function(fdata, &rest, is_source, function);
+    *line = rest;
+    return taken;
+}
+
+ALWAYS_INLINE bool take_location(struct fdata *fdata, struct text *line, bool is_source,
+                                 struct location *location)
 {
     location->in_memory_record = line->size && line->data[0] >= '0' + MEMORY_KINDS;
     if (!take_function(fdata, line, is_source, &location->function))
@@ -134,14 +146,8 @@ static bool take_location(struct fdata *fdata, struct text *line, bool is_source
            malformed(fdata, "offset", field);
 }
 
-static bool take_count(struct fdata *fdata, struct text *line, const char *what, int64_t *count)
+static bool bad_count(struct fdata *fdata, const char *what, struct text field)
 {
-    struct text field = *line;
-    uint64_t number;
-    if (text_take_digits(line, 10, &number) && number <= INT64_MAX && end_field(line)) {
-        *count = (int64_t)number;
-        return true;
-    }
     malformed(fdata, what, field);
     struct text word = text_take_until(&field, " ");
     bool negative = text_skip(&word, "-");
@@ -151,7 +157,19 @@ static bool take_count(struct fdata *fdata, struct text *line, const char *what,
     return false;
 }
 
-static bool take_last_count(struct fdata *fdata, struct text *line, int64_t *count)
+ALWAYS_INLINE bool take_count(struct fdata *fdata, struct text *line, const char *what,
+                              int64_t *count)
+{
+    struct text field = *line;
+    uint64_t number;
+    if (text_take_digits(line, 10, &number) && number <= INT64_MAX && end_field(line)) {
+        *count = (int64_t)number;
+        return true;
+    }
+    return bad_count(fdata, what, field);
+}
+
+ALWAYS_INLINE bool take_last_count(struct fdata *fdata, struct text *line, int64_t *count)
 {
     if (!take_count(fdata, line, "execution count", count))
         return false;
@@ -187,15 +205,20 @@ static bool read_record(struct fdata *fdata, struct text line)
     if (from.in_memory_record != to.in_memory_record)
         return import_fail(fdata->import, "Malformed / corrupted entry type: a branch has kinds 0 "
                                           "to 2 at both ends, a memory access 3 to 5");
-    struct edge edge = {
-        .key = {from.function, to.function, from.offset, to.offset,
-                .kind = to.in_memory_record ? EDGE_MEMORY : kind_of_branch(profile, from, to)},
-        .mispredicts = UNKNOWN};
-    if (!to.in_memory_record && !take_count(fdata, &line, "misprediction count", &edge.mispredicts))
+    /* Filled in where it lies: copying it just after it is written would stall the processor. */
+    struct edge *edge = vector_extend(&profile->loose_edges);
+    edge->key = (struct edge_key){from.function, to.function, from.offset, to.offset,
+                                  .kind = to.in_memory_record ? EDGE_MEMORY
+                                                              : kind_of_branch(profile, from, to)};
+    edge->mispredicts = UNKNOWN;
+    if ((!to.in_memory_record &&
+         !take_count(fdata, &line, "misprediction count", &edge->mispredicts)) ||
+        !take_last_count(fdata, &line, &edge->count))
         return false;
-    if (!take_last_count(fdata, &line, &edge.count))
-        return false;
-    profile_add_edge(profile, edge);
+    /* A count that might overflow a sum is added at once, while its line is known. */
+    if (profile->loose_edges.count == MOST_LOOSE_EDGES || edge->count > HUGE_COUNT ||
+        edge->mispredicts > HUGE_COUNT)
+        profile_settle(profile);
     return true;
 }
 
@@ -286,7 +309,9 @@ static bool read_fdata(struct import *import)
     for (struct text line; input_line(import->input, &line);) {
         if (line.size && !is_digit(line.data[0]))
             text_skip(&line, "\uFEFF");
-        if (!(line = text_trim(line)).size)
+        if (line.size && !(is_digit(line.data[0]) && is_digit(line.data[line.size - 1])))
+            line = text_trim(line);
+        if (!line.size)
             continue;
         bool read;
         if (!is_digit(line.data[0]) && is_header_line(line))

@@ -36,11 +36,9 @@ void *reallocate(void *old, size_t count, size_t size)
     return memory_check(reallocarray(old, count ? count : 1, size));
 }
 
-void *vector_make_room(void *items, size_t count, size_t *capacity, size_t size)
+void *vector_grow(void *items, size_t *capacity, size_t size)
 {
-    if (count < *capacity)
-        return items;
-    *capacity = count ? count * 2 : FIRST_CAPACITY;
+    *capacity = *capacity ? *capacity * 2 : FIRST_CAPACITY;
     return reallocate(items, *capacity, size);
 }
 

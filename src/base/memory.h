@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* `AUTO(buffer) line = {0};` declares a struct buffer and calls buffer_free when it goes out of
@@ -44,10 +45,20 @@ __attribute__((returns_nonnull)) void *reallocate(void *old, size_t count, size_
                                         sizeof(__typeof__(*(vector)->items))),                     \
      (vector)->items[(vector)->count++] = (__VA_ARGS__))
 
+/* The address of one more element, which the caller fills in. */
+#define vector_extend(vector)                                                                      \
+    ((vector)->items = vector_make_room((vector)->items, (vector)->count, &(vector)->capacity,     \
+                                        sizeof(__typeof__(*(vector)->items))),                     \
+     &(vector)->items[(vector)->count++])
+
 #define vector_last(vector) (&(vector)->items[(vector)->count - 1])
 
-__attribute__((returns_nonnull)) void *vector_make_room(void *items, size_t count, size_t *capacity,
-                                                        size_t size);
+__attribute__((returns_nonnull)) void *vector_grow(void *items, size_t *capacity, size_t size);
+
+static inline void *vector_make_room(void *items, size_t count, size_t *capacity, size_t size)
+{
+    return count < *capacity ? items : vector_grow(items, capacity, size);
+}
 
 /* Points `item` at each element of a VECTOR or TABLE in turn. The body must not add to it. */
 #define FOR_EACH(item, collection)                                                                 \

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+enum { SHORT_BUCKET = 32 };
+
 static int compare_positions(const void *a, const void *b, void *context)
 {
     const struct ordering *ordering = context;
@@ -11,6 +13,22 @@ static int compare_positions(const void *a, const void *b, void *context)
 static size_t bucket_of(const struct ordering *ordering, uint32_t item)
 {
     return ordering->bucket ? ordering->bucket(ordering->context, item) : 0;
+}
+
+/* Most buckets are short and nearly in order, which suits insertion. */
+static void sort_bucket(struct ordering *ordering, uint32_t *positions, size_t count)
+{
+    if (count > SHORT_BUCKET) {
+        qsort_r(positions, count, sizeof *positions, compare_positions, ordering);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        uint32_t item = positions[i];
+        size_t at = i;
+        for (; at && ordering->compare(ordering->context, positions[at - 1], item) > 0; at--)
+            positions[at] = positions[at - 1];
+        positions[at] = item;
+    }
 }
 
 uint32_t *sort_positions(struct ordering ordering)
@@ -28,7 +46,6 @@ uint32_t *sort_positions(struct ordering ordering)
         positions[next[bucket_of(&ordering, item)]++] = item;
 
     for (size_t bucket = 0, start = 0; bucket < buckets; start = next[bucket++])
-        qsort_r(positions + start, next[bucket] - start, sizeof *positions, compare_positions,
-                &ordering);
+        sort_bucket(&ordering, positions + start, next[bucket] - start);
     return positions;
 }

@@ -1,14 +1,16 @@
 /*
  * An array of structs in order of arrival, with a hash index on their first member, `key`.
  *
- * Keys are compared as bytes, so they must have no padding. An item's position never changes and
- * serves as its id; its address is valid until the next item is added. A zeroed table is empty.
+ * Keys are compared as bytes, so they must be made of 32- and 64-bit members with no padding. An
+ * item's position never changes and serves as its id; its address is valid until the next item is
+ * added. A zeroed table is empty.
  */
 #pragma once
 
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <string.h>
 
 struct table_index {
     struct table_slot *slots;
@@ -52,12 +54,88 @@ struct table_index {
         table_id(table, interned_);                                                                \
     })
 
+/* In a loop, asks the cache for the slot of the key that comes TABLE_LOOK_AHEAD turns later. */
+#define table_prefetch(table, key_address)                                                         \
+    table_prefetch_slot(&(table)->index, table_hash(key_address, sizeof *(key_address)))
+
+enum { TABLE_LOOK_AHEAD = 12 };
+
 #define table_free(table) (free((table)->items), free((table)->index.slots))
 
-/* The work behind the macros. */
-__attribute__((returns_nonnull)) void *table_make_room(void *items, size_t count,
-                                                       struct table_index *index, size_t item_size);
-size_t table_place(void *items, size_t *count, struct table_index *index, const void *item,
-                   size_t key_size, size_t item_size);
-void *table_search(void *items, const struct table_index *index, const void *key, size_t key_size,
-                   size_t item_size);
+/* The work behind the macros. It is inline so that sizes are constants, which makes it twice as
+ * fast. */
+
+struct table_slot {
+    uint32_t hash;
+    uint32_t number; /* the item's position plus 1, or 0 in a free slot */
+};
+
+__attribute__((returns_nonnull)) void *table_grow(void *items, struct table_index *index,
+                                                  size_t item_size);
+
+static inline void *table_make_room(void *items, size_t count, struct table_index *index,
+                                    size_t item_size)
+{
+    return count < index->size / 2 ? items : table_grow(items, index, item_size);
+}
+
+/* Keys are a few 32-bit words, so one multiplication for each mixes them well enough. */
+static inline uint32_t table_hash(const void *key, size_t key_size)
+{
+    uint64_t hash = 0;
+    _Pragma("GCC unroll 16") for (size_t at = 0; at < key_size; at += sizeof(uint32_t))
+    {
+        uint32_t word;
+        memcpy(&word, (const char *)key + at, sizeof word);
+        hash = (hash + word) * 0x9E3779B97F4A7C15;
+    }
+    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15 >> 32);
+}
+
+static inline void table_prefetch_slot(const struct table_index *index, uint32_t hash)
+{
+    if (index->size)
+        __builtin_prefetch(&index->slots[hash & (index->size - 1)]);
+}
+
+/* The slot that holds the key, or the free one where it belongs. */
+static inline struct table_slot *table_probe(const char *items, const struct table_index *index,
+                                             const void *key, size_t key_size, size_t item_size,
+                                             uint32_t hash)
+{
+    for (size_t at = hash;; at++) {
+        struct table_slot *slot = &index->slots[at & (index->size - 1)];
+        if (!slot->number ||
+            (slot->hash == hash && !memcmp(items + (slot->number - 1) * item_size, key, key_size)))
+            return slot;
+    }
+}
+
+ALWAYS_INLINE size_t table_place(void *items, size_t *count, struct table_index *index,
+                                 const void *item, size_t key_size, size_t item_size)
+{
+    char *bytes = items;
+    /* Profiles of one program list their records in much the same order. */
+    if (index->expected < *count && !memcmp(bytes + index->expected * item_size, item, key_size))
+        return index->expected++;
+
+    uint32_t hash = table_hash(item, key_size);
+    struct table_slot *slot = table_probe(bytes, index, item, key_size, item_size, hash);
+    if (!slot->number) {
+        memcpy(bytes + *count * item_size, item, item_size);
+        *count += 1;
+        *slot = (struct table_slot){hash, (uint32_t)*count};
+    }
+    index->expected = slot->number;
+    return slot->number - 1;
+}
+
+static inline void *table_search(void *items, const struct table_index *index, const void *key,
+                                 size_t key_size, size_t item_size)
+{
+    uint32_t number =
+        index->size
+            ? table_probe(items, index, key, key_size, item_size, table_hash(key, key_size))->number
+            : 0;
+    return number ? (char *)items + (number - 1) * item_size : NULL;
+}

@@ -67,8 +67,12 @@ static inline bool is_blank(char c)
 /* The value of a digit up to base 16, or 16 for any other character. */
 static inline unsigned digit_value(char c)
 {
-    unsigned letter = (unsigned)(c | ' ') - 'a';
-    return is_digit(c) ? (unsigned)(c - '0') : letter < 6 ? letter + 10 : 16;
+    /* A table, because a branch on letter or digit cannot be predicted. It holds 16 minus the
+     * value. */
+    static const unsigned char complements[256] = {
+        ['0'] = 16, 15, 14, 13, 12, 11,        10, 9, 8, 7, ['A'] = 6,
+        5,          4,  3,  2,  1,  ['a'] = 6, 5,  4, 3, 2, 1};
+    return 16U - complements[(unsigned char)c];
 }
 
 /* Fails if there is no digit, or the number needs more than 64 bits. */

@@ -1,13 +1,18 @@
 /* BOLT's fdata, sorted, and as strict as llvm-bolt needs it: no_lbr first and memory lines last. */
+#include "base/pipeline.h"
 #include "export/exporter.h"
 #include "profile/order.h"
 
-enum { MEMORY_KINDS = 3 };
+#include <errno.h>
+
+enum { MEMORY_KINDS = 3, EDGES_A_PAGE = 4096 };
 
 struct fdata_writer {
     struct export *export;
-    struct text *names; /* of each function: escaped, and with a space on either side */
-    uint32_t *ranks;
+    struct text *names;      /* of each function: escaped, and with a space on either side */
+    uint32_t *ranks, *order; /* of functions, and of edges */
+    size_t taken;            /* edges */
+    int failure;             /* errno, on whichever thread it was */
     struct arena arena;
 };
 
@@ -15,6 +20,7 @@ static void fdata_writer_free(struct fdata_writer *writer)
 {
     free(writer->names);
     free(writer->ranks);
+    free(writer->order);
     arena_free(&writer->arena);
 }
 
@@ -38,48 +44,85 @@ static void escape_names(struct fdata_writer *writer)
     }
 }
 
-static void add_location(struct fdata_writer *writer, uint32_t function, uint64_t offset,
-                         bool memory)
+static void add_location(const struct fdata_writer *writer, struct buffer *text, uint32_t function,
+                         uint64_t offset, bool memory)
 {
-    struct buffer *text = &writer->export->text;
     enum symbol_kind kind = writer->export->profile->functions.items[function].key.kind;
-    buffer_add_decimal(text, kind + (memory ? MEMORY_KINDS : 0U));
+    buffer_add_byte(text, (char)('0' + kind + (memory ? MEMORY_KINDS : 0U)));
     buffer_add_text(text, writer->names[function]);
     buffer_add_hex(text, offset);
     buffer_add_byte(text, ' ');
 }
 
-static void add_count(struct fdata_writer *writer, int64_t count, char following)
+static void add_count(struct buffer *text, int64_t count, char following)
 {
-    buffer_add_decimal(&writer->export->text, (uint64_t)count);
-    buffer_add_byte(&writer->export->text, following);
-    export_flush(writer->export);
+    buffer_add_decimal(text, (uint64_t)count);
+    buffer_add_byte(text, following);
 }
 
-static void write_samples(struct fdata_writer *writer)
+static void write_samples(const struct fdata_writer *writer)
 {
     const struct profile *profile = writer->export->profile;
     AUTO_FREE uint32_t *order = order_blocks(profile, writer->ranks);
     for (size_t i = 0; i < profile->blocks.count; i++) {
         const struct block *block = &profile->blocks.items[order[i]];
-        add_location(writer, block->key.function, block->key.place, false);
-        add_count(writer, block->count, '\n');
+        add_location(writer, &writer->export->text, block->key.function, block->key.place, false);
+        add_count(&writer->export->text, block->count, '\n');
+        export_flush(writer->export);
     }
 }
 
-static void write_edges(struct fdata_writer *writer, const uint32_t *order, bool memory)
+/* Edges are put into words on all cores, a page of them at a time, and written in order. */
+struct page {
+    size_t first, end;
+    struct buffer branches, accesses;
+};
+
+static bool take_page(void *context, void *job)
 {
-    const struct profile *profile = writer->export->profile;
-    for (size_t i = 0; i < profile->edges.count; i++) {
-        const struct edge *edge = &profile->edges.items[order[i]];
-        if ((edge->key.kind == EDGE_MEMORY) != memory)
-            continue;
-        add_location(writer, edge->key.from, edge->key.from_place, memory);
-        add_location(writer, edge->key.to, edge->key.to_place, memory);
+    struct fdata_writer *writer = context;
+    struct page *page = job;
+    size_t left = writer->export->profile->edges.count - writer->taken;
+    page->first = writer->taken;
+    page->end = writer->taken += left < EDGES_A_PAGE ? left : EDGES_A_PAGE;
+    return left;
+}
+
+static void fill_page(void *context, void *job)
+{
+    const struct fdata_writer *writer = context;
+    struct page *page = job;
+    const struct edge *edges = writer->export->profile->edges.items;
+    for (size_t i = page->first; i < page->end; i++) {
+        const struct edge *edge = &edges[writer->order[i]];
+        bool memory = edge->key.kind == EDGE_MEMORY;
+        struct buffer *text = memory ? &page->accesses : &page->branches;
+        add_location(writer, text, edge->key.from, edge->key.from_place, memory);
+        add_location(writer, text, edge->key.to, edge->key.to_place, memory);
         if (!memory)
-            add_count(writer, edge->mispredicts, ' ');
-        add_count(writer, edge->count, '\n');
+            add_count(text, edge->mispredicts, ' ');
+        add_count(text, edge->count, '\n');
     }
+}
+
+/* Memory lines wait in the export's own text, which is written last. */
+static bool write_page(void *context, void *job)
+{
+    struct fdata_writer *writer = context;
+    struct export *export = writer->export;
+    struct page *page = job;
+    buffer_flush(&page->branches, export->stream);
+    buffer_add_text(&export->text, buffer_text(&page->accesses));
+    page->accesses.size = 0;
+    writer->failure = ferror(export->stream) ? errno : 0;
+    return !writer->failure;
+}
+
+static void release_page(void *job)
+{
+    struct page *page = job;
+    buffer_free(&page->branches);
+    buffer_free(&page->accesses);
 }
 
 static bool write_fdata(struct export *export)
@@ -94,11 +137,13 @@ static bool write_fdata(struct export *export)
         buffer_add(&export->text, "boltedcollection\n");
 
     AUTO(fdata_writer) writer = {.export = export, .ranks = order_ranks_by_symbol(export->profile)};
-    AUTO_FREE uint32_t *order = order_edges(export->profile, writer.ranks);
+    writer.order = order_edges(export->profile, writer.ranks);
     escape_names(&writer);
     write_samples(&writer);
-    write_edges(&writer, order, false);
-    write_edges(&writer, order, true);
+    buffer_flush(&export->text, export->stream);
+    if (!pipeline_run((struct pipeline){&writer, sizeof(struct page), take_page, fill_page,
+                                        write_page, release_page}))
+        errno = writer.failure; /* the stream remembers that a write failed, but not why */
     return true;
 }
 

@@ -22,7 +22,7 @@ static void addition_free(struct addition *addition)
         free(addition->positions[table]);
 }
 
-static struct fate fate_of(const struct addition *addition, uint32_t fid)
+static inline struct fate fate_of(const struct addition *addition, uint32_t fid)
 {
     const struct renumbering *renumbering = addition->renumbering;
     const struct fate *fate = renumbering ? table_find(&renumbering->fates, fid) : NULL;
@@ -37,6 +37,8 @@ static void add_strings_and_spans(struct addition *addition)
     const struct profile *part = addition->part;
     addition->strings = allocate(part->strings.count, sizeof(uint32_t));
     for (size_t i = 1; i < part->strings.count; i++) {
+        if (i + TABLE_LOOK_AHEAD < part->strings.count)
+            table_prefetch(&sum->strings, &part->strings.items[i + TABLE_LOOK_AHEAD].key);
         struct string string = part->strings.items[i];
         struct string *own = table_intern(&sum->strings, string);
         if (own->text.data == string.text.data)
@@ -139,6 +141,24 @@ static void add_edges(struct addition *addition)
     }
 }
 
+static void add_loose_edges(struct addition *addition)
+{
+    enum { BATCH = 256 };
+    const struct profile *part = addition->part;
+    const uint32_t *functions = addition->positions[OF_FUNCTION];
+    for (size_t first = 0; first < part->loose_edges.count; first += BATCH) {
+        struct edge batch[BATCH];
+        size_t count =
+            part->loose_edges.count - first < BATCH ? part->loose_edges.count - first : BATCH;
+        for (size_t i = 0; i < count; i++) {
+            batch[i] = part->loose_edges.items[first + i];
+            batch[i].key.from = functions[batch[i].key.from];
+            batch[i].key.to = functions[batch[i].key.to];
+        }
+        profile_add_edges(addition->sum, batch, count);
+    }
+}
+
 static void add_frames(struct addition *addition)
 {
     const struct profile *part = addition->part;
@@ -215,6 +235,7 @@ void profile_add(struct profile *sum, const struct profile *part,
     add_shapes(&addition);
     add_blocks(&addition);
     add_edges(&addition);
+    add_loose_edges(&addition);
     add_frames(&addition);
     add_probes(&addition);
     for (int table = 0; table < OWNER_COUNT; table++)
@@ -241,6 +262,7 @@ static void scale(const struct scaling *scaling, int64_t *figure)
 
 void profile_scale(struct profile *profile, long double multiplier, int64_t divisor)
 {
+    profile_settle(profile);
     const struct scaling scaling = {profile, multiplier, divisor};
     FOR_EACH (metric, &profile->metrics)
         if (!metric->by_maximum)

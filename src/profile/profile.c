@@ -31,6 +31,7 @@ void profile_delete(struct profile *profile)
     table_free(&profile->frames);
     table_free(&profile->probes);
     free(profile->warnings.items);
+    free(profile->loose_edges.items);
     arena_free(&profile->arena);
     free(profile);
 }
@@ -125,7 +126,7 @@ uint32_t profile_add_block(struct profile *profile, struct block block)
     return table_id(&profile->blocks, sum);
 }
 
-uint32_t profile_add_edge(struct profile *profile, struct edge edge)
+ALWAYS_INLINE uint32_t add_edge(struct profile *profile, struct edge edge)
 {
     size_t known = profile->edges.count;
     struct edge *sum = table_intern(&profile->edges, edge);
@@ -134,6 +135,26 @@ uint32_t profile_add_edge(struct profile *profile, struct edge edge)
         profile_count(profile, edge.key.from, &sum->mispredicts, edge.mispredicts);
     }
     return table_id(&profile->edges, sum);
+}
+
+uint32_t profile_add_edge(struct profile *profile, struct edge edge)
+{
+    return add_edge(profile, edge);
+}
+
+void profile_add_edges(struct profile *profile, const struct edge *edges, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + TABLE_LOOK_AHEAD < count)
+            table_prefetch(&profile->edges, &edges[i + TABLE_LOOK_AHEAD].key);
+        add_edge(profile, edges[i]);
+    }
+}
+
+void profile_settle(struct profile *profile)
+{
+    profile_add_edges(profile, profile->loose_edges.items, profile->loose_edges.count);
+    profile->loose_edges.count = 0;
 }
 
 struct cost profile_cost(const struct profile *profile, enum cost_owner table, uint32_t owner,

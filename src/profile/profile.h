@@ -133,6 +133,10 @@ struct profile {
     TABLE(struct frame) frames;
     TABLE(struct probe) probes;
     VECTOR(struct warning) warnings;
+    /* Edges that have not been looked up in `edges`, which saves hashing them twice in a profile
+     * that is only read to be added to another. Nothing but profile_add and profile_settle looks at
+     * them. */
+    VECTOR(struct edge) loose_edges;
     bool overflowed; /* a sum passed 2^63-1: see profile_check */
     uint32_t overflowed_function;
     struct arena arena;
@@ -203,6 +207,10 @@ void profile_add_cost(struct profile *profile, enum cost_owner table, struct cos
 void profile_add_total(struct profile *profile, uint32_t metric, int64_t total, int64_t samples);
 uint32_t profile_add_block(struct profile *profile, struct block block);
 uint32_t profile_add_edge(struct profile *profile, struct edge edge);
+
+void profile_add_edges(struct profile *profile, const struct edge *edges, size_t count);
+/* Adds the loose edges to the others. */
+void profile_settle(struct profile *profile);
 
 /* The cost, with unknown figures if there is none. */
 struct cost profile_cost(const struct profile *profile, enum cost_owner table, uint32_t owner,
