@@ -1,4 +1,5 @@
 query_files = files(
+  'call_pairs.sql',
   'changes.sql',
   'diff.sql',
   'diff_callees.sql',
@@ -6,6 +7,7 @@ query_files = files(
   'expired.sql',
   'find_function.sql',
   'function_names.sql',
+  'heat.sql',
   'history.sql',
   'metrics.sql',
   'runs.sql',

@@ -36,7 +36,7 @@ SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.id) AS r
        (SELECT CAST(sum(c.self * weight) + rounding AS INTEGER)
         FROM chosen CROSS JOIN costs c USING (run_id)
         WHERE c.metric = 'calls' AND c.function_id = f.id) AS calls,
-       f.module, f.file, f.line
+       f.module, f.file, f.line, f.id
 FROM rules CROSS JOIN listed CROSS JOIN functions f ON f.id = listed.function_id
 ORDER BY rank
 LIMIT coalesce(:limit, -1);

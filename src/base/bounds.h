@@ -13,5 +13,7 @@ enum {
     LIMIT_PREAMBLE_MIB = 64,  /* a program's own output in front of a report */
     LIMIT_NESTING = 64,       /* YAML collections, and Prolog terms */
     LIMIT_TREE_DEPTH = 10000,
+    LIMIT_SOURCE_MIB = 2, /* a source file that is shown */
+    LIMIT_METRICS = 256,
     LIMIT_DECODERS = 4, /* layers of compression and encoding */
 };

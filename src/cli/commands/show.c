@@ -1,10 +1,27 @@
 #include "cli/command.h"
 #include "cli/find_function.h"
 #include "cli/print.h"
+#include "cli/print_source.h"
 #include "cli/selection.h"
 #include "embedded.h"
+#include "report/source.h"
 
 enum { SCREENFUL = 10 };
+
+static const char *source_directory;
+
+static const struct option_spec options[] = {
+    {"source", "DIR", "also print its source from under DIR, coloured by cost",
+     .text = &source_directory},
+    {0},
+};
+
+static const struct column source_layout[] = {
+    {"self_pct", "self%", STYLE_PERCENT},
+    {"line", NULL, STYLE_PLAIN},
+    {"text", NULL, STYLE_PLAIN},
+    {0},
+};
 
 static const struct column costs_layout[] = {
     {"metric", NULL, STYLE_PLAIN},
@@ -81,8 +98,9 @@ static bool run(struct session *session)
     AUTO(runs) runs = {0};
     AUTO(answers) answers = {0};
     struct found_function function;
-    struct section sections[COUNT_OF(parts)];
-    if (!select_runs(session, session_operand(session, 1, "latest"), &runs) ||
+    struct section sections[COUNT_OF(parts) + 1];
+    if ((source_directory && !source_check_directory(source_directory, &session->error)) ||
+        !select_runs(session, session_operand(session, 1, "latest"), &runs) ||
         !session_choose_metric(session, &runs) ||
         !find_function(session, session_operand(session, 0, NULL), &runs, SAME_SYMBOL, &function))
         return false;
@@ -97,10 +115,23 @@ static bool run(struct session *session)
         sections[i] = (struct section){parts[i].name, &answers.rows[i], parts[i].layout,
                                        .limit = i ? session_limit(session, SCREENFUL) : SIZE_MAX};
     }
-    if (!session_finish(session))
+    AUTO(rows) heat = {0};
+    AUTO(rows) lines = {0};
+    if ((source_directory &&
+         !session_query(session, query_heat,
+                        PARAMETERS({"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)},
+                                   {"functions", function.ids}),
+                        &heat)) ||
+        !session_finish(session))
         return false;
     print_heading(session, &function, &runs);
-    print_sections(session, sections, COUNT_OF(sections));
+    bool source_is_section = source_directory && session->format != FORMAT_TABLE;
+    if (source_is_section)
+        print_source(session, source_directory, &heat, &lines);
+    sections[COUNT_OF(parts)] = (struct section){"source", &lines, source_layout};
+    print_sections(session, sections, COUNT_OF(parts) + source_is_section);
+    if (source_directory && !source_is_section)
+        print_source(session, source_directory, &heat, &lines);
     return true;
 }
 
@@ -117,5 +148,6 @@ const struct command show_command = {
     .fewest_operands = 1,
     .most_operands = 2,
     .shared = WITH_ALL,
+    .options = options,
     .run = run,
 };

@@ -1,0 +1,32 @@
+-- What each stretch of source costs, in every metric: lines and statements where a format has them, else
+-- the spans of its functions.
+--   :runs       a JSON array of run ids
+--   :weights    a JSON array of their weights; by default all 1
+--   :functions  a JSON array of function ids; by default all
+WITH chosen AS MATERIALIZED (
+    SELECT r.id AS run_id, r.format, coalesce(:weights ->> key, 1) AS weight
+    FROM json_each(:runs) CROSS JOIN runs r ON r.id = value WHERE r.format NOT IN ('fdata', 'yaml')
+),
+in_blocks AS MATERIALIZED (
+    SELECT span_id, function_id, metric, self * weight AS value FROM chosen CROSS JOIN block_costs USING (run_id) WHERE span_id
+    UNION ALL
+    SELECT span_id, function_id, 'statements', count * weight FROM chosen CROSS JOIN blocks USING (run_id)
+    WHERE format = 'truffle-tracer'
+),
+placed AS (
+    SELECT * FROM in_blocks
+    UNION ALL
+    SELECT f.span_id, f.id, c.metric, c.self * weight
+    FROM chosen CROSS JOIN costs c USING (run_id) CROSS JOIN functions f ON f.id = c.function_id
+    CROSS JOIN metrics m ON m.name = c.metric
+    WHERE f.line AND m.combine = 'sum' AND c.metric NOT IN (SELECT DISTINCT metric FROM in_blocks)
+),
+run_totals AS MATERIALIZED (SELECT metric, sum(total * weight) AS total FROM chosen CROSS JOIN totals USING (run_id) GROUP BY metric)
+SELECT s.file, s.line, s.start_column, s.end_line, s.end_column, s.start_offset, s.length, s.id AS span_id,
+       min(f.name) AS function,
+       max(:functions IS NULL OR function_id IN (SELECT value FROM json_each(:functions))) AS is_wanted,
+       metric, CAST(round(sum(value)) AS INTEGER) AS value, iif(total, 100.0 * sum(value) / total, 0.0) AS pct
+FROM placed CROSS JOIN spans s ON s.id = placed.span_id CROSS JOIN functions f ON f.id = function_id JOIN run_totals USING (metric)
+WHERE s.file IS NOT NULL AND s.line
+GROUP BY s.id, metric
+ORDER BY s.file, s.id, metric;

@@ -1,0 +1,104 @@
+/* The report's source files, hottest first, as lines of segments. */
+#include "base/json.h"
+#include "base/sort.h"
+#include "embedded.h"
+#include "report/data.h"
+#include "report/source.h"
+
+enum { SOURCE_BYTES_A_FUNCTION = 1500 };
+
+struct file_rows {
+    size_t first, end;
+    double share; /* of the first metric */
+};
+
+static int hottest_first(const void *context, uint32_t a, uint32_t b)
+{
+    const struct file_rows *files = context;
+    return COMPARE(files[b].share, files[a].share) ?: COMPARE(a, b);
+}
+
+static void add_spans(struct buffer *json, const struct source_file *file, const struct rows *heat)
+{
+    buffer_add(json, ",\"spans\":[null");
+    for (size_t i = 1; i < file->spans.count; i++) {
+        const struct hot_span *span = &file->spans.items[i];
+        buffer_printf(json, ",{\"outer\":%u,\"function\":", span->outer);
+        json_add_value(json, rows_get(heat, span->first_row, "function"));
+        for (size_t row = span->first_row; row < span->end_row; row++) {
+            buffer_add(json, row == span->first_row ? ",\"costs\":{" : ",");
+            json_add_value(json, rows_get(heat, row, "metric"));
+            buffer_add(json, ":");
+            json_add_value(json, rows_get(heat, row, "value"));
+        }
+        buffer_add(json, "}}");
+    }
+    buffer_add(json, "]");
+}
+
+/* A line is a flat list: text, span, text, span... */
+static void add_lines(struct buffer *json, const struct source_file *file)
+{
+    uint32_t line = 0;
+    buffer_add(json, ",\"lines\":[");
+    FOR_EACH (segment, &file->segments) {
+        buffer_add(json, segment->line == line ? "," : line ? "],[" : "[");
+        line = segment->line;
+        json_add_string(json, segment->text);
+        buffer_printf(json, ",%u", segment->span);
+    }
+    buffer_add(json, line ? "]]" : "]");
+}
+
+static void add_file(struct report_data *data, const struct rows *heat, struct file_rows rows,
+                     size_t end_of_room)
+{
+    struct buffer *json = &data->json;
+    AUTO(source_file) file = {0};
+    if (json->size < end_of_room)
+        source_file_load(&file, data->request->source_directory, heat, rows.first, rows.end);
+    if (json->size + file.content.size >= end_of_room) {
+        file.note = "the report has no room for it";
+        file.segments.count = 0;
+    }
+    buffer_printf(json, "{\"share\":%.4g,\"file\":", rows.share);
+    json_add_value(json, rows_get(heat, rows.first, "file"));
+    buffer_add(json, ",\"note\":");
+    json_add_value(json, value_text(file.note));
+    if (file.segments.count) {
+        add_spans(json, &file, heat);
+        add_lines(json, &file);
+    }
+    buffer_add(json, "}");
+}
+
+bool data_add_sources(struct report_data *data)
+{
+    AUTO(rows) heat = {0};
+    if (!data->request->source_directory)
+        return true;
+    if (!store_query(data->store, query_heat,
+                     PARAMETERS({"runs", data->runs}, {"weights", data->weights}), &heat,
+                     data->error))
+        return false;
+    VECTOR(struct file_rows) files = {0};
+    for (size_t first = 0; first < rows_count(&heat); first = vector_last(&files)->end) {
+        struct file_rows file = {first, heat_end_of_file(&heat, first), 0};
+        for (size_t row = first; row < file.end; row++)
+            if (same_string(rows_string(&heat, row, "metric"), data->request->options.metric))
+                file.share += rows_real(&heat, row, "pct");
+        vector_push(&files, file);
+    }
+    AUTO_FREE uint32_t *order =
+        sort_positions((struct ordering){files.count, files.items, .compare = hottest_first});
+    data_key(data, "sources");
+    buffer_add(&data->json, "[");
+    size_t end_of_room = data->json.size + data->room * SOURCE_BYTES_A_FUNCTION;
+    for (size_t i = 0; i < files.count; i++) {
+        buffer_add(&data->json, i ? "," : "");
+        add_file(data, &heat, files.items[order[i]], end_of_room);
+    }
+    buffer_add(&data->json, "]");
+    free(files.items);
+    return true;
+}

@@ -1,0 +1,113 @@
+/* The report's flame graphs: the nodes of `profdb tree`, one list for each metric. */
+#include "base/json.h"
+#include "embedded.h"
+#include "profile/symbol.h"
+#include "profile/tree.h"
+#include "report/data.h"
+
+#include <inttypes.h>
+
+enum { NODES_A_FUNCTION = 10, MOST_METRICS = 4 };
+
+/* The functions that the trees show, numbered in order of first use. */
+struct shown {
+    uint32_t key;
+};
+
+struct forest {
+    const struct profile *profile;
+    TABLE(struct shown) functions;
+};
+
+static void forest_free(struct forest *forest)
+{
+    table_free(&forest->functions);
+}
+
+static void add_tree(struct report_data *data, struct forest *forest, const struct metric *metric)
+{
+    const struct profile *profile = forest->profile;
+    struct tree_options options = {
+        .metric = table_id(&profile->metrics, metric), .depth = SIZE_MAX, .least_cost = 1};
+    struct tree_view view = tree_view(profile, options);
+    for (double share = 1e-5; view.nodes.count > data->room * NODES_A_FUNCTION && share < 2;
+         share *= 3) {
+        options.least_cost = share * (double)metric->total;
+        tree_view_free(&view);
+        view = tree_view(profile, options);
+    }
+    json_add_string(&data->json, text_of(profile_string(profile, metric->key)));
+    buffer_printf(&data->json, ":{\"least\":%.0f,\"nodes\":[", options.least_cost);
+    FOR_EACH (node, &view.nodes)
+        buffer_printf(&data->json, "%s[%" PRIu32 ",%" PRIu32 ",%" PRId64 ",%" PRId64 "]",
+                      node == view.nodes.items ? "" : ",", node->depth,
+                      table_intern_id(&forest->functions, (struct shown){node->function}),
+                      node->self, node->inclusive);
+    buffer_add(&data->json, "]}");
+    tree_view_free(&view);
+}
+
+static void add_names(struct report_data *data, const struct forest *forest)
+{
+    AUTO(buffer) name = {0};
+    AUTO(buffer) stable_name = {0};
+    data_key(data, "frames");
+    buffer_add(&data->json, "[");
+    FOR_EACH (function, &forest->functions) {
+        function_names(forest->profile, function->key, &name, &stable_name);
+        buffer_add(&data->json, function == forest->functions.items ? "[" : ",[");
+        json_add_string(&data->json, buffer_text(&name));
+        if (!text_equal(buffer_text(&name), buffer_text(&stable_name))) {
+            buffer_add(&data->json, ",");
+            json_add_string(&data->json, buffer_text(&stable_name));
+        }
+        buffer_add(&data->json, "]");
+    }
+    buffer_add(&data->json, "]");
+}
+
+/* A frame is also tinted if what it calls has changed, which shows the path down to a change. */
+static bool add_inclusive_verdicts(struct report_data *data)
+{
+    const struct report_request *request = data->request;
+    struct compare_options options = request->options;
+    AUTO(comparison) comparison = {0};
+    options.inclusive = true;
+    if (!compare_runs(data->store, request->base, request->runs, &options, &comparison,
+                      data->error))
+        return false;
+    data_key(data, "judged_inclusive");
+    data_rows(data, &comparison.functions, "function verdict delta_pct", data->room);
+    return true;
+}
+
+bool data_add_trees(struct report_data *data)
+{
+    AUTO(rows) has_tree = {0};
+    if (!store_query(data->store, sql_report_has_tree, PARAMETERS({"runs", data->runs}), &has_tree,
+                     data->error))
+        return false;
+    if (!rows_count(&has_tree))
+        return true;
+    AUTO_PROFILE *profile =
+        store_read_sum(data->store, data->request->runs.runs, CONFLICT_HOTTEST, data->error);
+    if (!profile)
+        return false;
+
+    AUTO(forest) forest = {profile};
+    size_t added = 0;
+    data_key(data, "trees");
+    buffer_add(&data->json, "{");
+    FOR_EACH (metric, &profile->metrics) {
+        const char *name = profile_string(profile, metric->key);
+        if (!strcmp(name, "calls") ||
+            (added >= MOST_METRICS && strcmp(name, data->request->options.metric) != 0))
+            continue;
+        buffer_add(&data->json, added++ ? "," : "");
+        add_tree(data, &forest, metric);
+    }
+    buffer_add(&data->json, "}");
+    add_names(data, &forest);
+    return !data->request->base.runs || !strcmp(data->request->options.metric, "calls") ||
+           add_inclusive_verdicts(data);
+}

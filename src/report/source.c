@@ -1,0 +1,202 @@
+#include "report/source.h"
+
+#include "base/bounds.h"
+#include "base/input.h"
+#include "base/sort.h"
+#include "base/utf8.h"
+
+#include <sys/stat.h>
+
+bool source_check_directory(const char *directory, struct error *error)
+{
+    struct stat status;
+    if (stat(directory, &status) != 0)
+        return fail_errno(error, directory);
+    return S_ISDIR(status.st_mode) || fail_for(error, directory, "--source takes a directory");
+}
+
+size_t heat_end_of_file(const struct rows *heat, size_t first)
+{
+    size_t end = first;
+    while (end < rows_count(heat) &&
+           same_string(rows_string(heat, end, "file"), rows_string(heat, first, "file")))
+        end++;
+    return end;
+}
+
+/* Links are followed first, so that neither they nor ".." lead out of the root. */
+static char *resolve_under(const char *root, const char *relative)
+{
+    AUTO(buffer) joined = {0};
+    buffer_printf(&joined, "%s/%s", root, relative);
+    char *path = realpath(buffer_string(&joined), NULL);
+    struct text rest = text_of(path);
+    struct stat status;
+    if (path && text_skip(&rest, root) && (text_starts(rest, "/") || !strcmp(root, "/")) &&
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        (size_t)status.st_size <= LIMIT_SOURCE_MIB * MEBIBYTE)
+        return path;
+    free(path);
+    return NULL;
+}
+
+/* A profile has the path on the machine that built it, so ever shorter ends of it are tried. */
+static char *find_file(const char *directory, const char *recorded)
+{
+    AUTO_FREE char *root = realpath(directory, NULL);
+    char *path = NULL;
+    for (const char *end = recorded; root && !path && *end;) {
+        path = resolve_under(root, end);
+        end += strcspn(end, "/\\");
+        end += *end != '\0';
+    }
+    return path;
+}
+
+static bool read_file(const char *path, struct buffer *content)
+{
+    AUTO(input) input = {0};
+    struct receipt receipt = {0};
+    if (!input_open(&input, path, &receipt))
+        return false;
+    buffer_add_text(content, input_peek(&input, LIMIT_SOURCE_MIB * MEBIBYTE + 1));
+    return !input.failed && content->size <= LIMIT_SOURCE_MIB * MEBIBYTE;
+}
+
+/* Where each line starts, in characters, and then where one more would. */
+struct lines {
+    VECTOR(size_t) starts;
+};
+
+static void lines_free(struct lines *lines)
+{
+    free(lines->starts.items);
+}
+
+static struct lines index_lines(struct text text)
+{
+    struct lines lines = {0};
+    vector_push(&lines.starts, 0);
+    for (size_t next = 0; text.size;)
+        vector_push(&lines.starts, next += utf8_length(text_take_until(&text, "\n")) + 1);
+    return lines;
+}
+
+static size_t at_most(size_t value, size_t most)
+{
+    return value < most ? value : most;
+}
+
+/* Fails if the file is too short for it. */
+static bool place_span(const struct lines *lines, const struct rows *heat, struct hot_span *span)
+{
+    size_t row = span->first_row, count = lines->starts.count - 1;
+    size_t line = (size_t)rows_integer(heat, row, "line"),
+           end_line = (size_t)rows_integer(heat, row, "end_line") ?: line;
+    size_t column = (size_t)rows_integer(heat, row, "start_column"),
+           end_column = (size_t)rows_integer(heat, row, "end_column");
+    if (!line || line > end_line || end_line > count)
+        return false;
+    const size_t *starts = lines->starts.items;
+    span->start = at_most(starts[line - 1] + (column ? column - 1 : 0), starts[line] - 1);
+    span->end =
+        at_most(end_column ? starts[end_line - 1] + end_column : SIZE_MAX, starts[end_line] - 1);
+
+    /* Offsets are trusted only where they agree with the lines: a checkout may have other line
+     * ends. */
+    size_t offset = (size_t)rows_integer(heat, row, "start_offset"),
+           length = (size_t)rows_integer(heat, row, "length");
+    if (length && offset >= span->start && offset < starts[line] &&
+        offset + length <= span->end + 1) {
+        span->start = offset;
+        span->end = at_most(offset + length, span->end);
+    }
+    span->end = span->end < span->start ? span->start : span->end;
+    return true;
+}
+
+static int longest_first(const void *context, uint32_t first, uint32_t second)
+{
+    const struct hot_span *a = (const struct hot_span *)context + first,
+                          *b = (const struct hot_span *)context + second;
+    return COMPARE(b->end - b->start, a->end - a->start) ?: COMPARE(first, second);
+}
+
+/* For each character, its innermost span. */
+static uint32_t *paint(struct source_file *file, size_t characters)
+{
+    uint32_t *owners = allocate(characters + 1, sizeof *owners);
+    AUTO_FREE uint32_t *order = sort_positions(
+        (struct ordering){file->spans.count, file->spans.items, .compare = longest_first});
+    for (size_t i = 0; i < file->spans.count; i++) {
+        struct hot_span *span = &file->spans.items[order[i]];
+        span->outer = order[i] ? owners[span->start] : 0;
+        for (size_t at = span->start; at < span->end; at++)
+            owners[at] = order[i];
+    }
+    return owners;
+}
+
+static void cut_into_segments(struct source_file *file, const struct lines *lines,
+                              const uint32_t *owners)
+{
+    struct text rest = buffer_text(&file->content);
+    for (uint32_t number = 1; rest.size; number++) {
+        struct text line = text_take_until(&rest, "\n");
+        text_drop(&line, "\r");
+        size_t at = lines->starts.items[number - 1];
+        for (; line.size && is_blank(line.data[0]); at++) /* indentation belongs to no span */
+            line = text_after(line, 1);
+        size_t indent = at - lines->starts.items[number - 1];
+        vector_push(&file->segments, (struct segment){{line.data - indent, indent}, number, 0});
+        for (; line.size; at++) {
+            if (owners[at] != vector_last(&file->segments)->span)
+                vector_push(&file->segments, (struct segment){{line.data, 0}, number, owners[at]});
+            utf8_take(&line);
+            struct text *text = &vector_last(&file->segments)->text;
+            *text = text_between(text->data, line.data);
+        }
+    }
+}
+
+void source_file_load(struct source_file *file, const char *directory, const struct rows *heat,
+                      size_t first, size_t end)
+{
+    AUTO_FREE char *path = find_file(directory, rows_string(heat, first, "file"));
+    if (!path || !read_file(path, &file->content)) {
+        file->note = "it is not in the source directory, or is too large to show";
+        return;
+    }
+    AUTO(lines) lines = index_lines(buffer_text(&file->content));
+    vector_push(&file->spans, (struct hot_span){0});
+    for (size_t row = first; row < end;) {
+        struct hot_span span = {.first_row = row};
+        while (row < end &&
+               rows_integer(heat, row, "span_id") == rows_integer(heat, span.first_row, "span_id"))
+            span.end_row = ++row;
+        if (place_span(&lines, heat, &span))
+            vector_push(&file->spans, span);
+        else
+            file->note =
+                "it is shorter than the file that was profiled, so its colours may be misplaced";
+    }
+    AUTO_FREE uint32_t *owners = paint(file, *vector_last(&lines.starts));
+    cut_into_segments(file, &lines, owners);
+}
+
+void source_file_free(struct source_file *file)
+{
+    buffer_free(&file->content);
+    free(file->spans.items);
+    free(file->segments.items);
+}
+
+double source_span_share(const struct source_file *file, const struct rows *heat, uint32_t span,
+                         const char *metric)
+{
+    for (size_t row = file->spans.items[span].first_row; row < file->spans.items[span].end_row;
+         row++)
+        if (same_string(rows_string(heat, row, "metric"), metric))
+            return rows_real(heat, row, "pct");
+    return 0;
+}

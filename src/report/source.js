@@ -1,0 +1,75 @@
+/* The program's text, coloured by cost. src/cli/print_source.c has the same scale for a terminal. */
+/* global data, byId, element, amount, percent, share, state */
+/* exported drawSource, startSource */
+
+const [WARM, HOT] = [1, 10]; /* percent of the total */
+const readable = (data.sources || []).filter(file => file.lines);
+
+/* Green to yellow up to 10%, and yellow to red from there to 100%. */
+const heatHue = part => part < HOT ? 120 - 60 * (part - WARM) / (HOT - WARM) : 60 - 60 * Math.min(1, Math.log10(part / HOT));
+
+function describeSpan(span) {
+  const figures = Object.entries(span.costs).map(([metric, value]) => `${metric} ${amount(value, metric)} (${percent(share(value, metric))})`);
+  return `${span.function}: ${figures.join(', ')}`;
+}
+
+function sourceLine(file, line, number, metric, begun) {
+  const partOf = index => share(file.spans[index].costs[metric] || 0, metric);
+  const pieces = [];
+  let starting = 0;
+  for (let i = 0; i < line.length; i += 2) {
+    const [text, own] = [line[i], line[i + 1]];
+    let coloured = own; /* a cold expression shows the colour of what it is part of */
+    while (coloured && partOf(coloured) < WARM) coloured = file.spans[coloured].outer;
+    for (let index = own; index && !begun.has(index); index = file.spans[index].outer) {
+      begun.add(index);
+      starting += partOf(index);
+    }
+    const title = [...new Set([own, coloured])].filter(Boolean).map(index => describeSpan(file.spans[index])).join('\nwithin ');
+    pieces.push(!own ? text : element('span', {
+      'data-span': own,
+      title,
+      class: coloured ? `heat${partOf(coloured) >= HOT ? ' hot' : ''}` : null,
+      style: coloured ? `--hue: ${heatHue(partOf(coloured))}` : null,
+      tabindex: coloured && coloured === own ? 0 : null,
+    }, text));
+  }
+  const gutter = `${starting >= WARM / 10 ? percent(starting) : ''} ${String(number).padStart(5)}`;
+  return { starting, node: element('div', {}, element('span', { class: 'gutter' }, gutter), pieces) };
+}
+
+function drawSource() {
+  const file = readable[byId('source-file').selectedIndex];
+  if (!file) return;
+  const choice = byId('source-metric');
+  if ([...choice.options].some(option => option.value === state.metric)) choice.value = state.metric;
+  const begun = new Set();
+  const lines = file.lines.map((line, i) => sourceLine(file, line, i + 1, choice.value, begun));
+  const view = byId('source-text');
+  const isNewFile = view.dataset.file !== file.file;
+  view.replaceChildren(element('div', { class: 'code' }, lines.map(line => line.node)));
+  view.dataset.file = file.file;
+  if (isNewFile) {
+    const hottest = lines.reduce((a, b) => b.starting > a.starting ? b : a);
+    view.scrollTop = hottest.node.offsetTop - lines[0].node.offsetTop - view.clientHeight / 2;
+  }
+}
+
+function startSource() {
+  const measured = new Set(readable.flatMap(file => file.spans.slice(1).flatMap(span => Object.keys(span.costs))));
+  const noted = data.sources.filter(file => file.note);
+  const describe = event => { if (event.target.title) byId('source-status').textContent = event.target.title; };
+  byId('source').hidden = false;
+  byId('source-file').append(...readable.map(file => element('option', {}, `${file.file} (${percent(file.share)})`)));
+  byId('source-metric').append(...[...measured].map(metric => element('option', { value: metric }, metric)));
+  byId('source-file').addEventListener('change', drawSource);
+  byId('source-metric').addEventListener('change', event => location.replace(state.address(state.id, event.target.value)));
+  for (const type of ['mouseover', 'focusin']) byId('source-text').addEventListener(type, describe);
+  for (const id of ['source-file', 'source-metric', 'source-text', 'source-status']) byId(id).hidden = !readable.length;
+  byId('source-notes').textContent = [
+    readable.length ? 'No colour under 1% of the total, green to yellow up to 10%, and yellow to red, in bold, above. The margin adds up what starts on each line.' : '',
+    data.sources.length ? '' : 'This profile does not say where in the source its costs arise.',
+    ...noted.slice(0, 5).map(file => `${file.file} (${percent(file.share)}): ${file.note}.`),
+    noted.length > 5 ? `Likewise ${noted.length - 5} cheaper files.` : '',
+  ].join(' ');
+}

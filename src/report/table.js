@@ -1,0 +1,64 @@
+/* The table of functions, which sorts and filters. */
+/* global data, names, byId, element, amount, percent, signed, share, verdictText, state, functionLink, table */
+/* exported drawFunctions, markChosen */
+
+const sorting = { heading: 'Self', descending: true };
+const judgedByName = new Map((data.judged || []).map(row => [row.function, row]).reverse());
+
+function functionColumns(metric) {
+  const calls = new Map(metric !== 'calls' && data.costs.calls ? data.costs.calls.listed.map(row => [row.id, row.self]) : []);
+  const judged = row => metric === data.metric && judgedByName.get(names.get(row.id).stable_name || names.get(row.id).name);
+  const figure = (heading, value, format, kind) => ({ heading, value, kind, cell: row => format(value(row)) });
+  return [
+    figure('#', row => row.rank, String),
+    figure('Self', row => row.self, value => amount(value, metric)),
+    figure('Self %', row => share(row.self, metric), percent, 'meter'),
+    figure('Inclusive', row => row.inclusive, value => amount(value, metric)),
+    figure('Incl. %', row => share(row.inclusive, metric), percent, 'meter'),
+    figure('Calls', row => calls.has(row.id) ? calls.get(row.id) : null, amount),
+    {
+      heading: 'Impact',
+      value: row => judged(row) ? judged(row).impact_pct : null,
+      cell: row => judged(row) ? verdictText(judged(row).verdict, signed(judged(row).impact_pct)) : '',
+    },
+    { heading: 'Function', kind: 'name', value: row => names.get(row.id).name, cell: row => functionLink(row.id) },
+  ];
+}
+
+function sortButton(column) {
+  const sort = () => {
+    const isSame = sorting.heading === column.heading;
+    sorting.descending = isSame ? !sorting.descending : !['#', 'Function'].includes(column.heading);
+    sorting.heading = column.heading;
+    drawFunctions();
+    byId('function-table').querySelector('[aria-sort] button').focus();
+  };
+  return element('button', { type: 'button', onclick: sort }, column.heading);
+}
+
+function markChosen() {
+  const id = String(state.id);
+  for (const row of byId('function-table').querySelectorAll('tbody tr')) row.classList.toggle('chosen', row.dataset.id === id);
+}
+
+function drawFunctions() {
+  const metric = state.metric;
+  const costs = data.costs[metric];
+  const words = byId('filter').value.toLowerCase().split(/\s+/);
+  const rows = costs.listed.filter(row => words.every(word => names.get(row.id).name.toLowerCase().includes(word)));
+  const columns = functionColumns(metric);
+  const key = columns.find(column => column.heading === sorting.heading);
+  key.sorted = sorting.descending ? 'descending' : 'ascending';
+  rows.sort((one, other) => {
+    const [a, b] = [key.value(one), key.value(other)];
+    if (a === null || b === null) return (a === null) - (b === null);
+    return (typeof a === 'string' ? a.localeCompare(b) : a - b) * (sorting.descending ? -1 : 1);
+  });
+  byId('function-table').replaceChildren(table(rows, columns, sortButton));
+  markChosen();
+
+  const covered = share(costs.listed.reduce((sum, row) => sum + row.self, 0), metric);
+  const missing = costs.functions - costs.listed.length;
+  byId('left-out').textContent = `${rows.length} of ${costs.functions} functions.` + (missing > 0
+    ? ` Left out of this report: ${missing} cheap ones. Those in it hold ${percent(covered)} of all ${metric}.` : '');
+}

@@ -1,0 +1,26 @@
+-- What the report needs beyond the commands' own queries.
+
+-- name: names
+-- A name is cut where no reader would go on. :functions is a JSON array of ids, which may repeat.
+SELECT id, iif(length(name) > 1000, substr(name, 1, 1000) || '…', name) AS name,
+       iif(length(stable_form) <= 1000, stable_form, NULL) AS stable_name, coalesce(file || ':' || line, file, module) AS location
+FROM functions WHERE id IN (SELECT value FROM json_each(:functions));
+
+-- name: named
+-- The functions of some runs that have the stable names in the JSON array :names.
+SELECT id FROM functions f
+WHERE stable_name IN (SELECT value FROM json_each(:names))
+  AND EXISTS (SELECT 1 FROM json_each(:runs) CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (value, :metric, f.id));
+
+-- name: series
+-- The runs around one that can be compared with it: at most :limit, oldest first.
+SELECT id FROM (
+    SELECT other.id, other.taken_at
+    FROM runs own CROSS JOIN runs other USING (series, format)
+    CROSS JOIN totals t ON t.run_id = other.id AND t.metric = :metric
+    WHERE own.id = :run
+    ORDER BY abs(julianday(other.taken_at) - julianday(own.taken_at)), abs(other.id - own.id) LIMIT :limit)
+ORDER BY taken_at, id;
+
+-- name: has_tree
+SELECT 1 FROM json_each(:runs) CROSS JOIN frames ON run_id = value LIMIT 1;
