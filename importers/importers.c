@@ -7,14 +7,19 @@ enum { FIRST_LOOK = 64 * 1024 };
 /* Reports with a title or key of their own come first: the output around them can look like
  * anything. */
 const struct importer *const importers[] = {
+    &pprof_importer,
     &swipl_importer,
     &ghc_importer,
     &jruby_importer,
     &truffle_sampler_importer,
     &truffle_tracer_importer,
     &truffle_log_importer,
+    &callgrind_importer,
+    &call_graph_importer,
+    &perf_importer,
     &fdata_importer,
     &yaml_importer,
+    &folded_importer,
     NULL,
 };
 

@@ -1,6 +1,7 @@
 #include "importers/common/report.h"
 
 #include "base/bounds.h"
+#include "base/utf8.h"
 
 bool report_whole(struct import *import, struct text *whole)
 {
@@ -149,4 +150,34 @@ bool tree_path_add(struct import *import, struct tree_path *path, size_t depth, 
 void tree_path_free(struct tree_path *path)
 {
     free(path->frames.items);
+}
+
+struct text report_file_name(struct text path)
+{
+    const char *slash = text_find_last(path, "/");
+    return slash ? text_between(slash + 1, text_end(path)) : path;
+}
+
+bool report_metric(struct import *import, struct text name, struct text unit, enum metric_kind kind,
+                   uint32_t *metric)
+{
+    struct profile *profile = import->profile;
+    uint32_t name_id, unit_id;
+    if (!name.size || !utf8_is_valid(name))
+        return import_fail(import, "damaged profile: an event has no readable name");
+    if (!import_name(import, name, &name_id) || !import_name(import, unit, &unit_id))
+        return false;
+    *metric = profile_metric(profile, profile_string(profile, name_id),
+                             profile_string(profile, unit_id), kind);
+    return *metric < LIMIT_METRICS ||
+           import_fail(import, "more events than the limit of %d", LIMIT_METRICS);
+}
+
+void report_place_cost(struct import *import, struct block_key place, uint32_t metric, int64_t self)
+{
+    struct profile *profile = import->profile;
+    bool ranks = same_string(profile_string(profile, profile->metrics.items[metric].key),
+                             profile->header.metric);
+    uint32_t block = profile_add_block(profile, (struct block){place, ranks ? self : 0});
+    profile_add_cost(profile, OF_BLOCK, (struct cost){{block, metric}, self, UNKNOWN});
 }

@@ -41,6 +41,15 @@ void report_cost(struct import *import, uint32_t function, uint32_t metric, int6
 /* Adds to the calls from one function to another, and returns that edge. */
 uint32_t report_call(struct import *import, uint32_t caller, uint32_t callee, int64_t calls);
 
+/* Adds to the cost of a line or an address. */
+void report_place_cost(struct import *import, struct block_key place, uint32_t metric,
+                       int64_t self);
+/* A metric that the input names. Fails past the limit of their number. */
+bool report_metric(struct import *import, struct text name, struct text unit, enum metric_kind kind,
+                   uint32_t *metric);
+/* The last part of a path, which names a module: the folder differs from build to build. */
+struct text report_file_name(struct text path);
+
 /* The path from the root to the last node of a tree that is listed top down. */
 struct tree_path {
     VECTOR(uint32_t) frames;

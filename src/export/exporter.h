@@ -11,6 +11,7 @@ struct export
     FILE *stream;
     struct buffer text; /* bytes on their way to the stream: see export_flush */
     struct error *error;
+    struct buffer name; /* for export_name */
 };
 
 struct exporter {
@@ -21,7 +22,9 @@ struct exporter {
 
 /* And then NULL. */
 extern const struct exporter *const exporters[];
-extern const struct exporter fdata_exporter, yaml_exporter;
+extern const struct exporter fdata_exporter, yaml_exporter, pprof_exporter, callgrind_exporter,
+    folded_exporter, dot_exporter, symbol_order_exporter, call_graph_order_exporter,
+    function_order_exporter;
 
 const struct exporter *exporter_named(const char *name);
 bool export_profile(const struct exporter *exporter, const struct profile *profile, uint32_t metric,
@@ -35,3 +38,9 @@ static inline void export_flush(struct export *export)
 
 /* Fails unless the profile was read from this one of BOLT's formats. */
 bool export_require_format(struct export *export, const char *format);
+
+/* The function's readable name, with a NUL after it. Valid until the next call. */
+struct text export_name(struct export *export, uint32_t function);
+/* For formats that escape nothing: adds the text with a substitute for line ends and one more
+ * character. */
+void export_add_line_safe(struct export *export, struct text text, char forbidden, char substitute);

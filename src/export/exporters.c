@@ -1,10 +1,11 @@
 /* The table of output formats. */
 #include "export/exporter.h"
+#include "profile/symbol.h"
 
 const struct exporter *const exporters[] = {
-    &fdata_exporter,
-    &yaml_exporter,
-    NULL,
+    &fdata_exporter,          &yaml_exporter, &pprof_exporter,        &callgrind_exporter,
+    &folded_exporter,         &dot_exporter,  &symbol_order_exporter, &call_graph_order_exporter,
+    &function_order_exporter, NULL,
 };
 
 const struct exporter *exporter_named(const char *name)
@@ -22,6 +23,7 @@ bool export_profile(const struct exporter *exporter, const struct profile *profi
     bool written = exporter->write(&export);
     buffer_flush(&export.text, stream);
     buffer_free(&export.text);
+    buffer_free(&export.name);
     return written;
 }
 
@@ -33,4 +35,20 @@ bool export_require_format(struct export *export, const char *format)
                 "cannot write a %s profile as %s: that takes the offsets and blocks of the binary, "
                 "which only llvm-bolt can work out",
                 own, format);
+}
+
+struct text export_name(struct export *export, uint32_t function)
+{
+    function_names(export->profile, function, &export->name, NULL);
+    buffer_string(&export->name);
+    return buffer_text(&export->name);
+}
+
+void export_add_line_safe(struct export *export, struct text text, char forbidden, char substitute)
+{
+    size_t start = export->text.size;
+    buffer_add_text(&export->text, text);
+    for (char *c = export->text.data + start; c < export->text.data + export->text.size; c++)
+        if (*c == forbidden || *c == '\n' || *c == '\r')
+            *c = substitute;
 }

@@ -1,0 +1,50 @@
+#include "importers/common/stacks.h"
+
+#include "base/bounds.h"
+#include "profile/tree.h"
+
+bool stack_push(struct import *import, struct stack *stack, struct stack_entry entry)
+{
+    if (stack->entries.count == LIMIT_TREE_DEPTH)
+        return import_fail(import, "a stack is deeper than the limit of %d frames",
+                           LIMIT_TREE_DEPTH);
+    vector_push(&stack->entries, entry);
+    return true;
+}
+
+uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t thread)
+{
+    struct stack_entry unknown = {0};
+    if (!stack->entries.count &&
+        report_function(import, (struct label){.symbol = text_of("[unknown]")}, &unknown.function))
+        vector_push(&stack->entries, unknown);
+    uint32_t frame = 0;
+    for (; stack->entries.count; stack->entries.count--) {
+        const struct stack_entry *entry = vector_last(&stack->entries);
+        frame = profile_frame(import->profile,
+                              (struct frame_key){frame, entry->function, thread, entry->inlined});
+    }
+    return frame;
+}
+
+void stack_free(struct stack *stack)
+{
+    free(stack->entries.items);
+}
+
+void stacks_finish(struct import *import, bool has_stacks)
+{
+    struct profile *profile = import->profile;
+    if (has_stacks) {
+        tree_derive_costs(profile);
+        return;
+    }
+    FOR_EACH (cost, &profile->costs[OF_FRAME])
+        report_cost(import, profile->frames.items[cost->key.owner].key.function, cost->key.metric,
+                    cost->self, UNKNOWN);
+    table_free(&profile->costs[OF_FRAME]);
+    table_free(&profile->frames);
+    memset(&profile->costs[OF_FRAME], 0, sizeof profile->costs[OF_FRAME]);
+    memset(&profile->frames, 0, sizeof profile->frames);
+    profile_frame(profile, (struct frame_key){0});
+}

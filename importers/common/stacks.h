@@ -1,0 +1,24 @@
+/* For samplers, whose records are whole stacks. Memory follows the number of distinct ones. */
+#pragma once
+
+#include "importers/common/report.h"
+
+struct stack_entry {
+    uint32_t function;
+    bool inlined;
+};
+
+/* The leaf comes first. */
+struct stack {
+    VECTOR(struct stack_entry) entries;
+};
+
+/* Fails past the limit of a tree's depth. */
+bool stack_push(struct import *import, struct stack *stack, struct stack_entry entry);
+/* The frame of its leaf, which is added with its callers if it is new. Empties the stack. */
+uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t thread);
+void stack_free(struct stack *stack);
+
+/* Works out the functions' costs. Without stacks, a sample tells nothing of callers: the frames,
+ * which are all roots, are dropped, and inclusive costs stay unknown. */
+void stacks_finish(struct import *import, bool has_stacks);

@@ -1,0 +1,58 @@
+/* Folded stacks, as flame graphs are drawn from: root;caller;leaf COUNT */
+#include "importers/common/stacks.h"
+
+#define FORMAT_FOLDED "folded"
+
+static bool split_line(struct text *line, int64_t *count)
+{
+    return text_to_count(text_drop_word(line), count) && (*line = text_trim(*line)).size;
+}
+
+static bool read_folded(struct import *import)
+{
+    struct profile *profile = import->profile;
+    AUTO(tree_path) path = {0};
+    report_begin(import, FORMAT_FOLDED, "samples");
+    uint32_t samples = profile_metric(profile, "samples", "count", KIND_SAMPLED);
+    for (struct text line; report_line(import, &line);) {
+        int64_t count;
+        uint32_t function, frame = 0;
+        if (!split_line(&line, &count))
+            return import_fail(
+                import, "a folded stack must end in a space and a whole number up to 2^63-1");
+        for (size_t depth = 0; line.size; depth++)
+            if (!report_function(import, (struct label){.symbol = text_take_until(&line, ";")},
+                                 &function) ||
+                !tree_path_add(import, &path, depth, function, &frame))
+                return false;
+        profile_add_cost(profile, OF_FRAME, (struct cost){{frame, samples}, count, UNKNOWN});
+        profile_add_total(profile, samples, count, count);
+        if (!import_check(import))
+            return false;
+    }
+    stacks_finish(import, true);
+    return true;
+}
+
+/* A sample of fdata that has lost its no_lbr line also ends in a number. */
+static bool is_fdata_sample(struct text line)
+{
+    return text_only(text_take_word(&line), "012") &&
+           text_only(text_drop_word(&line), DIGITS "abcdef") && line.size;
+}
+
+/* Every line ends in a number, or at least a first one that is clearly a stack does. */
+static bool sniff(struct text head)
+{
+    bool any = false;
+    for (int64_t count; (head = text_trim_start(head)).size; any = true) {
+        struct text line = text_take_until(&head, "\n");
+        if (!split_line(&line, &count) || is_fdata_sample(line))
+            return any && !head.size; /* the look ends in this line */
+        if (!any && text_find(line, ";"))
+            return true;
+    }
+    return any;
+}
+
+const struct importer folded_importer = {FORMAT_FOLDED, sniff, read_folded};

@@ -1,0 +1,252 @@
+/* pprof's profiles: stacks of locations, each with a value for every sample type. */
+#include "base/bounds.h"
+#include "importers/pprof/index.h"
+
+#include <inttypes.h>
+
+#define FORMAT_PPROF "pprof"
+
+struct pprof {
+    struct pprof_index index;
+    size_t type_count;
+    uint32_t metrics[LIMIT_METRICS];
+    int64_t records[LIMIT_METRICS]; /* with a value that is not 0 */
+    /* The sample being read */
+    struct stack stack;
+    struct block_key leaf;
+    VECTOR(uint64_t) locations, values;
+};
+
+static void pprof_free(struct pprof *pprof)
+{
+    pprof_index_free(&pprof->index);
+    stack_free(&pprof->stack);
+    free(pprof->locations.items);
+    free(pprof->values.items);
+}
+
+static bool read_type(struct pprof *pprof, struct text message)
+{
+    struct pprof_index *index = &pprof->index;
+    struct profile *profile = index->import->profile;
+    uint64_t fields[TYPE_FIELDS];
+    struct text name, unit;
+    if (!pprof_integers(index, message, fields, TYPE_FIELDS) ||
+        !pprof_string(index, message, fields[TYPE_NAME], &name) ||
+        !pprof_string(index, message, fields[TYPE_UNIT], &unit))
+        return false;
+    if ((text_is(name, "cpu") || text_is(name, "wall")) && text_is(unit, "nanoseconds") &&
+        !profile_find_metric(profile, "time")) {
+        profile->header.clock = text_is(name, "cpu") ? "cpu" : "wall";
+        name = text_of("time");
+    } else if (text_is(name, "alloc_space")) {
+        name = text_of("alloc");
+    }
+    uint32_t metric;
+    if (!report_metric(index->import, name, unit.size ? unit : text_of("count"), KIND_SAMPLED,
+                       &metric))
+        return false;
+    if (metric != pprof->type_count)
+        return pprof_fail(index, message.data, "two sample types have one name");
+    pprof->metrics[pprof->type_count++] = metric;
+    if (!index->settings[PROFILE_DEFAULT_TYPE] ||
+        index->settings[PROFILE_DEFAULT_TYPE] == fields[TYPE_NAME] || !profile->header.metric)
+        profile->header.metric = profile_string(profile, profile->metrics.items[metric].key);
+    return true;
+}
+
+static bool name_function(struct pprof_index *index, struct pprof_part *part)
+{
+    uint64_t fields[FUNCTION_FIELDS];
+    struct label label = {0};
+    if (!pprof_integers(index, part->message, fields, FUNCTION_FIELDS) ||
+        !pprof_string(index, part->message, fields[FUNCTION_NAME], &label.name) ||
+        !pprof_string(index, part->message, fields[FUNCTION_SYMBOL] ?: fields[FUNCTION_NAME],
+                      &label.symbol) ||
+        !pprof_string(index, part->message, fields[FUNCTION_FILE], &label.file))
+        return false;
+    label.span.line = fields[FUNCTION_LINE] <= INT32_MAX ? (uint32_t)fields[FUNCTION_LINE] : 0;
+    return report_function(index->import, label, &part->function);
+}
+
+/* A location that was never symbolized is named by its mapping and address. */
+static bool name_address(struct pprof_index *index, struct pprof_part *location)
+{
+    uint64_t fields[LOCATION_FIELDS], mapping_fields[MAPPING_FIELDS] = {0};
+    struct text path;
+    if (!pprof_integers(index, location->message, fields, LOCATION_FIELDS))
+        return false;
+    const struct pprof_part *mapping = table_find(
+        &index->parts, (struct pprof_part_key){PROFILE_MAPPING, fields[LOCATION_MAPPING]});
+    if ((mapping && !pprof_integers(index, mapping->message, mapping_fields, MAPPING_FIELDS)) ||
+        !pprof_string(index, location->message, mapping_fields[MAPPING_FILE], &path))
+        return false;
+    AUTO(buffer) name = {0};
+    struct text module = report_file_name(path);
+    buffer_printf(&name, "0x%" PRIx64 "%s%.*s", fields[LOCATION_ADDRESS], module.size ? " in " : "",
+                  TEXT_BRIEF(module));
+    return report_function(index->import,
+                           (struct label){.symbol = buffer_text(&name), .module = module},
+                           &location->function);
+}
+
+static bool push_line(struct pprof *pprof, struct text message)
+{
+    struct pprof_index *index = &pprof->index;
+    struct profile *profile = index->import->profile;
+    uint64_t fields[LINE_FIELDS];
+    struct pprof_part *part;
+    if (!pprof_integers(index, message, fields, LINE_FIELDS) ||
+        !(part = pprof_part(index, message, PROFILE_FUNCTION, fields[LINE_FUNCTION])) ||
+        (!part->function && !name_function(index, part)))
+        return false;
+    uint32_t file =
+        profile->spans.items[profile->functions.items[part->function].key.span].key.file;
+    if (!pprof->stack.entries.count && file && fields[LINE_NUMBER] &&
+        fields[LINE_NUMBER] <= INT32_MAX)
+        pprof->leaf = (struct block_key){
+            part->function,
+            .span = profile_span(profile, (struct span_key){file, (uint32_t)fields[LINE_NUMBER]})};
+    return stack_push(index->import, &pprof->stack, (struct stack_entry){part->function, true});
+}
+
+/* A location's lines are functions inlined into one another, the innermost first. */
+static bool push_location(struct pprof *pprof, struct pprof_part *location)
+{
+    size_t before = pprof->stack.entries.count;
+    struct text rest = location->message;
+    for (struct protobuf_field field; protobuf_take_field(&rest, &field);)
+        if (field.number == LOCATION_LINE && field.is_bytes && !push_line(pprof, field.bytes))
+            return false;
+    if (pprof->stack.entries.count > before) {
+        vector_last(&pprof->stack.entries)->inlined = false;
+        return true;
+    }
+    return (location->function || name_address(&pprof->index, location)) &&
+           stack_push(pprof->index.import, &pprof->stack,
+                      (struct stack_entry){location->function, false});
+}
+
+/* A list of numbers comes packed, or one to a field, or both. */
+static bool read_lists(struct pprof *pprof, struct text message)
+{
+    pprof->locations.count = pprof->values.count = 0;
+    for (struct protobuf_field field; protobuf_take_field(&message, &field);) {
+        if (field.number > SAMPLE_VALUE)
+            continue;
+        __auto_type list = field.number == SAMPLE_LOCATION ? &pprof->locations : &pprof->values;
+        if (!field.is_bytes)
+            vector_push(list, field.integer);
+        while (list->count <= LIMIT_TREE_DEPTH &&
+               protobuf_take_integer(&field.bytes, &field.integer))
+            vector_push(list, field.integer);
+        if (field.bytes.size && list->count <= LIMIT_TREE_DEPTH)
+            return false;
+    }
+    return !message.size && pprof->values.count == pprof->type_count;
+}
+
+static bool read_sample(struct pprof *pprof, struct text message)
+{
+    struct pprof_index *index = &pprof->index;
+    struct import *import = index->import;
+    if (!read_lists(pprof, message))
+        return pprof_fail(index, message.data,
+                          "a sample is malformed, or lacks a value for some sample type");
+    pprof->leaf = (struct block_key){0};
+    FOR_EACH (id, &pprof->locations) {
+        struct pprof_part *location = pprof_part(index, message, PROFILE_LOCATION, *id);
+        if (!location || !push_location(pprof, location))
+            return false;
+    }
+    uint32_t frame = stack_take_frame(import, &pprof->stack, 0);
+    for (size_t i = 0; i < pprof->type_count; i++) {
+        int64_t value = (int64_t)pprof->values.items[i];
+        if (value < 0)
+            return import_fail(import,
+                               "byte %td: a value is negative, as in a difference of profiles; "
+                               "ingest the two and use `profdb diff`",
+                               message.data - index->whole.data);
+        profile_add_cost(import->profile, OF_FRAME,
+                         (struct cost){{frame, pprof->metrics[i]}, value, UNKNOWN});
+        profile_add_total(import->profile, pprof->metrics[i], value, UNKNOWN);
+        pprof->records[i] += value > 0;
+        if (value && pprof->leaf.span)
+            report_place_cost(import, pprof->leaf, pprof->metrics[i], value);
+    }
+    return true;
+}
+
+/* How many samples stand behind each type. A heap profile that records every allocation is exact.
+ */
+static void judge_metrics(struct pprof *pprof)
+{
+    struct profile *profile = pprof->index.import->profile;
+    const struct metric *counted =
+        profile_find_metric(profile, "samples") ?: profile_find_metric(profile, "ticks");
+    int64_t period = (int64_t)(pprof->index.settings[PROFILE_PERIOD] & INT64_MAX);
+    FOR_EACH (metric, &profile->metrics) {
+        bool is_time = same_string(profile_string(profile, metric->unit), "nanoseconds");
+        int64_t by_period =
+            period > 1 && !same_string(profile_string(profile, metric->unit), "count")
+                ? metric->total / period
+                : 0;
+        int64_t records = pprof->records[table_id(&profile->metrics, metric)];
+        if (counted)
+            metric->samples = counted->total;
+        else if (period <= 1)
+            metric->kind = is_time ? KIND_TIMED : KIND_EXACT;
+        else
+            metric->samples = by_period > records ? by_period : records;
+    }
+}
+
+static bool read_each(struct pprof *pprof, unsigned number,
+                      bool (*read)(struct pprof *pprof, struct text message))
+{
+    struct text rest = pprof->index.whole;
+    for (struct protobuf_field field; protobuf_take_field(&rest, &field);)
+        if (field.number == number && field.is_bytes && !read(pprof, field.bytes))
+            return false;
+    return true;
+}
+
+static bool read_pprof(struct import *import)
+{
+    AUTO(pprof) pprof = {0};
+    struct pprof_index *index = &pprof.index;
+    struct text comment;
+    report_begin(import, FORMAT_PPROF, NULL);
+    if (!pprof_index_build(index, import) || !read_each(&pprof, PROFILE_SAMPLE_TYPE, read_type) ||
+        !pprof_string(index, index->whole, index->settings[PROFILE_COMMENT], &comment))
+        return false;
+    if (!pprof.type_count)
+        return pprof_fail(index, index->whole.data, "it has no sample types");
+    if (!read_each(&pprof, PROFILE_SAMPLE, read_sample))
+        return false;
+    if (index->settings[PROFILE_DROP_FRAMES])
+        profile_warn(import->profile, 0,
+                     "kept the frames that the profile's drop_frames would hide");
+    judge_metrics(&pprof);
+    stacks_finish(import, !text_is(comment, PPROF_NO_STACKS));
+    return true;
+}
+
+/* There is no magic number. But text does not parse as fields for long, least of all as a sample
+ * type of two string numbers, or as the empty string that starts the strings. */
+static bool sniff(struct text head)
+{
+    for (struct protobuf_field field;
+         protobuf_take_field(&head, &field) && field.number <= PROFILE_FIELDS;) {
+        uint64_t integers[TYPE_FIELDS] = {0};
+        if (field.number == PROFILE_STRING)
+            return field.is_bytes && !field.bytes.size;
+        if (field.number == PROFILE_SAMPLE_TYPE)
+            return field.bytes.size < ' ' &&
+                   protobuf_read_integers(field.bytes, integers, TYPE_FIELDS) &&
+                   integers[TYPE_NAME];
+    }
+    return false;
+}
+
+const struct importer pprof_importer = {FORMAT_PPROF, sniff, read_pprof};
