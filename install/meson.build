@@ -12,3 +12,4 @@ endif
 install_data('profdb.bash', rename: 'profdb',
              install_dir: get_option('datadir') / 'bash-completion' / 'completions')
 install_data(query_files, install_dir: get_option('datadir') / 'profdb' / 'queries')
+install_subdir('../queries/spark', install_dir: get_option('datadir') / 'profdb' / 'queries')

@@ -29,7 +29,7 @@ listed AS (
         SELECT iif(:inclusive, inclusive, self) FROM summed
         ORDER BY 1 DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1), 1)
 )
-SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.id) AS rank,
+SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.symbol, f.id) AS rank,
        f.name AS function, f.symbol,
        self, iif(by_maximum, NULL, iif(total, 100.0 * self / total, 0.0 * self)) AS self_pct,
        inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct,

@@ -29,7 +29,7 @@ CREATE TABLE runs (
     clock        TEXT,              -- what its time is, if known: cpu or wall
     detail       INTEGER NOT NULL,  -- 0 once its blocks, edges and frames are pruned
     checksum     INTEGER NOT NULL,  -- of the counts of its blocks and edges, for verify
-    revision     TEXT NOT NULL,     -- random, and new whenever profdb changes the run
+    revision     TEXT NOT NULL,     -- random, and new whenever the run is replaced or appended to
     UNIQUE (name, series)
 ) STRICT;
 

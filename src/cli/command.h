@@ -31,7 +31,8 @@ struct command {
 extern const struct command *const commands[];
 extern const struct command ingest_command, runs_command, top_command, show_command, tree_command,
     diff_command, history_command, changes_command, sql_command, set_command, export_command,
-    merge_command, report_command, rm_command, prune_command, verify_command, backup_command;
+    merge_command, report_command, rm_command, prune_command, verify_command, backup_command,
+    dump_command;
 
 void help_for_program(void);
 void help_for_command(const struct command *command, const struct option_spec *options);

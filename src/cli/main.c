@@ -8,11 +8,10 @@
 #include <unistd.h>
 
 const struct command *const commands[] = {
-    &ingest_command, &runs_command, &top_command,     &show_command,
-    &tree_command,   &diff_command, &history_command, &changes_command,
-    &sql_command,    &set_command,  &export_command,  &merge_command,
-    &report_command, &rm_command,   &prune_command,   &verify_command,
-    &backup_command, NULL,
+    &ingest_command, &runs_command,    &top_command,     &show_command, &tree_command,
+    &diff_command,   &history_command, &changes_command, &sql_command,  &set_command,
+    &export_command, &merge_command,   &report_command,  &rm_command,   &prune_command,
+    &verify_command, &backup_command,  &dump_command,    NULL,
 };
 
 static void exit_for_lack_of_memory(void)

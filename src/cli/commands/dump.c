@@ -1,0 +1,41 @@
+#include "store/dump.h"
+#include "cli/command.h"
+#include "cli/messages.h"
+
+static bool run(struct session *session)
+{
+    const char *directory = session_operand(session, 0, NULL);
+    AUTO(runs) all = {0};
+    size_t counts[DUMP_OUTCOMES] = {0};
+    if (!directory[0])
+        return session_misuse(session, "dump needs DIR");
+    if (!session_open(session, STORE_READ) ||
+        !store_list_runs(session->store, NULL, NULL, &all, &session->error) ||
+        !dump_prepare(session->store, directory, &all, &session->error))
+        return false;
+    FOR_EACH (listed, &all.list) {
+        enum dump_outcome outcome;
+        /* Each run is read in a transaction of its own, so that an ingest can get in between. */
+        if (!session_finish(session) || !session_query(session, "BEGIN", NULL, NULL) ||
+            !dump_run(session->store, directory, listed->id, &outcome, &session->error))
+            return false;
+        counts[outcome]++;
+    }
+    say("%s: added %zu run%s, renewed %zu, and found %zu there already", directory,
+        counts[DUMP_ADDED], plural(counts[DUMP_ADDED]), counts[DUMP_RENEWED],
+        counts[DUMP_UNCHANGED]);
+    return true;
+}
+
+const struct command dump_command = {
+    .name = "dump",
+    .operands = "DIR",
+    .summary = "Bring a partitioned copy up to date, for Spark or another cluster engine",
+    .details =
+        "Writes DIR/TABLE/series=S/date=D/*.jsonl.zst. It adds new runs and renews replaced\n"
+        "ones; those that are deleted or pruned here stay there. Many warehouses can share DIR.\n",
+    .examples = "profdb dump fleet/\n",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};
