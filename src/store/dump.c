@@ -14,7 +14,7 @@
 
 #define ENDING ".jsonl.zst"
 
-enum { WAREHOUSE_DIGITS = 16, LONGEST_STATE = 128 };
+enum { LONGEST_STATE = 128 };
 
 struct dumped_table {
     const char *name, *sql;
@@ -49,6 +49,7 @@ struct dumping {
     const char *key; /* NULL if the run is gone */
     const char *series, *date;
     const char *revision, *state; /* the state is the revision and a digest of the run's sets */
+    bool is_in_sets;
     struct arena arena;
     struct error *error;
 };
@@ -96,39 +97,52 @@ static bool describe(struct dumping *self)
         return true;
     const char *series = rows_string(&found, 0, "series");
     self->key = arena_printf(
-        arena, "%.*s-%016" PRIx64, WAREHOUSE_DIGITS, rows_string(&found, 0, "warehouse"),
+        arena, "%s-%016" PRIx64, rows_string(&found, 0, "warehouse"),
         digest_of(arena_printf(arena, "%s/%s", series, rows_string(&found, 0, "name"))));
     self->series = partition_value(arena, series);
     self->date = partition_value(arena, rows_string(&found, 0, "date"));
     self->revision = arena_string(arena, rows_string(&found, 0, "revision"));
     self->state = arena_printf(arena, "%s %016" PRIx64 "\n", self->revision,
                                digest_of(rows_string(&found, 0, "sets")));
+    self->is_in_sets = text_of(rows_string(&found, 0, "sets")).size > 0;
     return true;
 }
 
-static bool remove_file(const char *path, struct error *error)
+/* Removes what matches `pattern` under the directory, unless its name occurs in `spared`. */
+static bool remove_matches(struct dumping *self, const char *pattern, struct text spared)
 {
-    return unlink(path) == 0 || errno == ENOENT || fail_errno(error, path);
+    glob_t found = {0};
+    glob(arena_printf(&self->arena, "%s/%s", glob_literal(&self->arena, self->directory), pattern),
+         GLOB_PERIOD, NULL, &found);
+    bool ok = true;
+    for (size_t i = 0; ok && i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        ok = text_find(spared, basename(path)) || unlink(path) == 0 || errno == ENOENT ||
+             fail_errno(self->error, path);
+    }
+    globfree(&found);
+    return ok;
 }
 
 /* The run's files under any date, with any that a killed dump had begun. */
 static bool remove_old(struct dumping *self, const char *table)
 {
-    glob_t found = {0};
-    glob(arena_printf(&self->arena, "%s/%s/series=%s/date=*/*%s" ENDING "*",
-                      glob_literal(&self->arena, self->directory), table, self->series, self->key),
-         GLOB_PERIOD, NULL, &found);
-    bool ok = true;
-    for (size_t i = 0; ok && i < found.gl_pathc; i++)
-        ok = remove_file(found.gl_pathv[i], self->error);
-    globfree(&found);
-    return ok;
+    const char *pattern = arena_printf(&self->arena, "%s/series=%s/date=*/*%s" ENDING "*", table,
+                                       self->series, self->key);
+    return remove_matches(self, pattern, text_of(""));
 }
 
 static const char *folder_of(struct dumping *self, const char *table)
 {
     return arena_printf(&self->arena, "%s/%s/series=%s/date=%s", self->directory, table,
                         self->series, self->date);
+}
+
+static bool has_file(struct dumping *self, const char *table)
+{
+    const char *path =
+        arena_printf(&self->arena, "%s/%s" ENDING, folder_of(self, table), self->key);
+    return access(path, F_OK) == 0;
 }
 
 static bool write_table(struct dumping *self, const struct dumped_table *table)
@@ -150,11 +164,12 @@ static void read_state(const char *path, char state[LONGEST_STATE])
         fclose(file);
 }
 
-static bool write_state(const struct dumping *self, const char *path)
+static bool write_state(struct dumping *self, const char *path)
 {
     AUTO(output) output = {0};
-    return output_open(&output, path, self->error) && fputs(self->state, output.stream) >= 0 &&
-           output_commit(&output, self->error);
+    const char *begun = arena_printf(&self->arena, "_state/.%s.*", self->key);
+    return remove_matches(self, begun, text_of("")) && output_open(&output, path, self->error) &&
+           fputs(self->state, output.stream) >= 0 && output_commit(&output, self->error);
 }
 
 bool dump_run(struct store *store, const char *directory, int64_t run, enum dump_outcome *outcome,
@@ -169,11 +184,8 @@ bool dump_run(struct store *store, const char *directory, int64_t run, enum dump
     const char *state_path = arena_printf(&self.arena, "%s/_state/%s", directory, self.key);
     char state[LONGEST_STATE];
     read_state(state_path, state);
-    bool is_there =
-        text_starts(text_of(state), self.revision) &&
-        access(arena_printf(&self.arena, "%s/%s" ENDING, folder_of(&self, "runs"), self.key),
-               F_OK) == 0;
-    if (is_there && !strcmp(state, self.state))
+    bool is_there = text_starts(text_of(state), self.revision) && has_file(&self, "runs");
+    if (is_there && !strcmp(state, self.state) && has_file(&self, "run_sets") == self.is_in_sets)
         return true;
 
     *outcome = state[0] ? DUMP_RENEWED : DUMP_ADDED;
@@ -187,23 +199,19 @@ bool dump_run(struct store *store, const char *directory, int64_t run, enum dump
 
 static bool leave_sets(struct dumping *self, const struct runs *all)
 {
+    AUTO(rows) found = {0};
     AUTO(buffer) keys = {0};
+    if (!store_query(self->store, sql_dump_warehouse, NULL, &found, self->error))
+        return false;
     FOR_EACH (run, &all->list) {
         self->run = run->id;
         if (!describe(self))
             return false;
         buffer_printf(&keys, "%s" ENDING " ", self->key);
     }
-    glob_t found = {0};
-    glob(arena_printf(&self->arena, "%s/run_sets/*/*/%.*s-*" ENDING,
-                      glob_literal(&self->arena, self->directory), WAREHOUSE_DIGITS, self->key),
-         0, NULL, &found);
-    bool ok = true;
-    for (size_t i = 0; ok && i < found.gl_pathc; i++)
-        ok = text_find(buffer_text(&keys), basename(found.gl_pathv[i])) ||
-             remove_file(found.gl_pathv[i], self->error);
-    globfree(&found);
-    return ok;
+    const char *pattern = arena_printf(&self->arena, "run_sets/series=*/date=*/%s-*" ENDING,
+                                       rows_string(&found, 0, "warehouse"));
+    return remove_matches(self, pattern, buffer_text(&keys));
 }
 
 bool dump_prepare(struct store *store, const char *directory, const struct runs *all,
@@ -214,5 +222,5 @@ bool dump_prepare(struct store *store, const char *directory, const struct runs 
         if (!make_directories(arena_printf(&self.arena, "%s/%s", directory, table->name), error))
             return false;
     return make_directories(arena_printf(&self.arena, "%s/_state", directory), error) &&
-           (!all->list.count || leave_sets(&self, all));
+           leave_sets(&self, all);
 }

@@ -3,9 +3,12 @@
 -- Ids are local to a warehouse, so a run is known by :key, and a function or span by its digest.
 -- :run is the run's id. Its series and date are in the path of each file.
 
+-- name: warehouse
+SELECT substr(uuid, 1, 16) AS warehouse FROM warehouse;
+
 -- name: state
-SELECT (SELECT uuid FROM warehouse) AS warehouse, series, name, substr(taken_at, 1, 10) AS date, revision,
-       (SELECT group_concat(quote(run_set) || weight) FROM run_sets WHERE run_id = :run) AS sets
+SELECT (SELECT substr(uuid, 1, 16) FROM warehouse) AS warehouse, series, name, substr(taken_at, 1, 10) AS date,
+       revision, (SELECT group_concat(quote(run_set) || weight) FROM run_sets WHERE run_id = :run) AS sets
 FROM runs WHERE id = :run;
 
 -- name: runs
