@@ -1,0 +1,210 @@
+"""`dump` keeps a partitioned copy up to date. scripts/test-spark holds Spark's views to ours."""
+import itertools
+import json
+import re
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from conftest import DATA, ROOT
+from test_faults import STRIDE, fault
+
+FOLDER = "fleet[1]"  # not to be taken for a glob
+TABLES = {name: re.findall(r"(\w+)`? (?:STRING|BIGINT|INT|DOUBLE)", columns)
+          for name, columns in re.findall(r"VIEW (\w+) \(([^)]*)\)",
+                                          (ROOT / "queries/spark/tables.sql").read_text())}
+
+
+def ingest(profdb, name, count, *options):
+    profdb.run("ingest", "-", "--name", name, *options, stdin=f"1 main 4 1 f 0 0 {count}\n")
+
+
+def dump(profdb, *options):
+    """How many runs were added, renewed and there already."""
+    message = profdb.run("dump", FOLDER, *options).stderr.split(FOLDER)[1]
+    return tuple(map(int, re.findall(r"\d+", message)))
+
+
+def files(profdb, pattern="**/*"):
+    return sorted(path for path in (profdb.folder / FOLDER).glob(pattern) if path.is_file())
+
+
+def contents(profdb):
+    return {path: path.read_bytes() for path in files(profdb)}
+
+
+def stamps(profdb):
+    return {(path, path.stat().st_ino, path.stat().st_mtime_ns) for path in files(profdb)}
+
+
+def rows(profdb, table):
+    paths = files(profdb, f"{table}/*/*/*.jsonl.zst")
+    text = subprocess.check_output(["zstd", "-dc", *paths]) if paths else b""
+    return list(map(json.loads, text.splitlines()))
+
+
+def by_run(profdb, table, *columns):
+    names = {run["id"]: run["name"] for run in rows(profdb, "runs")}
+    return sorted((names[row["run_id"]], *(row[column] for column in columns))
+                  for row in rows(profdb, table))
+
+
+@pytest.fixture
+def dumped(profdb):
+    ingest(profdb, "2026-03-01", 1)
+    ingest(profdb, "2026-03-02", 2, "--tag", "arch=x86")
+    assert dump(profdb) == (2, 0, 0)
+    return profdb
+
+
+@pytest.mark.parametrize("series, written", [("nightly", "nightly"),
+                                             ("größe 1%: 'a'", "größe%201%25%3A%20%27a%27")])
+def test_layout(profdb, series, written):
+    ingest(profdb, "big", 2**63 - 1, "--series", series, "--time", "2026-03-01T23:30:00-01:00")
+    dump(profdb)
+    key = rows(profdb, "runs")[0]["id"]
+    assert {str(path.relative_to(profdb.folder / FOLDER)) for path in files(profdb)} == {
+        f"_state/{key}", *(f"{table}/series={written}/date=2026-03-02/{key}.jsonl.zst" for table in
+                           ["runs", "sources", "totals", "functions", "costs", "edges"])}
+    assert {path.name for path in (profdb.folder / FOLDER).iterdir()} == {"_state", *TABLES}
+    names = {function["id"]: function["name"] for function in rows(profdb, "functions")}
+    assert [(names[edge["from_id"]], names[edge["to_id"]], edge["count"])
+            for edge in rows(profdb, "edges")] == [("main", "f", 2**63 - 1)]
+
+
+def test_a_second_dump_touches_only_what_is_new(dumped):
+    before, warehouse = stamps(dumped), dumped.db.read_bytes()
+    assert dump(dumped) == (0, 0, 2)
+    assert (stamps(dumped), dumped.db.read_bytes()) == (before, warehouse)
+    ingest(dumped, "later", 3, "--time", "2026-03-02T12:00:00")
+    assert dump(dumped) == (1, 0, 2)
+    assert stamps(dumped) > before
+    assert by_run(dumped, "edges", "count") == [("2026-03-01", 1), ("2026-03-02", 2), ("later", 3)]
+
+
+def test_a_replaced_run_moves_to_its_new_date(dumped):
+    others = {stamp for stamp in stamps(dumped) if "date=2026-03-01" in stamp[0].parts}
+    ingest(dumped, "2026-03-02", 5, "--replace", "--time", "2026-04-01")
+    assert dump(dumped) == (0, 1, 1)
+    assert by_run(dumped, "edges", "count") == [("2026-03-01", 1), ("2026-03-02", 5)]
+    assert {path.parent.name for path in files(dumped, "*/*/*/*")} == {
+        "date=2026-03-01", "date=2026-04-01"}
+    assert others and others < stamps(dumped)
+
+
+def test_an_appended_run_is_renewed(dumped):
+    ingest(dumped, "2026-03-02", 5, "--append")
+    assert dump(dumped) == (0, 1, 1)
+    assert by_run(dumped, "edges", "count") == [("2026-03-01", 1), ("2026-03-02", 7)]
+
+
+@pytest.mark.parametrize("command", [["rm", "2026-03-01"], ["prune", "--keep-last", "1"],
+                                     ["prune", "--keep-last", "1", "--detail-only"]])
+def test_pruned_and_deleted_runs_stay(dumped, command):
+    before = stamps(dumped)
+    dumped.run(*command)
+    assert dumped.query("SELECT count FROM edges;") == [(2,)]
+    assert dump(dumped)[:2] == (0, 0)
+    assert stamps(dumped) == before
+
+
+def test_sets_are_renewed_and_nothing_else(dumped):
+    def members_after(*command):
+        dumped.run(*command)
+        dump(dumped)
+        return by_run(dumped, "run_sets", "run_set", "weight")
+
+    tables = {stamp for stamp in stamps(dumped) if "_state" not in stamp[0].parts}
+    assert members_after("set", "s", "*", "--half-life", "1") == [
+        ("2026-03-01", "s", 0.5), ("2026-03-02", "s", 1)]
+    assert members_after("set", "s", "latest", "--weight", "3") == [("2026-03-02", "s", 3)]
+    assert members_after("set", "s", "--delete") == []
+    assert len(members_after("set", "t", "*")) == 2
+    assert members_after("rm", "latest") == [("2026-03-01", "t", 1)]
+    assert members_after("rm", "latest") == []
+    assert tables < stamps(dumped)
+
+
+def test_a_run_restored_from_a_backup_is_in_its_sets_again(dumped):
+    dumped.run("set", "s", "latest")
+    dump(dumped)
+    dumped.run("backup", "copy.db")
+    dumped.run("rm", "latest")
+    dump(dumped)
+    assert dump(dumped, "--db", "copy.db") == (0, 1, 1)
+    assert by_run(dumped, "run_sets", "run_set") == [("2026-03-02", "s")]
+
+
+def test_two_warehouses_with_equal_run_names(dumped):
+    dumped.run("set", "s", "latest")
+    dump(dumped)
+    before = stamps(dumped)
+    dumped.run("ingest", "-", "--db", "other.db", "--name", "2026-03-02",
+               stdin="1 a 0 1 a 4 0 8\n1 main 4 1 f 0 0 9\n")
+    assert dump(dumped, "--db", "other.db") == (1, 0, 0)
+    assert stamps(dumped) > before
+    assert len({run["id"] for run in rows(dumped, "runs")}) == 3
+    assert [count for _, count in by_run(dumped, "edges", "count")] == [1, 2, 8, 9]
+    assert len({(row["name"], row["id"]) for row in rows(dumped, "functions")}) == 3
+
+
+@pytest.mark.parametrize("change", ["new", "replaced", "set"])
+def test_a_kill_at_any_step_leaves_no_half_run_and_the_retry_completes(dumped, change):
+    def files_of_runs():
+        """What a reader who starts from `runs` finds for each."""
+        found = contents(dumped)
+        return [{path: data for path, data in found.items()
+                 if path.name == run.name and "run_sets" not in path.parts}
+                for run in files(dumped, "runs/*/*/*.jsonl.zst")]
+
+    folder, saved = dumped.folder / FOLDER, dumped.folder / "saved"
+    dumped.run("set", "s", "*")
+    dump(dumped)
+    shutil.copytree(folder, saved)
+    whole = files_of_runs()
+    if change == "set":
+        dumped.run("set", "s", "latest", "--weight", "2")
+    else:
+        ingest(dumped, "new" if change == "new" else "2026-03-02", 5, "--replace",
+               "--time", "2026-04-01")
+    dump(dumped)
+    whole, after = whole + files_of_runs(), contents(dumped)
+
+    for step in itertools.count(1, STRIDE):
+        shutil.rmtree(folder)
+        shutil.copytree(saved, folder)
+        if not dumped.run("dump", FOLDER, env=fault(step, signal.SIGKILL),
+                          status=(0, -signal.SIGKILL)).returncode:
+            break
+        subprocess.run(["zstd", "-tq", *files(dumped, "**/*.jsonl.zst")], check=True)
+        assert all(run in whole for run in files_of_runs())
+        assert all(path in after or path.name[0] == "." or path.suffix == ".zst"
+                   for path in files(dumped))
+        dumped.run("dump", FOLDER, env=fault(10**9))
+        assert contents(dumped) == after
+    assert step > 4
+
+
+def test_spark_has_the_dumped_columns_and_the_dump_has_every_row(profdb):
+    profdb.run("ingest", "--each", "--tag", "arch=x86", DATA / "odd/yaml-probes-22/in/a.yaml",
+               DATA / "runtimes/ghc/base.p.prof", DATA / "runtimes/jruby/base.graph.txt")
+    profdb.run("ingest", "--name", "lines", "--skip-bad", profdb.write("bad", "?\n"), profdb.write(
+        "lines", "# callgrind format\nevents: Ir Dr\nfl=a.c\nfn=main\n3 10 2\n"))
+    profdb.run("set", "all", "*")
+    dump(profdb)
+    for table, columns in TABLES.items():
+        found = rows(profdb, table)
+        assert {(*row, "series", "date") for row in found} == {tuple(columns)}, table
+        if table in ("functions", "spans"):  # each run has its own copy
+            found = {row["id"] for row in found}
+        assert [(len(found),)] == profdb.query(f"SELECT count(*) FROM {table};"), table
+
+
+def test_refusals(dumped):
+    dumped.write("file", "mine")
+    dumped.refuses("dump", "file", saying="file")
+    dumped.refuses("dump", "", saying="needs DIR", status=2)
+    dumped.refuses("dump", "out", "--db", "missing.db", saying="missing.db")
+    assert not (dumped.folder / "out").exists()
