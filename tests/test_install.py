@@ -1,5 +1,4 @@
 """What is committed builds and installs, and then runs with its sources deleted."""
-import os
 import shutil
 import subprocess
 
@@ -35,13 +34,14 @@ def test_install(profdb, origin):
         source = next(work.glob("profdb-*"))
     call("meson", "setup", work / "build", source, f"--prefix={prefix}", "--buildtype=plain")
     call("meson", "install", "-C", work / "build")
-    queries = sorted(path.name for path in source.glob("queries/*.sql"))
+    queries = sorted(path.relative_to(source) for path in source.glob("queries/**/*.sql"))
     shutil.rmtree(work)
 
     profdb.program = prefix / "bin" / "profdb"
     profdb.run("ingest", "-", "--name", "monday", stdin="1 main 4 1 work 0 0 7\n")
     assert profdb.rows("top")[0]["self"] == 7
-    assert sorted(os.listdir(prefix / "share/profdb/queries")) == queries
+    shared = prefix / "share/profdb"
+    assert sorted(path.relative_to(shared) for path in shared.glob("**/*.sql")) == queries
     assert profdb.rows("sql", "--file", prefix / "share/profdb/queries/runs.sql")[0]["total"] == 7
 
     manual = (prefix / "share/man/man1/profdb.1").read_text()
