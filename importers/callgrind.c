@@ -323,8 +323,9 @@ static bool read_line(struct callgrind *self, struct text line)
 {
     if (is_digit(line.data[0]) || strchr("+-*", line.data[0]))
         return !self->event_count || read_costs(self, line);
+    /* The line after a jump has a position and no costs. */
     if (text_starts(line, "#") || text_starts(line, "jump=") || text_starts(line, "jcnd="))
-        return true; /* the line after a jump has a position and no costs */
+        return report_check_line_end(self->import, line);
     if (self->in_call)
         return import_fail(self->import, "damaged profile: the cost of the call above is missing");
     if (text_skip(&line, "calls="))

@@ -17,6 +17,8 @@ static bool read_folded(struct import *import)
     for (struct text line; report_line(import, &line);) {
         int64_t count;
         uint32_t function, frame = 0;
+        if (!report_check_line_end(import, line))
+            return false;
         if (!split_line(&line, &count))
             return import_fail(
                 import, "a folded stack must end in a space and a whole number up to 2^63-1");
@@ -30,29 +32,28 @@ static bool read_folded(struct import *import)
         if (!import_check(import))
             return false;
     }
+    report_doubt_end(import);
     stacks_finish(import, true);
     return true;
 }
 
-/* A sample of fdata that has lost its no_lbr line also ends in a number. */
-static bool is_fdata_sample(struct text line)
+/* Prose has a space after its semicolons. */
+static bool has_caller(struct text stack)
 {
-    return text_only(text_take_word(&line), "012") &&
-           text_only(text_drop_word(&line), DIGITS "abcdef") && line.size;
+    return text_take_until(&stack, ";").size && stack.size && !text_starts(stack, " ");
 }
 
-/* Every line ends in a number, or at least a first one that is clearly a stack does. */
+/* The lines of many a log end in a number too, so it takes a stack of two frames to tell. */
 static bool sniff(struct text head)
 {
-    bool any = false;
-    for (int64_t count; (head = text_trim_start(head)).size; any = true) {
+    for (int64_t count; (head = text_trim_start(head)).size;) {
         struct text line = text_take_until(&head, "\n");
-        if (!split_line(&line, &count) || is_fdata_sample(line))
-            return any && !head.size; /* the look ends in this line */
-        if (!any && text_find(line, ";"))
+        if (!split_line(&line, &count))
+            return false;
+        if (has_caller(line))
             return true;
     }
-    return any;
+    return false;
 }
 
 const struct importer folded_importer = {FORMAT_FOLDED, sniff, read_folded};

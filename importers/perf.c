@@ -10,6 +10,7 @@
 #define FORMAT_PERF "perf"
 #define HEX_DIGITS DIGITS "abcdef"
 #define RAW_MARK "PERFILE2"
+#define RECORD_MARK "PERF_RECORD_"
 
 struct head {
     struct text thread, event, rest;
@@ -41,7 +42,8 @@ static void perf_free(struct perf *perf)
 /* `before` ends with what may be the time, and `after` follows its colon. */
 static bool parse_around_time(struct text before, struct text after, struct head *head)
 {
-    if (!text_drop_while(&before, DIGITS).size || !text_drop(&before, ".") ||
+    enum { LEAST_DECIMALS = 6 };
+    if (text_drop_while(&before, DIGITS).size < LEAST_DECIMALS || !text_drop(&before, ".") ||
         !text_drop_while(&before, DIGITS).size || !text_ends(before, " "))
         return false;
     struct text thread = before = text_trim_end(before), word = text_drop_word(&thread);
@@ -56,7 +58,9 @@ static bool parse_around_time(struct text before, struct text after, struct head
     else
         head->period = UNKNOWN;
     head->rest = after;
-    return text_drop(&head->event, ":") && head->event.size;
+    /* --show-task-events and the like print records that are no samples. */
+    return text_drop(&head->event, ":") && head->event.size &&
+           !text_starts(head->event, RECORD_MARK);
 }
 
 /* A thread's name is free text, so every colon is tried as that of the time. */
@@ -164,7 +168,7 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
     struct head head;
     bool is_indented = text_starts(line, "\t");
     if (!is_indented && !text_starts(line, "#") && parse_head(line, &head))
-        return open_sample(import, perf, &head);
+        return report_check_line_end(import, line) && open_sample(import, perf, &head);
     if (perf->in_sample && !perf->frame_on_head && (is_indented || text_starts(line, "    ")) &&
         is_frame(line)) {
         perf->has_stacks = true;
@@ -236,7 +240,8 @@ static bool sniff(struct text head)
         return true;
     for (int lines = 0; lines < LINES_TO_SNIFF && head.size;) {
         struct text line = text_trim(text_take_until(&head, "\n"));
-        if (!text_starts(line, "#") && parse_head(line, &(struct head){0}))
+        if (!text_starts(line, "#") &&
+            (parse_head(line, &(struct head){0}) || text_find(line, ": " RECORD_MARK)))
             return true;
         lines += line.size && !text_starts(line, "#");
     }

@@ -79,6 +79,8 @@ static bool read_call_graph(struct import *import)
     report_begin(import, FORMAT_CALL_GRAPH, "calls");
     for (struct text line; report_line(import, &line);) {
         line = text_trim(line);
+        if (text_starts(line, "digraph") && !report_check_line_end(import, line))
+            return false;
         if (!is_open || text_is(line, "}")) {
             is_open = text_is(line, "digraph g {");
             call_graph_free(&graph);

@@ -30,6 +30,13 @@ bool report_line(struct import *import, struct text *line)
     return false;
 }
 
+bool report_check_line_end(struct import *import, struct text line)
+{
+    return !text_find(line, "\r") ||
+           import_fail(import,
+                       "a carriage return alone ends no line: save the file with LF or CRLF");
+}
+
 void report_doubt_end(struct import *import)
 {
     if (import->input->unterminated)

@@ -11,6 +11,8 @@ bool report_whole(struct import *import, struct text *whole);
 void report_seek(struct import *import, const char *position);
 /* The next line that is not blank, without the blanks at its end. */
 bool report_line(struct import *import, struct text *line);
+/* Fails if this is really several lines, with carriage returns between them. */
+bool report_check_line_end(struct import *import, struct text line);
 /* For a form with no mark at its end: warns if the line just read has no newline. */
 void report_doubt_end(struct import *import);
 

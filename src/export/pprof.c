@@ -31,12 +31,20 @@ static uint64_t add_string(struct pprof_writer *writer, const char *string)
     return writer->strings++;
 }
 
+/* The name under which pprof's own profiles have this metric. */
+static const char *type_name(const struct profile *profile, const struct metric *metric)
+{
+    const char *name = profile_string(profile, metric->key);
+    if (same_string(name, "time") && profile->header.clock)
+        return profile->header.clock;
+    return same_string(name, "alloc") ? "alloc_space" : name;
+}
+
 static void add_types(struct pprof_writer *writer)
 {
     const struct profile *profile = writer->profile;
     FOR_EACH (metric, &profile->metrics) {
-        const char *name = profile_string(profile, metric->key);
-        uint64_t type = add_string(writer, !strcmp(name, "alloc") ? "alloc_space" : strcmp(name, "time") ? name : profile->header.clock ?: name);
+        uint64_t type = add_string(writer, type_name(profile, metric));
         protobuf_add_integer(&writer->message, TYPE_NAME, type);
         protobuf_add_integer(&writer->message, TYPE_UNIT,
                              add_string(writer, profile_string(profile, metric->unit)));

@@ -16,9 +16,7 @@ static struct {
 } settings;
 
 static const struct option_spec options[] = {
-    {"to", "FORMAT",
-     "fdata, yaml, or source for the bytes that ingest kept (default: the runs' own)",
-     .text = &settings.to},
+    {"to", "FORMAT", "one of the formats above (default: the runs' own)", .text = &settings.to},
     {"output", "FILE", "write to FILE, whole or not at all; for source, it may be a directory", 'o',
      .text = &settings.output},
     {"half-life", "DAYS",
@@ -157,9 +155,20 @@ const struct command export_command = {
     .name = "export",
     .operands = "[RUNS]",
     .summary = "Write the sum of runs as a profile",
-    .details = "Weighted counts are rounded once, after adding. Without RUNS, the latest.\n",
+    .details = "Weighted counts are rounded once, after adding. Without RUNS, the latest.\n"
+               "\n"
+               "  fdata, yaml        BOLT's profiles, from runs of that format\n"
+               "  pprof              for go tool pprof\n"
+               "  callgrind          for KCachegrind and callgrind_annotate\n"
+               "  folded             stacks for flame graphs, from runs with a call tree\n"
+               "  dot                the hot part of the call graph, for Graphviz\n"
+               "  symbol-order       for lld's --symbol-ordering-file\n"
+               "  call-graph-order   for lld's --call-graph-ordering-file\n"
+               "  function-order     for llvm-bolt's --function-order\n"
+               "  source             the bytes that ingest --keep-source kept\n",
     .examples = "profdb export latest -o merged.fdata\n"
                 "profdb export 'latest~6..latest' --half-life 3 --on-conflict newest -o week.yaml\n"
+                "profdb export --to pprof -o latest.pb.gz\n"
                 "profdb export 2026-11-01 --to source -o originals/\n",
     .most_operands = 1,
     .shared = WITH_SERIES | WITH_METRIC,
