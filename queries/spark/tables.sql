@@ -2,9 +2,7 @@
 --
 --     spark-sql --define dump=/data/fleet -i tables.sql -i views.sql
 --
--- Columns are those of docs/schema.md, with these differences. Ids are the same in every warehouse, and
--- NULL stands for "none". Each run has its own rows of functions and spans. totals includes the metric's
--- unit and combine. Every table has series and date, and a filter on those skips whole folders.
+-- docs/schema.md describes the columns, and docs/scale.md says how those of a dump differ.
 
 CREATE OR REPLACE TEMPORARY VIEW runs (
     id STRING, name STRING, build STRING, taken_at STRING, format STRING, metric STRING, `binary` STRING,

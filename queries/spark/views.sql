@@ -1,7 +1,7 @@
 -- The views of schema/views.sql, with the same names and columns, over tables.sql.
 --
--- Every join includes series, so that a filter on it reaches the folders of all the tables. Every view
--- starts from runs, whose file a dump writes last, so none shows half a run.
+-- Joins include series, so that a filter on it reaches the folders of the other tables. Every view
+-- joins through runs, whose file a dump writes last, so none shows half a run.
 
 CREATE OR REPLACE TEMPORARY VIEW function_costs AS
 SELECT r.series, r.name AS run, r.build, r.taken_at, t.metric, f.name AS function, f.symbol, c.self, c.inclusive,
