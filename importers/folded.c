@@ -13,7 +13,7 @@ static bool read_folded(struct import *import)
     struct profile *profile = import->profile;
     AUTO(tree_path) path = {0};
     report_begin(import, FORMAT_FOLDED, "samples");
-    uint32_t samples = profile_metric(profile, "samples", "count", KIND_SAMPLED);
+    uint32_t metric = profile_metric(profile, "samples", "count", KIND_SAMPLED);
     for (struct text line; report_line(import, &line);) {
         int64_t count;
         uint32_t function, frame = 0;
@@ -27,8 +27,8 @@ static bool read_folded(struct import *import)
                                  &function) ||
                 !tree_path_add(import, &path, depth, function, &frame))
                 return false;
-        profile_add_cost(profile, OF_FRAME, (struct cost){{frame, samples}, count, UNKNOWN});
-        profile_add_total(profile, samples, count, count);
+        profile_add_cost(profile, OF_FRAME, (struct cost){{frame, metric}, count, UNKNOWN});
+        profile_add_total(profile, metric, count, count);
         if (!import_check(import))
             return false;
     }
