@@ -23,6 +23,7 @@ placed AS (
 ),
 run_totals AS MATERIALIZED (SELECT metric, sum(total * weight) AS total FROM chosen CROSS JOIN totals USING (run_id) GROUP BY metric)
 SELECT s.file, s.line, s.start_column, s.end_line, s.end_column, s.start_offset, s.length, s.id AS span_id,
+       iif(EXISTS (SELECT 1 FROM chosen WHERE format GLOB 'ghc*'), 8, 1) AS tab_width,  -- in the tool's columns
        min(f.name) AS function,
        max(:functions IS NULL OR function_id IN (SELECT value FROM json_each(:functions))) AS is_wanted,
        metric, CAST(round(sum(value)) AS INTEGER) AS value, iif(total, 100.0 * sum(value) / total, 0.0) AS pct

@@ -18,6 +18,7 @@ struct listing {
     bool *begun;           /* by span */
     struct buffer painted; /* the line at hand */
     struct buffer plain;
+    size_t width;    /* of it so far, in columns */
     double starting; /* the share of the spans that start on it */
 };
 
@@ -34,8 +35,7 @@ static double share_of(const struct listing *listing, uint32_t span)
     return source_span_share(&listing->file, listing->heat, span, listing->metric);
 }
 
-/* Green to yellow up to 10%, and yellow to red from there, in the terminal's cube of 6 by 6 by 6.
- */
+/* Green to yellow up to 10%, and yellow to red from there, in the terminal's colour cube. */
 static void add_colour(struct buffer *line, double share)
 {
     long red = share < HOT ? 1 + lround(4 * (share - WARM) / (HOT - WARM)) : 5;
@@ -51,16 +51,20 @@ static void add_segment(struct listing *listing, const struct segment *segment)
         listing->starting += share_of(listing, span);
     }
     uint32_t coloured = *terminal_colour(COLOUR_OFF) ? segment->span : 0;
-    while (coloured &&
-           share_of(listing, coloured) < WARM) /* a cold expression shows what it is part of */
+    /* A cold expression shows the colour of what it is part of. */
+    while (coloured && share_of(listing, coloured) < WARM)
         coloured = spans[coloured].outer;
     if (coloured)
         add_colour(&listing->painted, share_of(listing, coloured));
     for (struct text rest = segment->text; rest.size;) {
         struct text before = rest, piece = text_take_until(&rest, "\t");
         utf8_add_printable(&listing->painted, piece);
-        if (piece.size < before.size)
-            buffer_printf(&listing->painted, "%*s", TAB_WIDTH, "");
+        listing->width += utf8_width(piece);
+        if (piece.size < before.size) {
+            size_t blanks = TAB_WIDTH - listing->width % TAB_WIDTH;
+            buffer_printf(&listing->painted, "%*s", (int)blanks, "");
+            listing->width += blanks;
+        }
     }
     buffer_add(&listing->painted, coloured ? COLOUR_OFF : "");
     buffer_add_text(&listing->plain, segment->text);
@@ -96,7 +100,7 @@ static void list_file(struct listing *listing, const char *path, int64_t first, 
             continue;
         if (segment->line >= first && segment->line <= last)
             put_line(listing, path, segment->line, lines);
-        listing->painted.size = listing->plain.size = 0;
+        listing->painted.size = listing->plain.size = listing->width = 0;
         listing->starting = 0;
     }
 }

@@ -124,7 +124,9 @@ static bool add_neighbours_and_names(struct report_data *data)
                      data->error))
         return false;
     data_key(data, "names");
-    data_rows(data, &names, "id name stable_name location", SIZE_MAX);
+    data_rows(data, &names,
+              "id name stable_name symbol module file line start_column end_line end_column",
+              SIZE_MAX);
     return true;
 }
 

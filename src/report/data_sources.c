@@ -58,7 +58,7 @@ static void add_file(struct report_data *data, const struct rows *heat, struct f
     if (json->size < end_of_room)
         source_file_load(&file, data->request->source_directory, heat, rows.first, rows.end);
     if (json->size + file.content.size >= end_of_room) {
-        file.note = "the report has no room for it";
+        file.note = "no room in the report";
         file.segments.count = 0;
     }
     buffer_printf(json, "{\"share\":%.4g,\"file\":", rows.share);

@@ -47,21 +47,27 @@ static void add_tree(struct report_data *data, struct forest *forest, const stru
     tree_view_free(&view);
 }
 
+/* A frame is [name, stable name or null, line, column, end column]. */
 static void add_names(struct report_data *data, const struct forest *forest)
 {
+    const struct profile *profile = forest->profile;
     AUTO(buffer) name = {0};
     AUTO(buffer) stable_name = {0};
     data_key(data, "frames");
     buffer_add(&data->json, "[");
     FOR_EACH (function, &forest->functions) {
-        function_names(forest->profile, function->key, &name, &stable_name);
+        function_names(profile, function->key, &name, &stable_name);
         buffer_add(&data->json, function == forest->functions.items ? "[" : ",[");
         json_add_string(&data->json, buffer_text(&name));
-        if (!text_equal(buffer_text(&name), buffer_text(&stable_name))) {
-            buffer_add(&data->json, ",");
+        buffer_add(&data->json, ",");
+        if (text_equal(buffer_text(&name), buffer_text(&stable_name)))
+            buffer_add(&data->json, "null");
+        else
             json_add_string(&data->json, buffer_text(&stable_name));
-        }
-        buffer_add(&data->json, "]");
+        struct span_key span =
+            profile->spans.items[profile->functions.items[function->key].key.span].key;
+        buffer_printf(&data->json, ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 "]", span.line, span.column,
+                      span.end_column);
     }
     buffer_add(&data->json, "]");
 }

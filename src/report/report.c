@@ -71,7 +71,7 @@ static bool add_overview(struct report_data *data)
     data_key(data, "runs");
     data_rows(data, &runs, "id series name build taken_at format tags", SIZE_MAX);
     data_key(data, "metrics");
-    data_rows(data, &data->metrics, "metric unit kind total", SIZE_MAX);
+    data_rows(data, &data->metrics, "metric unit kind combine total", SIZE_MAX);
     return true;
 }
 

@@ -33,8 +33,7 @@ static char *resolve_under(const char *root, const char *relative)
     struct text rest = text_of(path);
     struct stat status;
     if (path && text_skip(&rest, root) && (text_starts(rest, "/") || !strcmp(root, "/")) &&
-        stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-        (size_t)status.st_size <= LIMIT_SOURCE_MIB * MEBIBYTE)
+        stat(path, &status) == 0 && S_ISREG(status.st_mode))
         return path;
     free(path);
     return NULL;
@@ -53,38 +52,57 @@ static char *find_file(const char *directory, const char *recorded)
     return path;
 }
 
-static bool read_file(const char *path, struct buffer *content)
+/* Returns why it could not, or NULL. */
+static const char *read_file(const char *path, struct buffer *content)
 {
     AUTO(input) input = {0};
     struct receipt receipt = {0};
     if (!input_open(&input, path, &receipt))
-        return false;
+        return "cannot be read";
     buffer_add_text(content, input_peek(&input, LIMIT_SOURCE_MIB * MEBIBYTE + 1));
-    return !input.failed && content->size <= LIMIT_SOURCE_MIB * MEBIBYTE;
+    if (content->size > LIMIT_SOURCE_MIB * MEBIBYTE)
+        return "too large to show";
+    return input.failed ? "cannot be read" : NULL;
 }
 
 /* Where each line starts, in characters, and then where one more would. */
 struct lines {
     VECTOR(size_t) starts;
+    VECTOR(struct text) texts;
 };
 
 static void lines_free(struct lines *lines)
 {
     free(lines->starts.items);
+    free(lines->texts.items);
 }
 
 static struct lines index_lines(struct text text)
 {
     struct lines lines = {0};
     vector_push(&lines.starts, 0);
-    for (size_t next = 0; text.size;)
-        vector_push(&lines.starts, next += utf8_length(text_take_until(&text, "\n")) + 1);
+    for (size_t next = 0; text.size;) {
+        struct text line = text_take_until(&text, "\n");
+        vector_push(&lines.texts, line);
+        vector_push(&lines.starts, next += utf8_length(line) + 1);
+    }
     return lines;
 }
 
 static size_t at_most(size_t value, size_t most)
 {
     return value < most ? value : most;
+}
+
+/* Where the first `columns` columns of a line end, in characters of the file. */
+static size_t after_columns(const struct lines *lines, size_t line, size_t columns,
+                            size_t tab_width)
+{
+    struct text rest = lines->texts.items[line - 1];
+    size_t at = lines->starts.items[line - 1];
+    for (size_t taken = 0; taken < columns && rest.size; at++)
+        taken += utf8_take(&rest) == '\t' ? tab_width - taken % tab_width : 1;
+    return at;
 }
 
 /* Fails if the file is too short for it. */
@@ -98,9 +116,10 @@ static bool place_span(const struct lines *lines, const struct rows *heat, struc
     if (!line || line > end_line || end_line > count)
         return false;
     const size_t *starts = lines->starts.items;
-    span->start = at_most(starts[line - 1] + (column ? column - 1 : 0), starts[line] - 1);
+    size_t tab_width = (size_t)rows_integer(heat, row, "tab_width");
+    span->start = after_columns(lines, line, column ? column - 1 : 0, tab_width);
     span->end =
-        at_most(end_column ? starts[end_line - 1] + end_column : SIZE_MAX, starts[end_line] - 1);
+        end_column ? after_columns(lines, end_line, end_column, tab_width) : starts[end_line] - 1;
 
     /* Offsets are trusted only where they agree with the lines: a checkout may have other line
      * ends. */
@@ -163,8 +182,9 @@ void source_file_load(struct source_file *file, const char *directory, const str
                       size_t first, size_t end)
 {
     AUTO_FREE char *path = find_file(directory, rows_string(heat, first, "file"));
-    if (!path || !read_file(path, &file->content)) {
-        file->note = "it is not in the source directory, or is too large to show";
+    file->note = path ? read_file(path, &file->content) : "not in the source directory";
+    if (file->note) {
+        file->content.size = 0;
         return;
     }
     AUTO(lines) lines = index_lines(buffer_text(&file->content));
@@ -177,8 +197,7 @@ void source_file_load(struct source_file *file, const char *directory, const str
         if (place_span(&lines, heat, &span))
             vector_push(&file->spans, span);
         else
-            file->note =
-                "it is shorter than the file that was profiled, so its colours may be misplaced";
+            file->note = "shorter than the file that was profiled, so colours may be misplaced";
     }
     AUTO_FREE uint32_t *owners = paint(file, *vector_last(&lines.starts));
     cut_into_segments(file, &lines, owners);

@@ -1,27 +1,53 @@
 /* The table of functions, which sorts and filters. */
-/* global data, names, byId, element, amount, percent, signed, share, verdictText, state, functionLink, table */
-/* exported drawFunctions, markChosen */
+/* global data, names, byId, element, amount, percent, signed, share, verdictText, state,
+   functionLink, table, sentences */
+/* exported drawFunctions, markChosen, scrollToChosen */
 
 const sorting = { heading: 'Self', descending: true };
 const judgedByName = new Map((data.judged || []).map(row => [row.function, row]).reverse());
 
 function functionColumns(metric) {
-  const calls = new Map(metric !== 'calls' && data.costs.calls ? data.costs.calls.listed.map(row => [row.id, row.self]) : []);
-  const judged = row => metric === data.metric && judgedByName.get(names.get(row.id).stable_name || names.get(row.id).name);
-  const figure = (heading, value, format, kind) => ({ heading, value, kind, cell: row => format(value(row)) });
+  const calls = new Map(
+    metric !== 'calls' && data.costs.calls
+      ? data.costs.calls.listed.map(row => [row.id, row.self])
+      : []
+  );
+  const judged = row =>
+    metric === data.metric &&
+    judgedByName.get(names.get(row.id).stable_name || names.get(row.id).name);
+  const figure = (heading, value, format, kind) => ({
+    heading,
+    value,
+    kind,
+    cell: row => format(value(row)),
+  });
   return [
     figure('#', row => row.rank, String),
-    figure('Self', row => row.self, value => amount(value, metric)),
+    figure(
+      'Self',
+      row => row.self,
+      value => amount(value, metric)
+    ),
     figure('Self %', row => share(row.self, metric), percent, 'meter'),
-    figure('Inclusive', row => row.inclusive, value => amount(value, metric)),
+    figure(
+      'Inclusive',
+      row => row.inclusive,
+      value => amount(value, metric)
+    ),
     figure('Incl. %', row => share(row.inclusive, metric), percent, 'meter'),
-    figure('Calls', row => calls.has(row.id) ? calls.get(row.id) : null, amount),
+    figure('Calls', row => calls.get(row.id) || null, amount),
     {
       heading: 'Impact',
-      value: row => judged(row) ? judged(row).impact_pct : null,
-      cell: row => judged(row) ? verdictText(judged(row).verdict, signed(judged(row).impact_pct)) : '',
+      value: row => (judged(row) ? judged(row).impact_pct : null),
+      cell: row =>
+        judged(row) ? verdictText(judged(row).verdict, signed(judged(row).impact_pct)) : '',
     },
-    { heading: 'Function', kind: 'name', value: row => names.get(row.id).name, cell: row => functionLink(row.id) },
+    {
+      heading: 'Function',
+      kind: 'name',
+      value: row => names.get(row.id).name,
+      cell: row => functionLink(row.id),
+    },
   ];
 }
 
@@ -38,14 +64,28 @@ function sortButton(column) {
 
 function markChosen() {
   const id = String(state.id);
-  for (const row of byId('function-table').querySelectorAll('tbody tr')) row.classList.toggle('chosen', row.dataset.id === id);
+  for (const row of byId('function-table').querySelectorAll('tbody tr'))
+    row.classList.toggle('chosen', row.dataset.id === id);
+}
+
+/* Moves the table alone, and only if the row is out of sight. */
+function scrollToChosen() {
+  const view = byId('function-table');
+  const row = view.querySelector('.chosen');
+  if (!row) return;
+  const top = row.offsetTop - view.scrollTop;
+  if (top < row.offsetHeight || top + row.offsetHeight > view.clientHeight) {
+    view.scrollTop = row.offsetTop - view.clientHeight / 2;
+  }
 }
 
 function drawFunctions() {
   const metric = state.metric;
   const costs = data.costs[metric];
   const words = byId('filter').value.toLowerCase().split(/\s+/);
-  const rows = costs.listed.filter(row => words.every(word => names.get(row.id).name.toLowerCase().includes(word)));
+  const rows = costs.listed.filter(row =>
+    words.every(word => names.get(row.id).name.toLowerCase().includes(word))
+  );
   const columns = functionColumns(metric);
   const key = columns.find(column => column.heading === sorting.heading);
   key.sorted = sorting.descending ? 'descending' : 'ascending';
@@ -57,8 +97,15 @@ function drawFunctions() {
   byId('function-table').replaceChildren(table(rows, columns, sortButton));
   markChosen();
 
-  const covered = share(costs.listed.reduce((sum, row) => sum + row.self, 0), metric);
+  const covered = share(
+    costs.listed.reduce((sum, row) => sum + row.self, 0),
+    metric
+  );
   const missing = costs.functions - costs.listed.length;
-  byId('left-out').textContent = `${rows.length} of ${costs.functions} functions.` + (missing > 0
-    ? ` Left out of this report: ${missing} cheap ones. Those in it hold ${percent(covered)} of all ${metric}.` : '');
+  byId('left-out').textContent = sentences(
+    `${rows.length} of ${costs.functions} functions.`,
+    missing > 0 &&
+      `The report leaves out ${missing} cheap ones` +
+        (covered === null ? '.' : `, with ${percent(100 - covered)} of all ${metric}.`)
+  );
 }

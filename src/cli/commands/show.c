@@ -144,7 +144,8 @@ const struct command show_command = {
         "Without RUNS, the latest.\n",
     .examples = "profdb show main\n"
                 "profdb show Lexer::Lex 2026-11-01 -n 0\n"
-                "profdb show main perf.yaml --format json\n",
+                "profdb show main perf.yaml --format json\n"
+                "profdb show fib prog.prof --source src\n",
     .fewest_operands = 1,
     .most_operands = 2,
     .shared = WITH_ALL,

@@ -2,9 +2,12 @@
 
 -- name: names
 -- A name is cut where no reader would go on. :functions is a JSON array of ids, which may repeat.
-SELECT id, iif(length(name) > 1000, substr(name, 1, 1000) || '…', name) AS name,
-       iif(length(stable_form) <= 1000, stable_form, NULL) AS stable_name, coalesce(file || ':' || line, file, module) AS location
-FROM functions WHERE id IN (SELECT value FROM json_each(:functions));
+-- Only a local symbol, as in `compare/sort.c/1`, says more than the name does.
+SELECT f.id, iif(length(name) > 1000, substr(name, 1, 1000) || '…', name) AS name,
+       iif(length(stable_form) <= 1000, stable_form, NULL) AS stable_name,
+       iif(symbol GLOB '*/[0-9]*' AND length(symbol) <= 1000, symbol, NULL) AS symbol,
+       module, f.file, f.line, s.start_column, s.end_line, s.end_column
+FROM functions f LEFT JOIN spans s ON s.id = f.span_id WHERE f.id IN (SELECT value FROM json_each(:functions));
 
 -- name: named
 -- The functions of some runs that have the stable names in the JSON array :names.
