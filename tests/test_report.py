@@ -1,0 +1,175 @@
+"""The HTML report, used in a browser as a reader would use it."""
+import json
+import re
+import subprocess
+
+import pytest
+
+from browser import CHROMIUM, Browser
+from conftest import DATA, ROOT
+
+GHC = DATA / "runtimes" / "ghc"
+LEDGER = (GHC / "calls.ticks.prof", "--source", GHC / "src" / "base")
+NAMES = "#function-table td.name a"
+MARKUP = ["</script><script>console.log(1)</script>", "<!--<script>", "<img src=x>", "/* data */"]
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    if not CHROMIUM:
+        pytest.skip("the report's tests need chromium")
+    browser = Browser(tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def report(profdb, browser):
+    """Writes and opens a report. It must log nothing, and ask for nothing but itself."""
+    url = (profdb.folder / "report.html").as_uri()
+
+    def write_and_open(*arguments):
+        profdb.run("report", *arguments)
+        browser.open(url)
+        return browser
+
+    browser.problems.clear()
+    browser.requests.clear()
+    yield write_and_open
+    browser.evaluate("0")
+    assert browser.problems == []
+    assert {request for request in browser.requests if not request.startswith("data:")} == {url}
+
+
+def callgrind(events, costs):
+    """Each function has one line of a.c."""
+    return f"# callgrind format\nevents: {events}\nfl=a.c\n" + "".join(
+        f"fn={name}\n{line} {cost}\n" for line, (name, cost) in enumerate(costs.items(), 1))
+
+
+def test_table_agrees_with_top_and_sorts_and_filters(profdb, report):
+    page = report(*LEDGER)
+    top = profdb.rows("top", LEDGER[0])
+    assert page.each(NAMES) == [row["function"] for row in top]
+    assert page.each(".chosen td:first-child") == ["1"]
+
+    page.click("#function-table th button", "Inclusive")
+    ranks = [int(rank) for rank in page.each("#function-table td:first-child")]
+    assert ranks == [row["rank"] for row in sorted(top, key=lambda row: -row["inclusive"])]
+    page.press("Enter")
+    assert page.each("[aria-sort=ascending]") == ["Inclusive"]
+
+    page.type("#filter", "GRÖ go")
+    assert set(page.each(NAMES)) == {"größe'.go"}
+    page.type("#filter", "no such name")
+    assert page.each("#left-out") == [f"0 of {len(top)} functions."]
+
+
+def test_a_shared_link_keeps_the_metric_and_tells_namesakes_apart(report):
+    page = report(*LEDGER)
+    assert page.each("#metric option") == ["time", "alloc", "calls"]
+    page.choose("#metric", "alloc")
+    page.click("#function-table td.name", "fib Ledger.hs:8:35")
+    detail = page.each("#detail")
+    assert "self alloc 5.08 MB (1.0%)" in detail[0]
+    page.open(page.evaluate("location.href"))
+    assert page.each("#detail") == detail
+    assert page.each(".chosen .name") == ["fib Ledger.hs:8:35-39"]
+    page.click("#detail button", "Ledger.hs:8")
+    assert page.each(".code .chosen")[0].endswith("fib (n - 1) + fib (n - 2)")
+
+
+def test_flame_graph_zooms_and_searches(report):
+    page = report(*LEDGER)
+    frames = page.each(".frame")
+    page.type("#flame-search", "fib")
+    assert page.each("#flame-matches") == ["Matches hold 20.9%"]
+    page.click(".frame", "fib")
+    assert page.evaluate("document.activeElement.style.width") == "100%"
+    assert "packOrder" in frames and "packOrder" not in page.each(".frame")
+    page.press("ArrowDown")
+    page.press("Enter")
+    assert page.each(".chosen .name") == ["fib Ledger.hs:8:30-40"]
+    assert "self time 6.50 ms" in page.each("#detail")[0]
+    page.press("Escape")
+    assert page.each(".frame") == frames
+
+
+def test_flame_graph_colours_only_what_changed(profdb, report):
+    same = "".join(f"main;{name} 10000\n" for name in "abcde")
+    page = report(profdb.write("new.folded", same + "main;outer;slow 30000\n"),
+                  "--base", profdb.write("base.folded", same + "main;outer;slow 10000\n"))
+    assert page.each(".frame.worse:not(.below)") == ["▲ slow"]
+    assert "↑ outer" in page.each(".frame.worse.below")
+    assert set(page.each(".frame.neutral")) >= set("abcde")
+
+
+def test_a_series_opens_on_the_cause_with_its_trend_callers_and_flow(profdb, report):
+    profdb.run("ingest", "--each", *sorted((ROOT / "examples" / "nightly").iterdir()))
+    page = report("latest", "--base", "..2026-11-15")
+    assert page.each(".headline")[0].startswith("Regressed: upperFunc")
+    assert page.each("#detail h2") == ["upperFunc"]
+    assert len(page.each(".trend circle")) == 8
+    assert page.each(".change-point")[0].endswith("at 2026-11-16")
+    assert page.each(".flow .arc") and page.each("#flame, #source", "node.hidden") == [True, True]
+    page.click(".callers a", "sqlite3VdbeExec")
+    assert page.each("#detail h2") == ["sqlite3VdbeExec"]
+
+
+def test_mispredicted_arcs_are_marked(profdb, report):
+    page = report(profdb.write("p.fdata", "1 f 10 1 f 20 30 60\n1 f 24 1 f 8 1 100\n"))
+    assert page.each(".arc.missed") == ["0x10 to 0x20: 60, 50.0% mispredicted"]
+
+
+def test_source_is_coloured_by_expression(report):
+    page = report(*LEDGER)
+    assert page.each(".code div:nth-child(8) .heat")[0] == "n < 2"
+    assert page.each(".heat.hot") == []
+    page.choose("#source-metric", "alloc")
+    assert "n < 2" not in page.each(".code .heat")
+    assert page.each(".heat.hot", "node.title")[0].startswith("report: time 11.5 ms (6.6%), alloc")
+
+
+def test_names_and_source_stay_text(profdb, report):
+    profdb.write("a.c", "\n".join(MARKUP))
+    page = report(profdb.write("p", callgrind("Ir", dict(zip(MARKUP, (4, 3, 2, 1))))),
+                  "--source", ".")
+    assert page.each(NAMES) == page.each(".code .heat") == MARKUP
+
+
+@pytest.mark.parametrize("metric", ["__proto__", "constructor", "rows"])
+def test_a_metric_may_have_any_name(profdb, report, metric):
+    profdb.write("a.c", "one\ntwo\n")
+    page = report(profdb.write("p", callgrind(f"Ir {metric}", {"f": "9", "g": "1 7"})),
+                  "--source", ".")
+    page.choose("#metric", metric)
+    assert page.each(NAMES)[0] == "g" and page.each(".code .heat") == ["two"]
+    assert "NaN" not in page.each("main")[0]
+
+
+def test_missing_source_is_a_note(report):
+    page = report(LEDGER[0], "--source", ".")
+    assert "Ledger.hs (99.7%): not in the source directory." in page.each("#source-notes p")
+
+
+def test_an_empty_run(profdb, report):
+    profdb.run("ingest", "--allow-empty", profdb.write("p.fdata", "no_lbr\n"))
+    assert report().each("#left-out") == ["0 of 0 functions."]
+
+
+def test_a_large_profile_is_cut_to_size_and_says_so(profdb):
+    stacks = "".join(f"main;f{number}_{'x' * 900} {number}\n" for number in range(1, 6001))
+    page = profdb.run("report", profdb.write("p.folded", stacks), "-o", "-", binary=True).stdout
+    data = json.loads(page.split(b'type="application/json">')[1].split(b"</script>")[0])
+    costs = data["costs"][data["metric"]]
+    assert len(page) <= 5_000_000
+    assert 100 < len(costs["listed"]["rows"]) < costs["functions"] == 6001
+    assert data["trees"][data["metric"]]["least"] > 1
+
+
+def test_the_demo_leaves_a_report(profdb):
+    env = {**profdb.env, "PROFDB_PROGRAM": profdb.program, "TMPDIR": profdb.folder}
+    shown = subprocess.check_output(ROOT / "scripts" / "demo", env=env, encoding="utf-8")
+    [left] = profdb.folder.iterdir()
+    assert re.search("in a browser: (.*)", shown)[1] == str(left)
+    assert b"Regressed: upperFunc" in left.read_bytes()
