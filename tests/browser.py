@@ -11,6 +11,13 @@ FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--d
          "--remote-debugging-pipe", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
 PATIENCE = 120  # seconds
 KEY_CODES = {"Enter": 13, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
+# A page hears of a new fragment some time after the address has it.
+SETTLED = """
+    let heard = location.href;
+    addEventListener('hashchange', event => { heard = event.newURL; });
+    async function settled() {
+        do await new Promise(requestAnimationFrame); while (heard !== location.href);
+    }"""
 
 
 class Browser:
@@ -28,6 +35,7 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **tab)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
+        self.call("Page.addScriptToEvaluateOnNewDocument", source=SETTLED)
         self.call("Emulation.setDeviceMetricsOverride",
                   width=1400, height=1000, deviceScaleFactor=1, mobile=False)
 
@@ -63,7 +71,7 @@ class Browser:
     def open(self, url):
         """Loads the page anew, even if only the fragment differs from the last address."""
         for address in ("about:blank", url):
-            self.evaluate("0")  # so that no earlier load is counted
+            self.call("Runtime.evaluate", expression="0")  # so that no earlier load is counted
             loads = self.loads
             self.call("Page.navigate", url=address)
             while self.loads == loads:
@@ -73,7 +81,7 @@ class Browser:
         """The value, once the page has dealt with the events that are waiting."""
         answer = self.call(
             "Runtime.evaluate", awaitPromise=True, returnByValue=True,
-            expression=f"new Promise(requestAnimationFrame).then(() => ({expression}))")
+            expression=f"settled().then(() => ({expression}))")
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 

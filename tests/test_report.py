@@ -130,6 +130,12 @@ def test_source_is_coloured_by_expression(report):
     assert page.each(".heat.hot", "node.title")[0].startswith("report: time 11.5 ms (6.6%), alloc")
 
 
+def test_a_tracer_colours_its_statements(profdb, report):
+    profdb.write("tiny.py", "statement\n" * 20)
+    page = report(DATA / "runtimes" / "truffle" / "tiny.tracer.json", "--source", ".")
+    assert page.each("#source-metric", "node.value") == ["statements"] and page.each(".heat")
+
+
 def test_names_and_source_stay_text(profdb, report):
     profdb.write("a.c", "\n".join(MARKUP))
     page = report(profdb.write("p", callgrind("Ir", dict(zip(MARKUP, (4, 3, 2, 1))))),

@@ -126,6 +126,7 @@ function startSource() {
   const measured = new Set(
     readable.flatMap(file => file.spans.slice(1).flatMap(span => Object.keys(span.costs)))
   );
+  if (measured.has('statements')) measured.delete('calls'); /* a tracer's finer count */
   const describe = event => {
     if (event.target.title) byId('source-status').textContent = event.target.title;
   };
