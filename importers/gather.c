@@ -2,12 +2,13 @@
 
 #include "base/bounds.h"
 #include "base/pipeline.h"
+#include "profile/feed.h"
 
 #include <inttypes.h>
 
 enum {
-    HEAD_SIZE = 64 * 1024,        /* what is read of a file before its format is told */
-    PIECE_SIZE = 4 * 1024 * 1024, /* small enough for a piece and its profile to stay in cache */
+    HEAD_SIZE = 64 * 1024,   /* what is read of a file before its format is told */
+    PIECE_SIZE = 512 * 1024, /* small enough to be parsed from the cache that it was read into */
 };
 
 /* One input, from when it is opened until the job with its last piece is folded. */
@@ -24,8 +25,9 @@ struct file {
 struct job {
     struct file *file;
     bool is_last, failed;
-    struct input piece;
-    struct sum sum;
+    struct input piece; /* of a file that is split, and what is read from it */
+    struct feed feed;
+    struct sum sum; /* what is read from a whole file */
     struct error error;
 };
 
@@ -133,22 +135,41 @@ static bool take(void *context, void *slot)
     return true;
 }
 
+static bool read_piece(struct job *job)
+{
+    struct import import = {&job->piece, feed_begin(&job->feed, &job->file->start->header), NULL,
+                            &job->error};
+    return job->file->importer->read(&import) && profile_check(import.profile, &job->error);
+}
+
+static bool read_whole(struct job *job)
+{
+    struct file *file = job->file;
+    struct import import = {&file->input, profile_new(), &job->sum, &job->error};
+    import.profile->header = header_copy(&file->start->header, &import.profile->arena);
+    bool read = !file->importer ||
+                (file->importer->read(&import) && profile_check(import.profile, &job->error) &&
+                 import_next_profile(&import));
+    profile_delete(import.profile);
+    if (read)
+        input_drain(&file->input);
+    return read;
+}
+
 static void work(void *context, void *slot)
 {
     const struct gathering *self = context;
     struct job *job = slot;
-    struct file *file = job->file;
     job->sum.policy = self->options->policy;
-    if (file->importer && !job->failed) {
-        struct import import = {file->split ? &job->piece : &file->input, profile_new(), &job->sum,
-                                &job->error};
-        import.profile->header = header_copy(&file->start->header, &import.profile->arena);
-        job->failed = !file->importer->read(&import) ||
-                      !profile_check(import.profile, &job->error) || !import_next_profile(&import);
-        profile_delete(import.profile);
+    job->failed = job->failed || !(job->file->split ? read_piece(job) : read_whole(job));
+}
+
+static void locate_warnings(struct profile *profile, const struct file *file)
+{
+    FOR_EACH (warning, &profile->warnings) {
+        warning->path = file->path;
+        warning->line += warning->line ? file->lines_folded : 0;
     }
-    if (!file->split && !job->failed)
-        input_drain(&file->input);
 }
 
 /* Makes the lines of a piece those of its file, and names the file. */
@@ -165,12 +186,10 @@ static void locate_findings(struct job *job)
         job->error = file->input.error;
         job->failed = true;
     }
-    FOR_EACH (build, &job->sum.builds) {
-        FOR_EACH (warning, &(*build)->warnings) {
-            warning->path = file->path;
-            warning->line += warning->line ? file->lines_folded : 0;
-        }
-    }
+    FOR_EACH (build, &job->sum.builds)
+        locate_warnings(*build, file);
+    if (file->split)
+        locate_warnings(job->feed.profile, file);
     file->lines_folded += job->piece.line;
     job->piece.line = 0;
     job->piece.failed = false;
@@ -220,8 +239,8 @@ static bool fold(void *context, void *slot)
     FOR_EACH (build, &job->sum.builds)
         if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
             return fail_in(self->error, file->path);
-    FOR_EACH (build, &self->sum.builds) /* the first piece becomes the sum as it is */
-        profile_settle(*build);
+    if (file->split && !feed_pass_on(&job->feed, &self->sum, file->path, self->error))
+        return fail_in(self->error, file->path);
     if (job->is_last)
         sources_add(&self->gathered->sources, file->path, &file->receipt);
     return file->importer || add_warning(self, file, 0, "the file is empty", "");
@@ -232,6 +251,7 @@ static void release(void *slot)
     struct job *job = slot;
     release_file(job);
     input_free(&job->piece);
+    feed_free(&job->feed);
 }
 
 /* Before builds are reconciled, so that functions keep their costs even where they lose a shape. */

@@ -50,6 +50,7 @@ static void complete(struct profile *profile)
 bool import_next_profile(struct import *import)
 {
     struct profile *profile = import->profile;
+    profile_settle(profile);
     complete(profile);
     if (!import_check(import))
         return false;

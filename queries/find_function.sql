@@ -10,7 +10,9 @@ WITH matches AS MATERIALIZED (
                 WHEN instr(f.name || '(', '::' || :pattern || '(') THEN 5
            END AS distance
     FROM functions f
-    WHERE distance IS NOT NULL AND EXISTS (
+    -- A quick test that every kind of match passes.
+    WHERE (f.symbol = :pattern OR instr(f.name, :pattern) OR f.stable_form = :pattern OR :pattern GLOB '*[*?[]*')
+      AND distance IS NOT NULL AND EXISTS (
         SELECT 1 FROM json_each(:runs) chosen
         CROSS JOIN totals t ON t.run_id = chosen.value
         CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id))

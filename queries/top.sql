@@ -8,7 +8,7 @@
 WITH chosen AS (
     SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)
 ),
-rules AS (
+rules AS MATERIALIZED (
     SELECT combine = 'max' AS by_maximum, iif(:weights IS NULL, 0, 0.5) AS rounding,
            (SELECT sum(t.total * weight)
             FROM chosen CROSS JOIN totals t USING (run_id) WHERE t.metric = :metric) AS total

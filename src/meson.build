@@ -20,6 +20,7 @@ library_sources = files(
   'base/yaml_text.c',
   'profile/add.c',
   'profile/conflict.c',
+  'profile/feed.c',
   'profile/header.c',
   'profile/order.c',
   'profile/profile.c',

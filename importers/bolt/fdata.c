@@ -19,7 +19,7 @@ enum { MEMORY_KINDS = 3, LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
 struct location {
     uint32_t function;
     uint64_t offset;
-    bool in_memory_record;
+    bool in_memory_record, is_symbol;
 };
 
 struct fdata {
@@ -101,16 +101,17 @@ static bool take_other_function(struct fdata *fdata, struct text *line, bool is_
     struct text start = *line;
 
     uint64_t kind;
-    if (!text_take_digits(line, 10, &kind) || kind >= 2 * (uint64_t)MEMORY_KINDS ||
-        !end_field(line))
+    if (!text_take_digits(line, 10, &kind) || line->data > start.data + 1 ||
+        kind >= 2 * (uint64_t)MEMORY_KINDS || !end_field(line))
         return malformed(fdata, "entry type", start);
-    struct function_key key = {.kind = (enum symbol_kind)(kind % MEMORY_KINDS)};
+    uint32_t symbol;
     struct text name = take_name(line, &fdata->unescaped);
     if (!line->size)
         return malformed(fdata, name.size ? "offset" : "name", *line);
-    if (!import_name(fdata->import, name, &key.symbol))
+    if (!import_name(fdata->import, name, &symbol))
         return false;
-    *function = profile_function(fdata->import->profile, key);
+    *function = profile_linker_function(fdata->import->profile, symbol,
+                                        (enum symbol_kind)(kind % MEMORY_KINDS));
     if (is_source) {
         fdata->recent_spelling.size = 0;
         buffer_add_text(&fdata->recent_spelling, text_between(start.data, line->data + 1));
@@ -139,6 +140,7 @@ ALWAYS_INLINE bool take_location(struct fdata *fdata, struct text *line, bool is
                                  struct location *location)
 {
     location->in_memory_record = line->size && line->data[0] >= '0' + MEMORY_KINDS;
+    location->is_symbol = line->size && line->data[0] != '0';
     if (!take_function(fdata, line, is_source, &location->function))
         return false;
     struct text field = *line;
@@ -178,10 +180,9 @@ ALWAYS_INLINE bool take_last_count(struct fdata *fdata, struct text *line, int64
                                       fdata->sampled ? " (a no_lbr profile has no branches)" : "");
 }
 
-static enum edge_kind kind_of_branch(const struct profile *profile, struct location from,
-                                     struct location to)
+static enum edge_kind kind_of_branch(struct location from, struct location to)
 {
-    if (to.offset == 0 && profile->functions.items[to.function].key.kind != SYMBOL_NONE)
+    if (to.offset == 0 && to.is_symbol)
         return EDGE_CALL;
     return to.function == from.function ? EDGE_BRANCH : EDGE_RETURN;
 }
@@ -207,9 +208,9 @@ static bool read_record(struct fdata *fdata, struct text line)
                                           "to 2 at both ends, a memory access 3 to 5");
     /* Filled in where it lies: copying it just after it is written would stall the processor. */
     struct edge *edge = vector_extend(&profile->loose_edges);
-    edge->key = (struct edge_key){from.function, to.function, from.offset, to.offset,
-                                  .kind = to.in_memory_record ? EDGE_MEMORY
-                                                              : kind_of_branch(profile, from, to)};
+    edge->key =
+        (struct edge_key){from.function, to.function, from.offset, to.offset,
+                          .kind = to.in_memory_record ? EDGE_MEMORY : kind_of_branch(from, to)};
     edge->mispredicts = UNKNOWN;
     if ((!to.in_memory_record &&
          !take_count(fdata, &line, "misprediction count", &edge->mispredicts)) ||

@@ -1,10 +1,11 @@
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { ARENA_BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 16 };
+enum { ARENA_BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 16, KEPT_BLOCK_SIZE = 16 * 1024 * 1024 };
 
 struct arena_block {
     struct arena_block *older;
@@ -16,6 +17,13 @@ static void (*exhaustion_handler)(void) = abort;
 void memory_on_exhaustion(void (*handler)(void))
 {
     exhaustion_handler = handler;
+}
+
+void memory_keep_freed(void)
+{
+    mallopt(M_MMAP_THRESHOLD, KEPT_BLOCK_SIZE);
+    mallopt(M_TRIM_THRESHOLD, 4 * KEPT_BLOCK_SIZE);
+    mallopt(M_TOP_PAD, KEPT_BLOCK_SIZE / 4);
 }
 
 void *memory_check(void *allocation)

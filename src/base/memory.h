@@ -26,6 +26,9 @@ static inline void free_pointer(void *address)
 
 void memory_on_exhaustion(void (*handler)(void));
 
+/* Has the allocator keep large blocks for reuse, which saves faulting their pages in again. */
+void memory_keep_freed(void);
+
 /* Passes on what another library allocated, unless that is NULL. */
 __attribute__((returns_nonnull)) void *memory_check(void *allocation);
 

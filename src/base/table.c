@@ -20,3 +20,10 @@ void *table_grow(void *items, struct table_index *index, size_t item_size)
     index->size = size;
     return reallocate(items, size / 2, item_size);
 }
+
+size_t table_forget(struct table_index *index, size_t count)
+{
+    if (count)
+        memset(index->slots, 0, index->size * sizeof *index->slots);
+    return 0;
+}

@@ -60,6 +60,8 @@ struct table_index {
 
 enum { TABLE_LOOK_AHEAD = 12 };
 
+#define table_clear(table) ((table)->count = table_forget(&(table)->index, (table)->count))
+
 #define table_free(table) (free((table)->items), free((table)->index.slots))
 
 /* The work behind the macros. It is inline so that sizes are constants, which makes it twice as
@@ -72,6 +74,9 @@ struct table_slot {
 
 __attribute__((returns_nonnull)) void *table_grow(void *items, struct table_index *index,
                                                   size_t item_size);
+
+/* Empties the index of a table of `count` items, and returns 0. */
+size_t table_forget(struct table_index *index, size_t count);
 
 static inline void *table_make_room(void *items, size_t count, struct table_index *index,
                                     size_t item_size)

@@ -47,13 +47,13 @@ void utf8_add(struct buffer *buffer, uint32_t code_point)
 
 bool utf8_is_valid(struct text text)
 {
-    for (size_t i = 0; i < text.size; i++) {
-        if ((unsigned char)text.data[i] < 0x80)
-            continue;
-        for (text = text_after(text, i); text.size;)
-            if (utf8_take(&text) < 0)
-                return false;
-    }
+    unsigned char bits =
+        0; /* nearly all text is ASCII, and this loop is one that compilers vectorize */
+    for (size_t i = 0; i < text.size; i++)
+        bits |= (unsigned char)text.data[i];
+    while (bits >= 0x80 && text.size)
+        if (utf8_take(&text) < 0)
+            return false;
     return true;
 }
 

@@ -154,6 +154,7 @@ static int dispatch(int count, char **arguments)
 int main(int count, char **arguments)
 {
     memory_on_exhaustion(exit_for_lack_of_memory);
+    memory_keep_freed();
     signal(SIGPIPE, SIG_DFL); /* a reader that has seen enough ends us quietly */
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     if (count > 0 && text_starts(text_of(basename(arguments[0])), "merge-fdata"))

@@ -200,6 +200,8 @@ static bool fill(struct scratch *scratch, struct selection selection, const stru
     FOR_EACH (run, &stored.list) {
         AUTO_PROFILE *profile =
             store_read_run(scratch->original, run->id, &scratch->session->error);
+        if (profile)
+            profile_settle(profile);
         if (!profile || !add_run(scratch, *run, profile, selection.runs))
             return false;
     }

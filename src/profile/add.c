@@ -39,7 +39,7 @@ static void add_strings_and_spans(struct addition *addition)
     for (size_t i = 1; i < part->strings.count; i++) {
         if (i + TABLE_LOOK_AHEAD < part->strings.count)
             table_prefetch(&sum->strings, &part->strings.items[i + TABLE_LOOK_AHEAD].key);
-        struct string string = part->strings.items[i];
+        struct string string = {part->strings.items[i].key, part->strings.items[i].text};
         struct string *own = table_intern(&sum->strings, string);
         if (own->text.data == string.text.data)
             own->text.data = arena_copy(&sum->arena, string.text.data, string.text.size);

@@ -60,6 +60,18 @@ uint32_t profile_function(struct profile *profile, struct function_key function)
     return table_intern_id(&profile->functions, (struct function){.key = function});
 }
 
+uint32_t profile_linker_function(struct profile *profile, uint32_t symbol, enum symbol_kind kind)
+{
+    uint32_t *shortcut = &profile->strings.items[symbol].function;
+    if (kind == SYMBOL_LINKER && *shortcut)
+        return *shortcut;
+    uint32_t function =
+        profile_function(profile, (struct function_key){.symbol = symbol, .kind = kind});
+    if (kind == SYMBOL_LINKER)
+        *shortcut = function;
+    return function;
+}
+
 uint32_t profile_frame(struct profile *profile, struct frame_key frame)
 {
     return table_intern_id(&profile->frames, (struct frame){frame});
@@ -154,7 +166,8 @@ void profile_add_edges(struct profile *profile, const struct edge *edges, size_t
 void profile_settle(struct profile *profile)
 {
     profile_add_edges(profile, profile->loose_edges.items, profile->loose_edges.count);
-    profile->loose_edges.count = 0;
+    free(profile->loose_edges.items);
+    memset(&profile->loose_edges, 0, sizeof profile->loose_edges);
 }
 
 struct cost profile_cost(const struct profile *profile, enum cost_owner table, uint32_t owner,

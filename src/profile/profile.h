@@ -18,7 +18,8 @@ struct string {
     struct string_key {
         uint64_t low, high; /* a digest of the text, which stands in for it in comparisons */
     } key;
-    struct text text; /* with a NUL after it */
+    struct text text;  /* with a NUL after it */
+    uint32_t function; /* a shortcut for profile_linker_function, or 0 */
 };
 
 /* A stretch of source. Lines and columns count from 1, the end is included, and 0 is unknown. */
@@ -134,8 +135,7 @@ struct profile {
     TABLE(struct probe) probes;
     VECTOR(struct warning) warnings;
     /* Edges that have not been looked up in `edges`, which saves hashing them twice in a profile
-     * that is only read to be added to another. Nothing but profile_add and profile_settle looks at
-     * them. */
+     * that is only read to be added to another. Everything else needs profile_settle first. */
     VECTOR(struct edge) loose_edges;
     bool overflowed; /* a sum passed 2^63-1: see profile_check */
     uint32_t overflowed_function;
@@ -176,6 +176,8 @@ static inline struct text profile_symbol(const struct profile *profile, uint32_t
 
 uint32_t profile_span(struct profile *profile, struct span_key span);
 uint32_t profile_function(struct profile *profile, struct function_key function);
+/* The function that has this symbol alone, and is of this kind. */
+uint32_t profile_linker_function(struct profile *profile, uint32_t symbol, enum symbol_kind kind);
 uint32_t profile_frame(struct profile *profile, struct frame_key frame);
 
 /* The metric of that name, which is added with an unknown total if it is new. */

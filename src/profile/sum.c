@@ -46,6 +46,8 @@ static void add_empty(struct profile **last, struct profile **part)
 bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
 {
     AUTO_PROFILE *part = given;
+    if (!sum->builds.count || profile_is_empty(*vector_last(&sum->builds)))
+        profile_settle(part); /* it becomes the sum */
     if (!sum->builds.count) {
         vector_push(&sum->builds, profile_take(&part));
         return true;

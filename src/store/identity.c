@@ -1,5 +1,6 @@
 #include "store/identity.h"
 
+#include "base/pipeline.h"
 #include "base/utf8.h"
 #include "embedded.h"
 #include "profile/symbol.h"
@@ -7,11 +8,13 @@
 
 #include <xxhash.h>
 
+enum { BATCH_SIZE = 512 };
+
 /* Rows of one table, each known by a digest of what identifies it. */
 struct registry {
     struct store *store;
     sqlite3_stmt *find, *insert;
-    struct buffer identity, name, stable_name;
+    struct buffer identity;
 };
 
 static void registry_free(struct registry *registry)
@@ -19,8 +22,6 @@ static void registry_free(struct registry *registry)
     sqlite3_finalize(registry->find);
     sqlite3_finalize(registry->insert);
     buffer_free(&registry->identity);
-    buffer_free(&registry->name);
-    buffer_free(&registry->stable_name);
 }
 
 static bool registry_open(struct registry *registry, struct store *store, const char *find,
@@ -96,42 +97,119 @@ static bool identify_span(struct registry *registry, const struct profile *profi
     return find(registry, row[0], id, error) && (*id || insert(registry, row, id, error));
 }
 
-static bool identify_function(struct registry *registry, const struct profile *profile,
-                              uint32_t function, struct identities *identities, struct error *error)
+/* A function that the warehouse lacks. Most have been there since the first night. */
+struct newcomer {
+    uint32_t function;
+    struct value digest;
+};
+
+/* Demangling takes as long as inserting, so batches of newcomers are named on all cores. */
+struct naming {
+    struct registry *registry;
+    const struct profile *profile;
+    struct identities *identities;
+    VECTOR(struct newcomer) newcomers;
+    size_t taken;
+    struct error *error;
+};
+
+struct named_batch {
+    const struct newcomer *first;
+    size_t count;
+    struct buffer names[BATCH_SIZE], stable_names[BATCH_SIZE];
+};
+
+static bool find_function(struct naming *naming, uint32_t function)
 {
+    const struct profile *profile = naming->profile;
     const struct function_key *key = &profile->functions.items[function].key;
+    struct buffer *identity = &naming->registry->identity;
+    int64_t *id = &naming->identities->functions[function];
+    buffer_add_decimal(identity, key->kind);
+    add_part(identity, profile_symbol(profile, function).data);
+    add_part(identity, profile_string(profile, key->module));
+    add_span(identity, profile, key->span);
+    struct value digest = take_digest(identity);
+    if (!find(naming->registry, digest, id, naming->error))
+        return false;
+    if (!*id)
+        vector_push(&naming->newcomers, (struct newcomer){function, digest});
+    return true;
+}
+
+static bool take_batch(void *context, void *job)
+{
+    struct naming *naming = context;
+    struct named_batch *batch = job;
+    size_t left = naming->newcomers.count - naming->taken;
+    batch->first = naming->newcomers.items + naming->taken;
+    naming->taken += batch->count = left < BATCH_SIZE ? left : BATCH_SIZE;
+    return left;
+}
+
+static void name_batch(void *context, void *job)
+{
+    const struct naming *naming = context;
+    struct named_batch *batch = job;
+    for (size_t i = 0; i < batch->count; i++)
+        function_names(naming->profile, batch->first[i].function, &batch->names[i],
+                       &batch->stable_names[i]);
+}
+
+static bool insert_function(struct naming *naming, struct newcomer newcomer, const char *name,
+                            const char *stable_name)
+{
+    const struct profile *profile = naming->profile;
+    const struct function_key *key = &profile->functions.items[newcomer.function].key;
     const struct span_key *span = &profile->spans.items[key->span].key;
     const char *module = profile_string(profile, key->module);
-    struct text symbol = profile_symbol(profile, function);
-    int64_t *id = &identities->functions[function];
-
-    buffer_add_decimal(&registry->identity, key->kind);
-    add_part(&registry->identity, symbol.data);
-    add_part(&registry->identity, module);
-    add_span(&registry->identity, profile, key->span);
-    struct value digest = take_digest(&registry->identity);
-    if (!find(registry, digest, id, error))
-        return false;
-    if (*id) /* as most are, which saves demangling them every night */
-        return true;
-
-    function_names(profile, function, &registry->name, &registry->stable_name);
-    const char *name = buffer_string(&registry->name),
-               *stable_name = buffer_string(&registry->stable_name);
-    add_part(&registry->identity, stable_name);
-    add_part(&registry->identity, module);
-    const struct value row[] = {digest,
-                                take_digest(&registry->identity),
+    struct text symbol = profile_symbol(profile, newcomer.function);
+    add_part(&naming->registry->identity, stable_name);
+    add_part(&naming->registry->identity, module);
+    const struct value row[] = {newcomer.digest,
+                                take_digest(&naming->registry->identity),
                                 value_text(symbol.data),
                                 value_text(name),
                                 value_text(strcmp(name, stable_name) ? stable_name : NULL),
                                 value_text(module),
                                 value_text(profile_string(profile, span->file)),
                                 unless_zero(span->line),
-                                unless_zero(identities->spans[key->span]),
+                                unless_zero(naming->identities->spans[key->span]),
                                 value_integer(key->kind),
                                 utf8_is_valid(symbol) ? value_null() : value_blob(symbol)};
-    return insert(registry, row, id, error);
+    return insert(naming->registry, row, &naming->identities->functions[newcomer.function],
+                  naming->error);
+}
+
+static bool insert_batch(void *context, void *job)
+{
+    struct named_batch *batch = job;
+    for (size_t i = 0; i < batch->count; i++)
+        if (!insert_function(context, batch->first[i], buffer_string(&batch->names[i]),
+                             buffer_string(&batch->stable_names[i])))
+            return false;
+    return true;
+}
+
+static void release_batch(void *job)
+{
+    struct named_batch *batch = job;
+    for (size_t i = 0; i < BATCH_SIZE; i++) {
+        buffer_free(&batch->names[i]);
+        buffer_free(&batch->stable_names[i]);
+    }
+}
+
+static bool identify_functions(struct naming naming)
+{
+    bool ok = true;
+    for (uint32_t function = 1; ok && function < naming.profile->functions.count; function++)
+        ok = find_function(&naming, function);
+    if (ok && naming.newcomers.count)
+        ok = pipeline_run((struct pipeline){&naming, sizeof(struct named_batch), take_batch,
+                                            name_batch, insert_batch, release_batch});
+    free(naming.newcomers.items);
+    return ok;
 }
 
 bool store_identify(struct store *store, const struct profile *profile,
@@ -145,9 +223,8 @@ bool store_identify(struct store *store, const struct profile *profile,
               registry_open(&functions, store, sql_write_find_function, sql_write_function, error);
     for (uint32_t span = 1; ok && span < profile->spans.count; span++)
         ok = identify_span(&spans, profile, span, &identities->spans[span], error);
-    for (uint32_t function = 1; ok && function < profile->functions.count; function++)
-        ok = identify_function(&functions, profile, function, identities, error);
-    return ok;
+    return ok &&
+           identify_functions((struct naming){&functions, profile, identities, .error = error});
 }
 
 void identities_free(struct identities *identities)

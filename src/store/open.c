@@ -169,7 +169,7 @@ static bool connect_to_read(struct store *store, struct error *error)
 static bool open_to_read(struct store *store, const struct schema *schema, struct error *error)
 {
     int version;
-    return connect_to_read(store, error) && run(store, "BEGIN", error) &&
+    return connect_to_read(store, error) && run(store, sql_open_begin_reading, error) &&
            migrate_find_version(store, schema, &version, error) &&
            (version == schema_version(schema) || migrate_a_copy(store, schema, version, error));
 }

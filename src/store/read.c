@@ -15,6 +15,7 @@ struct reader {
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans;
     struct known recent; /* function */
+    bool is_fdata;       /* whose edges stay loose: nothing else refers to them */
     bool broken;         /* a row refers to one that is not there */
 };
 
@@ -99,6 +100,7 @@ static void read_header(struct reader *reader, sqlite3_stmt *row)
                                   text(row, 4), text(row, 5), text(row, 6),   text(row, 7),
                                   text(row, 8), text(row, 9), number(row, 10)};
     reader->profile->header = header_copy(&header, &reader->profile->arena);
+    reader->is_fdata = same_string(header.format, FORMAT_FDATA);
 }
 
 static void read_metric(struct reader *reader, sqlite3_stmt *row)
@@ -139,20 +141,27 @@ static void read_block(struct reader *reader, sqlite3_stmt *row)
 static void read_edge(struct reader *reader, sqlite3_stmt *row)
 {
     struct edge edge = {.key = {.from = function(reader, row, 0),
-                                .from_fid = number(row, 1),
+
                                 .from_place = bits(row, 2),
-                                .call_offset = number(row, 3),
-                                .to_fid = number(row, 4),
+
                                 .to_place = bits(row, 6),
                                 .kind = (enum edge_kind)number(row, 7)},
                         .count = figure(row, 8),
-                        .mispredicts = figure(row, 9)};
+                        .mispredicts = sqlite3_column_int64(row, 9)};
+    if (reader->profile->shapes.count) {
+        edge.key.from_fid = number(row, 1);
+        edge.key.call_offset = number(row, 3);
+        edge.key.to_fid = number(row, 4);
+    }
     if (edge.key.kind == EDGE_BRANCH)
         edge.key.to = edge.key.from;
     else if (!reader->profile->shapes.count)
         edge.key.to = function(reader, row, 5);
     check_fid(reader, edge.key.from_fid);
-    profile_add_edge(reader->profile, edge);
+    if (reader->is_fdata)
+        vector_push(&reader->profile->loose_edges, edge);
+    else
+        profile_add_edge(reader->profile, edge);
 }
 
 /* Frames are numbered as they were in the profile that was stored, so ids are positions. */

@@ -43,7 +43,7 @@ bool store_write_run(struct store *store, struct run *run, const struct profile 
 bool store_write_provenance(struct store *store, int64_t run, const struct sources *sources,
                             const char *const *tags, size_t tag_count, struct error *error);
 
-/* The caller deletes the profile. */
+/* The caller deletes the profile. It is for sum_add, and may have loose edges. */
 struct profile *store_read_run(struct store *store, int64_t run, struct error *error);
 /* The weighted sum, rounded once. */
 struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,

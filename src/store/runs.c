@@ -1,5 +1,6 @@
 /* Lists of runs, and sums of them. */
 #include "base/json.h"
+#include "base/pipeline.h"
 #include "base/timestamp.h"
 #include "embedded.h"
 #include "profile/add.h"
@@ -112,24 +113,68 @@ static bool choose_precision(struct store *store, struct runs *runs, int64_t *pr
     return true;
 }
 
+/* While one thread reads a run, another adds up the one before it. */
+struct summing {
+    struct store *store;
+    const struct runs *runs;
+    size_t taken;
+    int64_t precision;
+    struct sum sum;
+    struct error *error;
+};
+
+struct read_run {
+    const struct run *run;
+    struct profile *profile; /* NULL if it could not be read */
+    struct error error;
+};
+
+static bool take_run(void *context, void *job)
+{
+    struct summing *summing = context;
+    struct read_run *read = job;
+    if (summing->taken == summing->runs->list.count)
+        return false;
+    read->run = &summing->runs->list.items[summing->taken++];
+    read->profile = store_read_run(summing->store, read->run->id, &read->error);
+    return true;
+}
+
+static void weigh_run(void *context, void *job)
+{
+    const struct summing *summing = context;
+    struct read_run *read = job;
+    if (read->profile && (summing->precision > 1 || read->run->weight != 1))
+        profile_scale(read->profile, (long double)read->run->weight * summing->precision, 1);
+}
+
+static bool add_run(void *context, void *job)
+{
+    struct summing *summing = context;
+    struct read_run *read = job;
+    if (read->profile &&
+        sum_add(&summing->sum, profile_take(&read->profile), read->run->name, &read->error))
+        return true;
+    *summing->error = read->error;
+    return fail_in(summing->error, read->run->name);
+}
+
+static void release_run(void *job)
+{
+    profile_delete(((struct read_run *)job)->profile);
+}
+
 struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
                                struct error *error)
 {
-    AUTO(sum) sum = {.policy = policy};
-    int64_t precision;
-    if (!choose_precision(store, runs, &precision, error))
-        return NULL;
-    FOR_EACH (run, &runs->list) {
-        struct profile *profile = store_read_run(store, run->id, error);
-        if (profile && (precision > 1 || run->weight != 1))
-            profile_scale(profile, (long double)run->weight * precision, 1);
-        if (!profile || !sum_add(&sum, profile, run->name, error)) {
-            fail_in(error, run->name);
-            return NULL;
-        }
-    }
-    struct profile *result = sum_finish(&sum, error);
-    if (result && precision > 1)
-        profile_scale(result, 1, precision);
+    struct summing summing = {store, runs, .sum.policy = policy, .error = error};
+    struct profile *result = NULL;
+    if (choose_precision(store, runs, &summing.precision, error) &&
+        pipeline_run((struct pipeline){&summing, sizeof(struct read_run), take_run, weigh_run,
+                                       add_run, release_run}))
+        result = sum_finish(&summing.sum, error);
+    sum_free(&summing.sum);
+    if (result && summing.precision > 1)
+        profile_scale(result, 1, summing.precision);
     return result;
 }

@@ -12,6 +12,11 @@ PRAGMA cache_size = -32768;
 PRAGMA page_size = 8192;
 PRAGMA auto_vacuum = FULL;
 
+-- name: begin_reading
+-- Mapping the file saves copying each page that is read.
+PRAGMA mmap_size = 2147418112;
+BEGIN;
+
 -- name: identify
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects
 FROM pragma_application_id, pragma_user_version;

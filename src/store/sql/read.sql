@@ -27,7 +27,8 @@ SELECT function_id, place, span_id, fid, count, instructions, hash, entries, eve
 FROM blocks WHERE run_id = ?;
 
 -- name: edges
-SELECT from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts
+SELECT from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count,
+       coalesce(mispredicts, -1)
 FROM edges WHERE run_id = ?;
 
 -- name: frames
