@@ -56,31 +56,53 @@ FROM diff_code WHERE base_hash IS NULL OR new_hash IS NULL
 GROUP BY coalesce(base_hash, new_hash)
 HAVING count(base_hash) = 1 AND count(new_hash) = 1;
 
--- 4. Each function's cost in each run, at the base's scale, by stable name.
-DROP TABLE IF EXISTS temp.diff_costs;
-CREATE TEMP TABLE diff_costs AS
-SELECT coalesce(new_key, f.stable_key) AS stable_key, r.is_new, r.samples_per_unit,
-       total(iif(:inclusive, c.inclusive, c.self)) / r.scale AS value
-FROM diff_runs r
-CROSS JOIN costs c ON c.run_id = r.run_id AND c.metric = :metric
-CROSS JOIN functions f ON f.id = c.function_id
-LEFT JOIN diff_renames ON old_key = f.stable_key
-WHERE r.is_new IS NOT NULL AND iif(:inclusive, c.inclusive, c.self) > iif(:all, -1, 0)
-GROUP BY 1, r.rowid;
-
--- 5. Each side's mean, and the scatter of y = ln(samples + 0.5) between the runs of a side. A run that
---    lacks a function has y = ln(0.5), so y is shifted by that and such a run adds nothing.
+-- 4. Each function's mean cost on each side, at the base's scale, by stable name.
 DROP TABLE IF EXISTS temp.diff_means;
 CREATE TEMP TABLE diff_means AS
-WITH sums AS (
-    SELECT stable_key, total(value * NOT is_new) AS base_sum, total(value * is_new) AS new_sum,
-           total(y * NOT is_new) AS base_y, total(y * is_new) AS new_y, total(y * y) AS squares
-    FROM (SELECT *, ln(2 * value * samples_per_unit + 1) AS y FROM diff_costs)
-    GROUP BY stable_key
+WITH weights AS MATERIALIZED (
+    SELECT run_id, iif(is_new, 0, 1 / base_runs / r.scale) AS to_base, iif(is_new, 1 / new_runs / r.scale, 0) AS to_new
+    FROM diff_plan CROSS JOIN diff_runs r WHERE is_new IS NOT NULL
+),
+shares AS (
+    SELECT function_id, iif(:inclusive, c.inclusive, c.self) AS value, to_base, to_new
+    FROM weights CROSS JOIN costs c ON c.run_id = weights.run_id AND c.metric = :metric
+),
+means AS (
+    SELECT coalesce(new_key, f.stable_key) AS stable_key,
+           total(value * to_base) AS base_value, total(value * to_new) AS new_value
+    FROM shares CROSS JOIN functions f ON f.id = function_id LEFT JOIN diff_renames ON old_key = f.stable_key
+    WHERE value > iif(:all, -1, 0)
+    GROUP BY 1
 )
-SELECT stable_key, base_sum / base_runs AS base_value, new_sum / new_runs AS new_value,
-       (base_sum * base_rate + new_sum * new_rate) / (base_runs + new_runs) AS samples,
-       new_y / new_runs - base_y / base_runs AS shift,
+SELECT means.*, (base_value * base_runs * base_rate + new_value * new_runs * new_rate) / (base_runs + new_runs) AS samples
+FROM means CROSS JOIN diff_plan;
+
+-- 5. The scatter of y = ln(samples + 0.5) between the runs of a side, and its shift between the sides. It is
+--    needed only of the functions that are large enough to matter, and of some hot and some cold ones.
+DROP TABLE IF EXISTS temp.diff_scatter;
+CREATE TEMP TABLE diff_scatter AS
+WITH hot AS MATERIALIZED (SELECT * FROM diff_means WHERE samples >= 25 ORDER BY samples DESC LIMIT 200),
+examined AS MATERIALIZED (
+    SELECT stable_key, base_value, new_value, samples, max(is_hot) AS is_hot, max(is_cold) AS is_cold
+    FROM (SELECT *, 1 AS is_hot, 0 AS is_cold FROM hot
+          UNION ALL SELECT *, 0, 1 FROM (SELECT * FROM diff_means WHERE samples BETWEEN 10 AND 100 LIMIT 1000)
+          UNION ALL SELECT m.*, 0, 0 FROM diff_plan CROSS JOIN diff_means m
+                    WHERE max(base_value, new_value) >= least_delta)
+    GROUP BY stable_key
+),
+logarithms AS MATERIALIZED (
+    SELECT e.*, is_new, ln(0.5 + samples_per_unit / scale * (
+               SELECT total(iif(:inclusive, c.inclusive, c.self)) FROM functions f
+               CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.run_id, :metric, f.id)
+               WHERE f.stable_key IN (e.stable_key, old_key))) AS y
+    FROM examined e LEFT JOIN diff_renames ON new_key = e.stable_key CROSS JOIN diff_runs r
+    WHERE is_new IS NOT NULL
+),
+sums AS (
+    SELECT *, total(y * NOT is_new) AS base_y, total(y * is_new) AS new_y, total(y * y) AS squares
+    FROM logarithms GROUP BY stable_key
+)
+SELECT stable_key, base_value, new_value, samples, is_hot, is_cold, new_y / new_runs - base_y / base_runs AS shift,
        max(0, squares - base_y * base_y / base_runs - new_y * new_y / new_runs) / nullif(df, 0) AS variance
 FROM diff_plan CROSS JOIN sums;
 
@@ -89,7 +111,7 @@ FROM diff_plan CROSS JOIN sums;
 DROP TABLE IF EXISTS temp.diff_noise;
 CREATE TEMP TABLE diff_noise AS
 WITH plan AS (SELECT *, pow(1 - 2.0 / (9 * max(df, 1)), 3) AS shortfall FROM diff_plan),
-hottest AS MATERIALIZED (SELECT * FROM diff_means WHERE samples >= 25 ORDER BY samples DESC LIMIT 200),
+hottest AS MATERIALIZED (SELECT * FROM diff_scatter WHERE is_hot),
 -- With one run a side there is no variance, but most functions have not changed: their shifts scatter as much.
 centre AS MATERIALIZED (
     SELECT iif(count(*) < 20, 0,
@@ -98,7 +120,7 @@ centre AS MATERIALIZED (
 ),
 cold AS MATERIALIZED (
     SELECT coalesce(variance, pow(shift - usual_shift, 2) / 2) * samples AS x
-    FROM centre, diff_means WHERE samples BETWEEN 10 AND 100 LIMIT 1000
+    FROM centre, diff_scatter WHERE is_cold
 ),
 clusters AS MATERIALIZED (
     SELECT max(1, iif((SELECT count(*) FROM cold) < 20, 1,
@@ -126,7 +148,7 @@ FROM plan, clusters, learned;
 DROP TABLE IF EXISTS temp.diff_tested;
 CREATE TEMP TABLE diff_tested AS
 WITH large AS MATERIALIZED (
-    SELECT m.* FROM diff_plan CROSS JOIN diff_means m WHERE max(base_value, new_value) >= least_delta AND samples > 0
+    SELECT s.* FROM diff_plan CROSS JOIN diff_scatter s WHERE max(base_value, new_value) >= least_delta AND samples > 0
 ),
 earlier AS (
     SELECT stable_key, r.position, ln(total(iif(:inclusive, c.inclusive, c.self)) / r.scale) AS y

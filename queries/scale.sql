@@ -18,7 +18,7 @@ WITH measured AS MATERIALIZED (
     CROSS JOIN totals t ON t.run_id = chosen.value AND t.metric = :metric
     CROSS JOIN metrics m ON m.name = t.metric
 ),
-yardstick AS (SELECT * FROM measured WHERE run_id = :base ->> '$[#-1]'),
+yardstick AS MATERIALIZED (SELECT * FROM measured WHERE run_id = :base ->> '$[#-1]'),
 -- Only the hottest: start-up code runs equally often in a short run and a long one.
 hottest AS (
     SELECT c.function_id

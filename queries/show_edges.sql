@@ -13,7 +13,8 @@ summed AS (
     FROM chosen
     CROSS JOIN runs r ON r.id = chosen.run_id AND r.format IN ('fdata', 'yaml')
     LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'
-    CROSS JOIN edges e ON e.run_id = r.id AND e.from_id IN (SELECT value FROM json_each(:functions))
+    CROSS JOIN edges e ON e.run_id = r.id AND e.kind_id IN (0, 1, 2, 3)
+                      AND e.from_id IN (SELECT value FROM json_each(:functions))
     LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, e.from_id, e.from_fid)
     GROUP BY shape.hash, iif(r.format = 'fdata', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id
 )

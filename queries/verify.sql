@@ -31,8 +31,8 @@ dangling (run_id, name, target) AS (
     UNION SELECT run_id, 'frame_costs', 'frame' FROM frame_costs c
           WHERE NOT EXISTS (SELECT 1 FROM frames WHERE run_id = c.run_id AND id = c.frame_id)
     UNION SELECT run_id, 'edge_costs', 'edge' FROM edge_costs c
-          WHERE NOT EXISTS (SELECT 1 FROM edges e WHERE (e.run_id, e.from_id, e.from_fid, e.from_place, e.call_offset, e.to_fid, e.to_id)
-                                                      = (c.run_id, c.from_id, 0, c.from_place, 0, 0, c.to_id))
+          WHERE NOT EXISTS (SELECT 1 FROM edges e WHERE (e.run_id, e.kind_id, e.from_id, e.from_fid, e.from_place, e.call_offset, e.to_fid, e.to_id)
+                                                      = (c.run_id, 1, c.from_id, 0, c.from_place, 0, 0, c.to_id))
     UNION SELECT run_id, 'block_costs', 'block' FROM block_costs c
           WHERE NOT EXISTS (SELECT 1 FROM blocks b WHERE (b.run_id, b.function_id, b.fid, b.place, b.span_id)
                                                        = (c.run_id, c.function_id, 0, c.place, c.span_id))

@@ -163,7 +163,7 @@ CREATE TABLE edges (
     kind        TEXT GENERATED ALWAYS AS (CASE kind_id
                     WHEN 0 THEN 'branch' WHEN 1 THEN 'call' WHEN 2 THEN 'return' ELSE 'memory'
                 END),              -- branch, call, return or memory
-    PRIMARY KEY (run_id, from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id)
+    PRIMARY KEY (run_id, kind_id, from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place)
 ) STRICT, WITHOUT ROWID;
 
 -- A node of a run's call tree.
@@ -251,12 +251,13 @@ CREATE TRIGGER delete_run AFTER DELETE ON runs BEGIN
 END;
 
 -- The sizes of a typical warehouse, in place of ANALYZE: with them the planner starts from
--- `functions` when a view is filtered by function, and no index on long names is needed.
+-- `functions` when a view is filtered by function, and no index on long names is needed. The size of
+-- `costs` is overstated, or the planner would read all of it to build a Bloom filter for a join.
 ANALYZE sqlite_schema;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
     ('runs', 'sqlite_autoindex_runs_1', '365 1 1'),
     ('totals', 'totals', '1000 3 1'),
     ('functions', 'sqlite_autoindex_functions_1', '20000 1'),
     ('functions', 'functions_by_stable_key', '20000 1'),
-    ('costs', 'costs', '20000000 60000 20000 1');
+    ('costs', 'costs', '1000000000000000000 60000 20000 1');
 ANALYZE sqlite_schema;

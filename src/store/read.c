@@ -145,7 +145,7 @@ static void read_edge(struct reader *reader, sqlite3_stmt *row)
                                 .from_place = bits(row, 2),
 
                                 .to_place = bits(row, 6),
-                                .kind = (enum edge_kind)number(row, 7)},
+                                .kind = (enum edge_kind)(number(row, 7) % (EDGE_MEMORY + 1))},
                         .count = figure(row, 8),
                         .mispredicts = sqlite3_column_int64(row, 9)};
     if (reader->profile->shapes.count) {

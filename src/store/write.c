@@ -180,11 +180,26 @@ static bool write_costs(const struct writer *writer, enum cost_owner table, cons
                         writer->error);
 }
 
+/* The table's key has the kind first, so that a run's calls lie together. */
+static uint32_t *order_edges_by_kind(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    AUTO_FREE uint32_t *by_function = order_edges(profile, writer->ranks);
+    uint32_t *order = allocate(profile->edges.count, sizeof *order);
+    size_t next[EDGE_MEMORY + 1] = {0};
+    FOR_EACH (edge, &profile->edges)
+        for (size_t later = edge->key.kind + 1; later < COUNT_OF(next); later++)
+            next[later]++;
+    for (size_t i = 0; i < profile->edges.count; i++)
+        order[next[profile->edges.items[by_function[i]].key.kind]++] = by_function[i];
+    return order;
+}
+
 static bool write_records(const struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     AUTO_FREE uint32_t *blocks = order_blocks(profile, writer->ranks);
-    AUTO_FREE uint32_t *edges = order_edges(profile, writer->ranks);
+    AUTO_FREE uint32_t *edges = order_edges_by_kind(writer);
     const struct bulk tables[] = {
         {sql_write_shapes, profile->shapes.count, NULL, describe_shape, writer},
         {sql_write_blocks, profile->blocks.count, blocks, describe_block, writer},
