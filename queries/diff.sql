@@ -71,8 +71,7 @@ means AS (
     SELECT coalesce(new_key, f.stable_key) AS stable_key,
            total(value * to_base) AS base_value, total(value * to_new) AS new_value
     FROM shares CROSS JOIN functions f ON f.id = function_id LEFT JOIN diff_renames ON old_key = f.stable_key
-    WHERE value > iif(:all, -1, 0)
-    GROUP BY 1
+    GROUP BY 1 HAVING max(value) > iif(:all, -1, 0)
 )
 SELECT means.*, (base_value * base_runs * base_rate + new_value * new_runs * new_rate) / (base_runs + new_runs) AS samples
 FROM means CROSS JOIN diff_plan;
@@ -153,7 +152,7 @@ WITH large AS MATERIALIZED (
 earlier AS (
     SELECT stable_key, r.position, ln(total(iif(:inclusive, c.inclusive, c.self)) / r.scale) AS y
     FROM diff_plan CROSS JOIN large CROSS JOIN functions f USING (stable_key) CROSS JOIN diff_runs r
-    CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.run_id, :metric, f.id)
+    CROSS JOIN costs c ON c.run_id = r.run_id AND c.metric = :metric AND c.function_id = f.id
     WHERE r.is_new IS NULL AND abs(new_value - base_value) >= least_delta
     GROUP BY stable_key, r.position
 ),
@@ -236,7 +235,7 @@ verdicts AS (
                    WHEN old_key IS NOT NULL THEN 'moved'
                    WHEN kind = 'exact' AND base_value = 0 AND new_value > 0 THEN 'added'
                    ELSE 'unchanged' END AS verdict,
-           coalesce(:all, 0) OR is_change OR is_rename OR (came_or_went AND kind = 'exact') AS is_listed
+           is_change OR is_rename OR (came_or_went AND kind = 'exact') AS is_notable
     FROM judged
 )
 SELECT f.stable_name AS function,
@@ -247,9 +246,9 @@ SELECT f.stable_name AS function,
        verdict, NULL AS cause,
        (SELECT stable_name FROM functions WHERE stable_key = old_key) AS counterpart,
        base_hash <> new_hash AS code_changed, z, f.symbol, f.module,
-       v.stable_key, is_listed, is_change OR has_faded AS may_have_moved
+       v.stable_key, is_notable, coalesce(:all, 0) OR is_notable AS is_listed, is_change OR has_faded AS may_have_moved
 FROM verdicts v
 CROSS JOIN functions f ON f.id = (SELECT max(id) FROM functions WHERE stable_key = v.stable_key)
 LEFT JOIN diff_code USING (stable_key)
-WHERE is_listed OR has_faded
+WHERE :all OR is_notable OR has_faded
 ORDER BY abs(new_value - base_value) DESC, f.stable_name;

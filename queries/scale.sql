@@ -32,9 +32,8 @@ well_measured AS MATERIALIZED (
 their_costs AS MATERIALIZED (
     SELECT measured.run_id, stable_key, total(c.self) AS value
     FROM well_measured CROSS JOIN functions f USING (stable_key) CROSS JOIN measured
-    CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (measured.run_id, :metric, f.id)
-    WHERE c.self > 0
-    GROUP BY stable_key, measured.run_id
+    CROSS JOIN costs c ON c.run_id = measured.run_id AND c.metric = :metric AND c.function_id = f.id
+    GROUP BY stable_key, measured.run_id HAVING value > 0
 ),
 ratios AS (
     SELECT run_id, value / max(iif(run_id = :base ->> '$[#-1]', value, 0)) OVER (PARTITION BY stable_key) AS ratio

@@ -15,18 +15,21 @@ rules AS MATERIALIZED (
     FROM metrics WHERE name = :metric
 ),
 summed AS MATERIALIZED (
-    SELECT c.function_id,
-           iif(by_maximum, max(c.self), CAST(sum(c.self * weight) + rounding AS INTEGER)) AS self,
-           CAST(sum(c.inclusive * weight) + rounding AS INTEGER) AS inclusive
-    FROM rules CROSS JOIN chosen CROSS JOIN costs c USING (run_id)
+    SELECT c.function_id, sum(c.self * weight) AS self, max(c.self) AS highest, sum(c.inclusive * weight) AS inclusive
+    FROM chosen CROSS JOIN costs c USING (run_id)
     WHERE c.metric = :metric
     GROUP BY c.function_id
 ),
+figures AS NOT MATERIALIZED (
+    SELECT function_id, iif(by_maximum, highest, CAST(self + rounding AS INTEGER)) AS self,
+           CAST(inclusive + rounding AS INTEGER) AS inclusive
+    FROM rules CROSS JOIN summed
+),
 -- Names are long, so look them up only for the functions that can make the list.
 listed AS (
-    SELECT *, iif(:inclusive, inclusive, self) AS cost FROM summed
+    SELECT *, iif(:inclusive, inclusive, self) AS cost FROM figures
     WHERE :limit IS NULL OR coalesce(cost >= (
-        SELECT iif(:inclusive, inclusive, self) FROM summed
+        SELECT iif(:inclusive, inclusive, self) FROM figures
         ORDER BY 1 DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1), 1)
 )
 SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.symbol, f.id) AS rank,

@@ -252,12 +252,13 @@ END;
 
 -- The sizes of a typical warehouse, in place of ANALYZE: with them the planner starts from
 -- `functions` when a view is filtered by function, and no index on long names is needed. The size of
--- `costs` is overstated, or the planner would read all of it to build a Bloom filter for a join.
+-- `costs` is overstated, or the planner may read all of it to build a Bloom filter for a join.
+-- tests/test_query_plans.py notices if it still does.
 ANALYZE sqlite_schema;
 INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
     ('runs', 'sqlite_autoindex_runs_1', '365 1 1'),
     ('totals', 'totals', '1000 3 1'),
     ('functions', 'sqlite_autoindex_functions_1', '20000 1'),
     ('functions', 'functions_by_stable_key', '20000 1'),
-    ('costs', 'costs', '1000000000000000000 60000 20000 1');
+    ('costs', 'costs', '4000000000 60000 20000 1');
 ANALYZE sqlite_schema;

@@ -68,13 +68,15 @@ static void publish_by_verdict(const struct rows *judged, struct comparison *com
 {
     VECTOR(uint32_t) listed = {0};
     for (size_t rank = 0; rank < VERDICT_COUNT; rank++) {
-        size_t before = listed.count;
-        for (uint32_t row = 0; row < rows_count(judged); row++)
-            if (same_string(rows_string(judged, row, "verdict"), verdict_names[rank]) &&
-                rows_integer(judged, row, "is_listed"))
-                vector_push(&listed, row);
-        rows_set(&comparison->summary, 0, verdict_names[rank],
-                 value_integer((int64_t)(listed.count - before)));
+        int64_t notable = 0; /* the same with --all as without */
+        for (uint32_t row = 0; row < rows_count(judged); row++) {
+            if (!same_string(rows_string(judged, row, "verdict"), verdict_names[rank]) ||
+                !rows_integer(judged, row, "is_listed"))
+                continue;
+            vector_push(&listed, row);
+            notable += rows_integer(judged, row, "is_notable");
+        }
+        rows_set(&comparison->summary, 0, verdict_names[rank], value_integer(notable));
     }
     publish(judged, listed.items, listed.count, &comparison->functions);
     free(listed.items);
