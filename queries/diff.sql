@@ -60,8 +60,9 @@ HAVING count(base_hash) = 1 AND count(new_hash) = 1;
 DROP TABLE IF EXISTS temp.diff_means;
 CREATE TEMP TABLE diff_means AS
 WITH weights AS MATERIALIZED (
-    SELECT run_id, iif(is_new, 0, 1 / base_runs / r.scale) AS to_base, iif(is_new, 1 / new_runs / r.scale, 0) AS to_new
-    FROM diff_plan CROSS JOIN diff_runs r WHERE is_new IS NOT NULL
+    SELECT run_id, (NOT is_new) / (SELECT base_runs FROM diff_plan) / scale AS to_base,
+           is_new / (SELECT new_runs FROM diff_plan) / scale AS to_new
+    FROM diff_runs WHERE is_new IS NOT NULL
 ),
 shares AS (
     SELECT function_id, iif(:inclusive, c.inclusive, c.self) AS value, to_base, to_new
@@ -149,12 +150,13 @@ CREATE TEMP TABLE diff_tested AS
 WITH large AS MATERIALIZED (
     SELECT s.* FROM diff_plan CROSS JOIN diff_scatter s WHERE max(base_value, new_value) >= least_delta AND samples > 0
 ),
-earlier AS (
-    SELECT stable_key, r.position, ln(total(iif(:inclusive, c.inclusive, c.self)) / r.scale) AS y
-    FROM diff_plan CROSS JOIN large CROSS JOIN functions f USING (stable_key) CROSS JOIN diff_runs r
-    CROSS JOIN costs c ON c.run_id = r.run_id AND c.metric = :metric AND c.function_id = f.id
+earlier AS MATERIALIZED (
+    SELECT stable_key, r.position, ln((
+               SELECT sum(iif(:inclusive, c.inclusive, c.self)) FROM functions f
+               CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.run_id, :metric, f.id)
+               WHERE f.stable_key = large.stable_key) / r.scale) AS y
+    FROM diff_plan CROSS JOIN large CROSS JOIN diff_runs r
     WHERE r.is_new IS NULL AND abs(new_value - base_value) >= least_delta
-    GROUP BY stable_key, r.position
 ),
 steps AS (SELECT stable_key, abs(y - lag(y) OVER (PARTITION BY stable_key ORDER BY position)) AS step FROM earlier),
 own_noise AS MATERIALIZED (

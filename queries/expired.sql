@@ -3,7 +3,7 @@
 --   :older_than   in days
 --   :detail_only  1 to leave out those that have lost their detail already
 --   :series       by default all
-SELECT series, name, build, taken_at, id
+SELECT series, name, build, taken_at, id AS run_id
 FROM (SELECT *, row_number() OVER (PARTITION BY series ORDER BY taken_at DESC, id DESC) AS age_rank FROM runs)
 WHERE coalesce(:keep_last, :older_than) IS NOT NULL
   AND age_rank > coalesce(:keep_last, 0)

@@ -30,14 +30,15 @@ well_measured AS MATERIALIZED (
     SELECT DISTINCT stable_key FROM hottest CROSS JOIN functions f ON f.id = function_id
 ),
 their_costs AS MATERIALIZED (
-    SELECT measured.run_id, stable_key, total(c.self) AS value
-    FROM well_measured CROSS JOIN functions f USING (stable_key) CROSS JOIN measured
-    CROSS JOIN costs c ON c.run_id = measured.run_id AND c.metric = :metric AND c.function_id = f.id
-    GROUP BY stable_key, measured.run_id HAVING value > 0
+    SELECT run_id, stable_key,
+           (SELECT total(c.self) FROM functions f
+            CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (measured.run_id, :metric, f.id)
+            WHERE f.stable_key = well_measured.stable_key) AS value
+    FROM well_measured CROSS JOIN measured
 ),
 ratios AS (
     SELECT run_id, value / max(iif(run_id = :base ->> '$[#-1]', value, 0)) OVER (PARTITION BY stable_key) AS ratio
-    FROM their_costs
+    FROM their_costs WHERE value > 0
 ),
 medians AS MATERIALIZED (
     SELECT run_id, avg(ratio) AS ratio

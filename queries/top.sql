@@ -39,7 +39,7 @@ SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.symbol, 
        (SELECT CAST(sum(c.self * weight) + rounding AS INTEGER)
         FROM chosen CROSS JOIN costs c USING (run_id)
         WHERE c.metric = 'calls' AND c.function_id = f.id) AS calls,
-       f.module, f.file, f.line, f.id
+       f.module, f.file, f.line, f.id AS function_id
 FROM rules CROSS JOIN listed CROSS JOIN functions f ON f.id = listed.function_id
 ORDER BY rank
 LIMIT coalesce(:limit, -1);

@@ -43,7 +43,7 @@ static bool delete_expired(struct session *session, const struct rows *expired)
 {
     AUTO(runs) runs = {0};
     for (size_t row = 0; row < rows_count(expired); row++)
-        runs_add(&runs, (struct run){.id = rows_integer(expired, row, "id")});
+        runs_add(&runs, (struct run){.id = rows_integer(expired, row, "run_id")});
     return session_query(session,
                          settings.detail_only ? sql_edit_delete_detail : sql_edit_delete_runs,
                          PARAMETERS({"runs", runs_ids(&runs)}), NULL) &&
@@ -72,7 +72,8 @@ static bool run(struct session *session)
     if ((count && !settings.dry_run && !delete_expired(session, &expired)) ||
         !session_finish(session))
         return false;
-    if (count || !session_prints_for_people(session))
+    rows_truncate(&expired, session_limit(session, SIZE_MAX));
+ if (count || !session_prints_for_people(session))
         print_rows(session, &expired, layout);
     say("%s %s%zu run%s", settings.dry_run ? "would delete" : "deleted",
         settings.detail_only ? "the detail of " : "", count, plural(count));
@@ -87,7 +88,7 @@ const struct command prune_command = {
         "each series is pruned on its own.\n",
     .examples = "profdb prune --keep-last 30 --detail-only\n"
                 "profdb prune --older-than 365 --keep-last 10 --dry-run\n",
-    .shared = WITH_SERIES | WITH_FORMAT,
+    .shared = WITH_SERIES | WITH_FORMAT | WITH_LIMIT,
     .options = options,
     .run = run,
 };

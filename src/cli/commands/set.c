@@ -39,7 +39,8 @@ static bool list(struct session *session, const char *name)
         return false;
     if (name && !rows_count(&members))
         return fail(&session->error, "there is no set '%s'", name);
-    print_rows(session, &members, layout);
+    rows_truncate(&members, session_limit(session, SIZE_MAX));
+ print_rows(session, &members, layout);
     return true;
 }
 
@@ -113,7 +114,7 @@ const struct command set_command = {
                 "profdb set week load-test --add --weight 0.5\n"
                 "profdb set week --delete\n",
     .most_operands = 2,
-    .shared = WITH_SERIES | WITH_FORMAT,
+    .shared = WITH_SERIES | WITH_FORMAT | WITH_LIMIT,
     .options = options,
     .run = run,
 };

@@ -16,7 +16,8 @@ static bool run(struct session *session)
         !session_finish(session))
         return false;
     size_t count = rows_count(&problems);
-    if (count || !session_prints_for_people(session))
+    rows_truncate(&problems, session_limit(session, SIZE_MAX));
+ if (count || !session_prints_for_people(session))
         print_rows(session, &problems, layout);
     if (count)
         return fail_for(
@@ -33,6 +34,6 @@ const struct command verify_command = {
     .details = "Lists the problems, and exits with 1 if there are any.\n",
     .examples = "profdb verify\n"
                 "profdb verify --db backup.db --format json\n",
-    .shared = WITH_FORMAT,
+    .shared = WITH_FORMAT | WITH_LIMIT,
     .run = run,
 };
