@@ -40,7 +40,7 @@ def test_steps_are_found_on_their_night_and_spikes_are_not(profdb, factors, expe
 
 def test_size_and_length_of_a_change(profdb):
     store_factors(profdb, "222233335555")
-    assert [(row["delta_pct"], row["nights"]) for row in profdb.rows("changes")] == \
+    assert [(row["delta_pct"], row["runs"]) for row in profdb.rows("changes")] == \
         [(pytest.approx(50, abs=3), 4), (pytest.approx(67, abs=3), 4)]
     assert [row["run"] for row in profdb.rows("changes", "-n1")] == ["n09"]
 

@@ -25,7 +25,8 @@ struct report_data {
 
 /* Starts a member of the object. */
 void data_key(struct report_data *data, const char *key);
-/* Adds some columns of the first `limit` rows as {"columns": [...], "rows": [[...]], "count": N}.
+/* Adds some columns of the first `limit` rows as {"columns": [...], "rows": [[...]], "count": N}. A
+ * column NAME=OTHER is called NAME there.
  */
 void data_rows(struct report_data *data, const struct rows *rows, const char *columns,
                size_t limit);

@@ -74,7 +74,7 @@ static bool list_costliest(struct report_data *data, struct value metric, bool i
         return false;
     for (size_t row = 0; row < rows_count(&ranking); row++)
         if (!inclusive || rows_integer(&ranking, row, "inclusive"))
-            list_function(data, rows_integer(&ranking, row, "id"));
+            list_function(data, rows_integer(&ranking, row, "function_id"));
     return true;
 }
 
@@ -88,12 +88,12 @@ static bool add_costs(struct report_data *data, struct value metric)
     FOR_EACH (column, &ranking.columns)
         rows_add_column(&listed, *column);
     for (size_t row = 0; row < rows_count(&ranking); row++)
-        if (table_find(&data->functions, rows_integer(&ranking, row, "id")))
+        if (table_find(&data->functions, rows_integer(&ranking, row, "function_id")))
             for (size_t i = 0; i < ranking.columns.count; i++)
                 rows_add(&listed, rows_row(&ranking, row)[i]);
     json_add_value(&data->json, metric);
     buffer_printf(&data->json, ":{\"functions\":%zu,\"listed\":", rows_count(&ranking));
-    data_rows(data, &listed, "id rank self inclusive", SIZE_MAX);
+    data_rows(data, &listed, "id=function_id rank self inclusive", SIZE_MAX);
     buffer_add(&data->json, "}");
     return true;
 }
@@ -190,7 +190,7 @@ bool data_add_trends(struct report_data *data)
         !store_query(data->store, query_runs, PARAMETERS({"runs", nights}), &rows, data->error))
         return false;
     data_key(data, "nights");
-    data_rows(data, &rows, "id name build taken_at", SIZE_MAX);
+    data_rows(data, &rows, "id=run_id name build taken_at", SIZE_MAX);
     rows_keep_last(&changes, data->room / 5);
     data_key(data, "changes");
     data_rows(data, &changes, "run build function verdict cause before after delta_pct impact_pct",

@@ -19,8 +19,9 @@ void data_rows(struct report_data *data, const struct rows *rows, const char *co
     VECTOR(const char *) names = {0};
     buffer_add(json, "{\"columns\":[");
     for (struct text rest = text_of(columns); rest.size;) {
-        struct text name = text_take_word(&rest);
+        struct text source = text_take_word(&rest), name = text_take_until(&source, "=");
         json_add_string(json, name);
+        name = source.size ? source : name;
         buffer_add(json, rest.size ? "," : "],\"rows\":[");
         vector_push(&names, arena_copy(&arena, name.data, name.size));
     }
@@ -69,7 +70,7 @@ static bool add_overview(struct report_data *data)
     data_key(data, "metric");
     json_add_value(&data->json, data->metric);
     data_key(data, "runs");
-    data_rows(data, &runs, "id series name build taken_at format tags", SIZE_MAX);
+    data_rows(data, &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
     data_key(data, "metrics");
     data_rows(data, &data->metrics, "metric unit kind combine total", SIZE_MAX);
     return true;
