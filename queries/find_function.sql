@@ -1,7 +1,19 @@
 -- The functions of some runs that a user may mean, by the closest kind of match that any has.
 --   :runs     a JSON array of run ids
 --   :pattern  a symbol, a name, a name without its parameters, a glob, or a name without its outer scopes
-WITH matches AS MATERIALIZED (
+WITH exact AS MATERIALIZED (
+    SELECT id FROM functions f
+    WHERE (symbol = :pattern OR name = :pattern OR stable_form = :pattern) AND EXISTS (
+        SELECT 1 FROM json_each(:runs) chosen
+        CROSS JOIN totals t ON t.run_id = chosen.value
+        CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id))
+),
+-- The looser kinds of match are slow to test, and of no use if there is an exact one.
+candidates AS (
+    SELECT id FROM exact
+    UNION ALL SELECT id FROM (SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM exact)) CROSS JOIN functions
+),
+matches AS MATERIALIZED (
     SELECT f.id, f.symbol, f.name, f.stable_name, f.stable_key, f.module, f.file, f.line,
            CASE WHEN f.symbol = :pattern THEN 1
                 WHEN f.name = :pattern OR f.stable_name = :pattern THEN 2
@@ -9,10 +21,8 @@ WITH matches AS MATERIALIZED (
                 WHEN f.name GLOB :pattern OR f.symbol GLOB :pattern THEN 4
                 WHEN instr(f.name || '(', '::' || :pattern || '(') THEN 5
            END AS distance
-    FROM functions f
-    -- A quick test that every kind of match passes.
-    WHERE (f.symbol = :pattern OR instr(f.name, :pattern) OR f.stable_form = :pattern OR :pattern GLOB '*[*?[]*')
-      AND distance IS NOT NULL AND EXISTS (
+    FROM candidates CROSS JOIN functions f USING (id)
+    WHERE distance IS NOT NULL AND EXISTS (
         SELECT 1 FROM json_each(:runs) chosen
         CROSS JOIN totals t ON t.run_id = chosen.value
         CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id))

@@ -14,25 +14,29 @@ rules AS MATERIALIZED (
             FROM chosen CROSS JOIN totals t USING (run_id) WHERE t.metric = :metric) AS total
     FROM metrics WHERE name = :metric
 ),
-summed AS MATERIALIZED (
-    SELECT c.function_id, sum(c.self * weight) AS self, max(c.self) AS highest, sum(c.inclusive * weight) AS inclusive
-    FROM chosen CROSS JOIN costs c USING (run_id)
-    WHERE c.metric = :metric
-    GROUP BY c.function_id
+-- A function can make the list only if some run gives it its share of the Nth cost in the last run.
+bar AS MATERIALIZED (
+    SELECT (iif(:inclusive, inclusive, self) * coalesce(:weights ->> '$[#-1]', 1) - 1.0) / json_array_length(:runs) AS least
+    FROM costs
+    WHERE run_id = :runs ->> '$[#-1]' AND metric = :metric AND :limit AND NOT (SELECT by_maximum FROM rules)
+    ORDER BY iif(:inclusive, inclusive, self) DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1
 ),
-figures AS NOT MATERIALIZED (
-    SELECT function_id, iif(by_maximum, highest, CAST(self + rounding AS INTEGER)) AS self,
-           CAST(inclusive + rounding AS INTEGER) AS inclusive
-    FROM rules CROSS JOIN summed
+contenders AS MATERIALIZED (
+    SELECT DISTINCT function_id FROM chosen CROSS JOIN costs USING (run_id)
+    WHERE metric = :metric
+      AND coalesce(iif(:inclusive, inclusive, self), 0) * weight >= coalesce((SELECT least FROM bar), 0)
 ),
--- Names are long, so look them up only for the functions that can make the list.
-listed AS (
-    SELECT *, iif(:inclusive, inclusive, self) AS cost FROM figures
-    WHERE :limit IS NULL OR coalesce(cost >= (
-        SELECT iif(:inclusive, inclusive, self) FROM figures
-        ORDER BY 1 DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1), 1)
+listed AS MATERIALIZED (
+    SELECT function_id,
+           (SELECT iif(by_maximum, max(self), CAST(sum(self * weight) + rounding AS INTEGER))
+            FROM chosen CROSS JOIN costs c USING (run_id)
+            WHERE metric = :metric AND c.function_id = contenders.function_id) AS self,
+           (SELECT CAST(sum(inclusive * weight) + rounding AS INTEGER)
+            FROM chosen CROSS JOIN costs c USING (run_id)
+            WHERE metric = :metric AND c.function_id = contenders.function_id) AS inclusive
+    FROM rules CROSS JOIN contenders
 )
-SELECT row_number() OVER (ORDER BY cost DESC, inclusive DESC, f.name, f.symbol, f.id) AS rank,
+SELECT row_number() OVER (ORDER BY iif(:inclusive, inclusive, self) DESC, inclusive DESC, f.name, f.symbol, f.id) AS rank,
        f.name AS function, f.symbol,
        self, iif(by_maximum, NULL, iif(total, 100.0 * self / total, 0.0 * self)) AS self_pct,
        inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct,

@@ -89,6 +89,8 @@ bool pipeline_run(struct pipeline pipeline)
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     int64_t started = 0, wanted = thread_count() - 1;
+    if (pipeline.most_threads && wanted >= pipeline.most_threads)
+        wanted = pipeline.most_threads - 1;
     while (started < wanted && !pthread_create(&helpers[started], &attributes, run_jobs, &progress))
         started++;
     pthread_attr_destroy(&attributes);

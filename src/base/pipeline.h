@@ -16,6 +16,7 @@ struct pipeline {
     void (*work)(void *context, void *job);
     bool (*fold)(void *context, void *job); /* false to stop: later jobs are not folded */
     void (*release)(void *job);             /* once a thread, at its end */
+    int most_threads;                       /* optional, for work that is mostly serial */
 };
 
 /* Returns whether every fold succeeded. $PROFDB_THREADS overrides the number of threads. */

@@ -1,12 +1,25 @@
 #include "base/table.h"
 
-enum { FIRST_SIZE = 32 };
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { FIRST_SIZE = 32, HUGE_PAGE = 2 * 1024 * 1024 };
+
+/* Look-ups land anywhere in a large table, and with small pages most of them would miss the TLB. */
+static void *with_huge_pages(void *memory, size_t size)
+{
+    size_t offset = (uintptr_t)memory % (size_t)getpagesize();
+    if (size >= HUGE_PAGE)
+        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+    return memory;
+}
 
 void *table_grow(void *items, struct table_index *index, size_t item_size)
 {
     size_t size = index->size ? index->size * 2 : FIRST_SIZE;
     struct table_slot *slots =
         memory_check(size <= UINT32_MAX ? calloc(size, sizeof *slots) : NULL);
+    with_huge_pages(slots, size * sizeof *slots);
     for (size_t i = 0; i < index->size; i++) {
         if (!index->slots[i].number)
             continue;
@@ -18,7 +31,7 @@ void *table_grow(void *items, struct table_index *index, size_t item_size)
     free(index->slots);
     index->slots = slots;
     index->size = size;
-    return reallocate(items, size / 2, item_size);
+    return with_huge_pages(reallocate(items, size / 2, item_size), size / 2 * item_size);
 }
 
 size_t table_forget(struct table_index *index, size_t count)

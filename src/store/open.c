@@ -190,6 +190,9 @@ struct store *store_open_with(const char *path, struct store_options options,
 {
     if (path && options.access != STORE_CREATE && !check_exists(path, error))
         return NULL;
+    /* Statistics of memory put a lock around each allocation. This does nothing after the first
+     * time. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     struct store *store = allocate(1, sizeof *store);
     store->path = memory_check(strdup(path ?: "temporary warehouse"));
     store->options = options;

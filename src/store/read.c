@@ -14,15 +14,17 @@ struct reader {
     struct profile *profile;
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans;
-    struct known recent; /* function */
-    bool is_fdata;       /* whose edges stay loose: nothing else refers to them */
-    bool broken;         /* a row refers to one that is not there */
+    struct known source; /* of the last edge */
+
+    bool broken; /* a row refers to one that is not there */
 };
 
 static void reader_free(struct reader *reader)
 {
     sqlite3_finalize(reader->function_by_id);
     sqlite3_finalize(reader->span_by_id);
+    sqlite3_create_function(reader->store->db, "take_edge", -1, SQLITE_UTF8, NULL, NULL, NULL,
+                            NULL);
     table_free(&reader->functions);
     table_free(&reader->spans);
     profile_delete(reader->profile);
@@ -76,12 +78,9 @@ static uint32_t span(struct reader *reader, sqlite3_stmt *referrer, int column)
     return known->position;
 }
 
-static uint32_t function(struct reader *reader, sqlite3_stmt *referrer, int column)
+static uint32_t function_with_id(struct reader *reader, int64_t id)
 {
     sqlite3_stmt *row = reader->function_by_id;
-    int64_t id = sqlite3_column_int64(referrer, column);
-    if (id == reader->recent.key)
-        return reader->recent.position;
     struct known *known = table_intern(&reader->functions, (struct known){id, 0});
     if (id && !known->position && look_up(reader, row, id)) {
         struct function read = {.key = {string(reader, row, 0), string(reader, row, 2),
@@ -90,8 +89,12 @@ static uint32_t function(struct reader *reader, sqlite3_stmt *referrer, int colu
         read.name = string(reader, row, 4);
         known->position = table_intern_id(&reader->profile->functions, read);
     }
-    reader->recent = *known;
     return known->position;
+}
+
+static uint32_t function(struct reader *reader, sqlite3_stmt *referrer, int column)
+{
+    return function_with_id(reader, sqlite3_column_int64(referrer, column));
 }
 
 static void read_header(struct reader *reader, sqlite3_stmt *row)
@@ -100,7 +103,6 @@ static void read_header(struct reader *reader, sqlite3_stmt *row)
                                   text(row, 4), text(row, 5), text(row, 6),   text(row, 7),
                                   text(row, 8), text(row, 9), number(row, 10)};
     reader->profile->header = header_copy(&header, &reader->profile->arena);
-    reader->is_fdata = same_string(header.format, FORMAT_FDATA);
 }
 
 static void read_metric(struct reader *reader, sqlite3_stmt *row)
@@ -141,27 +143,46 @@ static void read_block(struct reader *reader, sqlite3_stmt *row)
 static void read_edge(struct reader *reader, sqlite3_stmt *row)
 {
     struct edge edge = {.key = {.from = function(reader, row, 0),
+                                .from_fid = number(row, 1),
+                                .call_offset = number(row, 3),
+                                .to_fid = number(row, 4),
 
                                 .from_place = bits(row, 2),
 
                                 .to_place = bits(row, 6),
                                 .kind = (enum edge_kind)(number(row, 7) % (EDGE_MEMORY + 1))},
                         .count = figure(row, 8),
-                        .mispredicts = sqlite3_column_int64(row, 9)};
-    if (reader->profile->shapes.count) {
-        edge.key.from_fid = number(row, 1);
-        edge.key.call_offset = number(row, 3);
-        edge.key.to_fid = number(row, 4);
-    }
+                        .mispredicts = figure(row, 9)};
     if (edge.key.kind == EDGE_BRANCH)
         edge.key.to = edge.key.from;
     else if (!reader->profile->shapes.count)
         edge.key.to = function(reader, row, 5);
     check_fid(reader, edge.key.from_fid);
-    if (reader->is_fdata)
-        vector_push(&reader->profile->loose_edges, edge);
-    else
-        profile_add_edge(reader->profile, edge);
+    profile_add_edge(reader->profile, edge);
+}
+
+/* fdata has by far the most edges. They are handed to this aggregate, which takes a third less time
+ * than stepping from row to row, and stay loose, because nothing else refers to them. */
+static void take_fdata_edge(sqlite3_context *call, int count, sqlite3_value **row)
+{
+    (void)count;
+    struct reader *reader = sqlite3_user_data(call);
+    int64_t from = sqlite3_value_int64(row[0]), to = sqlite3_value_int64(row[2]);
+    if (from != reader->source.key)
+        reader->source = (struct known){from, function_with_id(reader, from)};
+    struct edge *edge = vector_extend(&reader->profile->loose_edges);
+    edge->key = (struct edge_key){
+        reader->source.position,
+        to == from ? reader->source.position : function_with_id(reader, to),
+        (uint64_t)sqlite3_value_int64(row[1]), (uint64_t)sqlite3_value_int64(row[3]),
+        .kind = (enum edge_kind)(sqlite3_value_int(row[4]) & EDGE_MEMORY)};
+    edge->count = sqlite3_value_int64(row[5]);
+    edge->mispredicts = edge->key.kind == EDGE_MEMORY ? UNKNOWN : sqlite3_value_int64(row[6]);
+}
+
+static void finish_taking(sqlite3_context *call)
+{
+    (void)call;
 }
 
 /* Frames are numbered as they were in the profile that was stored, so ids are positions. */
@@ -241,12 +262,17 @@ static bool read_part(struct reader *reader, const struct part *part, int64_t ru
                       struct error *error)
 {
     AUTO_STATEMENT *statement = NULL;
-    if (!statement_prepare(reader->store, part->sql, &statement, error))
+    bool is_taken =
+        part->read == read_edge && same_string(reader->profile->header.format, FORMAT_FDATA);
+
+    if (!statement_prepare(reader->store, is_taken ? sql_read_fdata_edges : part->sql, &statement,
+                           error))
         return false;
     sqlite3_bind_int64(statement, 1, run);
     int status;
     while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-        part->read(reader, statement);
+        if (!is_taken)
+            part->read(reader, statement);
     if (status != SQLITE_DONE)
         return store_fail(reader->store, error);
     return !reader->broken ||
@@ -256,6 +282,11 @@ static bool read_part(struct reader *reader, const struct part *part, int64_t ru
 struct profile *store_read_run(struct store *store, int64_t run, struct error *error)
 {
     AUTO(reader) reader = {.store = store, .profile = profile_new()};
+    if (sqlite3_create_function(store->db, "take_edge", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY,
+                                &reader, NULL, take_fdata_edge, finish_taking) != SQLITE_OK) {
+        store_fail(store, error);
+        return NULL;
+    }
     bool ok = statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
               statement_prepare(store, sql_read_span, &reader.span_by_id, error);
     for (size_t i = 0; ok && i < COUNT_OF(parts); i++)

@@ -171,7 +171,7 @@ struct profile *store_read_sum(struct store *store, struct runs *runs, enum conf
     struct profile *result = NULL;
     if (choose_precision(store, runs, &summing.precision, error) &&
         pipeline_run((struct pipeline){&summing, sizeof(struct read_run), take_run, weigh_run,
-                                       add_run, release_run}))
+                                       add_run, release_run, .most_threads = 2}))
         result = sum_finish(&summing.sum, error);
     sum_free(&summing.sum);
     if (result && summing.precision > 1)

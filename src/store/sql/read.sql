@@ -27,9 +27,11 @@ SELECT function_id, place, span_id, fid, count, instructions, hash, entries, eve
 FROM blocks WHERE run_id = ?;
 
 -- name: edges
-SELECT from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count,
-       coalesce(mispredicts, -1)
+SELECT from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts
 FROM edges WHERE run_id = ?;
+
+-- name: fdata_edges
+SELECT take_edge(from_id, from_place, to_id, to_place, kind_id, count, mispredicts) FROM edges WHERE run_id = ?;
 
 -- name: frames
 SELECT parent_id, function_id, thread, inlined FROM frames WHERE run_id = ? ORDER BY id;
