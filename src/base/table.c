@@ -14,12 +14,19 @@ static void *with_huge_pages(void *memory, size_t size)
     return memory;
 }
 
+static struct table_slot *new_slots(size_t count)
+{
+    size_t size = count * sizeof(struct table_slot);
+    void *slots = memory_check(count > UINT32_MAX ? NULL
+                               : size < HUGE_PAGE ? malloc(size)
+                                                  : aligned_alloc(HUGE_PAGE, size));
+    return memset(with_huge_pages(slots, size), 0, size);
+}
+
 void *table_grow(void *items, struct table_index *index, size_t item_size)
 {
     size_t size = index->size ? index->size * 2 : FIRST_SIZE;
-    struct table_slot *slots =
-        memory_check(size <= UINT32_MAX ? calloc(size, sizeof *slots) : NULL);
-    with_huge_pages(slots, size * sizeof *slots);
+    struct table_slot *slots = new_slots(size);
     for (size_t i = 0; i < index->size; i++) {
         if (!index->slots[i].number)
             continue;
