@@ -39,14 +39,20 @@ def in_turn(rounds: int, *tasks: Task) -> list[Cost]:
         for task, own in zip(tasks, costs):
             task.prepare()
             own.append(run(task.words))
-    return [Cost(statistics.median(cost.seconds for cost in own),
-                 statistics.median(cost.megabytes for cost in own)) for own in costs]
+    return [
+        Cost(
+            statistics.median(cost.seconds for cost in own),
+            statistics.median(cost.megabytes for cost in own),
+        )
+        for own in costs
+    ]
 
 
 def remover(*paths: Path) -> Callable[[], object]:
     def remove() -> None:
         for path in paths:
             path.unlink(missing_ok=True)
+
     return remove
 
 

@@ -15,7 +15,7 @@ FROM json_each(:scales);
 
 -- 2. Every night's cost, at one scale, of the functions that were ever large enough to matter.
 DROP TABLE IF EXISTS temp.changes_costs;
-CREATE TEMP TABLE changes_costs (stable_key, night, value, y, PRIMARY KEY (stable_key, night)) WITHOUT ROWID;
+CREATE TEMP TABLE changes_costs (stable_key INTEGER, night INTEGER, value, y, PRIMARY KEY (stable_key, night)) WITHOUT ROWID;
 INSERT INTO changes_costs
 WITH large AS MATERIALIZED (
     SELECT DISTINCT f.stable_key
@@ -50,9 +50,9 @@ FROM plan CROSS JOIN ranked
 GROUP BY stable_key;
 
 -- 4. A running median of 3 removes a one-night spike and leaves a step where it is. Running sums of it
---    give the mean of any stretch in two look-ups.
+--    give the mean of any stretch in two look-ups. (Without its types, the key would not be used for them.)
 DROP TABLE IF EXISTS temp.changes_sums;
-CREATE TEMP TABLE changes_sums (stable_key, night, y, value, PRIMARY KEY (stable_key, night)) WITHOUT ROWID;
+CREATE TEMP TABLE changes_sums (stable_key INTEGER, night INTEGER, y, value, PRIMARY KEY (stable_key, night)) WITHOUT ROWID;
 INSERT INTO changes_sums
 WITH smoothed AS (
     SELECT own.stable_key, own.night,

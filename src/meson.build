@@ -1,5 +1,6 @@
 library_sources = files(
   'base/buffer.c',
+  'base/compress.c',
   'base/error.c',
   'base/files.c',
   'base/input.c',

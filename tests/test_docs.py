@@ -80,10 +80,12 @@ def test_readme(profdb):
     assert sorted(exported.splitlines()) == sorted(merged.splitlines()) != []
 
 
-def test_demo_finds_the_regression_and_leaves_nothing(profdb):
-    shown = shell(profdb, f"PROFDB=mine.db PROFDB_PROGRAM='{profdb.program}' '{ROOT}/scripts/demo'")
+def test_demo_finds_the_regression_and_leaves_only_its_report(profdb):
+    shown = shell(profdb, f"TMPDIR=$PWD PROFDB=mine.db PROFDB_PROGRAM='{profdb.program}' "
+                          f"'{ROOT}/scripts/demo'")
     assert re.search(r"(?s)2026-11-16 +regressed .*Regressed: upperFunc .*exit status 3", shown)
-    assert [path.name for path in profdb.folder.iterdir()] == ["examples"]
+    [report] = [path for path in profdb.folder.iterdir() if path.name != "examples"]
+    assert report.suffix == ".html" and report.name in shown
 
 
 def unpack(name):

@@ -1,4 +1,4 @@
-"""A question about some runs must not cost more as other runs pile up. SQLite's steps are counted."""
+"""A question about some runs must not take SQLite more steps as other runs pile up."""
 import json
 import sqlite3
 from collections import defaultdict
@@ -12,12 +12,17 @@ FUNCTIONS = 60
 CROWD = 3000
 # These are about every run, every function or every set.
 WHOLE_WAREHOUSE = {"verify", "expired", "sets", "find_function"}
-QUERIES = sorted(path for path in (ROOT / "queries").glob("*.sql") if path.stem not in WHOLE_WAREHOUSE)
+QUERIES = sorted(
+    path for path in (ROOT / "queries").glob("*.sql") if path.stem not in WHOLE_WAREHOUSE
+)
 
 
 def profile(functions, slow=1):
-    return "".join(f"1 f{i} 4 1 f{i} 8 0 {(1000 + i) * (slow if i == 0 else 1)}\n"
-                   f"1 f{i} 9 1 f{i // 2} 0 0 {100 + i}\n" for i in range(functions))
+    return "".join(
+        f"1 f{i} 4 1 f{i} 8 0 {(1000 + i) * (slow if i == 0 else 1)}\n"
+        f"1 f{i} 9 1 f{i // 2} 0 0 {100 + i}\n"
+        for i in range(functions)
+    )
 
 
 def run_script(connection, path, parameters):
@@ -31,8 +36,16 @@ def run_script(connection, path, parameters):
 
 def steps(profdb, path):
     parameters = defaultdict(
-        lambda: None, runs="[1,2,3,4]", base="[1,2]", new="[3,4]", run=1, metric="branches",
-        functions="[1]", limit=10, callers=1)
+        lambda: None,
+        runs="[1,2,3,4]",
+        base="[1,2]",
+        new="[3,4]",
+        run=1,
+        metric="branches",
+        functions="[1]",
+        limit=10,
+        callers=1,
+    )
     counted = []
     with closing(sqlite3.connect(profdb.db)) as connection:
         connection.row_factory = sqlite3.Row
@@ -51,14 +64,20 @@ def test_queries_read_only_the_runs_that_they_are_asked_about(profdb):
 
     profdb.run("ingest", "--name", "crowd", "-", stdin=profile(CROWD))
     after = {path.name: steps(profdb, path) for path in QUERIES}
-    assert {name: (before[name], after[name]) for name in before
-            if after[name] > before[name] + CROWD / 2} == {}
+    assert {
+        name: (before[name], after[name])
+        for name in before
+        if after[name] > before[name] + CROWD / 2
+    } == {}
 
 
-@pytest.mark.parametrize("query", [
-    "SELECT * FROM call_graph WHERE run = 'a'",
-    "SELECT count(*) FROM edges WHERE run_id = 1 AND kind_id = 1",
-])
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM call_graph WHERE run = 'a'",
+        "SELECT count(*) FROM edges WHERE run_id = 1 AND kind_id = 1",
+    ],
+)
 def test_the_calls_of_a_run_are_found_without_reading_its_branches(profdb, query):
     branches = "".join(f"1 main {i + 1:x} 1 main 1 0 1\n" for i in range(CROWD))
     profdb.run("ingest", "--name", "a", "-", stdin=branches + "1 main 1 1 work 0 0 1\n")
@@ -68,3 +87,14 @@ def test_the_calls_of_a_run_are_found_without_reading_its_branches(profdb, query
         connection.set_progress_handler(lambda: counted.append(1), 1)
         assert len(connection.execute(query).fetchall()) == 1
     assert len(counted) < CROWD / 2
+
+
+@pytest.mark.parametrize("name", ["diff.sql", "changes.sql"])
+def test_comparing_takes_steps_in_proportion_to_the_functions(profdb, name):
+    counts = []
+    for functions in (FUNCTIONS, 4 * FUNCTIONS):
+        profdb.db.unlink(missing_ok=True)
+        for night, slow in enumerate([1, 1, 3, 3]):
+            profdb.run("ingest", "--name", night, "-", stdin=profile(functions, slow))
+        counts.append(steps(profdb, ROOT / "queries" / name))
+    assert counts[1] < 5 * counts[0]

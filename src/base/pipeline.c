@@ -51,9 +51,11 @@ static void *run_jobs(void *argument)
     AUTO_FREE void *job = allocate(1, pipeline->job_size);
     for (size_t turn; take(progress, job, &turn);) {
         pipeline->work(pipeline->context, job);
-        fold(progress, job, turn);
+        if (pipeline->fold)
+            fold(progress, job, turn);
     }
-    pipeline->release(job);
+    if (pipeline->release)
+        pipeline->release(job);
     return NULL;
 }
 

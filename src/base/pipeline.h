@@ -14,8 +14,8 @@ struct pipeline {
     size_t job_size; /* a job starts zeroed, and is used again for the thread's next one */
     bool (*take)(void *context, void *job); /* false when there is no more work */
     void (*work)(void *context, void *job);
-    bool (*fold)(void *context, void *job); /* false to stop: later jobs are not folded */
-    void (*release)(void *job);             /* once a thread, at its end */
+    bool (*fold)(void *context, void *job); /* optional; false to stop: later jobs are not folded */
+    void (*release)(void *job);             /* optional; once a thread, at its end */
     int most_threads;                       /* optional, for work that is mostly serial */
 };
 

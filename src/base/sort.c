@@ -1,8 +1,9 @@
 #include "base/sort.h"
 
 #include "base/memory.h"
+#include "base/pipeline.h"
 
-enum { SHORT_BUCKET = 32 };
+enum { SHORT_BUCKET = 32, BUCKETS_A_STRETCH = 512, MANY_ITEMS = 50000 };
 
 static int compare_positions(const void *a, const void *b, void *context)
 {
@@ -31,6 +32,38 @@ static void sort_bucket(struct ordering *ordering, uint32_t *positions, size_t c
     }
 }
 
+/* Buckets are independent, so stretches of them are sorted on all cores. */
+struct sorting {
+    struct ordering *ordering;
+    uint32_t *positions;
+    const size_t *ends; /* of each bucket */
+    size_t buckets, taken;
+};
+
+struct stretch {
+    size_t first, end; /* buckets */
+};
+
+static bool take_stretch(void *context, void *job)
+{
+    struct sorting *sorting = context;
+    struct stretch *stretch = job;
+    size_t left = sorting->buckets - sorting->taken;
+    stretch->first = sorting->taken;
+    stretch->end = sorting->taken += left < BUCKETS_A_STRETCH ? left : BUCKETS_A_STRETCH;
+    return left;
+}
+
+static void sort_stretch(void *context, void *job)
+{
+    const struct sorting *sorting = context;
+    const struct stretch *stretch = job;
+    for (size_t bucket = stretch->first; bucket < stretch->end; bucket++) {
+        size_t start = bucket ? sorting->ends[bucket - 1] : 0;
+        sort_bucket(sorting->ordering, sorting->positions + start, sorting->ends[bucket] - start);
+    }
+}
+
 uint32_t *sort_positions(struct ordering ordering)
 {
     size_t buckets = ordering.bucket ? ordering.buckets : 1;
@@ -45,7 +78,11 @@ uint32_t *sort_positions(struct ordering ordering)
     for (uint32_t item = 0; item < ordering.count; item++)
         positions[next[bucket_of(&ordering, item)]++] = item;
 
-    for (size_t bucket = 0, start = 0; bucket < buckets; start = next[bucket++])
-        sort_bucket(&ordering, positions + start, next[bucket] - start);
+    struct sorting sorting = {&ordering, positions, next, buckets};
+    if (ordering.count < MANY_ITEMS || buckets <= BUCKETS_A_STRETCH)
+        sort_stretch(&sorting, &(struct stretch){0, buckets});
+    else
+        pipeline_run(
+            (struct pipeline){&sorting, sizeof(struct stretch), take_stretch, sort_stretch});
     return positions;
 }

@@ -13,7 +13,7 @@ struct ordering {
     /* Optional, and much faster: the leading sort key of an item, a number below `buckets`. */
     size_t (*bucket)(const void *context, uint32_t item);
     size_t buckets;
-    /* Orders two items of one bucket. */
+    /* Orders two items of one bucket. Several threads may call it at once. */
     int (*compare)(const void *context, uint32_t a, uint32_t b);
 };
 

@@ -1,3 +1,4 @@
+#include "base/compress.h"
 #include "base/memory.h"
 #include "base/stream.h"
 
@@ -29,17 +30,8 @@ static void note_digest(struct file_stream *file, const char *bytes, size_t size
 static bool note_copy(struct file_stream *file, const char *bytes, size_t size, struct error *error)
 {
     struct buffer *copy = &file->receipt->copy;
-    ZSTD_inBuffer in = {bytes, size, 0};
-    size_t pending;
-    do {
-        ZSTD_outBuffer out = {buffer_reserve(copy, ZSTD_CStreamOutSize()), ZSTD_CStreamOutSize(),
-                              0};
-        pending =
-            ZSTD_compressStream2(file->compressor, &out, &in, size ? ZSTD_e_continue : ZSTD_e_end);
-        if (ZSTD_isError(pending))
-            return fail(error, "cannot compress: %s", ZSTD_getErrorName(pending));
-        copy->size += out.pos;
-    } while (size ? in.pos < in.size : pending > 0);
+    if (!compress_piece(file->compressor, (struct text){bytes, size}, !size, copy, error))
+        return false;
     if (!size) /* many copies may wait in memory to be stored */
         copy->data = reallocate(copy->data, copy->capacity = copy->size + 1, 1);
     return true;

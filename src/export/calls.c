@@ -2,12 +2,6 @@
 
 #include "base/sort.h"
 
-static void add(int64_t *sum, int64_t amount)
-{
-    if (amount != UNKNOWN && __builtin_add_overflow(*sum == UNKNOWN ? 0 : *sum, amount, sum))
-        *sum = INT64_MAX;
-}
-
 static struct call_key key_of(const struct profile *profile, const struct edge *edge)
 {
     return (struct call_key){edge->key.from, profile_edge_target(profile, edge)};
@@ -18,14 +12,15 @@ struct calls calls_collect(const struct profile *profile)
     struct calls calls = {.metric_count = profile->metrics.count};
     FOR_EACH (edge, &profile->edges)
         if (edge->key.kind == EDGE_CALL && key_of(profile, edge).callee)
-            add(&table_intern(&calls.pairs, (struct call){key_of(profile, edge), UNKNOWN})->count,
+            figure_add(
+                &table_intern(&calls.pairs, (struct call){key_of(profile, edge), UNKNOWN})->count,
                 edge->count);
     calls.costs = allocate(calls.pairs.count * calls.metric_count, sizeof *calls.costs);
     FOR_EACH (cost, &profile->costs[OF_EDGE]) {
         const struct call *call =
             table_find(&calls.pairs, key_of(profile, &profile->edges.items[cost->key.owner]));
         if (call)
-            add(call_cost(&calls, call, cost->key.metric), cost->inclusive);
+            figure_add(call_cost(&calls, call, cost->key.metric), cost->inclusive);
     }
     return calls;
 }

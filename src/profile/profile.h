@@ -185,20 +185,24 @@ uint32_t profile_metric(struct profile *profile, const char *name, const char *u
                         enum metric_kind kind);
 const struct metric *profile_find_metric(const struct profile *profile, const char *name);
 
-/*
- * Adds `amount` to `*sum`. UNKNOWN adds nothing, as NULL does in SQL. An overflow is not reported
- * here but noted, with the function at fault, for profile_check.
- */
+/* UNKNOWN adds nothing, as NULL does in SQL. A sum that would overflow stops at 2^63-1, and gives
+ * false. */
+static inline bool figure_add(int64_t *sum, int64_t amount)
+{
+    if (amount == UNKNOWN || !__builtin_add_overflow(*sum == UNKNOWN ? 0 : *sum, amount, sum))
+        return true;
+    *sum = INT64_MAX;
+    return false;
+}
+
+/* The same, for a figure of the profile. An overflow is noted, with the function at fault, for
+ * profile_check. */
 static inline void profile_count(struct profile *profile, uint32_t function, int64_t *sum,
                                  int64_t amount)
 {
-    if (amount == UNKNOWN)
-        return;
-    if (__builtin_add_overflow(*sum == UNKNOWN ? 0 : *sum, amount, sum)) {
-        *sum = INT64_MAX;
-        if (!profile->overflowed)
-            profile->overflowed_function = function;
+    if (!figure_add(sum, amount) && !profile->overflowed) {
         profile->overflowed = true;
+        profile->overflowed_function = function;
     }
 }
 

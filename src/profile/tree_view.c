@@ -21,22 +21,15 @@ static void arrangement_free(struct arrangement *self)
     table_free(&self->branches);
 }
 
-/* Figures of one metric never pass its total by much, so saturating loses nothing that matters. */
-static void add(int64_t *sum, int64_t amount)
-{
-    if (amount != UNKNOWN && __builtin_add_overflow(*sum == UNKNOWN ? 0 : *sum, amount, sum))
-        *sum = INT64_MAX;
-}
-
 static uint32_t grow(struct arrangement *self, uint32_t parent, struct tree_node figures)
 {
     uint32_t depth = parent ? self->branches.items[parent].node.depth + 1 : 0;
     struct branch *branch = table_intern(
         &self->branches, (struct branch){{parent, figures.function},
                                          {figures.function, depth, UNKNOWN, UNKNOWN, UNKNOWN}});
-    add(&branch->node.self, figures.self);
-    add(&branch->node.inclusive, figures.inclusive);
-    add(&branch->node.calls, figures.calls);
+    figure_add(&branch->node.self, figures.self);
+    figure_add(&branch->node.inclusive, figures.inclusive);
+    figure_add(&branch->node.calls, figures.calls);
     return table_id(&self->branches, branch);
 }
 

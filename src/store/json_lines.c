@@ -1,10 +1,9 @@
 #include "store/json_lines.h"
 
+#include "base/compress.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/output.h"
-
-#include <zstd.h>
 
 struct lines_file {
     const char *folder, *name;
@@ -37,18 +36,10 @@ static bool open_file(struct lines_file *file)
 
 static bool compress(struct lines_file *file, bool is_last)
 {
-    ZSTD_inBuffer in = {buffer_text(&file->text).data, file->text.size, 0};
-    size_t pending;
-    do {
-        ZSTD_outBuffer out = {buffer_reserve(&file->compressed, ZSTD_CStreamOutSize()),
-                              ZSTD_CStreamOutSize(), 0};
-        pending = ZSTD_compressStream2(file->compressor, &out, &in,
-                                       is_last ? ZSTD_e_end : ZSTD_e_continue);
-        if (ZSTD_isError(pending))
-            return fail(file->error, "cannot compress: %s", ZSTD_getErrorName(pending));
-        file->compressed.size = out.pos;
-        buffer_flush(&file->compressed, file->output.stream);
-    } while (is_last ? pending > 0 : in.pos < in.size);
+    if (!compress_piece(file->compressor, buffer_text(&file->text), is_last, &file->compressed,
+                        file->error))
+        return false;
+    buffer_flush(&file->compressed, file->output.stream);
     file->text.size = 0;
     return true;
 }
