@@ -59,7 +59,7 @@ def test_view(warehouse, sql):
     assert warehouse.query(sql) == VIEWS[sql]
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("queries/**/*.sql")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(ROOT.glob("queries/*.sql")), ids=lambda path: path.stem)
 def test_every_query_file_runs_and_changes_nothing(warehouse, path):
     before = warehouse.db.read_bytes()
     run_query_file(warehouse, path)

@@ -95,7 +95,9 @@ def test_backup(old, path):
     old.run("backup", path)
     assert old.rows("runs", "--db", path) == old.rows("runs")
     assert old.rows("verify", "--db", path) == []
-    assert copy.stat().st_size <= old.db.stat().st_size
+    assert old.rows("sql", "PRAGMA freelist_count", "--db", path) == [{"freelist_count": 0}]
+    # The schema's own rows are copied in another order, and may take a page more.
+    assert copy.stat().st_size <= old.db.stat().st_size + 8192
 
 
 def test_backup_refuses_what_would_ruin_a_warehouse(old):

@@ -52,6 +52,16 @@ void rows_truncate(struct rows *rows, size_t count)
         rows->cells.count = count * rows->columns.count;
 }
 
+void rows_drop_last_column(struct rows *rows)
+{
+    size_t kept = 0;
+    for (size_t cell = 0; cell < rows->cells.count; cell++)
+        if ((cell + 1) % rows->columns.count)
+            rows->cells.items[kept++] = rows->cells.items[cell];
+    rows->cells.count = kept;
+    rows->columns.count--;
+}
+
 void rows_keep_last(struct rows *rows, size_t count)
 {
     if (count < rows_count(rows))

@@ -68,6 +68,7 @@ static inline struct value *rows_row(const struct rows *rows, size_t row)
 
 /* Adds copies of rows that have the same columns, and those columns if there are none yet. */
 void rows_append(struct rows *rows, const struct rows *more);
+void rows_drop_last_column(struct rows *rows);
 /* Keep the first, or the last, `count` rows. */
 void rows_truncate(struct rows *rows, size_t count);
 void rows_keep_last(struct rows *rows, size_t count);

@@ -64,6 +64,7 @@ static bool run(struct session *session)
         {"function", NULL, STYLE_NAME},
         {0},
     };
+    rows_drop_last_column(&rows); /* function_id, which means nothing outside one warehouse */
     if (session_prints_for_people(session))
         tell_namesakes_apart(&rows);
     print_rows(session, &rows, layout);
