@@ -73,7 +73,7 @@ static bool run(struct session *session)
         !session_finish(session))
         return false;
     rows_truncate(&expired, session_limit(session, SIZE_MAX));
- if (count || !session_prints_for_people(session))
+    if (count || !session_prints_for_people(session))
         print_rows(session, &expired, layout);
     say("%s %s%zu run%s", settings.dry_run ? "would delete" : "deleted",
         settings.detail_only ? "the detail of " : "", count, plural(count));

@@ -40,7 +40,7 @@ static bool list(struct session *session, const char *name)
     if (name && !rows_count(&members))
         return fail(&session->error, "there is no set '%s'", name);
     rows_truncate(&members, session_limit(session, SIZE_MAX));
- print_rows(session, &members, layout);
+    print_rows(session, &members, layout);
     return true;
 }
 

@@ -17,7 +17,7 @@ static bool run(struct session *session)
         return false;
     size_t count = rows_count(&problems);
     rows_truncate(&problems, session_limit(session, SIZE_MAX));
- if (count || !session_prints_for_people(session))
+    if (count || !session_prints_for_people(session))
         print_rows(session, &problems, layout);
     if (count)
         return fail_for(
