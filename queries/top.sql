@@ -15,8 +15,10 @@ rules AS MATERIALIZED (
     FROM metrics WHERE name = :metric
 ),
 -- A function can make the list only if some run gives it its share of the Nth cost in the last run.
+-- The bar is a little lower than that, for what rounding and floating point may add.
 bar AS MATERIALIZED (
-    SELECT (iif(:inclusive, inclusive, self) * coalesce(:weights ->> '$[#-1]', 1) - 1.0) / json_array_length(:runs) AS least
+    SELECT (iif(:inclusive, inclusive, self) * coalesce(:weights ->> '$[#-1]', 1) * (1 - 1e-9) - 1)
+           / json_array_length(:runs) AS least
     FROM costs
     WHERE run_id = :runs ->> '$[#-1]' AND metric = :metric AND :limit AND NOT (SELECT by_maximum FROM rules)
     ORDER BY iif(:inclusive, inclusive, self) DESC LIMIT 1 OFFSET coalesce(:limit, 1) - 1

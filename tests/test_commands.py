@@ -257,3 +257,9 @@ def test_one_function_is_looked_up_in_each_run(profdb, column):
     before = steps(profdb, query)
     ingest(profdb, "b", wide)
     assert steps(profdb, query) < before + size
+
+
+@pytest.mark.parametrize("cost", [2**53 + 3, 2**62 + 700])
+def test_a_short_ranking_keeps_a_cost_that_floating_point_rounds_up(profdb, cost):
+    profdb.write("big.fdata", f"1 a 4 1 b 0 0 {cost}\n")
+    assert [row["self"] for row in profdb.rows("top", "big.fdata", "-n", 1)] == [cost]
