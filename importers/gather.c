@@ -2,13 +2,13 @@
 
 #include "base/bounds.h"
 #include "base/pipeline.h"
-#include "profile/feed.h"
 
 #include <inttypes.h>
 
 enum {
-    HEAD_SIZE = 64 * 1024,   /* what is read of a file before its format is told */
-    PIECE_SIZE = 512 * 1024, /* small enough to be parsed from the cache that it was read into */
+    HEAD_SIZE = 64 * 1024,    /* what is read of a file before its format is told */
+    PIECE_SIZE = 1024 * 1024, /* small enough to be parsed from the cache that it was read into */
+    MANY_FILES = 4,           /* with fewer, remembering branches costs more than it saves */
 };
 
 /* One input, from when it is opened until the job with its last piece is folded. */
@@ -35,6 +35,7 @@ struct gathering {
     const struct files *files;
     const struct gather_options *options;
     atomic_size_t bytes_read;
+    struct memo memo;
     /* For taking */
     size_t next_path;
     struct file *open;
@@ -135,10 +136,11 @@ static bool take(void *context, void *slot)
     return true;
 }
 
-static bool read_piece(struct job *job)
+static bool read_piece(struct gathering *self, struct job *job)
 {
+    job->feed.memo = self->files->paths.count >= MANY_FILES ? &self->memo : NULL;
     struct import import = {&job->piece, feed_begin(&job->feed, &job->file->start->header), NULL,
-                            &job->error};
+                            &job->error, &job->feed};
     return job->file->importer->read(&import) && profile_check(import.profile, &job->error);
 }
 
@@ -158,10 +160,10 @@ static bool read_whole(struct job *job)
 
 static void work(void *context, void *slot)
 {
-    const struct gathering *self = context;
+    struct gathering *self = context;
     struct job *job = slot;
     job->sum.policy = self->options->policy;
-    job->failed = job->failed || !(job->file->split ? read_piece(job) : read_whole(job));
+    job->failed = job->failed || !(job->file->split ? read_piece(self, job) : read_whole(job));
 }
 
 static void locate_warnings(struct profile *profile, const struct file *file)
@@ -274,13 +276,18 @@ bool gather(const struct files *files, const struct gather_options *options,
         allocate(options->held ? options->held->list.count : 0, sizeof(bool));
     struct gathering self = {.files = files,
                              .options = options,
+                             .memo.lock = PTHREAD_MUTEX_INITIALIZER,
                              .sum.policy = options->policy,
                              .held_seen = held_seen,
                              .gathered = gathered,
                              .error = error};
     *gathered = (struct gathered){0};
-    if (pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release}) &&
-        (options->records_only || derive_costs(&self.sum, error)))
+    bool read =
+        pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release});
+    if (read && self.sum.builds.count)
+        memo_settle(&self.memo, *vector_last(&self.sum.builds));
+    memo_free(&self.memo);
+    if (read && (options->records_only || derive_costs(&self.sum, error)))
         gathered->profile = sum_finish(&self.sum, error);
     if (!gathered->profile && files->paths.count == 1)
         fail_in(error, files->paths.items[0]);

@@ -7,19 +7,18 @@
 #pragma once
 
 #include "base/input.h"
-#include "profile/sum.h"
+#include "profile/feed.h"
 
 struct import {
     struct input *input;
     struct profile *profile; /* the one to fill in */
     struct sum *earlier;     /* those before it, where a file can hold several */
     struct error *error;
+    struct feed *feed; /* set if the input is a piece of a file, and so all in memory */
     struct {
         size_t position;
         int64_t newlines; /* before it */
     } sought;             /* where report_seek last went, so that it need not count from the top */
-    bool
-        is_piece; /* the input is a few lines of a file, so its profile can leave its edges loose */
 };
 
 struct importer {

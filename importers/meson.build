@@ -8,6 +8,7 @@ importer_sources = files(
   'bolt/call_graph.c',
   'bolt/costs.c',
   'bolt/fdata.c',
+  'bolt/skim.c',
   'bolt/yaml.c',
   'bolt/yaml_reader.c',
   'common/json_report.c',

@@ -23,6 +23,7 @@ library_sources = files(
   'profile/conflict.c',
   'profile/feed.c',
   'profile/header.c',
+  'profile/memo.c',
   'profile/order.c',
   'profile/profile.c',
   'profile/reconcile.c',

@@ -10,6 +10,7 @@
  */
 #include "base/utf8.h"
 #include "importers/bolt/costs.h"
+#include "importers/bolt/skim.h"
 #include "importers/importer.h"
 
 enum { MEMORY_KINDS = 3, LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
@@ -31,6 +32,7 @@ struct fdata {
     struct buffer recent_spelling;
     uint32_t recent_function;
     struct buffer unescaped;
+    struct edge_key last_edge;
 };
 
 static void fdata_free(struct fdata *fdata)
@@ -208,7 +210,7 @@ static bool read_record(struct fdata *fdata, struct text line)
                                           "to 2 at both ends, a memory access 3 to 5");
     /* Filled in where it lies: copying it just after it is written would stall the processor. */
     struct edge *edge = vector_extend(&profile->loose_edges);
-    edge->key =
+    fdata->last_edge = edge->key =
         (struct edge_key){from.function, to.function, from.offset, to.offset,
                           .kind = to.in_memory_record ? EDGE_MEMORY : kind_of_branch(from, to)};
     edge->mispredicts = UNKNOWN;
@@ -294,35 +296,53 @@ static bool read_last_line(struct fdata *fdata, struct text line)
 
     /* Try it on a profile of its own, so that half a record leaves no name behind. */
     AUTO_PROFILE *scratch = profile_new();
-    AUTO(fdata)
-    trial = {.import = &(struct import){import->input, scratch, NULL, import->error},
-             .sampled = fdata->sampled};
+    struct import attempt = {import->input, scratch, NULL, import->error};
+    AUTO(fdata) trial = {&attempt, fdata->sampled};
     if (read_record(&trial, line) || !trial.ran_out)
         return read_record(fdata, line);
     profile_warn(import->profile, import->input->line, "skipped the last line, which is cut short");
     return true;
 }
 
+static bool read_line(struct fdata *fdata, struct text line)
+{
+    struct import *import = fdata->import;
+    if (line.size && !is_digit(line.data[0]))
+        text_skip(&line, "\uFEFF");
+    if (line.size && !(is_digit(line.data[0]) && is_digit(line.data[line.size - 1])))
+        line = text_trim(line);
+    if (!line.size)
+        return true;
+    if (!is_digit(line.data[0]) && is_header_line(line))
+        return read_later_header(fdata, line);
+    return (import->input->unterminated ? read_last_line(fdata, line) : read_record(fdata, line)) &&
+           (!import->profile->overflowed || import_check(import));
+}
+
+static bool read_with_memo(struct fdata *fdata, struct feed *feed)
+{
+    struct input *input = fdata->import->input;
+    fdata_skim(input, feed);
+    FOR_EACH (sighting, &feed->sightings) {
+        input->line++;
+        if (sighting->outcome != SIGHTING_COUNTED && !read_line(fdata, sighting->line))
+            return false;
+        if (sighting->outcome == SIGHTING_NEW)
+            vector_push(&feed->lessons, (struct lesson){sighting->id, fdata->last_edge});
+    }
+    return true;
+}
+
 static bool read_fdata(struct import *import)
 {
-    AUTO(fdata)
-    fdata = {.import = import, .sampled = header_has_flag(&import->profile->header, "sample")};
-    for (struct text line; input_line(import->input, &line);) {
-        if (line.size && !is_digit(line.data[0]))
-            text_skip(&line, "\uFEFF");
-        if (line.size && !(is_digit(line.data[0]) && is_digit(line.data[line.size - 1])))
-            line = text_trim(line);
-        if (!line.size)
-            continue;
-        bool read;
-        if (!is_digit(line.data[0]) && is_header_line(line))
-            read = read_later_header(&fdata, line);
-        else
-            read = import->input->unterminated ? read_last_line(&fdata, line)
-                                               : read_record(&fdata, line);
-        if (!read || (import->profile->overflowed && !import_check(import)))
+    AUTO(fdata) fdata = {.import = import};
+    fdata.sampled = header_has_flag(&import->profile->header, "sample");
+    if (import->feed && import->feed->memo && !fdata.sampled &&
+        !read_with_memo(&fdata, import->feed))
+        return false;
+    for (struct text line; input_line(import->input, &line);)
+        if (!read_line(&fdata, line))
             return false;
-    }
     return true;
 }
 

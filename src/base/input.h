@@ -39,6 +39,7 @@ static inline void input_unread_line(struct input *input, struct text line)
 {
     input->position = (size_t)(line.data - input->buffer.data);
     input->line--;
+    input->unterminated = false;
 }
 
 /* All that is left, with a NUL after it. */

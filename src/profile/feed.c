@@ -1,13 +1,12 @@
 #include "profile/feed.h"
 
-#include "profile/add.h"
-
 struct profile *feed_begin(struct feed *feed, const struct header *header)
 {
     if (!feed->profile) {
         feed->profile = profile_new();
         vector_push(&feed->functions, 0);
     }
+    feed->sightings.count = 0;
     feed->profile->header = header_copy(header, &feed->profile->arena);
     return feed->profile;
 }
@@ -19,12 +18,27 @@ static uint32_t copy_function(struct profile *sum, const struct profile *part, u
     return profile_function(sum, key);
 }
 
-static void rename_ends(const struct feed *feed, struct edge *edges, size_t count)
+static void rename_ends(const struct feed *feed, struct edge_key *edge)
 {
-    for (size_t i = 0; i < count; i++) {
-        edges[i].key.from = feed->functions.items[edges[i].key.from];
-        edges[i].key.to = feed->functions.items[edges[i].key.to];
-    }
+    edge->from = feed->functions.items[edge->from];
+    edge->to = feed->functions.items[edge->to];
+}
+
+static void move_edges(const struct feed *feed, struct profile *sum, struct edge *edges,
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        rename_ends(feed, &edges[i].key);
+    profile_add_edges(sum, edges, count);
+}
+
+static void move_lessons(struct feed *feed, const struct profile *sum)
+{
+    FOR_EACH (lesson, &feed->lessons)
+        rename_ends(feed, &lesson->edge);
+    if (feed->lessons.count)
+        memo_learn(feed->memo, sum, feed->lessons.items, feed->lessons.count);
+    feed->lessons.count = 0;
 }
 
 static void move_records(struct feed *feed, struct profile *sum)
@@ -37,37 +51,37 @@ static void move_records(struct feed *feed, struct profile *sum)
         block->key.function = feed->functions.items[block->key.function];
         profile_add_block(sum, *block);
     }
-    rename_ends(feed, part->edges.items, part->edges.count);
-    rename_ends(feed, part->loose_edges.items, part->loose_edges.count);
-    profile_add_edges(sum, part->edges.items, part->edges.count);
-    profile_add_edges(sum, part->loose_edges.items, part->loose_edges.count);
+    move_edges(feed, sum, part->edges.items, part->edges.count);
+    move_edges(feed, sum, part->loose_edges.items, part->loose_edges.count);
+    move_lessons(feed, sum);
     table_clear(&part->blocks);
     table_clear(&part->edges);
     part->loose_edges.count = 0;
 }
 
+static bool has_records(const struct feed *feed)
+{
+    FOR_EACH (sighting, &feed->sightings)
+        if (sighting->outcome == SIGHTING_COUNTED)
+            return true;
+    const struct profile *part = feed->profile;
+    return part->blocks.count || part->edges.count || part->loose_edges.count;
+}
+
 bool feed_pass_on(struct feed *feed, struct sum *sum, const char *path, struct error *error)
 {
-    struct profile *part = feed->profile;
-    bool has_records = part->blocks.count || part->edges.count || part->loose_edges.count;
-
-    /* The header and the warnings go the usual way, with all its checks. A function goes with them
-     * if there are records, because the header of an empty profile does not count. */
-    struct profile *envoy = profile_new();
-    envoy->header = header_copy(&part->header, &envoy->arena);
-    profile_add_warnings(envoy, part);
-    part->warnings.count = 0;
-    if (has_records)
-        copy_function(envoy, part, 1);
-    if (!sum_add(sum, envoy, path, error))
+    struct profile *build = sum_add_header(sum, feed->profile, has_records(feed), path, error);
+    if (!build)
         return false;
-    if (has_records)
-        move_records(feed, *vector_last(&sum->builds));
-    return profile_check(*vector_last(&sum->builds), error);
+    feed->profile->warnings.count = 0;
+    move_records(feed, build);
+    return profile_check(build, error);
 }
 
 void feed_free(struct feed *feed)
 {
     profile_delete(feed->profile);
     free(feed->functions.items);
+    free(feed->sightings.items);
+    free(feed->lessons.items);
 }

@@ -6,11 +6,15 @@
  */
 #pragma once
 
+#include "profile/memo.h"
 #include "profile/sum.h"
 
 struct feed {
     struct profile *profile;
     VECTOR(uint32_t) functions; /* their positions in the sum, for as many as it has been given */
+    struct memo *memo;          /* optional */
+    VECTOR(struct sighting) sightings; /* the piece's lines, if there is a memo */
+    VECTOR(struct lesson) lessons;     /* for the memo, from those lines */
 };
 
 /* The profile that the next piece is read into. */

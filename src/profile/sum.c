@@ -43,6 +43,12 @@ static void add_empty(struct profile **last, struct profile **part)
     profile_add_warnings(*last, empty);
 }
 
+static void blame_warnings(struct profile *build, size_t first, const char *path)
+{
+    for (size_t i = first; i < build->warnings.count; i++)
+        build->warnings.items[i].path = arena_string(&build->arena, path);
+}
+
 bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
 {
     AUTO_PROFILE *part = given;
@@ -70,9 +76,27 @@ bool sum_add(struct sum *sum, struct profile *given, const char *path, struct er
 
     size_t first_new = build->warnings.count + part->warnings.count;
     profile_add(build, part, NULL);
-    for (size_t i = first_new; i < build->warnings.count; i++)
-        build->warnings.items[i].path = arena_string(&build->arena, path);
+    blame_warnings(build, first_new, path);
     return profile_check(build, error);
+}
+
+struct profile *sum_add_header(struct sum *sum, const struct profile *part, bool has_records,
+                               const char *path, struct error *error)
+{
+    if (!sum->builds.count)
+        vector_push(&sum->builds, profile_new());
+    struct profile *build = *vector_last(&sum->builds);
+    profile_add_warnings(build, part);
+    if (profile_is_empty(build) && (has_records || !build->header.format)) {
+        build->header = header_copy(&part->header, &build->arena);
+    } else if (has_records) {
+        if (!header_check(&build->header, &part->header, error))
+            return NULL;
+        size_t first_new = build->warnings.count;
+        header_add(build, &part->header);
+        blame_warnings(build, first_new, path);
+    }
+    return build;
 }
 
 struct profile *sum_finish(struct sum *sum, struct error *error)

@@ -17,6 +17,10 @@ struct sum {
 
 /* Takes over `part`, even on failure. `path`, if given, is blamed for the warnings that arise. */
 bool sum_add(struct sum *sum, struct profile *part, const char *path, struct error *error);
+/* The same for the header and warnings alone, in a format without shapes. Returns the profile that
+ * the caller adds the records to, or NULL. */
+struct profile *sum_add_header(struct sum *sum, const struct profile *part, bool has_records,
+                               const char *path, struct error *error);
 /* Hands over the result, which is an empty profile if nothing was added, or returns NULL. */
 struct profile *sum_finish(struct sum *sum, struct error *error);
 void sum_free(struct sum *sum);
