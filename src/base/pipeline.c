@@ -7,24 +7,34 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 #include <sys/resource.h>
 
 /* Taking and folding are serial, so more threads than this add memory but no speed. */
 enum { USEFUL_THREADS = 8, MOST_THREADS = 64, STACK_SIZE = 8 * 1024 * 1024 };
 
 struct progress {
-    const struct pipeline *pipeline;
+    struct pipeline *pipeline;
     pthread_mutex_t taking, folding;
     pthread_cond_t folded_one;
     size_t taken, folded;
     atomic_bool stopped;
 };
 
+static bool take_batch(struct pipeline *pipeline, struct range *batch)
+{
+    struct range *rest = &pipeline->items;
+    *batch = (struct range){rest->first, MIN(rest->first + pipeline->batch_size, rest->end)};
+    rest->first = batch->end;
+    return batch->first < batch->end;
+}
+
 static bool take(struct progress *progress, void *job, size_t *turn)
 {
-    const struct pipeline *pipeline = progress->pipeline;
+    struct pipeline *pipeline = progress->pipeline;
     pthread_mutex_lock(&progress->taking);
-    bool taken = !progress->stopped && pipeline->take(pipeline->context, job);
+    bool taken = !progress->stopped && (pipeline->take ? pipeline->take(pipeline->context, job)
+                                                       : take_batch(pipeline, job));
     *turn = progress->taken;
     progress->taken += taken;
     pthread_mutex_unlock(&progress->taking);
@@ -71,13 +81,15 @@ static int64_t threads_wanted(void)
 
 /* Under `ulimit -v`, each thread needs room for a buffer that has doubled past the largest
  * document, and for its own stack and heap. */
-static int64_t thread_count(void)
+static int64_t thread_count(const struct pipeline *pipeline)
 {
+    if (!pipeline->take && pipeline->items.end - pipeline->items.first <= pipeline->batch_size)
+        return 1;
     struct rlimit cap = {RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &cap);
-    int64_t wanted = threads_wanted(),
-            room = (int64_t)(cap.rlim_cur / (3 * MEBIBYTE * LIMIT_DOCUMENT_MIB));
-    return wanted < room ? wanted : room ?: 1;
+    int64_t wanted = threads_wanted(), most = pipeline->most_threads ?: MOST_THREADS;
+    int64_t room = (int64_t)(cap.rlim_cur / (3 * MEBIBYTE * LIMIT_DOCUMENT_MIB));
+    return MIN(MIN(wanted, most), MAX(room, 1));
 }
 
 bool pipeline_run(struct pipeline pipeline)
@@ -90,9 +102,7 @@ bool pipeline_run(struct pipeline pipeline)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    int64_t started = 0, wanted = thread_count() - 1;
-    if (pipeline.most_threads && wanted >= pipeline.most_threads)
-        wanted = pipeline.most_threads - 1;
+    int64_t started = 0, wanted = thread_count(&pipeline) - 1;
     while (started < wanted && !pthread_create(&helpers[started], &attributes, run_jobs, &progress))
         started++;
     pthread_attr_destroy(&attributes);

@@ -9,6 +9,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Items `first` to `end` - 1 of some array. */
+struct range {
+    size_t first, end;
+};
+
 struct pipeline {
     void *context;
     size_t job_size; /* a job starts zeroed, and is used again for the thread's next one */
@@ -17,6 +22,10 @@ struct pipeline {
     bool (*fold)(void *context, void *job); /* optional; false to stop: later jobs are not folded */
     void (*release)(void *job);             /* optional; once a thread, at its end */
     int most_threads;                       /* optional, for work that is mostly serial */
+    /* In place of `take`: each job starts with a struct range, which gets the next batch of these.
+     */
+    struct range items;
+    size_t batch_size;
 };
 
 /* Returns whether every fold succeeded. $PROFDB_THREADS overrides the number of threads. */

@@ -21,21 +21,9 @@ const char *value_as_string(struct value value)
     return value.type == VALUE_TEXT ? value.text.data : NULL;
 }
 
-static struct value owned(struct rows *rows, struct value value)
-{
-    if (value.type == VALUE_TEXT || value.type == VALUE_BLOB)
-        value.text.data = arena_copy(&rows->arena, value.text.data, value.text.size);
-    return value;
-}
-
 void rows_add_column(struct rows *rows, const char *name)
 {
     vector_push(&rows->columns, arena_string(&rows->arena, name));
-}
-
-void rows_add(struct rows *rows, struct value value)
-{
-    vector_push(&rows->cells, owned(rows, value));
 }
 
 void rows_free(struct rows *rows)
@@ -96,5 +84,5 @@ void rows_set(struct rows *rows, size_t row, const char *column, struct value va
 {
     struct value *cell = find_cell(rows, row, column);
     if (cell)
-        *cell = owned(rows, value);
+        *cell = rows_own(rows, value);
 }

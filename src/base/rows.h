@@ -52,9 +52,21 @@ struct rows {
 };
 
 void rows_add_column(struct rows *rows, const char *name);
-/* Adds the next cell, with a copy of its text. */
-void rows_add(struct rows *rows, struct value value);
 void rows_free(struct rows *rows);
+
+/* The value, with a copy of its text that lasts as long as the rows. */
+static inline struct value rows_own(struct rows *rows, struct value value)
+{
+    if (value.type == VALUE_TEXT || value.type == VALUE_BLOB)
+        value.text.data = arena_copy(&rows->arena, value.text.data, value.text.size);
+    return value;
+}
+
+/* Adds the next cell. */
+static inline void rows_add(struct rows *rows, struct value value)
+{
+    vector_push(&rows->cells, rows_own(rows, value));
+}
 
 static inline size_t rows_count(const struct rows *rows)
 {

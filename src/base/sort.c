@@ -37,27 +37,12 @@ struct sorting {
     struct ordering *ordering;
     uint32_t *positions;
     const size_t *ends; /* of each bucket */
-    size_t buckets, taken;
 };
-
-struct stretch {
-    size_t first, end; /* buckets */
-};
-
-static bool take_stretch(void *context, void *job)
-{
-    struct sorting *sorting = context;
-    struct stretch *stretch = job;
-    size_t left = sorting->buckets - sorting->taken;
-    stretch->first = sorting->taken;
-    stretch->end = sorting->taken += left < BUCKETS_A_STRETCH ? left : BUCKETS_A_STRETCH;
-    return left;
-}
 
 static void sort_stretch(void *context, void *job)
 {
     const struct sorting *sorting = context;
-    const struct stretch *stretch = job;
+    const struct range *stretch = job;
     for (size_t bucket = stretch->first; bucket < stretch->end; bucket++) {
         size_t start = bucket ? sorting->ends[bucket - 1] : 0;
         sort_bucket(sorting->ordering, sorting->positions + start, sorting->ends[bucket] - start);
@@ -78,11 +63,9 @@ uint32_t *sort_positions(struct ordering ordering)
     for (uint32_t item = 0; item < ordering.count; item++)
         positions[next[bucket_of(&ordering, item)]++] = item;
 
-    struct sorting sorting = {&ordering, positions, next, buckets};
-    if (ordering.count < MANY_ITEMS || buckets <= BUCKETS_A_STRETCH)
-        sort_stretch(&sorting, &(struct stretch){0, buckets});
-    else
-        pipeline_run(
-            (struct pipeline){&sorting, sizeof(struct stretch), take_stretch, sort_stretch});
+    struct sorting sorting = {&ordering, positions, next};
+    pipeline_run((struct pipeline){
+        &sorting, sizeof(struct range), .work = sort_stretch, .items = {0, buckets},
+        .batch_size = ordering.count < MANY_ITEMS ? buckets : BUCKETS_A_STRETCH});
     return positions;
 }

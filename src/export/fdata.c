@@ -11,7 +11,6 @@ struct fdata_writer {
     struct export *export;
     struct text *names;      /* of each function: escaped, and with a space on either side */
     uint32_t *ranks, *order; /* of functions, and of edges */
-    size_t taken;            /* edges */
     int failure;             /* errno, on whichever thread it was */
     struct arena arena;
 };
@@ -74,26 +73,16 @@ static void write_samples(const struct fdata_writer *writer)
 
 /* Edges are put into words on all cores, a page of them at a time, and written in order. */
 struct page {
-    size_t first, end;
+    struct range edges;
     struct buffer branches, accesses;
 };
-
-static bool take_page(void *context, void *job)
-{
-    struct fdata_writer *writer = context;
-    struct page *page = job;
-    size_t left = writer->export->profile->edges.count - writer->taken;
-    page->first = writer->taken;
-    page->end = writer->taken += left < EDGES_A_PAGE ? left : EDGES_A_PAGE;
-    return left;
-}
 
 static void fill_page(void *context, void *job)
 {
     const struct fdata_writer *writer = context;
     struct page *page = job;
     const struct edge *edges = writer->export->profile->edges.items;
-    for (size_t i = page->first; i < page->end; i++) {
+    for (size_t i = page->edges.first; i < page->edges.end; i++) {
         const struct edge *edge = &edges[writer->order[i]];
         bool memory = edge->key.kind == EDGE_MEMORY;
         struct buffer *text = memory ? &page->accesses : &page->branches;
@@ -141,8 +130,9 @@ static bool write_fdata(struct export *export)
     escape_names(&writer);
     write_samples(&writer);
     buffer_flush(&export->text, export->stream);
-    if (!pipeline_run((struct pipeline){&writer, sizeof(struct page), take_page, fill_page,
-                                        write_page, release_page}))
+    if (!pipeline_run((struct pipeline){&writer, sizeof(struct page), NULL, fill_page, write_page,
+                                        release_page, .items = {0, export->profile->edges.count},
+                                        .batch_size = EDGES_A_PAGE}))
         errno = writer.failure; /* the stream remembers that a write failed, but not why */
     return true;
 }

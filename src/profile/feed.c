@@ -32,7 +32,7 @@ static void move_edges(const struct feed *feed, struct profile *sum, struct edge
     profile_add_edges(sum, edges, count);
 }
 
-static void move_lessons(struct feed *feed, const struct profile *sum)
+static void move_lessons(struct feed *feed, struct profile *sum)
 {
     FOR_EACH (lesson, &feed->lessons)
         rename_ends(feed, &lesson->edge);

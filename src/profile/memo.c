@@ -34,13 +34,12 @@ void memo_count(struct memo *memo, struct sighting *sightings, size_t count)
     pthread_mutex_unlock(&memo->lock);
 }
 
-void memo_learn(struct memo *memo, const struct profile *sum, const struct lesson *lessons,
-                size_t count)
+void memo_learn(struct memo *memo, struct profile *sum, const struct lesson *lessons, size_t count)
 {
     pthread_mutex_lock(&memo->lock);
     for (size_t i = 0; i < count; i++)
         memo->spellings.items[lessons[i].id].number =
-            table_id(&sum->edges, table_find(&sum->edges, lessons[i].edge)) + 1;
+            profile_add_edge(sum, (struct edge){lessons[i].edge, 0, 0}) + 1;
     pthread_mutex_unlock(&memo->lock);
 }
 

@@ -111,3 +111,17 @@ uint32_t *order_edges(const struct profile *profile, const uint32_t *ranks)
         profile, ranks,
         (struct ordering){profile->edges.count, .bucket = edge_bucket, .compare = compare_edges});
 }
+
+static size_t edge_bucket_by_kind(const void *context, uint32_t edge)
+{
+    const struct order *order = context;
+    const struct edge_key *key = &order->profile->edges.items[edge].key;
+    return key->kind * order->profile->functions.count + order->ranks[key->from];
+}
+
+uint32_t *order_edges_by_kind(const struct profile *profile, const uint32_t *ranks)
+{
+    const struct order order = {profile, ranks};
+    return sort_positions((struct ordering){profile->edges.count, &order, edge_bucket_by_kind,
+                                            EDGE_KINDS * profile->functions.count, compare_edges});
+}

@@ -10,6 +10,8 @@
 uint32_t *order_blocks(const struct profile *profile, const uint32_t *ranks);
 uint32_t *order_edges(const struct profile *profile, const uint32_t *ranks);
 uint32_t *order_shapes(const struct profile *profile);
+/* All branches first, then the calls, and so on. It needs ranks. */
+uint32_t *order_edges_by_kind(const struct profile *profile, const uint32_t *ranks);
 
 /* Ranks from positions in sorted order, which it frees. */
 uint32_t *order_to_ranks(uint32_t *positions, size_t count);

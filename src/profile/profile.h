@@ -85,6 +85,7 @@ struct block {
 };
 
 enum edge_kind { EDGE_BRANCH, EDGE_CALL, EDGE_RETURN, EDGE_MEMORY };
+enum { EDGE_KINDS = EDGE_MEMORY + 1 };
 
 /* A YAML call names its target by `to_fid` alone: see profile_edge_target. */
 struct edge {

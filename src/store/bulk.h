@@ -3,14 +3,12 @@
 
 #include "store/store.h"
 
-enum { BULK_MOST_COLUMNS = 16 };
-
 struct bulk {
     const char *sql; /* an INSERT that ends in one row of question marks */
     size_t count;
     const uint32_t *order; /* of the items; NULL for their own */
-    /* Gives one item's values. Text among them must outlive the insertion. */
-    void (*describe)(const void *context, uint32_t item, struct value *row);
+    /* Adds one item's values to the cells of `rows`. Two threads may call it at once. */
+    void (*describe)(const void *context, uint32_t item, struct rows *rows);
     const void *context;
 };
 

@@ -150,7 +150,7 @@ static void read_edge(struct reader *reader, sqlite3_stmt *row)
                                 .from_place = bits(row, 2),
 
                                 .to_place = bits(row, 6),
-                                .kind = (enum edge_kind)(number(row, 7) % (EDGE_MEMORY + 1))},
+                                .kind = (enum edge_kind)(number(row, 7) % EDGE_KINDS)},
                         .count = figure(row, 8),
                         .mispredicts = figure(row, 9)};
     if (edge.key.kind == EDGE_BRANCH)

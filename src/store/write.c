@@ -44,78 +44,78 @@ static struct value string(const struct writer *writer, uint32_t id)
     return value_text(profile_string(writer->profile, id));
 }
 
-static void describe_shape(const void *context, uint32_t item, struct value *row)
+static void describe_shape(const void *context, uint32_t item, struct rows *row)
 {
     const struct writer *writer = context;
     const struct shape *shape = &writer->profile->shapes.items[item];
-    *row++ = writer->run;
-    *row++ = function_id(writer, shape->function);
-    *row++ = value_integer(shape->key);
-    *row++ = pattern(shape->hash);
-    *row++ = value_integer(shape->nblocks);
-    *row++ = value_integer(shape->entries);
-    *row = value_integer(shape->external_entries);
+    rows_add(row, writer->run);
+    rows_add(row, function_id(writer, shape->function));
+    rows_add(row, value_integer(shape->key));
+    rows_add(row, pattern(shape->hash));
+    rows_add(row, value_integer(shape->nblocks));
+    rows_add(row, value_integer(shape->entries));
+    rows_add(row, value_integer(shape->external_entries));
 }
 
-static void describe_block(const void *context, uint32_t item, struct value *row)
+static void describe_block(const void *context, uint32_t item, struct rows *row)
 {
     const struct writer *writer = context;
     const struct block *block = &writer->profile->blocks.items[item];
     bool is_basic = writer->profile->shapes.count;
-    *row++ = writer->run;
-    *row++ = function_id(writer, block->key.function);
-    *row++ = value_integer(block->key.fid);
-    *row++ = pattern(block->key.place);
-    *row++ = value_integer(writer->ids.spans[block->key.span]);
-    *row++ = figure(block->count);
-    *row++ = is_basic ? value_integer(block->instructions) : value_null();
-    *row++ = block->hash ? pattern(block->hash) : value_null();
-    *row++ = is_basic ? value_integer(block->entries) : value_null();
-    *row = is_basic ? value_integer(block->events) : value_null();
+    rows_add(row, writer->run);
+    rows_add(row, function_id(writer, block->key.function));
+    rows_add(row, value_integer(block->key.fid));
+    rows_add(row, pattern(block->key.place));
+    rows_add(row, value_integer(writer->ids.spans[block->key.span]));
+    rows_add(row, figure(block->count));
+    rows_add(row, is_basic ? value_integer(block->instructions) : value_null());
+    rows_add(row, block->hash ? pattern(block->hash) : value_null());
+    rows_add(row, is_basic ? value_integer(block->entries) : value_null());
+    rows_add(row, is_basic ? value_integer(block->events) : value_null());
 }
 
-static void describe_edge(const void *context, uint32_t item, struct value *row)
+static void describe_edge(const void *context, uint32_t item, struct rows *row)
 {
     const struct writer *writer = context;
     const struct edge *edge = &writer->profile->edges.items[item];
-    *row++ = writer->run;
-    *row++ = function_id(writer, edge->key.from);
-    *row++ = value_integer(edge->key.from_fid);
-    *row++ = pattern(edge->key.from_place);
-    *row++ = value_integer(edge->key.call_offset);
-    *row++ = value_integer(edge->key.to_fid);
-    *row++ = function_id(writer, profile_edge_target(writer->profile, edge));
-    *row++ = pattern(edge->key.to_place);
-    *row++ = value_integer(edge->key.kind);
-    *row++ = figure(edge->count);
-    *row = figure(edge->mispredicts);
+    rows_add(row, writer->run);
+    rows_add(row, function_id(writer, edge->key.from));
+    rows_add(row, value_integer(edge->key.from_fid));
+    rows_add(row, pattern(edge->key.from_place));
+    rows_add(row, value_integer(edge->key.call_offset));
+    rows_add(row, value_integer(edge->key.to_fid));
+    rows_add(row, function_id(writer, profile_edge_target(writer->profile, edge)));
+    rows_add(row, pattern(edge->key.to_place));
+    rows_add(row, value_integer(edge->key.kind));
+    rows_add(row, figure(edge->count));
+    rows_add(row, figure(edge->mispredicts));
 }
 
-static void describe_frame(const void *context, uint32_t item, struct value *row)
+static void describe_frame(const void *context, uint32_t item, struct rows *row)
 {
     const struct writer *writer = context;
     const struct frame_key *frame = &writer->profile->frames.items[item + 1].key;
-    *row++ = writer->run;
-    *row++ = value_integer(item + 1);
-    *row++ = frame->parent ? value_integer(frame->parent) : value_null();
-    *row++ = function_id(writer, frame->function);
-    *row++ = string(writer, frame->thread);
-    *row = value_integer(frame->inlined);
+    rows_add(row, writer->run);
+    rows_add(row, value_integer(item + 1));
+    rows_add(row, frame->parent ? value_integer(frame->parent) : value_null());
+    rows_add(row, function_id(writer, frame->function));
+    rows_add(row, string(writer, frame->thread));
+    rows_add(row, value_integer(frame->inlined));
 }
 
-static void describe_probe(const void *context, uint32_t item, struct value *row)
+static void describe_probe(const void *context, uint32_t item, struct rows *row)
 {
     const struct writer *writer = context;
     const struct probe *probe = &writer->profile->probes.items[item];
-    *row++ = writer->run;
-    *row++ = value_integer(probe->key.scope);
-    *row++ = value_integer(probe->key.fid);
-    *row++ = value_integer(probe->key.block);
-    *row++ = value_integer(probe->key.call_offset);
-    *row++ = value_integer(probe->key.to_fid);
-    *row++ = value_integer(probe->key.to_place);
-    *row++ = string(writer, probe->key.name);
-    *row = string(writer, probe->value);
+    rows_add(row, writer->run);
+    rows_add(row, value_integer(probe->key.scope));
+    rows_add(row, value_integer(probe->key.fid));
+    rows_add(row, value_integer(probe->key.block));
+    rows_add(row, value_integer(probe->key.call_offset));
+    rows_add(row, value_integer(probe->key.to_fid));
+    rows_add(row, value_integer(probe->key.to_place));
+    rows_add(row, string(writer, probe->key.name));
+    rows_add(row, string(writer, probe->value));
 }
 
 /* One of the four tables of costs. */
@@ -123,83 +123,74 @@ struct cost_writer {
     const struct writer *writer;
     enum cost_owner table;
     const struct cost *costs;
+    size_t buckets_a_metric;
 };
 
-static struct value *describe_owner(const struct cost_writer *self, uint32_t owner,
-                                    struct value *row)
+static void describe_owner(const struct cost_writer *self, uint32_t owner, struct rows *row)
 {
     const struct writer *writer = self->writer;
     if (self->table == OF_BLOCK) {
         const struct block_key *block = &writer->profile->blocks.items[owner].key;
-        *row++ = function_id(writer, block->function);
-        *row++ = pattern(block->place);
-        *row++ = value_integer(writer->ids.spans[block->span]);
+        rows_add(row, function_id(writer, block->function));
+        rows_add(row, pattern(block->place));
+        rows_add(row, value_integer(writer->ids.spans[block->span]));
     } else if (self->table == OF_EDGE) {
         const struct edge_key *edge = &writer->profile->edges.items[owner].key;
-        *row++ = function_id(writer, edge->from);
-        *row++ = function_id(writer, edge->to);
-        *row++ = pattern(edge->from_place);
+        rows_add(row, function_id(writer, edge->from));
+        rows_add(row, function_id(writer, edge->to));
+        rows_add(row, pattern(edge->from_place));
     } else {
-        *row++ = self->table == OF_FUNCTION ? function_id(writer, owner) : value_integer(owner);
+        rows_add(row,
+                 self->table == OF_FUNCTION ? function_id(writer, owner) : value_integer(owner));
     }
-    return row;
 }
 
-static void describe_cost(const void *context, uint32_t item, struct value *row)
+static void describe_cost(const void *context, uint32_t item, struct rows *row)
 {
     const struct cost_writer *self = context;
     const struct cost *cost = &self->costs[item];
-    *row++ = self->writer->run;
-    *row++ = string(self->writer, self->writer->profile->metrics.items[cost->key.metric].key);
-    row = describe_owner(self, cost->key.owner, row);
-    *row++ = figure(cost->self);
-    *row = figure(cost->inclusive);
+    rows_add(row, self->writer->run);
+    rows_add(row, string(self->writer, self->writer->profile->metrics.items[cost->key.metric].key));
+    describe_owner(self, cost->key.owner, row);
+    rows_add(row, figure(cost->self));
+    if (self->table != OF_BLOCK)
+        rows_add(row, figure(cost->inclusive));
 }
 
-static size_t metric_of_cost(const void *context, uint32_t cost)
-{
-    return ((const struct cost_writer *)context)->costs[cost].key.metric;
-}
-
-static int compare_owners(const void *context, uint32_t first, uint32_t second)
+/* Functions' costs fall into place without comparing. */
+static size_t bucket_of_cost(const void *context, uint32_t cost)
 {
     const struct cost_writer *self = context;
-    uint32_t a = self->costs[first].key.owner, b = self->costs[second].key.owner;
-    return self->table == OF_FUNCTION ? COMPARE(self->writer->ranks[a], self->writer->ranks[b])
-                                      : COMPARE(a, b);
+    const struct cost_key *key = &self->costs[cost].key;
+    return self->table == OF_FUNCTION
+               ? key->metric * self->buckets_a_metric + self->writer->ranks[key->owner]
+               : key->metric;
+}
+
+static int compare_owners(const void *context, uint32_t a, uint32_t b)
+{
+    const struct cost *costs = ((const struct cost_writer *)context)->costs;
+    return COMPARE(costs[a].key.owner, costs[b].key.owner);
 }
 
 static bool write_costs(const struct writer *writer, enum cost_owner table, const char *sql)
 {
     const struct profile *profile = writer->profile;
-    const struct cost_writer self = {writer, table, profile->costs[table].items};
+    const struct cost_writer self = {writer, table, profile->costs[table].items,
+                                     table == OF_FUNCTION ? profile->functions.count : 1};
     size_t count = profile->costs[table].count;
     AUTO_FREE uint32_t *order = sort_positions(
-        (struct ordering){count, &self, metric_of_cost, profile->metrics.count, compare_owners});
+        (struct ordering){count, &self, bucket_of_cost,
+                          profile->metrics.count * self.buckets_a_metric, compare_owners});
     return store_insert(writer->store, (struct bulk){sql, count, order, describe_cost, &self},
                         writer->error);
-}
-
-/* The table's key has the kind first, so that a run's calls lie together. */
-static uint32_t *order_edges_by_kind(const struct writer *writer)
-{
-    const struct profile *profile = writer->profile;
-    AUTO_FREE uint32_t *by_function = order_edges(profile, writer->ranks);
-    uint32_t *order = allocate(profile->edges.count, sizeof *order);
-    size_t next[EDGE_MEMORY + 1] = {0};
-    FOR_EACH (edge, &profile->edges)
-        for (size_t later = edge->key.kind + 1; later < COUNT_OF(next); later++)
-            next[later]++;
-    for (size_t i = 0; i < profile->edges.count; i++)
-        order[next[profile->edges.items[by_function[i]].key.kind]++] = by_function[i];
-    return order;
 }
 
 static bool write_records(const struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     AUTO_FREE uint32_t *blocks = order_blocks(profile, writer->ranks);
-    AUTO_FREE uint32_t *edges = order_edges_by_kind(writer);
+    AUTO_FREE uint32_t *edges = order_edges_by_kind(profile, writer->ranks);
     const struct bulk tables[] = {
         {sql_write_shapes, profile->shapes.count, NULL, describe_shape, writer},
         {sql_write_blocks, profile->blocks.count, blocks, describe_block, writer},

@@ -32,17 +32,23 @@ FROM (SELECT iif(:combine = 'max', max(self), sum(self)) AS attributed
 -- name: find_span
 SELECT id FROM spans WHERE digest = ?;
 
--- name: span
-INSERT INTO spans (digest, file, line, start_column, end_line, end_column, start_offset, length)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+-- name: last_span
+SELECT max(id) AS id FROM spans;
+
+-- name: spans
+INSERT OR FAIL INTO spans (id, digest, file, line, start_column, end_line, end_column, start_offset, length)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: find_function
 SELECT id FROM functions WHERE digest = ?;
 
--- name: function
-INSERT INTO functions (digest, stable_key, symbol, name, stable_form, module, file, line, span_id,
-                       symbol_kind, symbol_bytes)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+-- name: last_function
+SELECT max(id) AS id FROM functions;
+
+-- name: functions
+INSERT OR FAIL INTO functions (id, digest, symbol, name, stable_form, stable_key, module, file, line, span_id,
+                               symbol_kind, symbol_bytes)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: shapes
 INSERT OR FAIL INTO run_functions (run_id, function_id, fid, hash, nblocks, entries, external_entries)
