@@ -1,7 +1,7 @@
 #include "importers/bolt/skim.h"
 
-/* Any count of this many digits fits in 63 bits. A longer one is left to the parser. */
-enum { MOST_DIGITS = 18 };
+/* A longer count is left to the parser, which can name the file in which a sum overflows. */
+enum { MOST_DIGITS = 12 };
 
 /* Drops a space and a count from the end of a line, and leaves some of it. */
 ALWAYS_INLINE bool drop_count(struct text *line, int64_t *count)

@@ -189,29 +189,40 @@ static const struct shape *add_shape(struct import *import, struct named_shape r
     return own;
 }
 
+/* Completes their keys, and asks the cache for the slots that these lead to. */
+static void claim_waiting_records(struct bolt_yaml *yaml, const struct shape *shape)
+{
+    const struct profile *profile = yaml->reader.import->profile;
+    FOR_EACH (block, &yaml->blocks) {
+        block->key.function = shape->function;
+        block->key.fid = shape->key;
+        table_prefetch(&profile->blocks, &block->key);
+    }
+    FOR_EACH (edge, &yaml->edges) {
+        edge->key.from = shape->function;
+        edge->key.from_fid = shape->key;
+        edge->key.to = edge->key.kind == EDGE_BRANCH ? shape->function : 0;
+        table_prefetch(&profile->edges, &edge->key);
+    }
+    FOR_EACH (probe, &yaml->probes)
+        probe->key.fid = shape->key;
+}
+
 static bool add_waiting_records(struct bolt_yaml *yaml, const struct shape *shape)
 {
     struct import *import = yaml->reader.import;
     struct profile *profile = import->profile;
+    claim_waiting_records(yaml, shape);
     FOR_EACH (block, &yaml->blocks) {
-        block->key.function = shape->function;
-        block->key.fid = shape->key;
         uint32_t own = profile_add_block(profile, *block);
         const char *mismatch = block_mismatch(&profile->blocks.items[own], block);
         if (mismatch)
             return import_fail(import, "block %" PRIu64 " is listed twice: %s", block->key.place,
                                mismatch);
     }
-    FOR_EACH (edge, &yaml->edges) {
-        edge->key.from = shape->function;
-        edge->key.from_fid = shape->key;
-        edge->key.to = edge->key.kind == EDGE_BRANCH ? shape->function : 0;
-        profile_add_edge(profile, *edge);
-    }
-    FOR_EACH (probe, &yaml->probes) {
-        probe->key.fid = shape->key;
+    profile_add_edges(profile, yaml->edges.items, yaml->edges.count);
+    FOR_EACH (probe, &yaml->probes)
         (void)table_intern(&profile->probes, *probe);
-    }
     yaml->blocks.count = yaml->edges.count = yaml->probes.count = 0;
     return import_check(import);
 }

@@ -40,12 +40,12 @@ void buffer_add_upper_hex(struct buffer *buffer, uint64_t number)
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
-    AUTO_FREE char *formatted = NULL;
+
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&formatted, format, arguments);
+    AUTO_FREE char *formatted = allocate_formatted(format, arguments);
     va_end(arguments);
-    buffer_add(buffer, memory_check(size < 0 ? NULL : formatted));
+    buffer_add(buffer, formatted);
 }
 
 const char *buffer_string(struct buffer *buffer)

@@ -44,6 +44,12 @@ void *reallocate(void *old, size_t count, size_t size)
     return memory_check(reallocarray(old, count ? count : 1, size));
 }
 
+char *allocate_formatted(const char *format, va_list arguments)
+{
+    char *formatted;
+    return memory_check(vasprintf(&formatted, format, arguments) < 0 ? NULL : formatted);
+}
+
 void *vector_grow(void *items, size_t *capacity, size_t size)
 {
     *capacity = *capacity ? *capacity * 2 : FIRST_CAPACITY;
@@ -85,12 +91,12 @@ char *arena_string(struct arena *arena, const char *string)
 
 char *arena_printf(struct arena *arena, const char *format, ...)
 {
-    AUTO_FREE char *formatted = NULL;
+
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&formatted, format, arguments);
+    AUTO_FREE char *formatted = allocate_formatted(format, arguments);
     va_end(arguments);
-    return arena_string(arena, memory_check(size < 0 ? NULL : formatted));
+    return arena_string(arena, formatted);
 }
 
 void arena_free(struct arena *arena)

@@ -36,6 +36,10 @@ __attribute__((returns_nonnull)) void *memory_check(void *allocation);
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *old, size_t count, size_t size);
 
+/* A new string, which the caller frees. */
+PRINTF_LIKE(1, 0)
+__attribute__((returns_nonnull)) char *allocate_formatted(const char *format, va_list arguments);
+
 /* A growing array. Whoever declares it frees `items`. */
 #define VECTOR(type)                                                                               \
     struct {                                                                                       \

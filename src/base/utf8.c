@@ -47,8 +47,8 @@ void utf8_add(struct buffer *buffer, uint32_t code_point)
 
 bool utf8_is_valid(struct text text)
 {
-    unsigned char bits =
-        0; /* nearly all text is ASCII, and this loop is one that compilers vectorize */
+    /* Nearly all text is ASCII, and this loop is one that compilers vectorize. */
+    unsigned char bits = 0;
     for (size_t i = 0; i < text.size; i++)
         bits |= (unsigned char)text.data[i];
     while (bits >= 0x80 && text.size)
@@ -71,8 +71,20 @@ static bool steers_terminal(int32_t c)
            (c >= 0x2066 && c <= 0x2069);
 }
 
+/* Takes the printable ASCII that the text starts with, which is usually all of it. */
+static struct text take_plain(struct text *text)
+{
+    struct text plain = {text->data, 0};
+    while (plain.size < text->size && plain.data[plain.size] >= ' ' &&
+           plain.data[plain.size] <= '~')
+        plain.size++;
+    *text = text_after(*text, plain.size);
+    return plain;
+}
+
 static void add_escaped(struct buffer *buffer, struct text text, bool controls_too)
 {
+    buffer_add_text(buffer, take_plain(&text));
     while (text.size) {
         const char *start = text.data;
         int32_t c = utf8_take(&text);
@@ -97,7 +109,9 @@ void utf8_add_printable(struct buffer *buffer, struct text text)
 
 size_t utf8_width(struct text text)
 {
-    size_t width = 0;
+    size_t width = take_plain(&text).size;
+    if (!text.size)
+        return width;
     locale_t previous = enter_locale();
     while (text.size) {
         int columns = wcwidth(utf8_take(&text));

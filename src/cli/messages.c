@@ -10,11 +10,11 @@ enum { MOST_WARNINGS = 50, BAR_WIDTH = 30 };
 
 PRINTF_LIKE(2, 0) static void say_after(const char *lead, const char *format, va_list arguments)
 {
-    AUTO_FREE char *message = NULL;
+
     AUTO(buffer) line = {0};
-    int size = vasprintf(&message, format, arguments);
+    AUTO_FREE char *message = allocate_formatted(format, arguments);
     buffer_add(&line, lead);
-    utf8_add_printable(&line, text_of(memory_check(size < 0 ? NULL : message)));
+    utf8_add_printable(&line, text_of(message));
     buffer_add_byte(&line, '\n');
     buffer_flush(&line, stderr);
 }

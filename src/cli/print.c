@@ -121,13 +121,13 @@ void print_note(struct session *session, const char *format, ...)
 {
     if (!session_prints_for_people(session))
         return;
-    AUTO_FREE char *note = NULL;
+
     AUTO(buffer) line = {0};
     va_list arguments;
     va_start(arguments, format);
-    int size = vasprintf(&note, format, arguments);
+    AUTO_FREE char *note = allocate_formatted(format, arguments);
     va_end(arguments);
-    struct text text = text_of(memory_check(size < 0 ? NULL : note));
+    struct text text = text_of(note);
     (session->format == FORMAT_MARKDOWN ? add_markdown : add_wrapped)(&line, text);
     buffer_add(&line, session->format == FORMAT_MARKDOWN ? "\n\n" : "\n");
     buffer_flush(&line, stdout);

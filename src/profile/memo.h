@@ -44,7 +44,7 @@ struct spelling_key spelling_key_of(struct text ends);
 
 /* Counts the sightings whose edges are known, and sets the outcome of each. */
 void memo_count(struct memo *memo, struct sighting *sightings, size_t count);
-/* The lessons' edges must be in the sum. */
+/* The lessons' edges must be in the sum already. */
 void memo_learn(struct memo *memo, struct profile *sum, const struct lesson *lessons, size_t count);
 /* Adds what was counted to the sum, once no thread uses the memo. */
 void memo_settle(const struct memo *memo, struct profile *sum);

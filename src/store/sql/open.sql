@@ -17,6 +17,12 @@ PRAGMA auto_vacuum = FULL;
 PRAGMA mmap_size = 2147418112;
 BEGIN;
 
+-- name: expect_scattered_reads
+-- For pages that are each read once, from all over the file, mapping costs more than copying, and
+-- so does the fresh memory of a large cache.
+PRAGMA mmap_size = 0;
+PRAGMA cache_size = 32;
+
 -- name: identify
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects
 FROM pragma_application_id, pragma_user_version;
