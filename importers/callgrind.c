@@ -121,15 +121,15 @@ static bool find_function(struct callgrind *self, int name, int object, int file
                           struct activation *activation)
 {
     struct label label = {.symbol = name_of(self, name),
-                          .module = report_file_name(unless_unknown(name_of(self, object))),
+                          .module = module_of_path(unless_unknown(name_of(self, object))),
                           .file = unless_unknown(name_of(self, file))};
     if (!self->event_count || !label.symbol.size)
         return import_fail(self->import, "damaged profile: costs come before %s",
                            self->event_count ? "their function is named" : "the events: line");
     activation->is_nested = drop_context(self, &label.symbol);
-    if (!report_function(self->import, label, &activation->function))
+    if (!record_function(self->import, label, &activation->function))
         return false;
-    report_cost(self->import, activation->function, self->calls_metric, 0, UNKNOWN);
+    record_cost(self->import, activation->function, self->calls_metric, 0, UNKNOWN);
     return true;
 }
 
@@ -177,8 +177,8 @@ static uint32_t current_line(const struct callgrind *self)
                : 0;
 }
 
-/* Nested activations are inside the outermost one's cost already, so they add to no inclusive cost.
- */
+/* Nested activations are inside the outermost one's cost already, so they add to no inclusive
+ * cost. */
 static void add_call(struct callgrind *self, const int64_t *costs)
 {
     struct profile *profile = self->import->profile;
@@ -189,9 +189,9 @@ static void add_call(struct callgrind *self, const int64_t *costs)
         profile, (struct edge){{caller, callee, current_line(self), .kind = EDGE_CALL},
                                self->calls,
                                UNKNOWN});
-    report_cost(self->import, callee, self->calls_metric, self->calls, UNKNOWN);
+    record_cost(self->import, callee, self->calls_metric, self->calls, UNKNOWN);
     for (size_t i = 0; i < self->event_count; i++) {
-        report_cost(self->import, caller, self->metrics[i], 0,
+        record_cost(self->import, caller, self->metrics[i], 0,
                     self->current.is_nested || repeats ? 0 : costs[i]);
         profile_add_cost(profile, OF_EDGE,
                          (struct cost){{edge, self->metrics[i]},
@@ -207,16 +207,16 @@ static bool add_self(struct callgrind *self, const int64_t *costs)
                               .place = self->line_column == NO_COLUMN ? self->positions[0] : 0};
     uint32_t span = 0;
     if (current_line(self) &&
-        !report_span(self->import, unless_unknown(name_of(self, FILE_OF_LINE)),
+        !record_span(self->import, unless_unknown(name_of(self, FILE_OF_LINE)),
                      (struct span_key){.line = current_line(self)}, &span))
         return false;
     place.span = span;
     for (size_t i = 0; i < self->event_count; i++) {
-        report_cost(self->import, place.function, self->metrics[i], costs[i],
+        record_cost(self->import, place.function, self->metrics[i], costs[i],
                     self->current.is_nested ? 0 : costs[i]);
         profile_count(profile, 0, &self->sums[i], costs[i]);
         if (costs[i] && (place.span || place.place))
-            report_place_cost(self->import, place, self->metrics[i], costs[i]);
+            record_place_cost(self->import, place, self->metrics[i], costs[i]);
     }
     return true;
 }
@@ -267,7 +267,7 @@ static bool read_events(struct callgrind *self, struct text line)
         struct text event = text_take_word(&line);
         if (self->event_count == LIMIT_METRICS)
             return import_fail(self->import, "more events than the limit of %d", LIMIT_METRICS);
-        if (!report_metric(self->import, text_is(event, "Ir") ? text_of("instructions") : event,
+        if (!record_metric(self->import, text_is(event, "Ir") ? text_of("instructions") : event,
                            text_of("count"), KIND_EXACT, &self->metrics[self->event_count]))
             return false;
     }
@@ -348,7 +348,7 @@ static bool read_line(struct callgrind *self, struct text line)
 static bool read_callgrind(struct import *import)
 {
     AUTO(callgrind) self = {.import = import, .position_count = 1};
-    report_begin(import, FORMAT_CALLGRIND, NULL);
+    record_begin(import, FORMAT_CALLGRIND, NULL);
     for (struct text line; report_line(import, &line);)
         if (!read_line(&self, line))
             return false;

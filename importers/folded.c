@@ -12,7 +12,7 @@ static bool read_folded(struct import *import)
 {
     struct profile *profile = import->profile;
     AUTO(tree_path) path = {0};
-    report_begin(import, FORMAT_FOLDED, "samples");
+    record_begin(import, FORMAT_FOLDED, "samples");
     uint32_t metric = profile_metric(profile, "samples", "count", KIND_SAMPLED);
     for (struct text line; report_line(import, &line);) {
         int64_t count;
@@ -23,7 +23,7 @@ static bool read_folded(struct import *import)
             return import_fail(
                 import, "a folded stack must end in a space and a whole number up to 2^63-1");
         for (size_t depth = 0; line.size; depth++)
-            if (!report_function(import, (struct label){.symbol = text_take_until(&line, ";")},
+            if (!record_function(import, (struct label){.symbol = text_take_until(&line, ";")},
                                  &function) ||
                 !tree_path_add(import, &path, depth, function, &frame))
                 return false;

@@ -12,6 +12,7 @@ importer_sources = files(
   'bolt/yaml.c',
   'bolt/yaml_reader.c',
   'common/json_report.c',
+  'common/record.c',
   'common/report.c',
   'common/stacks.c',
   'ghc/ghc.c',

@@ -8,7 +8,6 @@
 #include "importers/common/stacks.h"
 
 #define FORMAT_PERF "perf"
-#define HEX_DIGITS DIGITS "abcdef"
 #define RAW_MARK "PERFILE2"
 #define RECORD_MARK "PERF_RECORD_"
 
@@ -100,7 +99,7 @@ static bool read_frame(struct import *import, struct perf *perf, struct text lin
     struct stack_entry entry = {.inlined = text_is(object, "inlined")};
     struct label label = {.symbol = line.size ? line : text_of("[unknown]")};
     if (!entry.inlined && !text_is(object, "[unknown]"))
-        label.module = report_file_name(object);
+        label.module = module_of_path(object);
 
     /* What has no symbol is kept apart by object, and two such frames in a row are no recursion. */
     bool is_unknown = text_is(label.symbol, "[unknown]");
@@ -109,7 +108,7 @@ static bool read_frame(struct import *import, struct perf *perf, struct text lin
         buffer_printf(&perf->name, "[unknown] in %.*s", TEXT_BRIEF(label.module));
         label.name = buffer_text(&perf->name);
     }
-    if (!report_function(import, label, &entry.function))
+    if (!record_function(import, label, &entry.function))
         return false;
     return (is_unknown && perf->stack.entries.count &&
             vector_last(&perf->stack.entries)->function == entry.function) ||
@@ -126,8 +125,8 @@ static void close_sample(struct import *import, struct perf *perf)
     table_intern(&perf->tallies, (struct tally){key, 0})->samples++;
 }
 
-/* Without how it was sampled: cycles for cycles:u, and for cpu_core/cycles/ or cycles/period=50/.
- */
+/* Without how it was sampled: cycles for cycles:u, and for cpu_core/cycles/ or
+ * cycles/period=50/. */
 static struct text event_name(struct text event)
 {
     struct text rest = event;
@@ -153,7 +152,7 @@ static bool open_sample(struct import *import, struct perf *perf, const struct h
     perf->in_sample = true;
     perf->weight = head->period == UNKNOWN ? 1 : head->period;
     if (!import_check(import) || !import_name(import, head->thread, &perf->thread) ||
-        !report_metric(
+        !record_metric(
             import, event,
             text_of(is_clock(event) && head->period != UNKNOWN ? "nanoseconds" : "count"),
             KIND_SAMPLED, &perf->metric))
@@ -174,8 +173,8 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
         perf->has_stacks = true;
         return read_frame(import, perf, line);
     }
-    /* Anything else is a comment, a source line or other output, unless a sample has lost its head.
-     */
+    /* Anything else is a comment, a source line or other output, unless a sample has lost its
+     * head. */
     if (perf->in_sample && (is_indented || (import->input->unterminated &&
                                             text_drop_while(&line, DIGITS ".: ").size > 8)))
         return import_fail(import,
@@ -222,7 +221,7 @@ static bool read_perf(struct import *import)
         return import_fail(import, "this is perf's raw data. Convert it with `perf script -i "
                                    "perf.data > perf.txt` before rebuilding the "
                                    "program, or for BOLT with perf2bolt");
-    report_begin(import, FORMAT_PERF, "samples");
+    record_begin(import, FORMAT_PERF, "samples");
     for (struct text line; report_line(import, &line);)
         if (!read_line(import, &perf, line))
             return false;

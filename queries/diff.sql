@@ -26,7 +26,7 @@ DROP TABLE IF EXISTS temp.diff_plan;
 CREATE TEMP TABLE diff_plan AS
 SELECT *, base_runs + new_runs - 2 AS df,
        coalesce(:min_impact, 0.1) / 100 * base_total AS least_delta,
-       kind <> 'exact' AND min(base_runs, new_runs) = 1 AS is_thin,
+       kind <> 'exact' AND min(base_runs, new_runs) = 1 AS thin,
        iif(kind = 'exact', 0.05, 0.10) AS assumed_tau
 FROM (SELECT total(NOT is_new) AS base_runs, total(is_new) AS new_runs, max(kind) AS kind,
              avg(total) FILTER (WHERE NOT is_new) AS base_total, avg(total) FILTER (WHERE is_new) AS new_total,
@@ -196,7 +196,7 @@ WITH ranked AS (
     FROM diff_scores
 )
 SELECT stable_key, z, coalesce(abs(z) >= min(abs(z)) FILTER (WHERE passes) OVER (), 0) 
-                      AND (df OR abs(z) > iif(is_thin, 3, 3.5))
+                      AND (df OR abs(z) > iif(thin, 3, 3.5))
 FROM diff_plan CROSS JOIN ranked;
 
 -- 10. The summary. Overlap is the sum of each function's smaller share.
@@ -210,15 +210,15 @@ SELECT :metric AS metric, (SELECT unit FROM metrics WHERE name = :metric) AS uni
        (SELECT 100 * total(min(base_value / base_sum, new_value / new_sum)) FROM diff_means) AS overlap_pct,
        (SELECT 100 * sum(iif(base_hash <> new_hash, base_value, 0)) / base_sum
         FROM diff_means JOIN diff_code USING (stable_key)) AS stale_pct,
-       (SELECT sum(coalesce(base_hash <> new_hash, 0)) FROM diff_code) AS changed_functions,
-       coalesce(:inclusive, 0) AS is_inclusive, is_thin
+       (SELECT sum(coalesce(base_hash <> new_hash, 0)) FROM diff_code) AS edited,
+       coalesce(:inclusive, 0) AS inclusive, thin
 FROM diff_plan, sums;
 
 -- 11. The verdicts. The program goes on to tell which costs only moved, and what caused the rest. For that
 --     it also gets falls that are not listed: most of a small cost, as in a function that is inlined, or a
 --     likely part of a large one, as in a function that some code is taken out of.
 WITH judged AS (
-    SELECT m.stable_key, base_value, new_value, z, old_key, base_total, scale, kind, is_thin,
+    SELECT m.stable_key, base_value, new_value, z, old_key, base_total, scale, kind, thin,
            abs(new_value - base_value) >= least_delta AND (base_value = 0 OR new_value = 0) AS came_or_went,
            coalesce(is_real AND abs(new_value - base_value)
                                 >= max(least_delta, coalesce(:threshold, 5) / 100.0 * base_value), 0) AS is_change,
@@ -231,7 +231,7 @@ WITH judged AS (
     WHERE :all OR max(base_value, new_value) >= least_delta / 10
 ),
 verdicts AS (
-    SELECT *, CASE WHEN is_change AND new_value > base_value THEN iif(is_thin, 'suspect', 'regressed')
+    SELECT *, CASE WHEN is_change AND new_value > base_value THEN iif(thin, 'suspect', 'regressed')
                    WHEN (is_change OR kind = 'exact') AND new_value = 0 AND base_value > 0 THEN 'removed'
                    WHEN is_change THEN 'improved'
                    WHEN old_key IS NOT NULL THEN 'moved'
@@ -247,7 +247,7 @@ SELECT f.stable_name AS function,
        100 * (new_value - base_value) / base_total AS impact_pct,
        verdict, NULL AS cause,
        (SELECT stable_name FROM functions WHERE stable_key = old_key) AS counterpart,
-       base_hash <> new_hash AS code_changed, z, f.symbol, f.module,
+       base_hash <> new_hash AS edited, z, f.symbol, f.module,
        v.stable_key, is_notable, coalesce(:all, 0) OR is_notable AS is_listed, is_change OR has_faded AS may_have_moved
 FROM verdicts v
 CROSS JOIN functions f ON f.id = (SELECT max(id) FROM functions WHERE stable_key = v.stable_key)

@@ -9,6 +9,6 @@ WHERE coalesce(:keep_last, :older_than) IS NOT NULL
   AND age_rank > coalesce(:keep_last, 0)
   AND (:older_than IS NULL OR julianday('now') - julianday(taken_at) > :older_than)
   AND (:series IS NULL OR series = :series)
-  AND (detail OR :detail_only IS NOT 1)
+  AND (detailed OR :detail_only IS NOT 1)
   AND id NOT IN (SELECT run_id FROM run_sets)
 ORDER BY series, taken_at, id;

@@ -9,7 +9,7 @@ WITH own AS MATERIALIZED (
     CROSS JOIN functions same USING (stable_key)
 ),
 summed AS (
-    SELECT r.id, r.name, r.build, r.taken_at, t.total,
+    SELECT r.id, r.series, r.name, r.build, r.taken_at, t.total,
            iif(count(c.run_id), sum(c.self), 0) AS self, sum(c.inclusive) AS inclusive
     FROM json_each(:runs) chosen
     CROSS JOIN runs r ON r.id = chosen.value
@@ -19,6 +19,6 @@ summed AS (
     GROUP BY r.id
 )
 SELECT name AS run, build, taken_at, self, iif(total, 100.0 * self / total, 0.0 * self) AS self_pct,
-       inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct
+       inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct, series
 FROM summed
 ORDER BY taken_at, id;

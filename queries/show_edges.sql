@@ -19,10 +19,10 @@ summed AS (
     GROUP BY shape.hash, iif(r.format = 'fdata', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id
 )
 SELECT kind,
-       printf(iif(in_blocks, 'block %d', '0x%x'), from_place) AS location,
+       printf(iif(in_blocks, 'block %d', '0x%x'), from_place) AS from_location,
        CASE kind WHEN 'branch' THEN printf(iif(in_blocks, 'block %d', '0x%x'), to_place)
                  WHEN 'call' THEN coalesce(f.name, '[unknown]')
-                 ELSE printf('%s+0x%x', f.name, to_place) END AS target,
+                 ELSE printf('%s+0x%x', f.name, to_place) END AS to_location,
        from_place, iif(in_blocks AND kind = 'call', call_offset, NULL) AS call_offset,
        f.name AS to_function, to_place,
        count, 100.0 * count / total(count) OVER () AS count_pct,

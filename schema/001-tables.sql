@@ -27,7 +27,7 @@ CREATE TABLE runs (
     hash_func    TEXT,              -- YAML: std-hash or xxh3
     bolted       INTEGER NOT NULL,  -- fdata: 1 if recorded on a binary that BOLT had optimized
     clock        TEXT,              -- what its time is, if known: cpu or wall
-    detail       INTEGER NOT NULL,  -- 0 once its blocks, edges and frames are pruned
+    detailed     INTEGER NOT NULL,  -- 0 once its blocks, edges and frames are pruned
     checksum     INTEGER NOT NULL,  -- of the counts of its blocks and edges, for verify
     revision     TEXT NOT NULL,     -- random, and new whenever the run is replaced or appended to
     UNIQUE (name, series)

@@ -49,6 +49,8 @@ SELECT r.series,            -- the run's series
            AS self_pct,     -- self, in percent of the run; NULL for a maximum
        iif(t.total, 100.0 * c.inclusive / t.total, 0.0 * c.inclusive)
            AS inclusive_pct,  -- inclusive, in percent of the run
+       f.stable_name,       -- the name that lasts between builds
+       f.module,            -- its module, library or executable
        r.id AS run_id,      -- runs.id
        f.id AS function_id  -- functions.id
 FROM runs r
@@ -198,6 +200,8 @@ SELECT s.run_set,           -- the set's name
        sum(c.inclusive * (weight = 1)) + CAST(round(total(c.inclusive * nullif(weight, 1))) AS INTEGER)
            AS inclusive,    -- the weighted sum
        count(*) AS runs,    -- how many of the set's runs have the function
+       f.stable_name,       -- the name that lasts between builds
+       f.module,            -- its module, library or executable
        c.function_id        -- functions.id
 FROM run_sets s
 CROSS JOIN costs c ON c.run_id = s.run_id

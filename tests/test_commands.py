@@ -130,7 +130,8 @@ def test_show(stored):
     assert pick(shown["callees"], "function", "calls") == [
         ("ns::TokenLexer::Lex()", 6), ("step", 1)]
     assert shown["blocks"] == []
-    assert pick(shown["edges"], "kind", "location", "target", "count", "mispredicts")[0] == (
+    assert pick(shown["edges"], "kind", "from_location", "to_location", "count",
+                "mispredicts")[0] == (
         "branch", "0x30", "0x8", 75, None)
 
 

@@ -49,7 +49,7 @@ static bool read_node(struct import *import, struct call_graph *graph, int64_t n
         table_intern(&graph->nodes,
                      (struct numbered){number, profile_function(import->profile, key)})
             ->function;
-    report_cost(import, function, graph->calls, entries, UNKNOWN);
+    record_cost(import, function, graph->calls, entries, UNKNOWN);
     return true;
 }
 
@@ -64,7 +64,7 @@ static bool read_arc(struct import *import, const struct call_graph *graph, int6
     if (!text_to_count(text_take_until(&label, ","), &weight))
         return malformed(import);
     if (caller)
-        report_call(import, caller->function, callee ? callee->function : 0, weight);
+        record_call(import, caller->function, callee ? callee->function : 0, weight);
     else
         profile_warn(import->profile, import->input->line,
                      "skipped an arc from a function that has no node");
@@ -73,10 +73,10 @@ static bool read_arc(struct import *import, const struct call_graph *graph, int6
 
 static bool read_call_graph(struct import *import)
 {
-    AUTO(call_graph)
-    graph = {.calls = profile_metric(import->profile, "calls", "count", KIND_EXACT)};
+    AUTO(call_graph) graph = {0};
+    graph.calls = profile_metric(import->profile, "calls", "count", KIND_EXACT);
     bool is_open = false;
-    report_begin(import, FORMAT_CALL_GRAPH, "calls");
+    record_begin(import, FORMAT_CALL_GRAPH, "calls");
     for (struct text line; report_line(import, &line);) {
         line = text_trim(line);
         if (text_starts(line, "digraph") && !report_check_line_end(import, line))

@@ -155,7 +155,7 @@ static bool bad_count(struct fdata *fdata, const char *what, struct text field)
     malformed(fdata, what, field);
     struct text word = text_take_until(&field, " ");
     bool negative = text_skip(&word, "-");
-    if (text_only(word, "0123456789"))
+    if (text_only(word, DIGITS))
         fail_more(fdata->import->error,
                   negative ? ", a negative count" : ", past the limit of 2^63-1");
     return false;
@@ -354,7 +354,7 @@ static bool looks_like_record(struct text line, bool whole)
     if (kind.size != 1 || !text_only(kind, "012345"))
         return false;
     take_name(&line, &unescaped);
-    return !whole || (text_only(text_take_word(&line), "0123456789abcdefABCDEF") &&
+    return !whole || (text_only(text_take_word(&line), HEX_DIGITS "ABCDEF") &&
                       text_only(text_take_word(&line), "012345") && line.size);
 }
 

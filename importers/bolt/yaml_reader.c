@@ -255,7 +255,7 @@ static bool read_number(struct yaml_reader *reader, const struct yaml_field *fie
         return false;
     if (parse_number(text, number) && *number <= most)
         return true;
-    if (text_only(text, "0123456789") && text.data[0] != '0')
+    if (text_only(text, DIGITS) && text.data[0] != '0')
         return import_fail(reader->import, "overflow: '%s' is %.*s, past the limit of %" PRIu64,
                            field->key, TEXT_BRIEF(text), most);
     return import_fail(reader->import, "'%s' must be a number from 0 to %" PRIu64 ", not '%.*s'",

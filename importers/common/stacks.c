@@ -16,7 +16,7 @@ uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t t
 {
     struct stack_entry unknown = {0};
     if (!stack->entries.count &&
-        report_function(import, (struct label){.symbol = text_of("[unknown]")}, &unknown.function))
+        record_function(import, (struct label){.symbol = text_of("[unknown]")}, &unknown.function))
         vector_push(&stack->entries, unknown);
     uint32_t frame = 0;
     for (; stack->entries.count; stack->entries.count--) {
@@ -40,7 +40,7 @@ void stacks_finish(struct import *import, bool has_stacks)
         return;
     }
     FOR_EACH (cost, &profile->costs[OF_FRAME])
-        report_cost(import, profile->frames.items[cost->key.owner].key.function, cost->key.metric,
+        record_cost(import, profile->frames.items[cost->key.owner].key.function, cost->key.metric,
                     cost->self, UNKNOWN);
     table_free(&profile->costs[OF_FRAME]);
     table_free(&profile->frames);

@@ -11,13 +11,13 @@ void ghc_begin(struct import *import, struct ghc_report *report, bool has_counts
     const struct ghc_totals *totals = &report->totals;
     int64_t samples =
         has_counts || totals->ticks < STEPS_OF_A_PERCENTAGE ? totals->ticks : STEPS_OF_A_PERCENTAGE;
-    report_begin(import, FORMAT_GHC, "time");
+    record_begin(import, FORMAT_GHC, "time");
     report->time = profile_metric(profile, "time", "nanoseconds", KIND_SAMPLED);
     report->alloc =
         profile_metric(profile, "alloc", "bytes", has_counts ? KIND_EXACT : KIND_SAMPLED);
     report->calls = profile_metric(profile, "calls", "count", KIND_EXACT);
     profile_add_total(profile, report->time,
-                      report_round(import, (double)totals->ticks * totals->tick_nanoseconds),
+                      round_figure(import, (double)totals->ticks * totals->tick_nanoseconds),
                       samples);
     profile_add_total(profile, report->alloc, totals->bytes,
                       has_counts ? UNKNOWN : STEPS_OF_A_PERCENTAGE);
@@ -30,7 +30,7 @@ void ghc_begin(struct import *import, struct ghc_report *report, bool has_counts
 void ghc_add_counts(struct import *import, const struct ghc_report *report, uint32_t frame,
                     int64_t ticks, int64_t bytes)
 {
-    int64_t time = report_round(import, (double)ticks * report->totals.tick_nanoseconds);
+    int64_t time = round_figure(import, (double)ticks * report->totals.tick_nanoseconds);
     profile_add_cost(import->profile, OF_FRAME,
                      (struct cost){{frame, report->time}, time, UNKNOWN});
     profile_add_cost(import->profile, OF_FRAME,
@@ -76,7 +76,7 @@ bool ghc_function(struct import *import, struct text label, struct text module, 
         found.file = source;
         found.span = span;
     }
-    return report_function(import, found, function);
+    return record_function(import, found, function);
 }
 
 /* Two quoted lines, the date and the interval, and then the cost centre MAIN. */

@@ -126,8 +126,8 @@ static void add_share(struct import *import, uint32_t frame, uint32_t metric, do
     double percent = (double)import->profile->metrics.items[metric].total / 100;
     profile_add_cost(import->profile, OF_FRAME,
                      (struct cost){{frame, metric},
-                                   report_round(import, self * percent),
-                                   report_round(import, inherited * percent)});
+                                   round_figure(import, self * percent),
+                                   round_figure(import, inherited * percent)});
 }
 
 /* Each percentage is taken at the end of its rounding that leaves the least to account for. */

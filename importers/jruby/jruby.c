@@ -7,31 +7,31 @@ enum { TIME, CALLS };
 
 void jruby_add_thread(struct import *import, double seconds)
 {
-    report_begin(import, FORMAT_JRUBY, "time");
+    record_begin(import, FORMAT_JRUBY, "time");
     import->profile->header.clock = "wall";
     profile_metric(import->profile, "time", "nanoseconds", KIND_TIMED);
     profile_metric(import->profile, "calls", "count", KIND_EXACT);
-    profile_add_total(import->profile, TIME, report_round(import, seconds * 1e9), UNKNOWN);
+    profile_add_total(import->profile, TIME, round_figure(import, seconds * 1e9), UNKNOWN);
 }
 
 /* The self time of (top) can be a little below 0, and is rounded up to it. */
 static struct cost time_of(struct import *import, uint32_t owner, struct jruby_figures figures)
 {
     return (struct cost){{owner, TIME},
-                         report_round(import, figures.self * 1e9),
-                         report_round(import, figures.total * 1e9)};
+                         round_figure(import, figures.self * 1e9),
+                         round_figure(import, figures.total * 1e9)};
 }
 
 void jruby_add_method(struct import *import, uint32_t method, struct jruby_figures figures)
 {
     profile_add_cost(import->profile, OF_FUNCTION, time_of(import, method, figures));
-    report_cost(import, method, CALLS, figures.calls, UNKNOWN);
+    record_cost(import, method, CALLS, figures.calls, UNKNOWN);
 }
 
 void jruby_add_caller(struct import *import, uint32_t caller, uint32_t method,
                       struct jruby_figures figures)
 {
-    uint32_t edge = report_call(import, caller, method, figures.calls);
+    uint32_t edge = record_call(import, caller, method, figures.calls);
     profile_add_cost(import->profile, OF_EDGE, time_of(import, edge, figures));
 }
 

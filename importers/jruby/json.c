@@ -56,7 +56,7 @@ static bool read_name(struct import *import, json_object *object, void *context)
     struct method method;
     if (!read_id(import, object, &method.key) ||
         !json_text(import, object, "name", &label.symbol) ||
-        !report_function(import, label, &method.function))
+        !record_function(import, label, &method.function))
         return false;
     (void)table_intern(&thread->methods, method);
     return true;

@@ -76,7 +76,7 @@ static bool read_row(struct import *import, struct jruby_text *text, struct text
     if (!parse_row(text, line, &row, &label.symbol) || (row.is_method && text->past_method))
         return import_fail(import,
                            "damaged report: this row is cut short, or mixed with other output");
-    if (!report_function(import, label, &row.function))
+    if (!record_function(import, label, &row.function))
         return false;
     table_intern(&text->mentions, (struct mention){row.function, false})->has_block |=
         row.is_method;

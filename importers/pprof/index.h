@@ -1,5 +1,5 @@
-/* A pprof message with its parts found. Fields come in any order, so nothing is read until all are.
- */
+/* A pprof message with its parts found. Fields come in any order, so nothing is read until all
+ * are. */
 #pragma once
 
 #include "base/protobuf.h"

@@ -8,8 +8,7 @@
 
 struct pprof {
     struct pprof_index index;
-    size_t type_count;
-    uint32_t metrics[LIMIT_METRICS];
+    uint32_t type_count;            /* the profile's metrics are these types, in their order */
     int64_t records[LIMIT_METRICS]; /* with a value that is not 0 */
     /* The sample being read */
     struct stack stack;
@@ -43,12 +42,12 @@ static bool read_type(struct pprof *pprof, struct text message)
         name = text_of("alloc");
     }
     uint32_t metric;
-    if (!report_metric(index->import, name, unit.size ? unit : text_of("count"), KIND_SAMPLED,
+    if (!record_metric(index->import, name, unit.size ? unit : text_of("count"), KIND_SAMPLED,
                        &metric))
         return false;
     if (metric != pprof->type_count)
         return pprof_fail(index, message.data, "two sample types have one name");
-    pprof->metrics[pprof->type_count++] = metric;
+    pprof->type_count++;
     if (!index->settings[PROFILE_DEFAULT_TYPE] ||
         index->settings[PROFILE_DEFAULT_TYPE] == fields[TYPE_NAME] || !profile->header.metric)
         profile->header.metric = profile_string(profile, profile->metrics.items[metric].key);
@@ -66,7 +65,7 @@ static bool name_function(struct pprof_index *index, struct pprof_part *part)
         !pprof_string(index, part->message, fields[FUNCTION_FILE], &label.file))
         return false;
     label.span.line = fields[FUNCTION_LINE] <= INT32_MAX ? (uint32_t)fields[FUNCTION_LINE] : 0;
-    return report_function(index->import, label, &part->function);
+    return record_function(index->import, label, &part->function);
 }
 
 /* A location that was never symbolized is named by its mapping and address. */
@@ -82,10 +81,10 @@ static bool name_address(struct pprof_index *index, struct pprof_part *location)
         !pprof_string(index, location->message, mapping_fields[MAPPING_FILE], &path))
         return false;
     AUTO(buffer) name = {0};
-    struct text module = report_file_name(path);
+    struct text module = module_of_path(path);
     buffer_printf(&name, "0x%" PRIx64 "%s%.*s", fields[LOCATION_ADDRESS], module.size ? " in " : "",
                   TEXT_BRIEF(module));
-    return report_function(index->import,
+    return record_function(index->import,
                            (struct label){.symbol = buffer_text(&name), .module = module},
                            &location->function);
 }
@@ -160,25 +159,24 @@ static bool read_sample(struct pprof *pprof, struct text message)
             return false;
     }
     uint32_t frame = stack_take_frame(import, &pprof->stack, 0);
-    for (size_t i = 0; i < pprof->type_count; i++) {
+    for (uint32_t i = 0; i < pprof->type_count; i++) {
         int64_t value = (int64_t)pprof->values.items[i];
         if (value < 0)
             return import_fail(import,
                                "byte %td: a value is negative, as in a difference of profiles; "
                                "ingest the two and use `profdb diff`",
                                message.data - index->whole.data);
-        profile_add_cost(import->profile, OF_FRAME,
-                         (struct cost){{frame, pprof->metrics[i]}, value, UNKNOWN});
-        profile_add_total(import->profile, pprof->metrics[i], value, UNKNOWN);
+        profile_add_cost(import->profile, OF_FRAME, (struct cost){{frame, i}, value, UNKNOWN});
+        profile_add_total(import->profile, i, value, UNKNOWN);
         pprof->records[i] += value > 0;
         if (value && pprof->leaf.span)
-            report_place_cost(import, pprof->leaf, pprof->metrics[i], value);
+            record_place_cost(import, pprof->leaf, i, value);
     }
     return true;
 }
 
-/* How many samples stand behind each type. A heap profile that records every allocation is exact.
- */
+/* How many samples stand behind each type. A heap profile that records every allocation is
+ * exact. */
 static void judge_metrics(struct pprof *pprof)
 {
     struct profile *profile = pprof->index.import->profile;
@@ -216,7 +214,7 @@ static bool read_pprof(struct import *import)
     AUTO(pprof) pprof = {0};
     struct pprof_index *index = &pprof.index;
     struct text comment;
-    report_begin(import, FORMAT_PPROF, NULL);
+    record_begin(import, FORMAT_PPROF, NULL);
     if (!pprof_index_build(index, import) || !read_each(&pprof, PROFILE_SAMPLE_TYPE, read_type) ||
         !pprof_string(index, index->whole, index->settings[PROFILE_COMMENT], &comment))
         return false;

@@ -35,7 +35,7 @@ struct data {
 static struct data data_begin(struct import *import)
 {
     struct data data = {.import = import, .summary.ticks = UNKNOWN};
-    report_begin(import, FORMAT_SWIPL, "time");
+    record_begin(import, FORMAT_SWIPL, "time");
     data.ticks = profile_metric(import->profile, "ticks", "count", KIND_SAMPLED);
     data.calls = profile_metric(import->profile, "calls", "count", KIND_EXACT);
     data.redos = profile_metric(import->profile, "redos", "count", KIND_EXACT);
@@ -60,18 +60,18 @@ static void add_node(struct data *data)
 {
     struct import *import = data->import;
     const int64_t *figures = data->figures;
-    report_cost(import, data->function, data->ticks, figures[SELF], inclusive_ticks(data, figures));
-    report_cost(import, data->function, data->calls, figures[CALLS], UNKNOWN);
-    report_cost(import, data->function, data->redos, figures[REDOS], UNKNOWN);
+    record_cost(import, data->function, data->ticks, figures[SELF], inclusive_ticks(data, figures));
+    record_cost(import, data->function, data->calls, figures[CALLS], UNKNOWN);
+    record_cost(import, data->function, data->redos, figures[REDOS], UNKNOWN);
     /* ports(false) counts neither redos nor exits, and prints nonsense for the redos. */
-    report_cost(import, data->function, data->exits,
+    record_cost(import, data->function, data->exits,
                 figures[REDOS] == UNKNOWN ? UNKNOWN : figures[EXITS], UNKNOWN);
     FOR_EACH (caller, &data->callers) {
         if (caller->recursive) /* calls that `call` leaves out */
-            report_cost(import, data->function, data->calls, caller->figures[CALLS], UNKNOWN);
+            record_cost(import, data->function, data->calls, caller->figures[CALLS], UNKNOWN);
         else if (!caller->function)
             continue;
-        uint32_t edge = report_call(import, caller->function ?: data->function, data->function,
+        uint32_t edge = record_call(import, caller->function ?: data->function, data->function,
                                     caller->figures[CALLS]);
         /* A nested activation's cost is inside that of the outermost already. */
         profile_add_cost(import->profile, OF_EDGE,
@@ -92,9 +92,9 @@ static void add_summary(struct data *data)
     int64_t ticks = summary->ticks > summary->accounting ? summary->ticks - summary->accounting : 0;
     double share = ticks ? (double)ticks / (double)summary->ticks : 0;
     double tick = ticks ? summary->seconds * 1e9 / (double)summary->ticks : 0;
-    int64_t samples = report_round(import, (double)summary->samples * share);
+    int64_t samples = round_figure(import, (double)summary->samples * share);
     profile_add_total(profile, data->ticks, ticks, samples);
-    profile_add_total(profile, time, report_round(import, (double)ticks * tick), samples);
+    profile_add_total(profile, time, round_figure(import, (double)ticks * tick), samples);
 
     static const enum cost_owner tables[] = {OF_FUNCTION, OF_EDGE};
     for (size_t t = 0; t < COUNT_OF(tables); t++) {
@@ -104,8 +104,8 @@ static void add_summary(struct data *data)
                 profile_add_cost(
                     profile, tables[t],
                     (struct cost){{cost.key.owner, time},
-                                  report_round(import, (double)cost.self * tick),
-                                  report_round(import, (double)cost.inclusive * tick)});
+                                  round_figure(import, (double)cost.self * tick),
+                                  round_figure(import, (double)cost.inclusive * tick)});
         }
     }
 }

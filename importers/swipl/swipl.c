@@ -9,7 +9,7 @@ bool swipl_function(struct import *import, struct text symbol, uint32_t *functio
         if (text_starts(rest, ":"))
             label.module = module;
     }
-    return report_function(import, label, function);
+    return record_function(import, label, function);
 }
 
 static bool sniff(struct text head)

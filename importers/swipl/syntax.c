@@ -51,7 +51,8 @@ static bool take_quoted(struct text *text, char quote, struct buffer *atom)
     return false;
 }
 
-bool prolog_take_atom(struct text *text, struct buffer *atom)
+/* Adds the atom's characters to the buffer. */
+static bool take_atom(struct text *text, struct buffer *atom)
 {
     if (prolog_take(text, "'"))
         return take_quoted(text, '\'', atom);
@@ -109,7 +110,7 @@ bool prolog_skip_term(struct text *text, bool *too_deep)
 static bool take_name(struct text *text, struct buffer *predicate)
 {
     bool wrapped = prolog_take(text, "(");
-    return prolog_take_atom(text, predicate) && (!wrapped || prolog_take(text, ")"));
+    return take_atom(text, predicate) && (!wrapped || prolog_take(text, ")"));
 }
 
 bool prolog_take_predicate(struct text *text, struct buffer *predicate)

@@ -6,8 +6,6 @@
 /* Each takes what it names, with the blanks before it, or fails and stops near the fault. */
 
 bool prolog_take(struct text *text, const char *token);
-/* Adds the atom's characters to the buffer. */
-bool prolog_take_atom(struct text *text, struct buffer *atom);
 /* A number too large for a count, as ports(false) prints some, is -1. */
 bool prolog_take_count(struct text *text, int64_t *count);
 bool prolog_take_number(struct text *text, double *number);

@@ -87,11 +87,11 @@ static bool add_function(struct import *import, struct text label, uint32_t *fun
 static bool add_table(struct import *import, struct listing *table)
 {
     struct profile *profile = import->profile;
-    report_begin(import, FORMAT_SWIPL, "time");
+    record_begin(import, FORMAT_SWIPL, "time");
     uint32_t time = profile_metric(profile, "time", "nanoseconds", KIND_SAMPLED);
     uint32_t calls = profile_metric(profile, "calls", "count", KIND_EXACT);
     uint32_t redos = profile_metric(profile, "redos", "count", KIND_EXACT);
-    profile_add_total(profile, time, report_round(import, table->seconds * 1e9), UNKNOWN);
+    profile_add_total(profile, time, round_figure(import, table->seconds * 1e9), UNKNOWN);
 
     /* Nothing marks cumulative times, but self times cannot add up past the whole. */
     double least_sum = 0;
@@ -102,11 +102,11 @@ static bool add_table(struct import *import, struct listing *table)
         uint32_t function;
         if (!add_function(import, row->label, &function))
             return false;
-        int64_t spent = report_round(import, row->percent * table->seconds * 1e7);
-        report_cost(import, function, time, cumulative ? UNKNOWN : spent,
+        int64_t spent = round_figure(import, row->percent * table->seconds * 1e7);
+        record_cost(import, function, time, cumulative ? UNKNOWN : spent,
                     cumulative ? spent : UNKNOWN);
-        report_cost(import, function, calls, row->calls, UNKNOWN);
-        report_cost(import, function, redos, row->redos, UNKNOWN);
+        record_cost(import, function, calls, row->calls, UNKNOWN);
+        record_cost(import, function, redos, row->redos, UNKNOWN);
     }
     table->rows.count = 0;
     return import_next_profile(import);

@@ -161,7 +161,7 @@ static struct figures *take_function(struct import *import, struct jit_log *log,
     struct unit *unit = table_intern(&log->units, (struct unit){key, 0});
     if (id.size)
         parse_source(field(*line, "|Src "), &label);
-    if (!unit->function && !report_function(import, label, &unit->function))
+    if (!unit->function && !record_function(import, label, &unit->function))
         return NULL;
     struct figures fresh = {.key = unit->function};
     for (int metric = 0; metric < METRIC_COUNT; metric++)
@@ -201,7 +201,7 @@ static bool read_fields(struct import *import, struct figures *figures, int metr
         !report_decimal(text_trim(text_take_until(&time, "(")), &milliseconds))
         return false;
     profile_count(import->profile, figures->key, &figures->counted[COMPILE_TIME],
-                  report_round(import, milliseconds * 1e6));
+                  round_figure(import, milliseconds * 1e6));
     return text_find(fields, "|CodeSize");
 }
 
@@ -235,14 +235,14 @@ static void add_costs(struct import *import, const struct jit_log *log, int metr
             profile_metric(import->profile, metric_names[metric], is_time ? "nanoseconds" : "count",
                            is_time ? KIND_TIMED : KIND_EXACT);
         import->profile->metrics.items[id].by_maximum = is_snapshot;
-        report_cost(import, figures->key, id, figure, UNKNOWN);
+        record_cost(import, figures->key, id, figure, UNKNOWN);
     }
 }
 
 static bool read_log(struct import *import)
 {
     AUTO(jit_log) log = {0};
-    report_begin(import, FORMAT_LOG, metric_names[COMPILE_TIME]);
+    record_begin(import, FORMAT_LOG, metric_names[COMPILE_TIME]);
     for (struct text line; report_line(import, &line);)
         if (take_prefix(&line) && !read_line(import, &log, line))
             return false;

@@ -25,12 +25,12 @@ static int64_t nanoseconds(struct import *import, const struct sampler *sampler,
 {
     return samples == UNKNOWN
                ? UNKNOWN
-               : report_round(import, (double)samples * (double)sampler->period * 1e6);
+               : round_figure(import, (double)samples * (double)sampler->period * 1e6);
 }
 
 static bool begin(struct import *import, struct sampler *sampler, int64_t samples)
 {
-    report_begin(import, FORMAT_SAMPLER, "time");
+    record_begin(import, FORMAT_SAMPLER, "time");
     profile_metric(import->profile, "samples", "count", KIND_SAMPLED);
     profile_metric(import->profile, "time", "nanoseconds", KIND_SAMPLED);
     profile_add_total(import->profile, SAMPLES, samples, samples);
@@ -43,7 +43,7 @@ static bool add_samples(struct import *import, struct sampler *sampler, struct l
 {
     enum cost_owner table = sampler->is_tree ? OF_FRAME : OF_FUNCTION;
     uint32_t owner;
-    if (!report_function(import, label, &owner) ||
+    if (!record_function(import, label, &owner) ||
         (sampler->is_tree && !tree_path_add(import, &sampler->path, depth, owner, &owner)))
         return false;
     profile_add_cost(import->profile, table, (struct cost){{owner, SAMPLES}, self, inclusive});

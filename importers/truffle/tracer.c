@@ -30,7 +30,7 @@ static void tracer_free(struct tracer *tracer)
 static bool begin(struct import *import, struct text title, void *context)
 {
     (void)title, (void)context;
-    report_begin(import, FORMAT_TRACER, "calls");
+    record_begin(import, FORMAT_TRACER, "calls");
     profile_metric(import->profile, "calls", "count", KIND_EXACT);
     profile_metric(import->profile, "statements", "count", KIND_EXACT);
     return true;
@@ -47,7 +47,7 @@ static bool add_element(struct import *import, struct tracer *tracer, struct lab
         .count = count};
     if (!import_name(import, label.symbol.size ? label.symbol : text_of("[unnamed]"),
                      &element.name) ||
-        !report_span(import, label.file, *span, &element.span))
+        !record_span(import, label.file, *span, &element.span))
         return false;
     element.file = import->profile->spans.items[element.span].key.file;
     vector_push(&tracer->elements, element);
@@ -77,14 +77,14 @@ static bool finish(struct import *import, void *context)
             profile_add_block(
                 import->profile,
                 (struct block){{.function = function, .span = element->span}, element->count});
-            report_cost(import, function, STATEMENTS, element->count, UNKNOWN);
+            record_cost(import, function, STATEMENTS, element->count, UNKNOWN);
             continue;
         }
         outer = element;
         function = profile_function(
             import->profile, (struct function_key){element->name, 0, element->span, SYMBOL_LABEL});
-        report_cost(import, function, CALLS, element->count, UNKNOWN);
-        report_cost(import, function, STATEMENTS, 0, UNKNOWN);
+        record_cost(import, function, CALLS, element->count, UNKNOWN);
+        record_cost(import, function, STATEMENTS, 0, UNKNOWN);
     }
     tracer->elements.count = 0;
     return true;

@@ -7,7 +7,7 @@
 CREATE OR REPLACE TEMPORARY VIEW runs (
     id STRING, name STRING, build STRING, taken_at STRING, format STRING, metric STRING, `binary` STRING,
     build_id STRING, flags STRING, origin STRING, events STRING, dfs_order INT, hash_func STRING, bolted INT,
-    clock STRING, detail INT,
+    clock STRING, detailed INT,
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/runs', mode 'FAILFAST');
 

@@ -17,7 +17,7 @@ CREATE OR REPLACE TEMPORARY VIEW ranking AS
 SELECT series, run, build, taken_at, metric,
        row_number() OVER (PARTITION BY run_id, series, run, build, taken_at, metric
                           ORDER BY self DESC, inclusive DESC, function, symbol, function_id) AS rank,
-       function, symbol, self, inclusive, self_pct, inclusive_pct, run_id, function_id
+       function, symbol, self, inclusive, self_pct, inclusive_pct, stable_name, module, run_id, function_id
 FROM function_costs;
 
 CREATE OR REPLACE TEMPORARY VIEW call_graph AS
@@ -46,13 +46,13 @@ SELECT s.run_set, c.metric, f.name AS function, f.symbol,
        if(t.combine = 'max', max(c.self),
           sum(c.self * int(weight = 1)) + bigint(round(coalesce(sum(c.self * nullif(weight, 1)), 0)))) AS self,
        sum(c.inclusive * int(weight = 1)) + bigint(round(coalesce(sum(c.inclusive * nullif(weight, 1)), 0))) AS inclusive,
-       count(*) AS runs, c.function_id
+       count(*) AS runs, f.stable_name, f.module, c.function_id
 FROM run_sets s
 JOIN runs r ON r.series = s.series AND r.id = s.run_id
 JOIN totals t ON t.series = r.series AND t.run_id = r.id
 JOIN costs c ON c.series = r.series AND c.run_id = r.id AND c.metric = t.metric
 JOIN functions f ON f.series = r.series AND f.run_id = r.id AND f.id = c.function_id
-GROUP BY s.run_set, c.metric, t.combine, c.function_id, f.name, f.symbol;
+GROUP BY s.run_set, c.metric, t.combine, c.function_id, f.name, f.symbol, f.stable_name, f.module;
 
 CREATE OR REPLACE TEMPORARY VIEW merged_edges AS
 WITH members AS (

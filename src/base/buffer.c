@@ -25,12 +25,12 @@ static inline void add_number(struct buffer *buffer, uint64_t number, unsigned b
 
 void buffer_add_decimal(struct buffer *buffer, uint64_t number)
 {
-    add_number(buffer, number, 10, "0123456789");
+    add_number(buffer, number, 10, DIGITS);
 }
 
 void buffer_add_hex(struct buffer *buffer, uint64_t number)
 {
-    add_number(buffer, number, 16, "0123456789abcdef");
+    add_number(buffer, number, 16, HEX_DIGITS);
 }
 
 void buffer_add_upper_hex(struct buffer *buffer, uint64_t number)

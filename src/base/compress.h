@@ -1,4 +1,4 @@
-/* Compressing with zstd, a piece at a time. */
+/* Compressing with zstd, a piece at a time, and back. */
 #pragma once
 
 #include "base/buffer.h"
@@ -9,3 +9,5 @@
  * frame. */
 bool compress_piece(ZSTD_CCtx *compressor, struct text piece, bool is_last,
                     struct buffer *compressed, struct error *error);
+/* Writes what one such frame holds. The stream remembers a failure to write. */
+bool decompress_to(struct text compressed, FILE *out, struct error *error);

@@ -39,7 +39,7 @@ static void add_real(struct buffer *buffer, double real)
     if (strtod(digits, NULL) != real)
         snprintf(digits, sizeof digits, "%.17g", real);
     buffer_add(buffer, digits);
-    if (text_only(text_of(digits), "-0123456789"))
+    if (text_only(text_of(digits), "-" DIGITS))
         buffer_add(buffer, ".0");
 }
 

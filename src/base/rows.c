@@ -58,6 +58,20 @@ void rows_keep_last(struct rows *rows, size_t count)
     rows_truncate(rows, count);
 }
 
+struct rows rows_like(const struct rows *rows)
+{
+    struct rows empty = {0};
+    FOR_EACH (column, &rows->columns)
+        rows_add_column(&empty, *column);
+    return empty;
+}
+
+void rows_add_row(struct rows *rows, const struct value *cells)
+{
+    for (size_t i = 0; i < rows->columns.count; i++)
+        rows_add(rows, cells[i]);
+}
+
 void rows_append(struct rows *rows, const struct rows *more)
 {
     while (rows->columns.count < more->columns.count)

@@ -78,6 +78,10 @@ static inline struct value *rows_row(const struct rows *rows, size_t row)
     return &rows->cells.items[row * rows->columns.count];
 }
 
+/* No rows, but the same columns. */
+struct rows rows_like(const struct rows *rows);
+/* Adds a copy of as many cells as there are columns. */
+void rows_add_row(struct rows *rows, const struct value *cells);
 /* Adds copies of rows that have the same columns, and those columns if there are none yet. */
 void rows_append(struct rows *rows, const struct rows *more);
 void rows_drop_last_column(struct rows *rows);

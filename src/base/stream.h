@@ -31,6 +31,3 @@ struct stream *stream_open_file(const char *path, struct receipt *receipt, struc
  * UTF-16, returns a stream that decodes them and the rest, and that owns `source`. Else NULL.
  */
 struct stream *stream_open_decoder(struct stream *source, struct text head);
-
-/* Writes the bytes behind a receipt's copy. */
-bool receipt_copy_restore(struct text copy, FILE *out, struct error *error);

@@ -29,8 +29,8 @@ struct decoder {
 static void *zstd_open(void)
 {
     ZSTD_DCtx *context = memory_check(ZSTD_createDCtx());
-    /* Archives are often made with --long, whose window can be larger than is allowed by default.
-     */
+    /* Archives are often made with --long, whose window can be larger than is allowed by
+     * default. */
     ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax,
                            ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     return context;

@@ -80,19 +80,3 @@ struct stream *stream_open_file(const char *path, struct receipt *receipt, struc
         file->compressor = memory_check(ZSTD_createCCtx());
     return &file->stream;
 }
-
-bool receipt_copy_restore(struct text copy, FILE *out, struct error *error)
-{
-    ZSTD_DCtx *context = memory_check(ZSTD_createDCtx());
-    AUTO_FREE char *bytes = allocate(ZSTD_DStreamOutSize(), 1);
-    ZSTD_inBuffer in = {copy.data, copy.size, 0};
-    size_t status;
-    ZSTD_outBuffer piece;
-    do {
-        piece = (ZSTD_outBuffer){bytes, ZSTD_DStreamOutSize(), 0};
-        status = ZSTD_decompressStream(context, &piece, &in);
-        fwrite(bytes, 1, piece.pos, out);
-    } while (status && !ZSTD_isError(status) && (piece.pos || in.pos < in.size));
-    ZSTD_freeDCtx(context);
-    return !status || fail(error, "the kept copy is damaged");
-}

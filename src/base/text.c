@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <xxhash.h>
+
 static bool is_among(char c, const char *characters)
 {
     return c && strchr(characters, c);
@@ -122,4 +124,9 @@ bool text_to_count(struct text text, int64_t *count)
         return false;
     *count = (int64_t)number;
     return true;
+}
+
+uint64_t text_digest(struct text text)
+{
+    return XXH3_64bits(text.data, text.size);
 }

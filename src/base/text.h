@@ -10,6 +10,9 @@
 #include <stdint.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdef"
+
 struct text {
     const char *data;
     size_t size;
@@ -115,3 +118,6 @@ struct text text_take_until(struct text *text, const char *separator);
 
 /* The whole text as a decimal number from 0 to 2^63-1. */
 bool text_to_count(struct text text, int64_t *count);
+
+/* XXH3, 64 bits. Warehouses and dumps hold these, so it must never change. */
+uint64_t text_digest(struct text text);

@@ -37,7 +37,7 @@ static int take_time(struct text *text)
     if (!take_field(&rest, separator, 2, 59, &minute))
         return 0;
     if (take_field(&rest, separator, 2, 60, &second) && text_skip(&rest, "."))
-        text_take_while(&rest, "0123456789");
+        text_take_while(&rest, DIGITS);
     *text = rest;
     return (hour * 60 + minute) * 60 + second - take_zone(text);
 }

@@ -49,9 +49,7 @@ bool select_sides(struct session *session, const char *base_text, const char *ne
     AUTO(runs) both = {0};
     if (!select_to_read(session, sides, COUNT_OF(sides)))
         return false;
-    FOR_EACH (run, &base->list)
-        runs_add(&both, *run);
-    FOR_EACH (run, &new->list)
-        runs_add(&both, *run);
+    runs_append(&both, base);
+    runs_append(&both, new);
     return session_choose_metric(session, &both);
 }

@@ -121,10 +121,9 @@ static int take_leading_options(struct session *session, int count, char **argum
 
 static int dispatch(int count, char **arguments)
 {
-    AUTO(session)
-    session = {.path = from_environment("PROFDB") ?: "profiles.db",
-               .series = from_environment("PROFDB_SERIES"),
-               .limit = NO_LIMIT_GIVEN};
+    AUTO(session) session = {.limit = NO_LIMIT_GIVEN};
+    session.path = from_environment("PROFDB") ?: "profiles.db";
+    session.series = from_environment("PROFDB_SERIES");
     int at = take_leading_options(&session, count, arguments);
     if (at == count) {
         say("no command given; `profdb --help` lists them");

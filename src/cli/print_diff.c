@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { CHANGED_CODE_NAMED = 3, LONGEST_NAME = 120, ALIKE_OVERLAP = 95 };
+enum { EDITED_NAMED = 3, LONGEST_NAME = 120, ALIKE_OVERLAP = 95 };
 
 const struct column diff_layout[] = {
     {"verdict", NULL, STYLE_VERDICT},
@@ -53,10 +53,9 @@ static void add_row(struct rows *table, const struct rows *functions, size_t row
     AUTO(buffer) name = {0};
     buffer_add(&name, indent);
     add_name_and_counterpart(&name, functions, row);
-    if (rows_integer(functions, row, "code_changed"))
+    if (rows_integer(functions, row, "edited"))
         buffer_add(&name, " [edited]");
-    for (size_t column = 0; column < functions->columns.count; column++)
-        rows_add(table, rows_row(functions, row)[column]);
+    rows_add_row(table, rows_row(functions, row));
     rows_set(table, rows_count(table) - 1, "function", value_text(buffer_string(&name)));
 }
 
@@ -111,14 +110,6 @@ static void add_group(struct rows *table, const struct rows *functions, const st
         add_row(table, functions, *row, "  ↳ ");
 }
 
-static struct rows empty_like(const struct rows *rows)
-{
-    struct rows empty = {0};
-    FOR_EACH (column, &rows->columns)
-        rows_add_column(&empty, *column);
-    return empty;
-}
-
 static void print_folded(struct session *session, const char *title, struct rows *table,
                          size_t limit)
 {
@@ -147,7 +138,7 @@ static void print_markdown_group(struct session *session, const struct rows *fun
     }
     printf("%s\n\n", buffer_string(&line));
 
-    AUTO(rows) table = empty_like(functions);
+    AUTO(rows) table = rows_like(functions);
     FOR_EACH (row, &group->symptoms)
         add_row(&table, functions, *row, "");
     if (group->symptoms.count)
@@ -159,11 +150,11 @@ static void print_functions(struct session *session, const struct comparison *co
                             size_t limit)
 {
     const struct rows *functions = &comparison->functions;
-    bool is_inclusive = rows_integer(&comparison->summary, 0, "is_inclusive");
+    bool is_inclusive = rows_integer(&comparison->summary, 0, "inclusive");
     bool is_markdown = session->format == FORMAT_MARKDOWN;
     size_t count = rows_count(functions), printed = 0, row = 0;
     AUTO_FREE bool *taken = allocate(count, sizeof *taken);
-    AUTO(rows) table = empty_like(functions);
+    AUTO(rows) table = rows_like(functions);
     for (; row < count && printed + rows_count(&table) < limit; row++) {
         if (taken[row])
             continue;
@@ -195,17 +186,17 @@ static void print_functions(struct session *session, const struct comparison *co
         print_note(session, "And %zu more; -n 0 lists all.", left_out);
 }
 
-static void print_changed_code(struct session *session, const struct comparison *comparison)
+static void print_edited(struct session *session, const struct comparison *comparison)
 {
-    size_t count = rows_count(&comparison->changed_code);
+    size_t count = rows_count(&comparison->edited);
     AUTO(buffer) names = {0};
-    for (size_t row = 0; row < count && row < CHANGED_CODE_NAMED; row++) {
+    for (size_t row = 0; row < count && row < EDITED_NAMED; row++) {
         buffer_add(&names, row ? ", " : "");
-        add_shortened(&names, text_of(rows_string(&comparison->changed_code, row, "function")),
+        add_shortened(&names, text_of(rows_string(&comparison->edited, row, "function")),
                       LONGEST_NAME / 2);
     }
-    if (count > CHANGED_CODE_NAMED)
-        buffer_printf(&names, " and %zu more", count - CHANGED_CODE_NAMED);
+    if (count > EDITED_NAMED)
+        buffer_printf(&names, " and %zu more", count - EDITED_NAMED);
     if (count)
         print_note(session,
                    "Code changed in %s: %.1f%% of the base profile is stale for the new build.",
@@ -225,8 +216,8 @@ void print_diff(struct session *session, const struct comparison *comparison, si
     const struct rows *summary = &comparison->summary;
     print_note(session, "%s", rows_string(summary, 0, "headline"));
     print_diff_totals(session, summary);
-    print_changed_code(session, comparison);
-    if (rows_integer(summary, 0, "is_thin"))
+    print_edited(session, comparison);
+    if (rows_integer(summary, 0, "thin"))
         print_note(session,
                    "One %s run on a side is too little for a verdict: two runs of one build can "
                    "differ twofold in some "

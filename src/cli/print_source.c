@@ -4,6 +4,7 @@
 #include "cli/messages.h"
 #include "cli/print.h"
 #include "cli/readable.h"
+#include "cli/terminal.h"
 #include "report/source.h"
 
 #include <math.h>

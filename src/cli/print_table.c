@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "cli/print.h"
 #include "cli/readable.h"
+#include "cli/terminal.h"
 
 enum { GAP = 2, NARROWEST = 12, NARROWEST_LEGIBLE = 24 };
 

@@ -2,11 +2,10 @@
 
 #include "base/memory.h"
 #include "base/utf8.h"
+#include "cli/terminal.h"
 
 #include <ctype.h>
 #include <math.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #define ELLIPSIS "…"
 
@@ -153,21 +152,4 @@ void add_wrapped(struct buffer *buffer, struct text text)
         add_shortened(buffer, word, width);
         column = (fits ? column + spaces.size : 0) + columns;
     }
-}
-
-size_t terminal_width(void)
-{
-    int64_t columns;
-    struct winsize size;
-    if (text_to_count(text_of(getenv("COLUMNS")), &columns) && columns > 0)
-        return (size_t)columns;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0)
-        return size.ws_col ?: 80;
-    return SIZE_MAX;
-}
-
-const char *terminal_colour(const char *sequence)
-{
-    bool wanted = !text_of(getenv("NO_COLOR")).size && !same_string(getenv("TERM"), "dumb");
-    return wanted && isatty(STDOUT_FILENO) ? sequence : "";
 }

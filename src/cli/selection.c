@@ -3,39 +3,12 @@
 #include "base/timestamp.h"
 #include "cli/messages.h"
 #include "importers/gather.h"
+#include "store/names.h"
 #include "store/select.h"
 
 #include <glob.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-const char *default_run_name(struct arena *arena, const char *path)
-{
-    static const char *const endings[] = {".zst",  ".gz",    ".txt",       ".json",   ".fdata",
-                                          ".yaml", ".yml",   ".prof",      ".term",   ".log",
-                                          ".pb",   ".pprof", ".callgrind", ".folded", ".dot"};
-    struct text name = text_of(path);
-    if (text_is(name, "-") || text_starts(name, "/dev/") || text_starts(name, "/proc/"))
-        return NULL;
-    text_drop_while(&name, "/");
-    const char *slash = text_find_last(name, "/");
-    name = slash ? text_between(slash + 1, text_end(name)) : name;
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (name.size > strlen(endings[i]))
-            text_drop(&name, endings[i]);
-    if (!name.size || text_only(name, "."))
-        return NULL;
-    char *repaired = memcpy(arena_allocate(arena, name.size + 2), name.data, name.size);
-    name_repair(repaired);
-    return repaired;
-}
-
-const char *time_in_name(struct arena *arena, const char *name)
-{
-    struct text text = text_of(name);
-    time_t time;
-    return timestamp_take(&text, &time) ? arena_string(arena, timestamp_format(time).text) : NULL;
-}
 
 static bool exists(const char *path)
 {
@@ -176,8 +149,9 @@ static bool add_file(struct scratch *scratch, struct selection selection, const 
     struct error *error = &session->error;
     AUTO(files) files = {.warehouse = session->path};
     AUTO(gathered) gathered = {0};
-    struct gather_options options = {.policy = selection.policy,
-                                     .keep_sources = selection.keep_sources};
+    struct gather_options options = {
+        .policy = selection.policy ? (enum conflict_policy) * selection.policy : CONFLICT_HOTTEST,
+        .keep_sources = selection.keep_sources};
     if (!files_add(&files, path, error) || !gather(&files, &options, &gathered, error))
         return false;
     say_warnings(gathered.profile, "profdb: warning: ");

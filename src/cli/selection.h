@@ -7,8 +7,8 @@ struct selection {
     const char *text;
     struct runs *runs; /* to be filled in */
     bool any_series;
-    bool keep_sources;           /* of files */
-    enum conflict_policy policy; /* for adding up the files of a directory */
+    bool keep_sources; /* of files */
+    const int *policy; /* an enum conflict_policy for the files of a directory; NULL for hottest */
 };
 
 /* Opens the warehouse to read, or if there are files, a temporary one with all selected runs. */
@@ -21,8 +21,3 @@ static inline bool select_runs(struct session *session, const char *text, struct
 
 /* In the warehouse that is open. Files are not accepted. */
 bool select_stored(struct session *session, struct selection selection);
-
-/* What a run that is read from `path` is called, or NULL if the path says nothing. */
-const char *default_run_name(struct arena *arena, const char *path);
-/* The date that starts the name, or NULL. */
-const char *time_in_name(struct arena *arena, const char *name);

@@ -5,7 +5,7 @@
 #include "store/run.h"
 
 enum { EXIT_ERROR = 1, EXIT_USAGE = 2, EXIT_REGRESSION = 3 };
-enum { NO_LIMIT_GIVEN = -1 };
+enum { NO_LIMIT_GIVEN = -1, SCREENFUL = 25, SCREENFUL_OF_A_SECTION = 10 }; /* rows */
 enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };
 
 /* By enum format, and then NULL. */

@@ -72,8 +72,8 @@ static uint32_t climb_by_samples(struct walk *walk, uint32_t node)
     return node;
 }
 
-/* An inclusive cost grows in every ancestor: go down for as long as one callee brings most of it.
- */
+/* An inclusive cost grows in every ancestor: go down for as long as one callee brings most of
+ * it. */
 static uint32_t descend(struct walk *walk, uint32_t node, const double **cost)
 {
     for (const struct arc *leader = NULL;; node = leader->key.callee, leader = NULL) {

@@ -9,6 +9,6 @@ struct blame {
     double samples_per_unit; /* of cost */
 };
 
-/* A fall is traced as a rise with the sides swapped. Returns `node` itself unless it is a symptom.
- */
+/* A fall is traced as a rise with the sides swapped. Returns `node` itself unless it is a
+ * symptom. */
 uint32_t blame(struct blame rules, uint32_t node, const double cost[SIDES]);

@@ -27,9 +27,9 @@ struct compare_options {
     }
 
 struct comparison {
-    struct rows summary;      /* one row */
-    struct rows functions;    /* regressions first, then suspects, each by impact */
-    struct rows changed_code; /* YAML: the functions whose hash differs */
+    struct rows summary;   /* one row */
+    struct rows functions; /* regressions first, then suspects, each by impact */
+    struct rows edited;    /* YAML: the functions whose hash differs */
 };
 
 /* One side of a comparison, and a few words for it. */

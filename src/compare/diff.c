@@ -145,7 +145,7 @@ bool compare_runs(struct store *store, struct compared_runs base, struct compare
         {"base_name", value_text(base.name)}, {"new_name", value_text(new.name)});
     if (!store_query(store, query_diff, parameters, &judged, error) ||
         !store_query(store, sql_compare_summary, parameters, &comparison->summary, error) ||
-        !store_query(store, sql_compare_changed_code, NULL, &comparison->changed_code, error))
+        !store_query(store, sql_compare_edited, NULL, &comparison->edited, error))
         return false;
 
     struct findings findings = {
@@ -166,5 +166,5 @@ void comparison_free(struct comparison *comparison)
 {
     rows_free(&comparison->summary);
     rows_free(&comparison->functions);
-    rows_free(&comparison->changed_code);
+    rows_free(&comparison->edited);
 }

@@ -174,6 +174,5 @@ void publish(const struct rows *rows, const uint32_t *positions, size_t count, s
     for (size_t i = 0; strcmp(rows->columns.items[i], "stable_key") != 0; i++)
         rows_add_column(result, rows->columns.items[i]);
     for (size_t i = 0; i < count; i++)
-        for (size_t column = 0; column < result->columns.count; column++)
-            rows_add(result, rows_row(rows, positions[i])[column]);
+        rows_add_row(result, rows_row(rows, positions[i]));
 }

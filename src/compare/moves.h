@@ -8,9 +8,8 @@
 struct shift {
     uint32_t node;
     double delta;
-    const struct shift
-        *counterpart; /* set if its cost moved: where most of it came from, or went */
-    double passed_on; /* of a fall: how much of it has been found elsewhere */
+    const struct shift *counterpart; /* if its cost moved: where most came from, or went */
+    double passed_on;                /* of a fall: how much of it has been found elsewhere */
 };
 
 /* Largest first. A rise has moved if falls explain it all but for a fifth, or for `least_delta`. */

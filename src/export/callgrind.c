@@ -110,8 +110,8 @@ static void add_function_names(struct callgrind_writer *writer, uint32_t functio
     writer->named[function] = true;
 }
 
-/* Writes the lines in the function's own file, and then what is left of its cost on its first line.
- */
+/* Writes the lines in the function's own file, and then what is left of its cost on its first
+ * line. */
 static void add_self_costs(struct callgrind_writer *writer, uint32_t function,
                            const uint32_t *blocks, size_t count)
 {
@@ -147,8 +147,8 @@ static void add_call(struct callgrind_writer *writer, const struct call *call)
     if (!call->count && !*call_cost(&writer->calls, call, writer->export->metric))
         return;
     add_function_names(writer, call->key.callee, true);
-    /* A sampler does not count calls, but readers take a cost after calls=0 for the caller's own.
-     */
+    /* A sampler does not count calls, but readers take a cost after calls=0 for the caller's
+     * own. */
     buffer_printf(text, "calls=%" PRId64 " %" PRIu32 "\n%" PRIu32,
                   call->count > 0 ? call->count : 1,
                   span_of(writer->profile, call->key.callee)->line,
@@ -174,8 +174,8 @@ static bool write_callgrind(struct export *export)
 {
     const struct profile *profile = export->profile;
     AUTO(callgrind_writer)
-    writer = {export, profile, .calls = calls_collect(profile),
-              .named = allocate(profile->functions.count, sizeof(bool))};
+    writer = {export, profile, .calls = calls_collect(profile)};
+    writer.named = allocate(profile->functions.count, sizeof *writer.named);
     const struct call *calls = writer.calls.pairs.items;
     AUTO_FREE uint32_t *call_order =
         sort_positions((struct ordering){writer.calls.pairs.count, calls, .compare = by_caller});

@@ -1,16 +1,10 @@
 /* The three files that tell lld and llvm-bolt in which order to lay functions out. */
+#include "base/census.h"
 #include "export/calls.h"
 #include "export/exporter.h"
 #include "profile/symbol.h"
 
 #include <inttypes.h>
-
-/* The names already written. A profile's table of strings is just the set that this needs. */
-static bool is_first_use(struct profile *seen, struct text name)
-{
-    size_t known = seen->strings.count;
-    return profile_intern(seen, name) == known;
-}
 
 /* Empty for what the binary does not define: a stub, or an address without a symbol. */
 static struct text defined_symbol(const struct profile *profile, uint32_t function)
@@ -47,11 +41,11 @@ static bool has_run(const struct profile *profile, uint32_t function)
 static bool write_names(struct export *export, struct text (*spell)(struct text symbol))
 {
     const struct profile *profile = export->profile;
-    AUTO_PROFILE *seen = profile_new();
+    AUTO(census) written = {0};
     AUTO_FREE uint32_t *order = functions_by_cost(profile, export->metric, false);
     for (const uint32_t *function = order; *function; function++) {
         struct text name = spell(defined_symbol(profile, *function));
-        if (has_run(profile, *function) && is_first_use(seen, name))
+        if (name.size && has_run(profile, *function) && ++*census_count(&written, name) == 1)
             buffer_printf(&export->text, "%.*s\n", (int)name.size, name.data);
         export_flush(export);
     }

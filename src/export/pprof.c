@@ -1,5 +1,5 @@
-/* pprof: a sample for each frame of a call tree. Without a tree, each function is a sample alone.
- */
+/* pprof: a sample for each frame of a call tree. Without a tree, each function is a sample
+ * alone. */
 #include "base/protobuf.h"
 #include "export/exporter.h"
 #include "profile/pprof_fields.h"

@@ -201,8 +201,9 @@ static bool write_yaml(struct export *export)
     if (!export_require_format(export, FORMAT_YAML))
         return false;
     AUTO(yaml_writer)
-    writer = {export, profile, &export->text, .blocks = order_blocks(profile, NULL),
-              .edges = order_edges(profile, NULL)};
+    writer = {export, profile, &export->text};
+    writer.blocks = order_blocks(profile, NULL);
+    writer.edges = order_edges(profile, NULL);
     AUTO_FREE uint32_t *shapes = order_shapes(profile);
     list_probe_names(&writer);
 

@@ -1,10 +1,8 @@
 #include "profile/memo.h"
 
-#include <xxhash.h>
-
 struct spelling_key spelling_key_of(struct text ends)
 {
-    uint64_t digest = XXH3_64bits(ends.data, ends.size);
+    uint64_t digest = text_digest(ends);
     return (struct spelling_key){(uint32_t)ends.size, (uint32_t)digest, (uint32_t)(digest >> 32)};
 }
 

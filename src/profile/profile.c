@@ -187,11 +187,10 @@ uint32_t profile_edge_target(const struct profile *profile, const struct edge *e
 
 void profile_warn(struct profile *profile, int64_t line, const char *format, ...)
 {
-    struct error text;
     va_list arguments;
     va_start(arguments, format);
-    fail_at_line(&text, line, format, arguments);
+    AUTO_FREE char *message = allocate_formatted(format, arguments);
     va_end(arguments);
     vector_push(&profile->warnings,
-                (struct warning){NULL, line, arena_string(&profile->arena, text.cause)});
+                (struct warning){NULL, line, arena_string(&profile->arena, message)});
 }

@@ -2,10 +2,6 @@
 
 #include <libiberty/demangle.h>
 #include <setjmp.h>
-#include <xxhash.h>
-
-#define DIGITS "0123456789"
-#define HEX_DIGITS "0123456789abcdef"
 
 /* The demangler's stack grows with its input, and its output can grow exponentially. */
 enum { LONGEST_MANGLED = 8 * 1024, LONGEST_DEMANGLED = 64 * 1024 };
@@ -26,8 +22,7 @@ bool symbol_same_function(struct text a, struct text b)
 
 uint64_t symbol_function_key(struct text symbol)
 {
-    symbol = symbol_without_aliases(symbol);
-    return XXH3_64bits(symbol.data, symbol.size);
+    return text_digest(symbol_without_aliases(symbol));
 }
 
 static bool is_mangled(struct text symbol)

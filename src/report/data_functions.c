@@ -49,10 +49,9 @@ bool data_add_comparison(struct report_data *data)
     data_key(data, "summary");
     json_add_row(&data->json, &comparison.summary, 0);
     data_key(data, "judged");
-    data_rows(
-        data, &comparison.functions,
-        "function verdict cause counterpart base_value new_value delta_pct impact_pct code_changed",
-        limit);
+    data_rows(data, &comparison.functions,
+              "function verdict cause counterpart base_value new_value delta_pct impact_pct edited",
+              limit);
     return list_named(data, &comparison.functions, limit);
 }
 
@@ -82,15 +81,13 @@ static bool list_costliest(struct report_data *data, struct value metric, bool i
 static bool add_costs(struct report_data *data, struct value metric)
 {
     AUTO(rows) ranking = {0};
-    AUTO(rows) listed = {0};
+
     if (!rank(data, metric, false, 0, &ranking))
         return false;
-    FOR_EACH (column, &ranking.columns)
-        rows_add_column(&listed, *column);
+    AUTO(rows) listed = rows_like(&ranking);
     for (size_t row = 0; row < rows_count(&ranking); row++)
         if (table_find(&data->functions, rows_integer(&ranking, row, "function_id")))
-            for (size_t i = 0; i < ranking.columns.count; i++)
-                rows_add(&listed, rows_row(&ranking, row)[i]);
+            rows_add_row(&listed, rows_row(&ranking, row));
     json_add_value(&data->json, metric);
     buffer_printf(&data->json, ":{\"functions\":%zu,\"listed\":", rows_count(&ranking));
     data_rows(data, &listed, "id=function_id rank self inclusive", SIZE_MAX);

@@ -97,14 +97,10 @@ bool report_write(struct store *store, const struct report_request *request, str
                   struct error *error)
 {
     for (size_t room = MOST_FUNCTIONS;; room /= 2) {
-        AUTO(report_data)
-        data = {store,
-                request,
-                room,
-                runs_ids(request->runs.runs),
-                runs_weights(request->runs.runs),
-                value_text(request->options.metric),
-                .error = error};
+        AUTO(report_data) data = {store, request, room, .error = error};
+        data.runs = runs_ids(request->runs.runs);
+        data.weights = runs_weights(request->runs.runs);
+        data.metric = value_text(request->options.metric);
         if (!add_overview(&data) || !data_add_comparison(&data) || !data_add_functions(&data) ||
             !data_add_trends(&data) || !data_add_flows(&data) || !data_add_trees(&data) ||
             !data_add_sources(&data))

@@ -16,7 +16,7 @@ function changeColumns(before, after) {
       cell: row => [
         linkByName(row.function),
         row.counterpart ? [' ⇄ ', linkByName(row.counterpart)] : null,
-        row.code_changed ? ' [edited]' : null,
+        row.edited ? ' [edited]' : null,
       ],
     },
   ];
@@ -49,11 +49,11 @@ function comparison() {
     `Against ${summary.base}: ${data.metric} ${amount(summary.base_total, data.metric)} to ` +
       `${amount(summary.new_total, data.metric)} (${signed(summary.total_pct)}), ` +
       `scale ${summary.scale.toFixed(3)}, overlap ${percent(summary.overlap_pct)}.`,
-    summary.changed_functions
-      ? `Code changed in ${summary.changed_functions} of the functions; ` +
+    summary.edited
+      ? `Code changed in ${summary.edited} of the functions; ` +
         `${percent(summary.stale_pct)} of the base profile is stale.`
       : '',
-    summary.is_thin
+    summary.thin
       ? `One ${summary.kind} run on a side is too little for a verdict: ` +
         `3 or more would settle it.`
       : '',

@@ -26,5 +26,3 @@ bool statement_prepare(struct store *store, const char *sql, sqlite3_stmt **stat
                        struct error *error);
 /* Text is made valid UTF-8. It must stay as it is until the statement has run. */
 void statement_bind(sqlite3_stmt *statement, int position, struct value value);
-/* Valid until the next step. */
-struct value statement_value(sqlite3_stmt *statement, int column);

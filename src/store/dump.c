@@ -10,7 +10,6 @@
 #include <glob.h>
 #include <inttypes.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #define ENDING ".jsonl.zst"
 
@@ -59,11 +58,6 @@ static void dumping_free(struct dumping *self)
     arena_free(&self->arena);
 }
 
-static uint64_t digest_of(const char *text)
-{
-    return XXH3_64bits(text_of(text).data, text_of(text).size);
-}
-
 /* As Hive escapes a partition's value. */
 static const char *partition_value(struct arena *arena, const char *value)
 {
@@ -98,12 +92,12 @@ static bool describe(struct dumping *self)
     const char *series = rows_string(&found, 0, "series");
     self->key = arena_printf(
         arena, "%s-%016" PRIx64, rows_string(&found, 0, "warehouse"),
-        digest_of(arena_printf(arena, "%s/%s", series, rows_string(&found, 0, "name"))));
+        text_digest(text_of(arena_printf(arena, "%s/%s", series, rows_string(&found, 0, "name")))));
     self->series = partition_value(arena, series);
     self->date = partition_value(arena, rows_string(&found, 0, "date"));
     self->revision = arena_string(arena, rows_string(&found, 0, "revision"));
     self->state = arena_printf(arena, "%s %016" PRIx64 "\n", self->revision,
-                               digest_of(rows_string(&found, 0, "sets")));
+                               text_digest(text_of(rows_string(&found, 0, "sets"))));
     self->is_in_sets = text_of(rows_string(&found, 0, "sets")).size > 0;
     return true;
 }
@@ -125,11 +119,11 @@ static bool remove_matches(struct dumping *self, const char *pattern, struct tex
 }
 
 /* The run's files under any date, with any that a killed dump had begun. */
-static bool remove_old(struct dumping *self, const char *table)
+static bool remove_old(struct dumping *self, const char *table, const char *spared)
 {
     const char *pattern = arena_printf(&self->arena, "%s/series=%s/date=*/*%s" ENDING "*", table,
                                        self->series, self->key);
-    return remove_matches(self, pattern, text_of(""));
+    return remove_matches(self, pattern, text_of(spared));
 }
 
 static const char *folder_of(struct dumping *self, const char *table)
@@ -145,14 +139,15 @@ static bool has_file(struct dumping *self, const char *table)
     return access(path, F_OK) == 0;
 }
 
-static bool write_table(struct dumping *self, const struct dumped_table *table)
+/* With `in_place`, the old file stays until the new one is renamed over it. */
+static bool write_table(struct dumping *self, const struct dumped_table *table, bool in_place)
 {
-    return remove_old(self, table->name) &&
+    const char *name = arena_printf(&self->arena, "%s" ENDING, self->key);
+    return remove_old(self, table->name, in_place ? name : NULL) &&
            store_write_json_lines(
                self->store, table->sql,
                PARAMETERS({"run", value_integer(self->run)}, {"key", value_text(self->key)}),
-               folder_of(self, table->name), arena_printf(&self->arena, "%s" ENDING, self->key),
-               self->error);
+               folder_of(self, table->name), name, self->error);
 }
 
 static void read_state(const char *path, char state[LONGEST_STATE])
@@ -189,10 +184,11 @@ bool dump_run(struct store *store, const char *directory, int64_t run, enum dump
         return true;
 
     *outcome = state[0] ? DUMP_RENEWED : DUMP_ADDED;
-    if (!is_there && !remove_old(&self, "runs"))
+    if (!is_there && !remove_old(&self, "runs", NULL))
         return false;
     for (const struct dumped_table *table = tables; table < tables + COUNT_OF(tables); table++)
-        if ((!is_there || table->sql == sql_dump_run_sets) && !write_table(&self, table))
+        if ((!is_there || table->sql == sql_dump_run_sets) &&
+            !write_table(&self, table, is_there && self.is_in_sets))
             return false;
     return write_state(&self, state_path);
 }

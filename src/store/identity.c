@@ -6,8 +6,6 @@
 #include "store/bulk.h"
 #include "store/connection.h"
 
-#include <xxhash.h>
-
 /* A table whose rows are each known by a digest of what identifies them. */
 struct registry {
     const char *find, *last_id, *insert;
@@ -59,7 +57,7 @@ static void add_function(struct buffer *identity, const struct profile *profile,
 
 static int64_t digest_of(const struct buffer *identity)
 {
-    return (int64_t)XXH3_64bits(identity->data, identity->size);
+    return (int64_t)text_digest(buffer_text(identity));
 }
 
 static struct value unless_zero(int64_t number)

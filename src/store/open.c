@@ -213,6 +213,11 @@ bool store_finish(struct store *store, struct error *error)
     return sqlite3_get_autocommit(store->db) || run(store, "COMMIT", error);
 }
 
+bool store_refresh(struct store *store, struct error *error)
+{
+    return store_finish(store, error) && run(store, "BEGIN", error);
+}
+
 void store_close(struct store *store)
 {
     if (!store)

@@ -42,7 +42,8 @@ void statement_bind(sqlite3_stmt *statement, int position, struct value value)
     }
 }
 
-struct value statement_value(sqlite3_stmt *statement, int column)
+/* Valid until the next step. */
+static struct value statement_value(sqlite3_stmt *statement, int column)
 {
     int type = sqlite3_column_type(statement, column);
     if (type == SQLITE_NULL)

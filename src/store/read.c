@@ -15,8 +15,7 @@ struct reader {
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans;
     struct known source; /* of the last edge */
-
-    bool broken; /* a row refers to one that is not there */
+    bool broken;         /* a row refers to one that is not there */
 };
 
 static void reader_free(struct reader *reader)
@@ -144,11 +143,9 @@ static void read_edge(struct reader *reader, sqlite3_stmt *row)
 {
     struct edge edge = {.key = {.from = function(reader, row, 0),
                                 .from_fid = number(row, 1),
+                                .from_place = bits(row, 2),
                                 .call_offset = number(row, 3),
                                 .to_fid = number(row, 4),
-
-                                .from_place = bits(row, 2),
-
                                 .to_place = bits(row, 6),
                                 .kind = (enum edge_kind)(number(row, 7) % EDGE_KINDS)},
                         .count = figure(row, 8),
@@ -248,30 +245,31 @@ static void read_frame_cost(struct reader *reader, sqlite3_stmt *row)
 
 static const struct part {
     const char *sql;
-    void (*read)(struct reader *reader, sqlite3_stmt *row);
+    void (*read)(struct reader *reader,
+                 sqlite3_stmt *row); /* NULL if the SQL hands the rows over */
+    enum { FOR_ALL, FOR_FDATA, FOR_OTHERS } formats;
 } parts[] = {
     {sql_read_header, read_header},          {sql_read_metrics, read_metric},
     {sql_read_costs, read_function_cost},    {sql_read_shapes, read_shape},
-    {sql_read_blocks, read_block},           {sql_read_edges, read_edge},
-    {sql_read_frames, read_frame},           {sql_read_probes, read_probe},
-    {sql_read_block_costs, read_block_cost}, {sql_read_edge_costs, read_edge_cost},
-    {sql_read_frame_costs, read_frame_cost},
+    {sql_read_blocks, read_block},           {sql_read_edges, read_edge, FOR_OTHERS},
+    {sql_read_fdata_edges, NULL, FOR_FDATA}, {sql_read_frames, read_frame},
+    {sql_read_probes, read_probe},           {sql_read_block_costs, read_block_cost},
+    {sql_read_edge_costs, read_edge_cost},   {sql_read_frame_costs, read_frame_cost},
 };
 
 static bool read_part(struct reader *reader, const struct part *part, int64_t run,
                       struct error *error)
 {
     AUTO_STATEMENT *statement = NULL;
-    bool is_taken =
-        part->read == read_edge && same_string(reader->profile->header.format, FORMAT_FDATA);
-
-    if (!statement_prepare(reader->store, is_taken ? sql_read_fdata_edges : part->sql, &statement,
-                           error))
+    bool is_fdata = same_string(reader->profile->header.format, FORMAT_FDATA);
+    if (part->formats == (is_fdata ? FOR_OTHERS : FOR_FDATA))
+        return true;
+    if (!statement_prepare(reader->store, part->sql, &statement, error))
         return false;
     sqlite3_bind_int64(statement, 1, run);
     int status;
     while ((status = sqlite3_step(statement)) == SQLITE_ROW)
-        if (!is_taken)
+        if (part->read)
             part->read(reader, statement);
     if (status != SQLITE_DONE)
         return store_fail(reader->store, error);

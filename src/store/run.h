@@ -20,6 +20,7 @@ struct runs {
 };
 
 void runs_add(struct runs *runs, struct run run);
+void runs_append(struct runs *runs, const struct runs *more);
 void runs_free(struct runs *runs);
 /* For the :runs and :weights of a query, and valid as long as the list. */
 struct value runs_ids(struct runs *runs);

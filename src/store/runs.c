@@ -1,9 +1,7 @@
-/* Lists of runs, and sums of them. */
+/* Lists of runs, and of their inputs. */
 #include "base/json.h"
-#include "base/pipeline.h"
 #include "base/timestamp.h"
 #include "embedded.h"
-#include "profile/add.h"
 #include "store/run.h"
 
 #include <math.h>
@@ -15,6 +13,12 @@ void runs_add(struct runs *runs, struct run run)
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = arena_string(&runs->arena, *strings[i]);
     vector_push(&runs->list, run);
+}
+
+void runs_append(struct runs *runs, const struct runs *more)
+{
+    FOR_EACH (run, &more->list)
+        runs_add(runs, *run);
 }
 
 void runs_free(struct runs *runs)
@@ -72,7 +76,7 @@ bool store_list_runs(struct store *store, const char *series, const char *name, 
                                     .taken_at = rows_string(&rows, i, "taken_at"),
                                     .format = rows_string(&rows, i, "format"),
                                     .metric = rows_string(&rows, i, "metric"),
-                                    .has_detail = rows_integer(&rows, i, "detail"),
+                                    .has_detail = rows_integer(&rows, i, "detailed"),
                                     .weight = 1});
     return true;
 }
@@ -90,91 +94,4 @@ bool store_read_sources(struct store *store, int64_t run, struct sources *source
         sources_add(sources, rows_string(&rows, i, "path"), &receipt);
     }
     return true;
-}
-
-/*
- * Weighted counts are added in fixed point. The unit is a power of ten, so that a weight such as
- * 0.1 is exact, and as fine as the runs' totals leave room for.
- */
-static bool choose_precision(struct store *store, struct runs *runs, int64_t *precision,
-                             struct error *error)
-{
-    const double room = 0x1p58; /* an inclusive cost, or a call count, can pass every total */
-    AUTO(rows) metrics = {0};
-    struct value weights = runs_weights(runs);
-    *precision = weights.type == VALUE_NULL ? 1 : 1000000000;
-    if (!store_query(store, query_metrics,
-                     PARAMETERS({"runs", runs_ids(runs)}, {"weights", weights}),
-                     *precision > 1 ? &metrics : NULL, error))
-        return false;
-    for (size_t i = 0; i < rows_count(&metrics); i++)
-        while (*precision > 1 && rows_real(&metrics, i, "total") * (double)*precision > room)
-            *precision /= 10;
-    return true;
-}
-
-/* While one thread reads a run, another adds up the one before it. */
-struct summing {
-    struct store *store;
-    const struct runs *runs;
-    size_t taken;
-    int64_t precision;
-    struct sum sum;
-    struct error *error;
-};
-
-struct read_run {
-    const struct run *run;
-    struct profile *profile; /* NULL if it could not be read */
-    struct error error;
-};
-
-static bool take_run(void *context, void *job)
-{
-    struct summing *summing = context;
-    struct read_run *read = job;
-    if (summing->taken == summing->runs->list.count)
-        return false;
-    read->run = &summing->runs->list.items[summing->taken++];
-    read->profile = store_read_run(summing->store, read->run->id, &read->error);
-    return true;
-}
-
-static void weigh_run(void *context, void *job)
-{
-    const struct summing *summing = context;
-    struct read_run *read = job;
-    if (read->profile && (summing->precision > 1 || read->run->weight != 1))
-        profile_scale(read->profile, (long double)read->run->weight * summing->precision, 1);
-}
-
-static bool add_run(void *context, void *job)
-{
-    struct summing *summing = context;
-    struct read_run *read = job;
-    if (read->profile &&
-        sum_add(&summing->sum, profile_take(&read->profile), read->run->name, &read->error))
-        return true;
-    *summing->error = read->error;
-    return fail_in(summing->error, read->run->name);
-}
-
-static void release_run(void *job)
-{
-    profile_delete(((struct read_run *)job)->profile);
-}
-
-struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
-                               struct error *error)
-{
-    struct summing summing = {store, runs, .sum.policy = policy, .error = error};
-    struct profile *result = NULL;
-    if (choose_precision(store, runs, &summing.precision, error) &&
-        pipeline_run((struct pipeline){&summing, sizeof(struct read_run), take_run, weigh_run,
-                                       add_run, release_run, .most_threads = 2}))
-        result = sum_finish(&summing.sum, error);
-    sum_free(&summing.sum);
-    if (result && summing.precision > 1)
-        profile_scale(result, 1, summing.precision);
-    return result;
 }

@@ -2,39 +2,9 @@
 
 #include "base/sort.h"
 #include "base/timestamp.h"
-#include "base/utf8.h"
 #include "embedded.h"
 
 #include <fnmatch.h>
-
-#define RESERVED_CHARACTERS "/,&=~*?[@"
-
-bool name_check(const char *what, const char *name, struct error *error)
-{
-    if (name[0] && strcmp(name, "latest") != 0 && !strpbrk(name, RESERVED_CHARACTERS) &&
-        !strstr(name, "..") && utf8_is_valid(text_of(name)))
-        return true;
-    return fail(error,
-                "'%s' cannot name a %s: a name is UTF-8, is not empty or 'latest', and holds "
-                "none of / , & = ~ * ? [ @ or ..",
-                name, what);
-}
-
-void name_repair(char *name)
-{
-    for (struct text rest = text_of(name); rest.size;) {
-        char *c = name + (rest.data - name);
-        if (text_skip(&rest, "..")) {
-            memmove(c, c + 1, rest.size + 2);
-            rest.data--;
-            *c = '_';
-        } else if (utf8_take(&rest) < 0 || strchr(RESERVED_CHARACTERS, *c)) {
-            *c = '_';
-        }
-    }
-    if (!name[0] || !strcmp(name, "latest"))
-        memcpy(name + strlen(name), "_", 2);
-}
 
 /* One clause on its way to an answer. Arrays run parallel to `all`. */
 struct search {

@@ -23,8 +23,3 @@ enum select_outcome { SELECT_FAILED, SELECT_NOTHING, SELECT_FOUND };
 enum select_outcome store_select(struct store *store, struct text clause,
                                  struct select_options options, struct runs *runs,
                                  struct error *error);
-
-/* Whether a series, run or set may have this name, which the grammar must be able to spell. */
-bool name_check(const char *what, const char *name, struct error *error);
-/* Makes a name acceptable, in place. It must have room for one more character. */
-void name_repair(char *name);

@@ -25,6 +25,8 @@ struct store_options {
 struct store *store_open(const char *path, struct store_options options, struct error *error);
 /* Commits. Each later statement is a transaction of its own. */
 bool store_finish(struct store *store, struct error *error);
+/* Commits, which lets a waiting writer in, and starts to read again. */
+bool store_refresh(struct store *store, struct error *error);
 /* Rolls back what was not finished. */
 void store_close(struct store *store);
 

@@ -1,6 +1,7 @@
 /* Takes a string as a clause of the RUNS grammar, as a time, and as a name to repair. */
 #include "base/timestamp.h"
 #include "fuzz.h"
+#include "store/names.h"
 #include "store/select.h"
 
 static struct store *store;

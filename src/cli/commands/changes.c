@@ -3,7 +3,7 @@
 #include "cli/print_diff.h"
 #include "cli/selection.h"
 
-enum { SCREENFUL = 25, FEWEST_RUNS = 4 };
+enum { FEWEST_RUNS = 4 };
 
 static const struct column layout[] = {
     {"run", NULL, STYLE_PLAIN},

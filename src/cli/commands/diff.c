@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-enum { SCREENFUL = 25, SCREENFUL_OF_A_PART = 10 };
-
 static struct {
     bool inclusive, all;
     double max_total;
@@ -60,13 +58,10 @@ static void detail_free(struct detail *detail)
 
 static void pick_own_rows(const struct rows *functions, const char *name, struct rows *own)
 {
-    FOR_EACH (column, &functions->columns)
-        rows_add_column(own, *column);
+    *own = rows_like(functions);
     for (size_t row = 0; row < rows_count(functions); row++)
-        for (size_t i = 0;
-             i < own->columns.count && same_string(rows_string(functions, row, "function"), name);
-             i++)
-            rows_add(own, rows_row(functions, row)[i]);
+        if (same_string(rows_string(functions, row, "function"), name))
+            rows_add_row(own, rows_row(functions, row));
 }
 
 static bool show_function(struct session *session, struct runs *base, struct runs *new,
@@ -76,10 +71,8 @@ static bool show_function(struct session *session, struct runs *base, struct run
     AUTO(detail) detail = {0};
     AUTO(rows) same = {0};
     struct found_function function;
-    FOR_EACH (run, &base->list)
-        runs_add(&both, *run);
-    FOR_EACH (run, &new->list)
-        runs_add(&both, *run);
+    runs_append(&both, base);
+    runs_append(&both, new);
     if (!find_function(session, settings.function, &both, SAME_STABLE_NAME, &function) ||
         !session_query(session, sql_compare_with_renamed, PARAMETERS({"functions", function.ids}),
                        &same))
@@ -101,7 +94,7 @@ static bool show_function(struct session *session, struct runs *base, struct run
         !session_finish(session))
         return false;
 
-    size_t limit = session_limit(session, SCREENFUL_OF_A_PART);
+    size_t limit = session_limit(session, SCREENFUL_OF_A_SECTION);
     const struct section sections[] = {
         {"summary", &comparison->summary, .is_object = true},
         {"functions", &detail.own, diff_layout},
@@ -124,7 +117,7 @@ static bool show_all(struct session *session, struct comparison *comparison)
     const struct section sections[] = {
         {"summary", &comparison->summary, .is_object = true},
         {"functions", &comparison->functions, .limit = limit},
-        {"changed_code", &comparison->changed_code, .limit = limit},
+        {"edited", &comparison->edited, .limit = limit},
     };
     if (!session_finish(session))
         return false;

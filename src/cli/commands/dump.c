@@ -16,7 +16,7 @@ static bool run(struct session *session)
     FOR_EACH (listed, &all.list) {
         enum dump_outcome outcome;
         /* Each run is read in a transaction of its own, so that an ingest can get in between. */
-        if (!session_finish(session) || !session_query(session, "BEGIN", NULL, NULL) ||
+        if (!store_refresh(session->store, &session->error) ||
             !dump_run(session->store, directory, listed->id, &outcome, &session->error))
             return false;
         counts[outcome]++;

@@ -1,3 +1,4 @@
+#include "base/compress.h"
 #include "base/files.h"
 #include "base/output.h"
 #include "cli/command.h"
@@ -34,7 +35,7 @@ static bool write_source(struct session *session, int64_t source, FILE *stream)
     AUTO(rows) kept = {0};
     return session_query(session, sql_catalog_source_content,
                          PARAMETERS({"source", value_integer(source)}), &kept) &&
-           receipt_copy_restore(rows_get(&kept, 0, "content").text, stream, &session->error);
+           decompress_to(rows_get(&kept, 0, "content").text, stream, &session->error);
 }
 
 /* Under its own name, with its number in front if an earlier source has that name too. */
@@ -141,8 +142,7 @@ static bool run(struct session *session)
     AUTO(runs) runs = {0};
     bool wants_sources = same_string(settings.to, "source");
     struct selection selection = {session_operand(session, 0, "latest"), &runs,
-                                  .keep_sources = wants_sources,
-                                  .policy = (enum conflict_policy)settings.policy};
+                                  .keep_sources = wants_sources, .policy = &settings.policy};
     if (settings.to && !wants_sources && !exporter_named(settings.to))
         return fail_with_formats(session,
                                  arena_printf(&session->arena, "unknown format '%s'", settings.to));

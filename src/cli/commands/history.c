@@ -3,6 +3,7 @@
 #include "cli/print.h"
 #include "cli/readable.h"
 #include "cli/selection.h"
+#include "cli/terminal.h"
 #include "embedded.h"
 
 #include <math.h>

@@ -1,10 +1,9 @@
 #include "base/timestamp.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/selection.h"
 #include "importers/gather.h"
 #include "store/admit.h"
-#include "store/select.h"
+#include "store/names.h"
 
 #include <unistd.h>
 
@@ -166,8 +165,8 @@ static bool find_held(struct session *session, struct arrival *arrival)
                                                   &arrival->held, &session->error);
 }
 
-/* Refuses a file that is no warehouse before the work of parsing, and learns what --append skips.
- */
+/* Refuses a file that is no warehouse before the work of parsing, and learns what --append
+ * skips. */
 static bool look_ahead(struct ingest *ingest)
 {
     struct session *session = ingest->session;

@@ -3,7 +3,7 @@
 #include "cli/print.h"
 #include "cli/selection.h"
 #include "embedded.h"
-#include "store/select.h"
+#include "store/names.h"
 
 static struct {
     double weight, half_life;

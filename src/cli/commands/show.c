@@ -6,8 +6,6 @@
 #include "embedded.h"
 #include "report/source.h"
 
-enum { SCREENFUL = 10 };
-
 static const char *source_directory;
 
 static const struct option_spec options[] = {
@@ -53,8 +51,8 @@ static const struct column blocks_layout[] = {
 static const struct column edges_layout[] = {
     {"count", NULL, STYLE_COUNT},       {"count_pct", "share", STYLE_PERCENT},
     {"mispredicts", NULL, STYLE_COUNT}, {"mispredict_pct", "missed", STYLE_PERCENT},
-    {"kind", NULL, STYLE_PLAIN},        {"location", "from", STYLE_PLAIN},
-    {"target", "to", STYLE_NAME},       {0},
+    {"kind", NULL, STYLE_PLAIN},        {"from_location", "from", STYLE_PLAIN},
+    {"to_location", "to", STYLE_NAME},  {0},
 };
 
 static const struct part {
@@ -113,7 +111,8 @@ static bool run(struct session *session)
                 &answers.rows[i]))
             return false;
         sections[i] = (struct section){parts[i].name, &answers.rows[i], parts[i].layout,
-                                       .limit = i ? session_limit(session, SCREENFUL) : SIZE_MAX};
+                                       .limit = i ? session_limit(session, SCREENFUL_OF_A_SECTION)
+                                                  : SIZE_MAX};
     }
     AUTO(rows) heat = {0};
     AUTO(rows) lines = {0};

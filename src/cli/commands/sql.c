@@ -27,7 +27,7 @@ static struct value parse_value(struct arena *arena, const char *text)
     if (text_skip(&quoted, "'") && text_drop(&quoted, "'"))
         return value_text(arena_copy(arena, quoted.data, quoted.size));
     text_skip(&digits, "-");
-    struct text whole = text_take_while(&digits, "0123456789");
+    struct text whole = text_take_while(&digits, DIGITS);
     if (!whole.size || (whole.size > 1 && whole.data[0] == '0'))
         return value_text(text);
     errno = 0;
@@ -35,7 +35,7 @@ static struct value parse_value(struct arena *arena, const char *text)
         int64_t integer = strtoll(text, NULL, 10);
         return errno ? value_text(text) : value_integer(integer);
     }
-    bool is_decimal = text_skip(&digits, ".") && text_only(digits, "0123456789");
+    bool is_decimal = text_skip(&digits, ".") && text_only(digits, DIGITS);
     return is_decimal ? value_real(strtod(text, NULL)) : value_text(text);
 }
 

@@ -1,10 +1,9 @@
+#include "base/census.h"
 #include "cli/command.h"
 #include "cli/print.h"
 #include "cli/readable.h"
 #include "cli/selection.h"
 #include "embedded.h"
-
-enum { SCREENFUL = 25 };
 
 static bool by_inclusive;
 
@@ -16,14 +15,13 @@ static const struct option_spec options[] = {
 /* Rows of one name get the place where each function is. */
 static void tell_namesakes_apart(struct rows *rows)
 {
-    AUTO_PROFILE *names = profile_new(); /* for its table of strings */
-    AUTO_FREE uint32_t *uses = allocate(rows_count(rows) + 1, sizeof *uses);
+    AUTO(census) names = {0};
     AUTO(buffer) cell = {0};
     for (size_t row = 0; row < rows_count(rows); row++)
-        uses[profile_intern(names, rows_get(rows, row, "function").text)]++;
+        ++*census_count(&names, rows_get(rows, row, "function").text);
     for (size_t row = 0; row < rows_count(rows); row++) {
         struct text name = rows_get(rows, row, "function").text;
-        if (uses[profile_intern(names, name)] == 1)
+        if (*census_count(&names, name) == 1)
             continue;
         cell.size = 0;
         buffer_add_text(&cell, name);

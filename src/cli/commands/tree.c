@@ -120,11 +120,11 @@ static void print_tree(struct session *session, const struct profile *profile,
     bool for_people = session_prints_for_people(session);
     double min_pct = settings.min_pct >= 0 ? settings.min_pct : for_people ? 0.5 : 0;
     AUTO_FREE bool *focus = focus_symbol ? mark_focus(profile, focus_symbol) : NULL;
-    AUTO(tree_view)
-    view = tree_view(profile, (struct tree_options){
-                                  table_id(&profile->metrics, metric), focus, settings.inverted,
-                                  settings.depth ? (size_t)settings.depth : SIZE_MAX,
-                                  min_pct > 0 ? (double)metric->total * min_pct / 100 : UNKNOWN});
+    struct tree_options arrangement = {
+        table_id(&profile->metrics, metric), focus, settings.inverted,
+        settings.depth ? (size_t)settings.depth : SIZE_MAX,
+        min_pct > 0 ? (double)metric->total * min_pct / 100 : UNKNOWN};
+    AUTO(tree_view) view = tree_view(profile, arrangement);
     AUTO(rows) rows = {0};
     describe(profile, &view, metric->total, for_people, &rows);
     rows_truncate(&rows, session_limit(session, SIZE_MAX));

@@ -1,7 +1,7 @@
 -- Finding runs, and what they were read from.
 
 -- name: runs
-SELECT id, series, name, build, taken_at, format, metric, detail FROM runs
+SELECT id, series, name, build, taken_at, format, metric, detailed FROM runs
 WHERE :name IS NULL OR (name = :name AND series = :series)
 ORDER BY taken_at, id;
 

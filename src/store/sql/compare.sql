@@ -5,7 +5,7 @@ SELECT NULL AS verdict, NULL AS headline, :base_name AS base, :new_name AS new, 
        0 AS regressed, 0 AS suspect, 0 AS improved, 0 AS moved, 0 AS added, 0 AS removed
 FROM diff_summary;
 
--- name: changed_code
+-- name: edited
 SELECT (SELECT stable_name FROM functions f WHERE f.stable_key = code.stable_key) AS function,
        100 * coalesce(base_value, 0) / base_total AS base_pct
 FROM diff_plan CROSS JOIN diff_code code LEFT JOIN diff_means USING (stable_key)

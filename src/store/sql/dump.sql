@@ -13,7 +13,7 @@ FROM runs WHERE id = :run;
 
 -- name: runs
 SELECT :key AS id, name, build, taken_at, format, metric, binary, build_id, flags, origin, events, dfs_order,
-       hash_func, bolted, clock, detail
+       hash_func, bolted, clock, detailed
 FROM runs WHERE id = :run;
 
 -- name: tags

@@ -2,12 +2,12 @@
 
 -- name: run
 INSERT INTO runs (id, series, name, build, taken_at, format, metric, binary, build_id, flags, origin,
-                  events, dfs_order, hash_func, bolted, clock, detail, checksum, revision)
+                  events, dfs_order, hash_func, bolted, clock, detailed, checksum, revision)
 VALUES (:id, :series, :name, :build, :taken_at, :format, :metric, :binary, :build_id, :flags, :origin,
         :events, :dfs_order = 'true', :hash_func, :bolted, :clock, 1, :checksum, lower(hex(randomblob(8))))
 ON CONFLICT (id) DO UPDATE SET
     (build, taken_at, format, metric, binary, build_id, flags, origin, events, dfs_order, hash_func,
-     bolted, clock, detail, checksum, revision)
+     bolted, clock, detailed, checksum, revision)
   = (excluded.build, excluded.taken_at, excluded.format, excluded.metric, excluded.binary,
      excluded.build_id, excluded.flags, excluded.origin, excluded.events, excluded.dfs_order,
      excluded.hash_func, excluded.bolted, excluded.clock, 1, excluded.checksum, excluded.revision)
