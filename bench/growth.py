@@ -11,16 +11,16 @@ VIEWS = {
     "function_costs": "run = '001'",
     "ranking": "run = '001'",
     "call_graph": "run = '001'",
-    "hot_blocks": "run = '001'",
+    "hot_blocks": "run = 'blocks'",
     "hot_edges": "run = '001'",
     "merged_costs": "run_set = 'pair'",
-    "merged_blocks": "run_set = 'pair'",
+    "merged_blocks": "run_set = 'blocks'",
     "merged_edges": "run_set = 'pair'",
     "deltas": "base_run = '000' AND new_run = '001'",
 }
 
 
-def growth(bench: Bench) -> None:
+def growth(bench: Bench, yaml: list[Path]) -> None:
     nights = linked(bench.scratch / "nights", bench.shards, NIGHTS)
     week, year = bench.scratch / "week.db", bench.scratch / "year.db"
 
@@ -30,8 +30,11 @@ def growth(bench: Bench) -> None:
     for db, inputs in ((week, nights[:6]), (year, nights)):
         run(profdb(db, "ingest", "--each", *inputs))
         run(profdb(db, "set", "pair", "000,001"))
+        for path in yaml[:1]:  # fdata of branches has no blocks
+            run(profdb(db, "ingest", "--series", "yaml", "--name", "blocks", path))
+            run(profdb(db, "set", "blocks", "yaml/blocks"))
     top = subprocess.run(
-        profdb(week, "top", "-n", "1", "--format", "json"), check=True, capture_output=True
+        profdb(week, "top", "001", "-n1", "--format", "json"), check=True, capture_output=True
     )
     hottest = json.loads(top.stdout)[0]["symbol"]
 
@@ -65,8 +68,8 @@ def growth(bench: Bench) -> None:
     ranked, history, changes = in_turn(
         bench.rounds,
         Task(profdb(year, "top", "001")),
-        Task(profdb(year, "history", hottest)),
-        Task(profdb(year, "changes", "latest~29..")),
+        Task(profdb(year, "history", hottest, "default/*")),
+        Task(profdb(year, "changes", "default/latest~29..")),
     )
     # Each ingest goes into a series of its own, so that it is a new run and not a retry.
     ingests = [

@@ -1,7 +1,7 @@
 """Timing commands in turn, and printing what came out against its target."""
-import os
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,13 +23,18 @@ class Task:
 
 
 def run(words: Words) -> Cost:
-    start = time.perf_counter()
-    child = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise SystemExit(f"failed: {' '.join(map(str, words[:8]))}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6)
+    """GNU time takes the peak memory: a child of this process would inherit that of Python."""
+    with tempfile.NamedTemporaryFile("r") as peak:
+        start = time.perf_counter()
+        status = subprocess.call(
+            ["time", "--format=%M", f"--output={peak.name}", *words],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        seconds = time.perf_counter() - start
+        if status:
+            raise SystemExit(f"failed: {' '.join(map(str, words[:8]))}")
+        return Cost(seconds, int(peak.read()) * 1024 / 1e6)
 
 
 def in_turn(rounds: int, *tasks: Task) -> list[Cost]:

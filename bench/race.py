@@ -97,7 +97,7 @@ def race(bench: Bench, rival: str, yaml: list[Path]) -> None:
     report(bench, f"`export` of {len(week)} stored runs", slow, exported, 1)
     most = max(after - before for before, after in zip(sizes, sizes[1:]))
     bench.row(
-        "Size of a stored run",
+        "Size that a run adds",
         f"{week[0].stat().st_size / 1e6:.0f} MB of text",
         f"{most:.1f} MB; the first, with the names, {sizes[0]:.1f} MB",
         "",

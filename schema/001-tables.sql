@@ -109,10 +109,6 @@ CREATE TABLE functions (
     stable_form  TEXT                  -- stable_name, where it differs from name
 ) STRICT;
 CREATE INDEX functions_by_stable_key ON functions (stable_key);
--- These find a function by name at a tenth of the size of indexes on the names themselves.
-CREATE INDEX functions_by_symbol_length ON functions (length(symbol));
-CREATE INDEX functions_by_name_length ON functions (instr(name || '(', '('));
-CREATE INDEX functions_by_stable_form ON functions (stable_form) WHERE stable_form IS NOT NULL;
 
 -- What one YAML profile says of a function. One name can occur under two fids.
 CREATE TABLE run_functions (

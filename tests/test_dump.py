@@ -180,6 +180,7 @@ def test_a_kill_at_any_step_leaves_no_half_run_and_the_retry_completes(dumped, c
             break
         subprocess.run(["zstd", "-tq", *files(dumped, "**/*.jsonl.zst")], check=True)
         assert all(run in whole for run in files_of_runs())
+        assert change != "set" or files(dumped, "run_sets/*/date=2026-03-02/*.jsonl.zst")
         assert all(path in after or path.name[0] == "." or path.suffix == ".zst"
                    for path in files(dumped))
         dumped.run("dump", FOLDER, env=fault(10**9))

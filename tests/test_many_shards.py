@@ -40,16 +40,17 @@ def test_a_memory_record_is_not_taken_for_a_branch(profdb):
     ("no_lbr\n" + BRANCHES, "line 2: malformed record"),
     (BRANCHES + "\n1 main 10 1 work 0 1 five\n", "line 4: Malformed"),
     (BRANCHES + "1 main 10 1 work 0 1 5 6\n", "line 3: malformed record"),
-    ("1 main 10 1 work 0 1 9223372036854775807\n", "count overflow in function main")])
+    (BRANCHES + "1 main 10 1 work 0 1 9223372036854775807\n", "line 3: count overflow")])
 def test_a_fault_among_repeats_is_named(profdb, last, saying):
     profdb.refuses("ingest", *shards(profdb, BRANCHES, BRANCHES, BRANCHES, last),
                    saying=["in/3", saying], env=ONE_THREAD)
 
 
-def test_repeats_that_overflow_a_sum_are_refused(profdb):
+@pytest.mark.parametrize("threads", ["1", "2", "4"])
+def test_a_repeat_that_overflows_a_sum_is_blamed(profdb, threads):
     almost = f"1 main 10 1 work 0 1 {2 ** 63 - 11}\n"
     profdb.refuses("merge", *shards(profdb, BRANCHES, almost, BRANCHES, BRANCHES),
-                   saying="count overflow in function main", env=ONE_THREAD)
+                   saying="in/3': count overflow in function main", env={"PROFDB_THREADS": threads})
 
 
 def test_a_cut_last_line_after_repeats_is_warned_of(profdb):

@@ -1,6 +1,8 @@
 """The RUNS grammar, and files in place of runs."""
 import pytest
 
+from bolt import yaml_text
+
 
 def profile(count):
     return f"1 main 10 1 work 0 0 {count}\n"
@@ -116,3 +118,12 @@ def test_rm_and_set_take_no_files(nights):
     nights.refuses("rm", "one.fdata", saying="no run matches")
     nights.refuses("set", "s", "one.fdata", saying="no run matches")
     assert path.exists()
+
+
+def test_a_directory_of_yaml_that_disagrees_is_ranked_but_not_exported(profdb):
+    for number in (1, 2):
+        profdb.write(f"in/{number}", yaml_text(
+            [{"name": "f", "fid": 1, "hash": number, "exec": number, "nblocks": 1}]))
+    assert [row["self"] for row in profdb.rows("top", "in", "--metric", "calls")] == [3]
+    assert "not the hottest" in profdb.run("top", "in").stderr
+    profdb.refuses("export", "in", saying="--on-conflict")

@@ -32,7 +32,7 @@ struct fdata {
     struct buffer recent_spelling;
     uint32_t recent_function;
     struct buffer unescaped;
-    struct edge_key last_edge;
+    struct edge_key last_edge; /* that was read */
 };
 
 static void fdata_free(struct fdata *fdata)
@@ -319,15 +319,18 @@ static bool read_line(struct fdata *fdata, struct text line)
            (!import->profile->overflowed || import_check(import));
 }
 
+/* Reads the lines that were sighted. The feed itself counts those that its memo knows. */
 static bool read_with_memo(struct fdata *fdata, struct feed *feed)
 {
     struct input *input = fdata->import->input;
-    fdata_skim(input, feed);
+    fdata_skim(input_peek(input, 0), feed);
     FOR_EACH (sighting, &feed->sightings) {
-        input->line++;
-        if (sighting->outcome != SIGHTING_COUNTED && !read_line(fdata, sighting->line))
+        struct text line;
+        if (sighting->spelling.number)
+            input_skip_line(input, sighting->line_size);
+        else if (!input_line(input, &line) || !read_line(fdata, line))
             return false;
-        if (sighting->outcome == SIGHTING_NEW)
+        else if (sighting->spelling.key.size)
             vector_push(&feed->lessons, (struct lesson){sighting->id, fdata->last_edge});
     }
     return true;

@@ -1,6 +1,6 @@
 #include "importers/bolt/skim.h"
 
-/* A longer count is left to the parser, which can name the file in which a sum overflows. */
+/* Counts this short cannot overflow within a piece, where the parser would name the line. */
 enum { MOST_DIGITS = 12 };
 
 /* Drops a space and a count from the end of a line, and leaves some of it. */
@@ -15,26 +15,30 @@ ALWAYS_INLINE bool drop_count(struct text *line, int64_t *count)
     return at < last && *at == ' ' && line->size;
 }
 
-static void sight(struct sighting *sighting, struct text line)
+static bool sight(struct sighting *sighting, struct text line)
 {
-    struct spelling *spelling = &sighting->spelling;
-    *sighting = (struct sighting){line};
-    if (!line.size || line.data[0] < '0' || line.data[0] > '0' + SYMBOL_LOCAL)
-        return;
-    line.size -= line.data[line.size - 1] == '\r';
-    if (drop_count(&line, &spelling->count) && drop_count(&line, &spelling->mispredicts))
-        spelling->key = spelling_key_of(line);
+    *sighting = (struct sighting){.line_size = (uint32_t)line.size + 1};
+    line.size -= line.size && line.data[line.size - 1] == '\r';
+    if (!line.size || !is_digit(line.data[0]))
+        return !line.size;
+    if (line.data[0] > '0' + SYMBOL_LOCAL)
+        return true;
+    if (!drop_count(&line, &sighting->count) || !drop_count(&line, &sighting->mispredicts))
+        return false;
+    sighting->spelling.key = spelling_key_of(line);
+    return true;
 }
 
-void fdata_skim(struct input *piece, struct feed *feed)
+void fdata_skim(struct text piece, struct feed *feed)
 {
-    for (struct text line; input_line(piece, &line);) {
-        if (piece->unterminated) {
-            input_unread_line(piece, line);
-            break;
+    while (piece.size) {
+        const char *newline = memchr(piece.data, '\n', piece.size);
+        if (!newline ||
+            !sight(vector_extend(&feed->sightings), text_between(piece.data, newline))) {
+            feed->sightings.count = 0;
+            return;
         }
-        sight(vector_extend(&feed->sightings), line);
+        piece = text_between(newline + 1, text_end(piece));
     }
-    piece->line -= (int64_t)feed->sightings.count;
-    memo_count(feed->memo, feed->sightings.items, feed->sightings.count);
+    memo_look_up(feed->memo, feed->sightings.items, feed->sightings.count);
 }

@@ -40,7 +40,6 @@ void buffer_add_upper_hex(struct buffer *buffer, uint64_t number)
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
-
     va_list arguments;
     va_start(arguments, format);
     AUTO_FREE char *formatted = allocate_formatted(format, arguments);

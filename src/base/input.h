@@ -39,7 +39,13 @@ static inline void input_unread_line(struct input *input, struct text line)
 {
     input->position = (size_t)(line.data - input->buffer.data);
     input->line--;
-    input->unterminated = false;
+}
+
+/* Passes over a line whose size, with its LF, is known. */
+static inline void input_skip_line(struct input *input, size_t size)
+{
+    input_skip(input, size);
+    input->line++;
 }
 
 /* All that is left, with a NUL after it. */

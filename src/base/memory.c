@@ -91,7 +91,6 @@ char *arena_string(struct arena *arena, const char *string)
 
 char *arena_printf(struct arena *arena, const char *format, ...)
 {
-
     va_list arguments;
     va_start(arguments, format);
     AUTO_FREE char *formatted = allocate_formatted(format, arguments);

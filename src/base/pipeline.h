@@ -22,8 +22,7 @@ struct pipeline {
     bool (*fold)(void *context, void *job); /* optional; false to stop: later jobs are not folded */
     void (*release)(void *job);             /* optional; once a thread, at its end */
     int most_threads;                       /* optional, for work that is mostly serial */
-    /* In place of `take`: each job starts with a struct range, which gets the next batch of
-     * these. */
+    /* Without `take`, a job starts with a struct range, which gets the next batch of these. */
     struct range items;
     size_t batch_size;
 };

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "cli/messages.h"
 #include "embedded.h"
+#include "profile/symbol.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -75,13 +76,35 @@ static const char *location_of(struct session *session, const struct rows *match
     return arena_string(&session->arena, file ?: rows_string(matches, 0, "module"));
 }
 
+/* BOLT's functions have no module, so the key of one follows from its symbol, or from its name. */
+static struct value likely_keys(struct session *session, const char *pattern,
+                                const struct runs *runs)
+{
+    FOR_EACH (run, &runs->list)
+        if (run->format && !format_is_bolt(run->format))
+            return value_null();
+    AUTO_PROFILE *profile = profile_new();
+    AUTO(buffer) name = {0};
+    AUTO(buffer) stable_name = {0};
+    AUTO(buffer) keys = {0};
+    uint32_t symbol = profile_intern(profile, text_of(pattern));
+    for (enum symbol_kind kind = SYMBOL_NONE; kind <= SYMBOL_LINKER; kind++) {
+        function_names(profile, profile_linker_function(profile, symbol, kind), &name,
+                       &stable_name);
+        buffer_printf(&keys, "%s%" PRId64, keys.size ? "," : "",
+                      stable_key_of(buffer_text(&stable_name), NULL));
+    }
+    return value_text(arena_printf(&session->arena, "[%s]", buffer_string(&keys)));
+}
+
 bool find_function(struct session *session, const char *pattern, struct runs *runs,
                    enum sameness sameness, struct found_function *found)
 {
     AUTO(rows) matches = {0};
     AUTO(buffer) ids = {0};
     if (!session_query(session, query_find_function,
-                       PARAMETERS({"runs", runs_ids(runs)}, {"pattern", value_text(pattern)}),
+                       PARAMETERS({"runs", runs_ids(runs)}, {"pattern", value_text(pattern)},
+                                  {"keys", likely_keys(session, pattern, runs)}),
                        &matches))
         return false;
     if (!rows_count(&matches))

@@ -10,7 +10,6 @@ enum { MOST_WARNINGS = 50, BAR_WIDTH = 30 };
 
 PRINTF_LIKE(2, 0) static void say_after(const char *lead, const char *format, va_list arguments)
 {
-
     AUTO(buffer) line = {0};
     AUTO_FREE char *message = allocate_formatted(format, arguments);
     buffer_add(&line, lead);

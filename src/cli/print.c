@@ -121,7 +121,6 @@ void print_note(struct session *session, const char *format, ...)
 {
     if (!session_prints_for_people(session))
         return;
-
     AUTO(buffer) line = {0};
     va_list arguments;
     va_start(arguments, format);

@@ -174,7 +174,8 @@ static bool write_callgrind(struct export *export)
 {
     const struct profile *profile = export->profile;
     AUTO(callgrind_writer)
-    writer = {export, profile, .calls = calls_collect(profile)};
+    writer = {.export = export, .profile = profile};
+    writer.calls = calls_collect(profile);
     writer.named = allocate(profile->functions.count, sizeof *writer.named);
     const struct call *calls = writer.calls.pairs.items;
     AUTO_FREE uint32_t *call_order =

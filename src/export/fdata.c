@@ -130,8 +130,9 @@ static bool write_fdata(struct export *export)
     escape_names(&writer);
     write_samples(&writer);
     buffer_flush(&export->text, export->stream);
-    if (!pipeline_run((struct pipeline){&writer, sizeof(struct page), NULL, fill_page, write_page,
-                                        release_page, .items = {0, export->profile->edges.count},
+    if (!pipeline_run((struct pipeline){&writer, sizeof(struct page), .work = fill_page,
+                                        .fold = write_page, .release = release_page,
+                                        .items = {0, export->profile->edges.count},
                                         .batch_size = EDGES_A_PAGE}))
         errno = writer.failure; /* the stream remembers that a write failed, but not why */
     return true;

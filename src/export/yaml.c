@@ -200,8 +200,7 @@ static bool write_yaml(struct export *export)
     const struct profile *profile = export->profile;
     if (!export_require_format(export, FORMAT_YAML))
         return false;
-    AUTO(yaml_writer)
-    writer = {export, profile, &export->text};
+    AUTO(yaml_writer) writer = {.export = export, .profile = profile, .text = &export->text};
     writer.blocks = order_blocks(profile, NULL);
     writer.edges = order_edges(profile, NULL);
     AUTO_FREE uint32_t *shapes = order_shapes(profile);

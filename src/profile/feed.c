@@ -41,6 +41,20 @@ static void move_lessons(struct feed *feed, struct profile *sum)
     feed->lessons.count = 0;
 }
 
+static void add_repeats(const struct sighting *sightings, size_t count, struct profile *sum)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + TABLE_LOOK_AHEAD < count && sightings[i + TABLE_LOOK_AHEAD].spelling.number)
+            __builtin_prefetch(
+                &sum->edges.items[sightings[i + TABLE_LOOK_AHEAD].spelling.number - 1].count);
+        if (!sightings[i].spelling.number)
+            continue;
+        struct edge *edge = &sum->edges.items[sightings[i].spelling.number - 1];
+        profile_count(sum, edge->key.from, &edge->count, sightings[i].count);
+        profile_count(sum, edge->key.from, &edge->mispredicts, sightings[i].mispredicts);
+    }
+}
+
 static void move_records(struct feed *feed, struct profile *sum)
 {
     struct profile *part = feed->profile;
@@ -54,6 +68,7 @@ static void move_records(struct feed *feed, struct profile *sum)
     move_edges(feed, sum, part->edges.items, part->edges.count);
     move_edges(feed, sum, part->loose_edges.items, part->loose_edges.count);
     move_lessons(feed, sum);
+    add_repeats(feed->sightings.items, feed->sightings.count, sum);
     table_clear(&part->blocks);
     table_clear(&part->edges);
     part->loose_edges.count = 0;
@@ -62,7 +77,7 @@ static void move_records(struct feed *feed, struct profile *sum)
 static bool has_records(const struct feed *feed)
 {
     FOR_EACH (sighting, &feed->sightings)
-        if (sighting->outcome == SIGHTING_COUNTED)
+        if (sighting->spelling.number)
             return true;
     const struct profile *part = feed->profile;
     return part->blocks.count || part->edges.count || part->loose_edges.count;

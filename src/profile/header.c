@@ -79,14 +79,14 @@ static bool check_yaml(const struct header *a, const struct header *b, struct er
     return true;
 }
 
-static bool is_bolt(const struct header *header)
+bool format_is_bolt(const char *format)
 {
-    return same_string(header->format, FORMAT_FDATA) || same_string(header->format, FORMAT_YAML);
+    return same_string(format, FORMAT_FDATA) || same_string(format, FORMAT_YAML);
 }
 
 bool header_check(const struct header *a, const struct header *b, struct error *error)
 {
-    if (differ(a->format, b->format) && is_bolt(a) && is_bolt(b))
+    if (differ(a->format, b->format) && format_is_bolt(a->format) && format_is_bolt(b->format))
         return fail(error,
                     "cannot mix YAML and legacy formats: this is %s, and those before it "
                     "are %s",
@@ -117,7 +117,7 @@ void header_add(struct profile *sum, const struct header *header)
     struct header *own = &sum->header;
     struct arena *arena = &sum->arena;
     AUTO(arena) scratch = {0};
-    if (is_bolt(own) && differ(own->binary, header->binary))
+    if (format_is_bolt(own->format) && differ(own->binary, header->binary))
         warn_once(sum, arena_printf(&scratch,
                                     "merging profile from a binary for %.200s into a "
                                     "profile for binary %.200s",
@@ -126,7 +126,7 @@ void header_add(struct profile *sum, const struct header *header)
         warn_once(sum, "build-ids in merged profiles do not match");
 
     const char *events = list_unite(arena, own->events, header->events, " ");
-    if (is_bolt(own) && own->events && events != own->events)
+    if (format_is_bolt(own->format) && own->events && events != own->events)
         warn_once(sum, "merging profiles with different sampling events");
     if (!same_string(own->events, header->events))
         own->events = events;

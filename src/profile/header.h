@@ -22,6 +22,7 @@ struct header {
 
 struct profile;
 
+bool format_is_bolt(const char *format);
 bool header_has_flag(const struct header *header, const char *flag);
 /* The build id, unless it is one of BOLT's ways of saying that there is none. */
 const char *header_build_id(const struct header *header);

@@ -180,3 +180,13 @@ void function_names(const struct profile *profile, uint32_t function, struct buf
     else
         buffer_add_text(stable_name, buffer_text(name));
 }
+
+int64_t stable_key_of(struct text stable_name, const char *module)
+{
+    AUTO(buffer) both = {0};
+    buffer_add_text(&both, stable_name);
+    buffer_add_byte(&both, '\0');
+    buffer_add(&both, module);
+    buffer_add_byte(&both, '\0');
+    return (int64_t)text_digest(buffer_text(&both));
+}

@@ -13,6 +13,9 @@ struct text symbol_for_linker(struct text symbol);
 bool symbol_same_function(struct text a, struct text b);
 uint64_t symbol_function_key(struct text symbol);
 
+/* For functions.stable_key. `module` may be NULL. */
+int64_t stable_key_of(struct text stable_name, const char *module);
+
 /* These replace what the buffers held. `stable_name` may be NULL. */
 void function_names(const struct profile *profile, uint32_t function, struct buffer *name,
                     struct buffer *stable_name);

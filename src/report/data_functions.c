@@ -213,8 +213,7 @@ bool data_add_trends(struct report_data *data)
 bool data_add_flows(struct report_data *data)
 {
     AUTO(rows) rows = {0};
-    const char *format = data->request->runs.runs->list.items[0].format;
-    if (!same_string(format, FORMAT_FDATA) && !same_string(format, FORMAT_YAML))
+    if (!format_is_bolt(data->request->runs.runs->list.items[0].format))
         return true;
     data_key(data, "flows");
     buffer_add(&data->json, "{");

@@ -4,6 +4,8 @@
 #include "base/pipeline.h"
 #include "store/connection.h"
 
+#include <assert.h>
+
 enum { ROWS_A_STATEMENT = 64, ROWS_A_BATCH = 16 * ROWS_A_STATEMENT };
 
 /* Whether the value has to be bound, given the one that is. Notes it as bound. */
@@ -54,6 +56,7 @@ static bool insert_batch(void *context, void *job)
     struct insertion *insertion = context;
     const struct batch *batch = job;
     const struct value *value = batch->rows.cells.items, *end = value + batch->rows.cells.count;
+    assert(batch->rows.cells.count % insertion->parameters == 0);
     while (value < end) {
         for (size_t position = 0; position < insertion->parameters; position++, value++)
             if (is_news(&insertion->bound[position], value))
@@ -89,9 +92,9 @@ static bool insert_range(struct store *store, const struct bulk *bulk, struct ra
     insertion.parameters = (size_t)sqlite3_bind_parameter_count(insertion.statement);
 
     insertion.bound = allocate(insertion.parameters, sizeof *insertion.bound);
-    return pipeline_run((struct pipeline){&insertion, sizeof(struct batch), NULL, describe_batch,
-                                          insert_batch, release_batch, .most_threads = 2, items,
-                                          ROWS_A_BATCH});
+    return pipeline_run((struct pipeline){
+        &insertion, sizeof(struct batch), .work = describe_batch, .fold = insert_batch,
+        .release = release_batch, .most_threads = 2, .items = items, .batch_size = ROWS_A_BATCH});
 }
 
 bool store_insert(struct store *store, struct bulk bulk, struct error *error)

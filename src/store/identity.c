@@ -55,11 +55,6 @@ static void add_function(struct buffer *identity, const struct profile *profile,
     add_span(identity, profile, key->span);
 }
 
-static int64_t digest_of(const struct buffer *identity)
-{
-    return (int64_t)text_digest(buffer_text(identity));
-}
-
 static struct value unless_zero(int64_t number)
 {
     return number ? value_integer(number) : value_null();
@@ -90,9 +85,7 @@ static void describe_names(const struct profile *profile, uint32_t function, con
     rows_add(row, value_text(text_equal(buffer_text(&name), buffer_text(&stable))
                                  ? NULL
                                  : buffer_string(&stable)));
-    buffer_add_byte(&stable, '\0');
-    add_part(&stable, module);
-    rows_add(row, value_integer(digest_of(&stable)));
+    rows_add(row, value_integer(stable_key_of(buffer_text(&stable), module)));
 }
 
 static void describe_function(const void *context, uint32_t function, struct rows *row)
@@ -134,7 +127,8 @@ static bool identify(struct store *store, const struct registry *registry,
     newcomers->digests = allocate(count, sizeof *newcomers->digests);
     for (uint32_t item = 1; item < count; item++, identity.size = 0) {
         registry->add_identity(&identity, newcomers->profile, item);
-        sqlite3_bind_int64(find, 1, newcomers->digests[item] = digest_of(&identity));
+        sqlite3_bind_int64(find, 1,
+                           newcomers->digests[item] = (int64_t)text_digest(buffer_text(&identity)));
         bool is_known = sqlite3_step(find) == SQLITE_ROW;
         ids[item] = is_known ? sqlite3_column_int64(find, 0) : ++last_id;
         if (sqlite3_reset(find) != SQLITE_OK)

@@ -30,6 +30,9 @@ bool store_refresh(struct store *store, struct error *error);
 /* Rolls back what was not finished. */
 void store_close(struct store *store);
 
+/* Tunes a reader for a few rows from each of many runs. */
+bool store_expect_scattered_reads(struct store *store, struct error *error);
+
 /* A value for a named parameter. Parameters that a statement lacks are ignored, and those that it
  * is not given are NULL. */
 struct parameter {

@@ -74,6 +74,24 @@ static void store_and_read_back(const struct profile *profile)
     require(again && store_query(store, "ROLLBACK TO empty", NULL, NULL, &error), error.cause);
 }
 
+/* Repeats take a way of their own, past the parser. */
+static void read_many_times(const struct profile *once)
+{
+    enum { COPIES = 4 };
+    AUTO(files) copies = {0};
+    AUTO(gathered) many = {0};
+    for (int i = 0; i < COPIES; i++)
+        vector_push(&copies.paths, files.paths.items[0]);
+    if (!gather(&copies, &(struct gather_options){importer}, &many, &error)) {
+        require(strstr(error.cause, "overflow"), error.cause);
+        return;
+    }
+    require(many.profile->edges.count == once->edges.count, "copies have the same edges");
+    for (size_t i = 0; i < once->edges.count; i++)
+        require(many.profile->edges.items[i].count / COPIES == once->edges.items[i].count,
+                "copies add up");
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct text bytes = {(const char *)data, size};
@@ -82,6 +100,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     AUTO(gathered) gathered = {0};
     if (!read_bytes(bytes, importer, &gathered))
         return 0;
+    if (importer == &fdata_importer)
+        read_many_times(gathered.profile);
     for (const struct exporter *const *exporter = exporters; *exporter; exporter++)
         export_and_read_back(gathered.profile, *exporter);
     if (size % STORE_ONE_IN == 0)

@@ -48,10 +48,11 @@ static bool run(struct session *session)
     AUTO(rows) history = {0};
     struct found_function function;
     if (!select_runs(session, session_operand(session, 1, "*"), &runs) ||
-        !session_query(session, sql_open_expect_scattered_reads, NULL, NULL) ||
+
         !session_choose_metric(session, &runs) ||
         !find_function(session, session_operand(session, 0, NULL), &runs, SAME_STABLE_NAME,
                        &function) ||
+        !store_expect_scattered_reads(session->store, &session->error) ||
         !session_query(session, query_history,
                        PARAMETERS({"runs", runs_ids(&runs)}, {"functions", function.ids},
                                   {"metric", value_text(session->metric)}),
