@@ -56,26 +56,25 @@ FROM diff_code WHERE base_hash IS NULL OR new_hash IS NULL
 GROUP BY coalesce(base_hash, new_hash)
 HAVING count(base_hash) = 1 AND count(new_hash) = 1;
 
--- 4. Each function's mean cost on each side, at the base's scale, by stable name.
+-- 4. Each function's mean cost on each side, at the base's scale, by stable name. Adding up in place takes
+--    little more than half the time of GROUP BY.
 DROP TABLE IF EXISTS temp.diff_means;
-CREATE TEMP TABLE diff_means AS
+CREATE TEMP TABLE diff_means (stable_key INTEGER PRIMARY KEY, base_value, new_value, samples);
+INSERT INTO diff_means
 WITH weights AS MATERIALIZED (
-    SELECT run_id, (NOT is_new) / (SELECT base_runs FROM diff_plan) / scale AS to_base,
-           is_new / (SELECT new_runs FROM diff_plan) / scale AS to_new
-    FROM diff_runs WHERE is_new IS NOT NULL
+    SELECT run_id, (NOT is_new) / base_runs / r.scale AS to_base, is_new / new_runs / r.scale AS to_new,
+           iif(is_new, new_rate, base_rate) / (base_runs + new_runs) / r.scale AS to_samples
+    FROM (SELECT * FROM diff_plan LIMIT 1) CROSS JOIN diff_runs r WHERE is_new IS NOT NULL
 ),
 shares AS (
-    SELECT function_id, iif(:inclusive, c.inclusive, c.self) AS value, to_base, to_new
+    SELECT function_id, iif(:inclusive, c.inclusive, c.self) AS value, to_base, to_new, to_samples
     FROM weights CROSS JOIN costs c ON c.run_id = weights.run_id AND c.metric = :metric
-),
-means AS (
-    SELECT coalesce(new_key, f.stable_key) AS stable_key,
-           total(value * to_base) AS base_value, total(value * to_new) AS new_value
-    FROM shares CROSS JOIN functions f ON f.id = function_id LEFT JOIN diff_renames ON old_key = f.stable_key
-    GROUP BY 1 HAVING max(value) > iif(:all, -1, 0)
 )
-SELECT means.*, (base_value * base_runs * base_rate + new_value * new_runs * new_rate) / (base_runs + new_runs) AS samples
-FROM means CROSS JOIN diff_plan;
+SELECT coalesce(new_key, f.stable_key), value * to_base, value * to_new, value * to_samples
+FROM shares CROSS JOIN functions f ON f.id = function_id LEFT JOIN diff_renames ON old_key = f.stable_key
+WHERE value > iif(:all, -1, 0)
+ON CONFLICT DO UPDATE SET base_value = base_value + excluded.base_value, new_value = new_value + excluded.new_value,
+                          samples = samples + excluded.samples;
 
 -- 5. The scatter of y = ln(samples + 0.5) between the runs of a side, and its shift between the sides. It is
 --    needed only of the functions that are large enough to matter, and of some hot and some cold ones.
@@ -195,7 +194,7 @@ WITH ranked AS (
               <= 0.05 * row_number() OVER (ORDER BY abs(z) DESC) / count(*) OVER () AS passes
     FROM diff_scores
 )
-SELECT stable_key, z, coalesce(abs(z) >= min(abs(z)) FILTER (WHERE passes) OVER (), 0) 
+SELECT stable_key, z, coalesce(abs(z) >= min(abs(z)) FILTER (WHERE passes) OVER (), 0)
                       AND (df OR abs(z) > iif(thin, 3, 3.5))
 FROM diff_plan CROSS JOIN ranked;
 

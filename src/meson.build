@@ -53,6 +53,7 @@ library_sources = files(
   'export/fdata.c',
   'export/folded.c',
   'export/order_files.c',
+  'export/pages.c',
   'export/pprof.c',
   'export/yaml.c',
   'compare/blame.c',

@@ -83,9 +83,19 @@ bool yaml_blame_cut(struct yaml_reader *reader)
     return import_fail(reader->import, "unexpected end of file: %s", symptom.cause);
 }
 
+/* Most events own a scalar's text or nothing. yaml_event_delete would also clear them, as the
+ * parser does again, and that takes a twentieth of all the time. */
+static void release_event(yaml_event_t *event)
+{
+    if (event->type == YAML_SCALAR_EVENT && !event->data.scalar.anchor && !event->data.scalar.tag)
+        free(event->data.scalar.value);
+    else if (event->type != YAML_MAPPING_END_EVENT && event->type != YAML_SEQUENCE_END_EVENT)
+        yaml_event_delete(event);
+}
+
 bool yaml_advance(struct yaml_reader *reader)
 {
-    yaml_event_delete(&reader->event);
+    release_event(&reader->event);
     if (!yaml_parser_parse(&reader->parser, &reader->event))
         return fail_syntax(reader);
     reader->pending = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/pipeline.h"
 #include "profile/profile.h"
 
 struct export
@@ -35,6 +36,15 @@ static inline void export_flush(struct export *export)
 {
     buffer_flush_if_full(&export->text, export->stream);
 }
+
+/* Writes `count` items, which `add` puts into words a page at a time, on all cores. */
+struct pages {
+    size_t count, items_a_page;
+    void (*add)(const void *context, struct range items, struct buffer *text);
+    const void *context;
+};
+
+void export_pages(struct export *export, struct pages pages);
 
 /* Fails unless the profile was read from this one of BOLT's formats. */
 bool export_require_format(struct export *export, const char *format);

@@ -1,9 +1,7 @@
 /* BOLT's fdata, sorted, and as strict as llvm-bolt needs it: no_lbr first and memory lines last. */
-#include "base/pipeline.h"
+
 #include "export/exporter.h"
 #include "profile/order.h"
-
-#include <errno.h>
 
 enum { MEMORY_KINDS = 3, EDGES_A_PAGE = 4096 };
 
@@ -11,7 +9,7 @@ struct fdata_writer {
     struct export *export;
     struct text *names;      /* of each function: escaped, and with a space on either side */
     uint32_t *ranks, *order; /* of functions, and of edges */
-    int failure;             /* errno, on whichever thread it was */
+    bool of_memory;          /* which edges are being written */
     struct arena arena;
 };
 
@@ -71,47 +69,31 @@ static void write_samples(const struct fdata_writer *writer)
     }
 }
 
-/* Edges are put into words on all cores, a page of them at a time, and written in order. */
-struct page {
-    struct range edges;
-    struct buffer branches, accesses;
-};
-
-static void fill_page(void *context, void *job)
+static void add_edges(const void *context, struct range page, struct buffer *text)
 {
     const struct fdata_writer *writer = context;
-    struct page *page = job;
     const struct edge *edges = writer->export->profile->edges.items;
-    for (size_t i = page->edges.first; i < page->edges.end; i++) {
+    for (size_t i = page.first; i < page.end; i++) {
         const struct edge *edge = &edges[writer->order[i]];
-        bool memory = edge->key.kind == EDGE_MEMORY;
-        struct buffer *text = memory ? &page->accesses : &page->branches;
-        add_location(writer, text, edge->key.from, edge->key.from_place, memory);
-        add_location(writer, text, edge->key.to, edge->key.to_place, memory);
-        if (!memory)
+        if ((edge->key.kind == EDGE_MEMORY) != writer->of_memory)
+            continue;
+        add_location(writer, text, edge->key.from, edge->key.from_place, writer->of_memory);
+        add_location(writer, text, edge->key.to, edge->key.to_place, writer->of_memory);
+        if (!writer->of_memory)
             add_count(text, edge->mispredicts, ' ');
         add_count(text, edge->count, '\n');
     }
 }
 
-/* Memory lines wait in the export's own text, which is written last. */
-static bool write_page(void *context, void *job)
+static void write_edges(struct fdata_writer *writer)
 {
-    struct fdata_writer *writer = context;
-    struct export *export = writer->export;
-    struct page *page = job;
-    buffer_flush(&page->branches, export->stream);
-    buffer_add_text(&export->text, buffer_text(&page->accesses));
-    page->accesses.size = 0;
-    writer->failure = ferror(export->stream) ? errno : 0;
-    return !writer->failure;
-}
-
-static void release_page(void *job)
-{
-    struct page *page = job;
-    buffer_free(&page->branches);
-    buffer_free(&page->accesses);
+    const struct profile *profile = writer->export->profile;
+    const struct pages pages = {profile->edges.count, EDGES_A_PAGE, add_edges, writer};
+    export_pages(writer->export, pages);
+    FOR_EACH (edge, &profile->edges)
+        writer->of_memory |= edge->key.kind == EDGE_MEMORY;
+    if (writer->of_memory)
+        export_pages(writer->export, pages);
 }
 
 static bool write_fdata(struct export *export)
@@ -129,12 +111,7 @@ static bool write_fdata(struct export *export)
     writer.order = order_edges(export->profile, writer.ranks);
     escape_names(&writer);
     write_samples(&writer);
-    buffer_flush(&export->text, export->stream);
-    if (!pipeline_run((struct pipeline){&writer, sizeof(struct page), .work = fill_page,
-                                        .fold = write_page, .release = release_page,
-                                        .items = {0, export->profile->edges.count},
-                                        .batch_size = EDGES_A_PAGE}))
-        errno = writer.failure; /* the stream remembers that a write failed, but not why */
+    write_edges(&writer);
     return true;
 }
 

@@ -5,22 +5,29 @@
 #include "profile/order.h"
 
 /* A value starts this many columns after its key does. */
-enum { VALUE_COLUMN = 17 };
+enum { VALUE_COLUMN = 17, FUNCTIONS_A_PAGE = 256 };
+
+/* Where a function's records begin, in their order. */
+struct start {
+    size_t block, edge;
+};
 
 struct yaml_writer {
-    struct export *export;
     const struct profile *profile;
     struct buffer *text;
     /* Records in order, and the next of each to write. */
-    uint32_t *blocks, *edges;
+    uint32_t *shapes, *blocks, *edges;
     size_t next_block, next_edge;
+    struct start *starts; /* in the order of the shapes */
     VECTOR(uint32_t) probe_names;
 };
 
 static void yaml_writer_free(struct yaml_writer *writer)
 {
+    free(writer->shapes);
     free(writer->blocks);
     free(writer->edges);
+    free(writer->starts);
     free(writer->probe_names.items);
 }
 
@@ -147,7 +154,6 @@ static void add_block(struct yaml_writer *writer, const struct block *block)
     add_probes(
         writer, indent,
         (struct probe_key){PROBE_OF_BLOCK, block->key.fid, .block = (uint32_t)block->key.place});
-    export_flush(writer->export);
 }
 
 static void add_function(struct yaml_writer *writer, const struct shape *shape)
@@ -170,6 +176,34 @@ static void add_function(struct yaml_writer *writer, const struct shape *shape)
         add_block(writer, block);
     }
     add_probes(writer, indent, (struct probe_key){PROBE_OF_FUNCTION, .fid = shape->key});
+}
+
+static void find_starts(struct yaml_writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    struct start next = {0};
+    writer->starts = allocate(profile->shapes.count, sizeof *writer->starts);
+    for (size_t i = 0; i < profile->shapes.count; i++) {
+        uint32_t fid = profile->shapes.items[writer->shapes[i]].key;
+        while (next.block < profile->blocks.count &&
+               profile->blocks.items[writer->blocks[next.block]].key.fid < fid)
+            next.block++;
+        while (next.edge < profile->edges.count &&
+               profile->edges.items[writer->edges[next.edge]].key.from_fid < fid)
+            next.edge++;
+        writer->starts[i] = next;
+    }
+}
+
+static void add_functions(const void *context, struct range page, struct buffer *text)
+{
+    struct yaml_writer writer =
+        *(const struct yaml_writer *)context; /* a cursor of this page's own */
+    writer.text = text;
+    writer.next_block = writer.starts[page.first].block;
+    writer.next_edge = writer.starts[page.first].edge;
+    for (size_t i = page.first; i < page.end; i++)
+        add_function(&writer, &writer.profile->shapes.items[writer.shapes[i]]);
 }
 
 static void add_header(struct buffer *text, const struct header *header)
@@ -200,16 +234,17 @@ static bool write_yaml(struct export *export)
     const struct profile *profile = export->profile;
     if (!export_require_format(export, FORMAT_YAML))
         return false;
-    AUTO(yaml_writer) writer = {.export = export, .profile = profile, .text = &export->text};
+    AUTO(yaml_writer) writer = {.profile = profile, .text = &export->text};
     writer.blocks = order_blocks(profile, NULL);
     writer.edges = order_edges(profile, NULL);
-    AUTO_FREE uint32_t *shapes = order_shapes(profile);
+    writer.shapes = order_shapes(profile);
+    find_starts(&writer);
     list_probe_names(&writer);
 
     add_header(writer.text, &profile->header);
     buffer_add(writer.text, profile->shapes.count ? "\nfunctions:" : "\nfunctions:       []");
-    for (size_t i = 0; i < profile->shapes.count; i++)
-        add_function(&writer, &profile->shapes.items[shapes[i]]);
+    export_pages(export,
+                 (struct pages){profile->shapes.count, FUNCTIONS_A_PAGE, add_functions, &writer});
     add_probes(&writer, "", (struct probe_key){.scope = PROBE_OF_PROFILE});
     buffer_add(writer.text, "\n...\n");
     return true;

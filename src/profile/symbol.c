@@ -86,7 +86,9 @@ static bool run_demanglers(const char *mangled, struct buffer *name)
     struct demangling demangling = {.name = name};
     if (setjmp(demangling.too_long))
         return false;
-    if (rust_demangle_callback(mangled, 0, add_demangled, &demangling))
+    /* An older Rust symbol is a C++ one that ends in a hash. */
+    if ((mangled[1] == 'R' || strstr(mangled, "17h")) &&
+        rust_demangle_callback(mangled, 0, add_demangled, &demangling))
         return true;
     name->size = 0;
     return cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,

@@ -124,12 +124,13 @@ static bool identify(struct store *store, const struct registry *registry,
         !store_query(store, registry->last_id, NULL, &last, error))
         return false;
     int64_t last_id = rows_integer(&last, 0, "id");
+    bool has_rows = last_id;
     newcomers->digests = allocate(count, sizeof *newcomers->digests);
     for (uint32_t item = 1; item < count; item++, identity.size = 0) {
         registry->add_identity(&identity, newcomers->profile, item);
         sqlite3_bind_int64(find, 1,
                            newcomers->digests[item] = (int64_t)text_digest(buffer_text(&identity)));
-        bool is_known = sqlite3_step(find) == SQLITE_ROW;
+        bool is_known = has_rows && sqlite3_step(find) == SQLITE_ROW;
         ids[item] = is_known ? sqlite3_column_int64(find, 0) : ++last_id;
         if (sqlite3_reset(find) != SQLITE_OK)
             return store_fail(store, error);

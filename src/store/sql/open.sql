@@ -9,7 +9,7 @@ PRAGMA cache_size = -32768;
 
 -- name: configure_new
 -- With auto_vacuum, deleting runs shrinks the file within the same transaction.
-PRAGMA page_size = 8192;
+PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
 
 -- name: begin_reading
