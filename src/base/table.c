@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { FIRST_SIZE = 32, HUGE_PAGE = 2 * 1024 * 1024 };
+enum { FIRST_SIZE = 16, LARGE_SIZE = 1024 * 1024, HUGE_PAGE = 2 * 1024 * 1024 };
 
 /* Look-ups land anywhere in a large table, and with small pages most of them would miss the TLB. */
 static void *with_huge_pages(void *memory, size_t size)
@@ -25,7 +25,8 @@ static struct table_slot *new_slots(size_t count)
 
 void *table_grow(void *items, struct table_index *index, size_t item_size)
 {
-    size_t size = index->size ? index->size * 2 : FIRST_SIZE;
+    /* Growing costs more than spare room does, until that is many megabytes. */
+    size_t size = index->size ? index->size * (index->size < LARGE_SIZE ? 4 : 2) : FIRST_SIZE;
     struct table_slot *slots = new_slots(size);
     for (size_t i = 0; i < index->size; i++) {
         if (!index->slots[i].number)

@@ -1,11 +1,5 @@
 #include "profile/memo.h"
 
-struct spelling_key spelling_key_of(struct text ends)
-{
-    uint64_t digest = text_digest(ends);
-    return (struct spelling_key){(uint32_t)ends.size, (uint32_t)digest, (uint32_t)(digest >> 32)};
-}
-
 void memo_look_up(struct memo *memo, struct sighting *sightings, size_t count)
 {
     pthread_mutex_lock(&memo->lock);

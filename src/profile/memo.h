@@ -37,7 +37,11 @@ struct lesson {
     struct edge_key edge;
 };
 
-struct spelling_key spelling_key_of(struct text ends);
+static inline struct spelling_key spelling_key_of(struct text ends)
+{
+    uint64_t digest = text_digest(ends);
+    return (struct spelling_key){(uint32_t)ends.size, (uint32_t)digest, (uint32_t)(digest >> 32)};
+}
 
 /* Gives each branch its id, and its number if that is known. */
 void memo_look_up(struct memo *memo, struct sighting *sightings, size_t count);

@@ -5,8 +5,9 @@
 #include "store/connection.h"
 
 #include <assert.h>
+#include <sys/param.h>
 
-enum { ROWS_A_STATEMENT = 64, ROWS_A_BATCH = 16 * ROWS_A_STATEMENT };
+enum { ROWS_A_STATEMENT = 64, FEWEST_BATCHES = 32, MOST_STATEMENTS_A_BATCH = 64 };
 
 /* Whether the value has to be bound, given the one that is. Notes it as bound. */
 static bool is_news(struct value *bound, const struct value *value)
@@ -73,6 +74,13 @@ static void release_batch(void *job)
     rows_free(&((struct batch *)job)->rows);
 }
 
+/* Each batch costs a change of threads, but the first is described while nothing is inserted. */
+static size_t batch_size(const struct bulk *bulk)
+{
+    size_t statements = 1 + bulk->count / ROWS_A_STATEMENT / FEWEST_BATCHES;
+    return MIN(statements, MOST_STATEMENTS_A_BATCH) * ROWS_A_STATEMENT;
+}
+
 static bool insert_range(struct store *store, const struct bulk *bulk, struct range items,
                          size_t rows, struct error *error)
 {
@@ -92,9 +100,10 @@ static bool insert_range(struct store *store, const struct bulk *bulk, struct ra
     insertion.parameters = (size_t)sqlite3_bind_parameter_count(insertion.statement);
 
     insertion.bound = allocate(insertion.parameters, sizeof *insertion.bound);
-    return pipeline_run((struct pipeline){
-        &insertion, sizeof(struct batch), .work = describe_batch, .fold = insert_batch,
-        .release = release_batch, .most_threads = 2, .items = items, .batch_size = ROWS_A_BATCH});
+    return pipeline_run((struct pipeline){&insertion, sizeof(struct batch), .work = describe_batch,
+                                          .fold = insert_batch, .release = release_batch,
+                                          .most_threads = 2, .items = items,
+                                          .batch_size = batch_size(bulk)});
 }
 
 bool store_insert(struct store *store, struct bulk bulk, struct error *error)
