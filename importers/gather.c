@@ -284,7 +284,6 @@ bool gather(const struct files *files, const struct gather_options *options,
     *gathered = (struct gathered){0};
     bool read =
         pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release});
-
     memo_free(&self.memo);
     if (read && (options->records_only || derive_costs(&self.sum, error)))
         gathered->profile = sum_finish(&self.sum, error);

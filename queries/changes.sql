@@ -124,7 +124,7 @@ SELECT r.name AS run, r.build, r.taken_at, f.stable_name AS function,
        CAST(round(before) AS INTEGER) AS before, CAST(round(after) AS INTEGER) AS after,
        100 * (after - before) / nullif(round(before), 0) AS delta_pct, 100 * (after - before) / lasting.total AS impact_pct,
        CASE WHEN after > before THEN 'regressed' WHEN round(after) = 0 THEN 'removed' ELSE 'improved' END AS verdict,
-       NULL AS cause, NULL AS counterpart, nights AS runs, z, f.symbol, f.module,
+       NULL AS cause, NULL AS counterpart, nights AS runs, z, f.symbol, f.module, r.series,
        lasting.stable_key, lasting.night, lasting.total, 1 AS may_have_moved
 FROM lasting
 CROSS JOIN changes_runs first ON first.night = lasting.night + 1

@@ -210,7 +210,7 @@ SELECT :metric AS metric, (SELECT unit FROM metrics WHERE name = :metric) AS uni
        (SELECT 100 * sum(iif(base_hash <> new_hash, base_value, 0)) / base_sum
         FROM diff_means JOIN diff_code USING (stable_key)) AS stale_pct,
        (SELECT sum(coalesce(base_hash <> new_hash, 0)) FROM diff_code) AS edited,
-       coalesce(:inclusive, 0) AS inclusive, thin
+       iif(:inclusive, 'inclusive', 'self') AS cost, thin
 FROM diff_plan, sums;
 
 -- 11. The verdicts. The program goes on to tell which costs only moved, and what caused the rest. For that

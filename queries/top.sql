@@ -38,7 +38,7 @@ listed AS MATERIALIZED (
             WHERE metric = :metric AND c.function_id = contenders.function_id) AS inclusive
     FROM rules CROSS JOIN contenders
 )
-SELECT row_number() OVER (ORDER BY iif(:inclusive, inclusive, self) DESC, inclusive DESC, f.name, f.symbol, f.id) AS rank,
+SELECT row_number() OVER (ORDER BY iif(:inclusive, inclusive, self) DESC, inclusive DESC, f.name, f.symbol, f.digest) AS rank,
        f.name AS function, f.symbol,
        self, iif(by_maximum, NULL, iif(total, 100.0 * self / total, 0.0 * self)) AS self_pct,
        inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct,

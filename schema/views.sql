@@ -39,7 +39,7 @@ SELECT r.series,            -- the run's series
        r.taken_at,          -- the run's time
        t.metric,            -- what is measured
        row_number() OVER (PARTITION BY r.id, r.series, r.name, r.build, r.taken_at, t.metric
-                          ORDER BY c.self DESC, c.inclusive DESC, f.name, f.symbol, f.id)
+                          ORDER BY c.self DESC, c.inclusive DESC, f.name, f.symbol, f.digest)
            AS rank,         -- 1 is the costliest
        f.name AS function,  -- the readable name
        f.symbol,            -- the name in the file

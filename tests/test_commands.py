@@ -264,3 +264,15 @@ def test_one_function_is_looked_up_in_each_run(profdb, column):
 def test_a_short_ranking_keeps_a_cost_that_floating_point_rounds_up(profdb, cost):
     profdb.write("big.fdata", f"1 a 4 1 b 0 0 {cost}\n")
     assert [row["self"] for row in profdb.rows("top", "big.fdata", "-n", 1)] == [cost]
+
+
+def test_tied_namesakes_rank_alike_in_any_order_of_ingest(profdb):
+    samples = [f"app 1 1.000000: 1 cycles: 400 f (/lib/{module})\n" for module in "abcd"]
+    orders = []
+    for lines in samples, samples[::-1]:
+        profdb.db.unlink(missing_ok=True)
+        profdb.run("ingest", "-", stdin="".join(lines))
+        orders.append([row["module"] for row in profdb.rows("top")])
+        assert orders[-1] == [module for module, in profdb.query(
+            "SELECT module FROM ranking WHERE metric = 'samples' ORDER BY rank")]
+    assert orders[0] == orders[1] and len(orders[0]) == 4

@@ -209,3 +209,41 @@ def test_refusals(dumped):
     dumped.refuses("dump", "", saying="needs DIR", status=2)
     dumped.refuses("dump", "out", "--db", "missing.db", saying="missing.db")
     assert not (dumped.folder / "out").exists()
+
+
+@pytest.mark.parametrize("lost", ["_state", "costs", "runs"])
+def test_lost_files_are_written_again_and_pruned_detail_stays(dumped, lost):
+    whole = {table: rows(dumped, table) for table in ("costs", "edges")}
+    dumped.run("prune", "--keep-last", "0", "--detail-only")
+    shutil.rmtree(dumped.folder / FOLDER / lost)
+    assert dump(dumped)[2] == 0
+    assert {table: rows(dumped, table) for table in whole} == whole
+    assert dump(dumped) == (0, 0, 2)
+
+
+def test_the_detail_of_an_earlier_revision_does_not_stay(dumped):
+    ingest(dumped, "2026-03-02", 5, "--replace")
+    dumped.run("prune", "--keep-last", "0", "--detail-only")
+    dump(dumped)
+    assert by_run(dumped, "edges", "count") == [("2026-03-01", 1)]
+
+
+def test_a_rebuilt_warehouse_is_warned_of(dumped):
+    dumped.db.unlink()
+    ingest(dumped, "2026-03-02", 2)
+    ingest(dumped, "2026-03-03", 3)
+    assert "for 1 of those added, another warehouse" in dumped.run("dump", FOLDER).stderr
+
+
+@pytest.mark.parametrize("place", ["-", "s3://bucket/fleet"])
+def test_only_a_folder_is_dumped_into(dumped, place):
+    dumped.refuses("dump", place, saying="a folder of a file system", status=2)
+
+
+def test_any_series_that_ingest_takes_can_be_dumped(profdb):
+    profdb.refuses("ingest", "-", "--series", "%" * 81, saying="limit of 80 bytes", status=2)
+    for series in ("%" * 80, "x._COPYING_"):
+        ingest(profdb, "a", 1, "--series", series)
+    dump(profdb)
+    assert {path.parent.parent.name for path in files(profdb, "runs/*/*/*")} == {
+        "series=" + "%25" * 80, "series=x._COPYING%5F"}

@@ -127,3 +127,10 @@ def test_a_directory_of_yaml_that_disagrees_is_ranked_but_not_exported(profdb):
     assert [row["self"] for row in profdb.rows("top", "in", "--metric", "calls")] == [3]
     assert "not the hottest" in profdb.run("top", "in").stderr
     profdb.refuses("export", "in", saying="--on-conflict")
+
+
+def test_changes_follows_one_series_which_a_file_may_join(two_series):
+    two_series.refuses("changes", "*/*", saying="changes follows one series")
+    two_series.write("tonight", profile(7))
+    series = two_series.rows("runs")[0]["series"]
+    assert two_series.run("changes", f"{series}/*,./tonight").stdout

@@ -15,5 +15,6 @@ enum {
     LIMIT_TREE_DEPTH = 10000,
     LIMIT_SOURCE_MIB = 2, /* a source file that is shown */
     LIMIT_METRICS = 256,
+    LIMIT_SERIES_BYTES = 80,
     LIMIT_DECODERS = 4, /* layers of compression and encoding */
 };

@@ -150,7 +150,7 @@ static void print_functions(struct session *session, const struct comparison *co
                             size_t limit)
 {
     const struct rows *functions = &comparison->functions;
-    bool is_inclusive = rows_integer(&comparison->summary, 0, "inclusive");
+    bool is_inclusive = same_string(rows_string(&comparison->summary, 0, "cost"), "inclusive");
     bool is_markdown = session->format == FORMAT_MARKDOWN;
     size_t count = rows_count(functions), printed = 0, row = 0;
     AUTO_FREE bool *taken = allocate(count, sizeof *taken);

@@ -158,7 +158,9 @@ static bool add_file(struct scratch *scratch, struct selection selection, const 
     if (profile_is_empty(gathered.profile))
         return fail_for(error, path, "no records");
 
-    struct run run = {.series = "default", .has_detail = true, .weight = 1};
+    /* It joins the series of the stored runs that it is selected with. */
+    const struct run *first = selection.runs->list.items;
+    struct run run = {.series = first ? first->series : "default", .has_detail = true, .weight = 1};
     run.name = default_run_name(&session->arena, path) ?: path;
     run.taken_at = time_in_name(&session->arena, run.name)
                        ?: arena_string(&session->arena, timestamp_format(time(NULL)).text);

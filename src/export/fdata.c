@@ -1,5 +1,4 @@
 /* BOLT's fdata, sorted, and as strict as llvm-bolt needs it: no_lbr first and memory lines last. */
-
 #include "export/exporter.h"
 #include "profile/order.h"
 

@@ -17,28 +17,30 @@ enum { LONGEST_STATE = 128 };
 
 struct dumped_table {
     const char *name, *sql;
+    bool has_detail; /* which `prune --detail-only` drops */
 };
 
-/* In the order of writing. */
 static const struct dumped_table tables[] = {
     {"tags", sql_dump_tags},
     {"sources", sql_dump_sources},
     {"warnings", sql_dump_warnings},
     {"totals", sql_dump_totals},
     {"functions", sql_dump_functions},
-    {"spans", sql_dump_spans},
+    {"spans", sql_dump_spans, true},
     {"run_functions", sql_dump_run_functions},
     {"costs", sql_dump_costs},
-    {"blocks", sql_dump_blocks},
-    {"edges", sql_dump_edges},
-    {"frames", sql_dump_frames},
-    {"block_costs", sql_dump_block_costs},
-    {"edge_costs", sql_dump_edge_costs},
-    {"frame_costs", sql_dump_frame_costs},
-    {"probes", sql_dump_probes},
-    {"run_sets", sql_dump_run_sets},
-    {"runs", sql_dump_runs},
+    {"blocks", sql_dump_blocks, true},
+    {"edges", sql_dump_edges, true},
+    {"frames", sql_dump_frames, true},
+    {"block_costs", sql_dump_block_costs, true},
+    {"edge_costs", sql_dump_edge_costs, true},
+    {"frame_costs", sql_dump_frame_costs, true},
+    {"probes", sql_dump_probes, true},
 };
+
+/* These two follow them. */
+static const struct dumped_table sets_table = {"run_sets", sql_dump_run_sets};
+static const struct dumped_table runs_table = {"runs", sql_dump_runs};
 
 /* One run, and where it goes. */
 struct dumping {
@@ -47,8 +49,9 @@ struct dumping {
     int64_t run;
     const char *key; /* NULL if the run is gone */
     const char *series, *date;
-    const char *revision, *state; /* the state is the revision and a digest of the run's sets */
-    bool is_in_sets;
+    const char *revision;
+    uint64_t name_digest, sets_digest;
+    bool is_in_sets, has_detail;
     struct arena arena;
     struct error *error;
 };
@@ -58,16 +61,14 @@ static void dumping_free(struct dumping *self)
     arena_free(&self->arena);
 }
 
-/* As Hive escapes a partition's value. */
+/* As Hive escapes a partition's value. Spark takes some that end in _ for marks of its own. */
 static const char *partition_value(struct arena *arena, const char *value)
 {
     AUTO(buffer) escaped = {0};
-    for (; *value; value++)
-        buffer_printf(&escaped,
-                      isalnum((unsigned char)*value) || strchr("._-", *value) || *value & 0x80
-                          ? "%c"
-                          : "%%%02X",
-                      *value);
+    for (const char *c = value; *c; c++) {
+        bool is_plain = isalnum((unsigned char)*c) || strchr(c[1] ? "._-" : ".-", *c) || *c & 0x80;
+        buffer_printf(&escaped, is_plain ? "%c" : "%%%02X", *c);
+    }
     return arena_string(arena, buffer_string(&escaped));
 }
 
@@ -90,24 +91,31 @@ static bool describe(struct dumping *self)
     if (!rows_count(&found))
         return true;
     const char *series = rows_string(&found, 0, "series");
-    self->key = arena_printf(
-        arena, "%s-%016" PRIx64, rows_string(&found, 0, "warehouse"),
-        text_digest(text_of(arena_printf(arena, "%s/%s", series, rows_string(&found, 0, "name")))));
+    self->name_digest =
+        text_digest(text_of(arena_printf(arena, "%s/%s", series, rows_string(&found, 0, "name"))));
+    self->key = arena_printf(arena, "%s-%016" PRIx64, rows_string(&found, 0, "warehouse"),
+                             self->name_digest);
     self->series = partition_value(arena, series);
     self->date = partition_value(arena, rows_string(&found, 0, "date"));
     self->revision = arena_string(arena, rows_string(&found, 0, "revision"));
-    self->state = arena_printf(arena, "%s %016" PRIx64 "\n", self->revision,
-                               text_digest(text_of(rows_string(&found, 0, "sets"))));
+    self->sets_digest = text_digest(text_of(rows_string(&found, 0, "sets")));
+    self->has_detail = rows_integer(&found, 0, "detailed");
     self->is_in_sets = text_of(rows_string(&found, 0, "sets")).size > 0;
     return true;
+}
+
+static glob_t find_matches(struct dumping *self, const char *pattern)
+{
+    glob_t found = {0};
+    glob(arena_printf(&self->arena, "%s/%s", glob_literal(&self->arena, self->directory), pattern),
+         GLOB_PERIOD, NULL, &found);
+    return found;
 }
 
 /* Removes what matches `pattern` under the directory, unless its name occurs in `spared`. */
 static bool remove_matches(struct dumping *self, const char *pattern, struct text spared)
 {
-    glob_t found = {0};
-    glob(arena_printf(&self->arena, "%s/%s", glob_literal(&self->arena, self->directory), pattern),
-         GLOB_PERIOD, NULL, &found);
+    glob_t found = find_matches(self, pattern);
     bool ok = true;
     for (size_t i = 0; ok && i < found.gl_pathc; i++) {
         const char *path = found.gl_pathv[i];
@@ -150,47 +158,91 @@ static bool write_table(struct dumping *self, const struct dumped_table *table, 
                folder_of(self, table->name), name, self->error);
 }
 
-static void read_state(const char *path, char state[LONGEST_STATE])
+/* What a run's state starts with: its revision, and which tables have a file for it now. */
+static const char *describe_files(struct dumping *self)
 {
-    FILE *file = fopen(path, "re");
-    if (!file || !fgets(state, LONGEST_STATE, file))
-        state[0] = '\0';
-    if (file)
-        fclose(file);
+    unsigned present = has_file(self, runs_table.name);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        present = present << 1 | has_file(self, tables[i].name);
+    return arena_printf(&self->arena, "%s %05x ", self->revision, present);
 }
 
-static bool write_state(struct dumping *self, const char *path)
+static const char *describe_state(struct dumping *self)
+{
+    return arena_printf(&self->arena, "%s%016" PRIx64 "\n", describe_files(self),
+                        self->sets_digest);
+}
+
+static const char *state_path(struct dumping *self)
+{
+    return arena_printf(&self->arena, "%s/_state/%s", self->directory, self->key);
+}
+
+/* Empty if there is none. */
+static struct text read_state(struct dumping *self)
+{
+    char *state = arena_allocate(&self->arena, LONGEST_STATE);
+    FILE *file = fopen(state_path(self), "re");
+    struct text text = text_of(file ? fgets(state, LONGEST_STATE, file) : NULL);
+    if (file)
+        fclose(file);
+    return text;
+}
+
+static bool write_state(struct dumping *self)
 {
     AUTO(output) output = {0};
     const char *begun = arena_printf(&self->arena, "_state/.%s.*", self->key);
-    return remove_matches(self, begun, text_of("")) && output_open(&output, path, self->error) &&
-           fputs(self->state, output.stream) >= 0 && output_commit(&output, self->error);
+    return remove_matches(self, begun, text_of("")) &&
+           output_open(&output, state_path(self), self->error) &&
+           fputs(describe_state(self), output.stream) >= 0 && output_commit(&output, self->error);
 }
 
-bool dump_run(struct store *store, const char *directory, int64_t run, enum dump_outcome *outcome,
+/* Once a run is pruned, the dump has the only copy of its detail. That stays, unless it is known to
+ * be of another revision. */
+static bool write_whole_run(struct dumping *self, struct text state)
+{
+    bool keeps_detail = !self->has_detail && (!state.size || text_starts(state, self->revision));
+    if (!remove_old(self, runs_table.name, NULL))
+        return false;
+    for (const struct dumped_table *table = tables; table < tables + COUNT_OF(tables); table++)
+        if (!(keeps_detail && table->has_detail && has_file(self, table->name)) &&
+            !write_table(self, table, false))
+            return false;
+    return write_table(self, &sets_table, false) && write_table(self, &runs_table, false);
+}
+
+static bool has_namesake(struct dumping *self)
+{
+    glob_t found =
+        find_matches(self, arena_printf(&self->arena, "runs/series=%s/date=%s/*-%016" PRIx64 ENDING,
+                                        self->series, self->date, self->name_digest));
+    bool several = found.gl_pathc > 1;
+    globfree(&found);
+    return several;
+}
+
+bool dump_run(struct store *store, const char *directory, int64_t run, struct dump_tally *tally,
               struct error *error)
 {
     AUTO(dumping) self = {store, directory, run, .error = error};
-    *outcome = DUMP_UNCHANGED;
     if (!describe(&self))
         return false;
     if (!self.key)
         return true;
-    const char *state_path = arena_printf(&self.arena, "%s/_state/%s", directory, self.key);
-    char state[LONGEST_STATE];
-    read_state(state_path, state);
-    bool is_there = text_starts(text_of(state), self.revision) && has_file(&self, "runs");
-    if (is_there && !strcmp(state, self.state) && has_file(&self, "run_sets") == self.is_in_sets)
+    struct text state = read_state(&self);
+    if (text_is(state, describe_state(&self)) &&
+        has_file(&self, sets_table.name) == self.is_in_sets) {
+        tally->unchanged++;
         return true;
-
-    *outcome = state[0] ? DUMP_RENEWED : DUMP_ADDED;
-    if (!is_there && !remove_old(&self, "runs", NULL))
+    }
+    bool only_sets_differ = text_starts(state, describe_files(&self));
+    if (!(only_sets_differ ? write_table(&self, &sets_table, self.is_in_sets)
+                           : write_whole_run(&self, state)))
         return false;
-    for (const struct dumped_table *table = tables; table < tables + COUNT_OF(tables); table++)
-        if ((!is_there || table->sql == sql_dump_run_sets) &&
-            !write_table(&self, table, is_there && self.is_in_sets))
-            return false;
-    return write_state(&self, state_path);
+    ++*(state.size ? &tally->renewed : &tally->added);
+    tally->namesakes += !state.size && has_namesake(&self);
+    return write_state(&self);
 }
 
 static bool leave_sets(struct dumping *self, const struct runs *all)
@@ -210,13 +262,19 @@ static bool leave_sets(struct dumping *self, const struct runs *all)
     return remove_matches(self, pattern, buffer_text(&keys));
 }
 
+static bool make_folder(struct dumping *self, const char *name)
+{
+    return make_directories(arena_printf(&self->arena, "%s/%s", self->directory, name),
+                            self->error);
+}
+
 bool dump_prepare(struct store *store, const char *directory, const struct runs *all,
                   struct error *error)
 {
     AUTO(dumping) self = {store, directory, .error = error};
-    for (const struct dumped_table *table = tables; table < tables + COUNT_OF(tables); table++)
-        if (!make_directories(arena_printf(&self.arena, "%s/%s", directory, table->name), error))
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (!make_folder(&self, tables[i].name))
             return false;
-    return make_directories(arena_printf(&self.arena, "%s/_state", directory), error) &&
-           leave_sets(&self, all);
+    return make_folder(&self, sets_table.name) && make_folder(&self, runs_table.name) &&
+           make_folder(&self, "_state") && leave_sets(&self, all);
 }

@@ -9,12 +9,16 @@
 
 #include "store/run.h"
 
-enum dump_outcome { DUMP_UNCHANGED, DUMP_ADDED, DUMP_RENEWED, DUMP_OUTCOMES };
+struct dump_tally {
+    size_t added, renewed, unchanged;
+    size_t
+        namesakes; /* added beside a run of the same series, name and date from another warehouse */
+};
 
 /* Makes the folder of every table, and takes runs that the warehouse no longer has out of their
  * sets. */
 bool dump_prepare(struct store *store, const char *directory, const struct runs *all,
                   struct error *error);
-/* A run that has been deleted since it was listed is unchanged. */
-bool dump_run(struct store *store, const char *directory, int64_t run, enum dump_outcome *outcome,
+/* A run that has been deleted since it was listed is passed over. */
+bool dump_run(struct store *store, const char *directory, int64_t run, struct dump_tally *tally,
               struct error *error);

@@ -1,5 +1,6 @@
 #include "store/names.h"
 
+#include "base/bounds.h"
 #include "base/timestamp.h"
 #include "base/utf8.h"
 
@@ -7,6 +8,9 @@
 
 bool name_check(const char *what, const char *name, struct error *error)
 {
+    if (!strcmp(what, "series") && strlen(name) > LIMIT_SERIES_BYTES)
+        return fail(error, "the name of a series is longer than the limit of %d bytes",
+                    LIMIT_SERIES_BYTES);
     if (name[0] && strcmp(name, "latest") != 0 && !strpbrk(name, RESERVED_CHARACTERS) &&
         !strstr(name, "..") && utf8_is_valid(text_of(name)))
         return true;

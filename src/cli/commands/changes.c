@@ -30,12 +30,23 @@ static void word_for_people(struct rows *changes)
     }
 }
 
+static bool check_one_series(struct session *session, const struct runs *runs)
+{
+    const char *series = runs->list.items[0].series;
+    FOR_EACH (run, &runs->list)
+        if (strcmp(run->series, series) != 0)
+            return fail(&session->error,
+                        "changes follows one series, but these runs are of %s and %s", series,
+                        run->series);
+    return true;
+}
+
 static bool run(struct session *session)
 {
     AUTO(runs) runs = {0};
     AUTO(rows) changes = {0};
     if (!select_runs(session, session_operand(session, 0, "*"), &runs) ||
-        !session_choose_metric(session, &runs))
+        !check_one_series(session, &runs) || !session_choose_metric(session, &runs))
         return false;
     struct compare_options rules = gate_settings(session);
     if (!compare_series(session->store, &runs, &rules, &changes, &session->error) ||

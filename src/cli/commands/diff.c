@@ -117,7 +117,7 @@ static bool show_all(struct session *session, struct comparison *comparison)
     const struct section sections[] = {
         {"summary", &comparison->summary, .is_object = true},
         {"functions", &comparison->functions, .limit = limit},
-        {"edited", &comparison->edited, .limit = limit},
+        {"edited_functions", &comparison->edited, .limit = limit},
     };
     if (!session_finish(session))
         return false;

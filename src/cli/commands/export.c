@@ -17,7 +17,8 @@ static struct {
 } settings;
 
 static const struct option_spec options[] = {
-    {"to", "FORMAT", "one of the formats above (default: the runs' own)", .text = &settings.to},
+    {"to", "FORMAT", "one of the formats above (default: the runs' own, if it is one of them)",
+     .text = &settings.to},
     {"output", "FILE", "write to FILE, whole or not at all; for source, it may be a directory", 'o',
      .text = &settings.output},
     {"half-life", "DAYS",

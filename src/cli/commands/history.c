@@ -48,7 +48,6 @@ static bool run(struct session *session)
     AUTO(rows) history = {0};
     struct found_function function;
     if (!select_runs(session, session_operand(session, 1, "*"), &runs) ||
-
         !session_choose_metric(session, &runs) ||
         !find_function(session, session_operand(session, 0, NULL), &runs, SAME_STABLE_NAME,
                        &function) ||
