@@ -345,6 +345,16 @@ static bool read_line(struct callgrind *self, struct text line)
     return read_header_line(self, line);
 }
 
+/* Other writers, such as Cachegrind, may not have looked for calls at all. */
+static void forget_calls(const struct callgrind *self)
+{
+    FOR_EACH (cost, &self->import->profile->costs[OF_FUNCTION]) {
+        cost->inclusive = UNKNOWN;
+        if (cost->key.metric == self->calls_metric && !cost->self)
+            cost->self = UNKNOWN;
+    }
+}
+
 static bool read_callgrind(struct import *import)
 {
     AUTO(callgrind) self = {.import = import, .position_count = 1};
@@ -352,6 +362,8 @@ static bool read_callgrind(struct import *import)
     for (struct text line; report_line(import, &line);)
         if (!read_line(&self, line))
             return false;
+    if (!self.by_callgrind && !import->profile->edges.count)
+        forget_calls(&self);
     return check_part_closed(&self) &&
            (self.event_count || import_fail(import, "damaged profile: it has no events: line"));
 }

@@ -2,7 +2,7 @@
  * The text of `perf script`. A head opens each sample; its frames follow, leaf first, or without -g
  * one stands on the same line:
  *
- *     COMM [PID/]TID [[CPU]] TIME: [PERIOD] EVENT:
+ *     [COMM] [[PID/]TID] [[CPU]] TIME: [PERIOD] EVENT:
  *             ADDRESS SYMBOL[+0xOFFSET] [(OBJECT)]
  */
 #include "importers/common/stacks.h"
@@ -43,7 +43,7 @@ static bool parse_around_time(struct text before, struct text after, struct head
 {
     enum { LEAST_DECIMALS = 6 };
     if (text_drop_while(&before, DIGITS).size < LEAST_DECIMALS || !text_drop(&before, ".") ||
-        !text_drop_while(&before, DIGITS).size || !text_ends(before, " "))
+        !text_drop_while(&before, DIGITS).size || (before.size && !text_ends(before, " ")))
         return false;
     struct text thread = before = text_trim_end(before), word = text_drop_word(&thread);
     if (text_skip(&word, "[") && text_drop(&word, "]") && text_only(word, DIGITS))

@@ -21,7 +21,7 @@ def escaped(text: str) -> str:
 
 
 def paragraph(title: str, body: str) -> Iterator[str]:
-    if title == "Examples":
+    if title == "Examples" or (not title and body.startswith("  ")):
         yield from (".PP", ".RS", ".EX", escaped(re.sub(r"(?m)^  ", "", body)), ".EE", ".RE")
     elif title in ("Options", "Environment"):
         for term, description in ENTRY.findall(body):

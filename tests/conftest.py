@@ -15,6 +15,11 @@ def to_bytes(content):
     return content.encode(errors="surrogateescape") if isinstance(content, str) else content
 
 
+def zstd(content, *options):
+    return subprocess.run(["zstd", "-1c", *options], input=content, capture_output=True,
+                          check=True).stdout
+
+
 class Profdb:
     def __init__(self, folder):
         self.program = PROGRAM

@@ -96,7 +96,7 @@ def test_yaml_follows_a_renamed_function_by_its_hash(profdb, pair):
 
 def test_yaml_tells_what_is_stale(profdb, pair):
     answer = profdb.rows(*pair(Program().yaml(edited=["draw"]), Program().yaml()))
-    assert [row["function"] for row in answer["edited"]] == ["draw"]
+    assert [row["function"] for row in answer["edited_functions"]] == ["draw"]
     summary = answer["summary"]
     assert summary["stale_pct"] == pytest.approx(100 * 60_000 / summary["base_total"])
 

@@ -23,7 +23,7 @@ def ingest(profdb, name, count, *options):
 
 def dump(profdb, *options):
     """How many runs were added, renewed and there already."""
-    message = profdb.run("dump", FOLDER, *options).stderr.split(FOLDER)[1]
+    message = profdb.run("dump", FOLDER, *options).stderr.split(FOLDER)[1].splitlines()[0]
     return tuple(map(int, re.findall(r"\d+", message)))
 
 

@@ -7,15 +7,12 @@ import threading
 
 import pytest
 
+from conftest import zstd
+
 from bolt import random_fdata, random_yaml, sum_of, value_of
 
 MEBIBYTE = 2**20
 TEXTS = {"fdata": random_fdata(random.Random(1), 1)[0], "yaml": random_yaml(random.Random(1), 1)[0]}
-
-
-def zstd(content, *options):
-    return subprocess.run(["zstd", "-c", *options], input=content, capture_output=True,
-                          check=True).stdout
 
 
 def in_two(compress):

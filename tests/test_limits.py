@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from conftest import DATA, PROGRAM, ROOT
+from conftest import DATA, PROGRAM, ROOT, zstd
 
 MIB = 1 << 20
 CAP = 10**9
@@ -20,10 +20,6 @@ JSON_STARTS = {
     "truffle-sampler": b'{"tool": "cpusampler", "profile": ',
     "truffle-tracer": b'{"tool": "cputracer", "profile": ',
 }
-
-
-def zstd(data):
-    return subprocess.run(["zstd", "-1c"], input=data, capture_output=True, check=True).stdout
 
 
 def packed(*parts):

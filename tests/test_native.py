@@ -166,3 +166,15 @@ def peak_kilobytes(profdb, megabytes):
 
 def test_memory_follows_the_distinct_stacks(profdb):
     assert peak_kilobytes(profdb, 200) < peak_kilobytes(profdb, 10) + 20_000
+
+
+def test_cachegrind_has_neither_calls_nor_inclusive_costs(profdb):
+    text = "cmd: ./app\nevents: Ir Dr\nfl=app.c\nfn=main\n3 20 4\nsummary: 20 4\n"
+    [row] = profdb.rows("top", "-", stdin=text)
+    assert (row["self"], row["inclusive"], row["calls"]) == (20, None, None)
+
+
+def test_perf_samples_without_a_thread(profdb):
+    text = "16280.699558: cpu-clock:  401126 f\n" * 2 + "16280.700056: cpu-clock:  401200 main\n"
+    rows = profdb.rows("top", "-", stdin=text)
+    assert [(row["function"], row["self"]) for row in rows] == [("f", 2), ("main", 1)]

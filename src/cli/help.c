@@ -43,7 +43,7 @@ void help_for_program(void)
          "\nEnvironment:\n"
          "  PROFDB                 the warehouse, in place of --db (default ./profiles.db)\n"
          "  PROFDB_SERIES          the series, in place of --series\n"
-         "  PROFDB_THREADS         how many threads read inputs (default: one a core, up to 8)\n"
+         "  PROFDB_THREADS         how many threads to use (default: one a core, up to 8)\n"
          "  PROFDB_TIMEOUT         seconds to wait for a locked warehouse (default 3600)\n"
          "  NO_COLOR, COLUMNS      turn colour off; set the width of tables\n"
          "\nExit status:\n"

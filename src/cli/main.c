@@ -43,7 +43,7 @@ static struct option_spec *options_of(const struct command *command, struct sess
           .choices = format_names}},
         {WITH_LIMIT,
          {"limit", "N",
-          "at most N rows, or with 0 all (default: a screenful for tables, all for CSV and JSON)",
+          "at most N rows, or with 0 all (default all, but a screenful of a ranking for people)",
           'n', .count = &session->limit}},
         {WITH_SERIES,
          {"series", "S", "the series (default $PROFDB_SERIES)", .text = &session->series}},

@@ -221,8 +221,8 @@ static void warn_of_loss(struct reconciliation *self, struct profile *result)
     const char *share =
         percent < 0.01 ? "less than 0.01" : arena_printf(&self->arena, "%.3g", percent);
     profile_warn(result, 0,
-                 "left out %s%% of the counts, from %zu of %zu functions whose shape is not the "
-                 "%s; most from %.*s",
+                 "left out %s%% of the counts of blocks and edges, from %zu of %zu functions whose "
+                 "shape is not the %s; most from %.*s",
                  share, self->functions_left_out, self->lineages.count,
                  self->hottest ? "hottest" : "newest", TEXT_BRIEF(self->example));
 }

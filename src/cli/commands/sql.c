@@ -15,7 +15,9 @@ static const struct option_spec options[] = {
     {"param", "K=V",
      "give :K the value V, as a number if it is written as one and not in single quotes",
      .pairs = &settings.parameters},
-    {"write", NULL, "allow changes; all the statements are one transaction",
+    {"write", NULL,
+     "allow changes; all the statements are one transaction, unless the first is BEGIN, PRAGMA or "
+     "VACUUM",
      .flag = &settings.write},
     {0},
 };
