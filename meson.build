@@ -28,9 +28,8 @@ libraries = [
   cc.find_library('m'),
 ]
 
-# Where xxHash offers it, this has it use the processor's widest vectors.
 if cc.has_function('XXH3_64bits_dispatch', dependencies: libraries)
-  add_project_arguments('-include', 'xxh_x86dispatch.h', language: 'c')
+  add_project_arguments('-DHAVE_XXHASH_DISPATCH', language: 'c')
 endif
 
 subdir('schema')

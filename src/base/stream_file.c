@@ -1,4 +1,5 @@
 #include "base/compress.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/stream.h"
 
@@ -6,7 +7,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
-#include <xxhash.h>
 #include <zstd.h>
 
 struct file_stream {

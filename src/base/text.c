@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-#include <xxhash.h>
+#include "base/hash.h"
 
 static bool is_among(char c, const char *characters)
 {

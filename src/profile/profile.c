@@ -1,7 +1,6 @@
 #include "profile/profile.h"
 
-#include <stdio.h>
-#include <xxhash.h>
+#include "base/hash.h"
 
 const char *const metric_kind_names[] = {"exact", "sampled", "timed", NULL};
 
