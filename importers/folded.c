@@ -5,6 +5,9 @@
 
 static bool split_line(struct text *line, int64_t *count)
 {
+    /* Files joined by cat keep their byte-order marks. */
+    while (text_skip(line, "\uFEFF") || text_take_while(line, " \t\r").size)
+        continue;
     return text_to_count(text_drop_word(line), count) && (*line = text_trim(*line)).size;
 }
 

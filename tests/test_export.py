@@ -154,3 +154,8 @@ def test_every_format_is_in_the_help_and_the_docs(profdb):
     usage, page = profdb.run("export", "--help").stdout, (ROOT / "docs/commands.md").read_text()
     assert "pprof" in forms
     assert [form for form in forms if f" {form}" not in usage or f"`{form}`" not in page] == []
+
+
+def test_a_name_that_is_not_utf8_is_exported_as_it_is_shown(profdb):
+    profdb.run("ingest", "-", stdin=b"1 f\xfe 4 1 f\xfe 8 0 3\n")
+    assert b") f\\xFE\n" in profdb.run("export", "--to", "callgrind", binary=True).stdout

@@ -178,3 +178,8 @@ def test_perf_samples_without_a_thread(profdb):
     text = "16280.699558: cpu-clock:  401126 f\n" * 2 + "16280.700056: cpu-clock:  401200 main\n"
     rows = profdb.rows("top", "-", stdin=text)
     assert [(row["function"], row["self"]) for row in rows] == [("f", 2), ("main", 1)]
+
+
+def test_folded_files_that_were_joined_with_their_byte_order_marks(profdb):
+    rows = profdb.rows("top", "-", stdin="\ufeffmain;f 3\n" * 2)
+    assert [(row["function"], row["inclusive"]) for row in rows] == [("f", 6), ("main", 6)]

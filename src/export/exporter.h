@@ -49,7 +49,7 @@ void export_pages(struct export *export, struct pages pages);
 /* Fails unless the profile was read from this one of BOLT's formats. */
 bool export_require_format(struct export *export, const char *format);
 
-/* The function's readable name, with a NUL after it. Valid until the next call. */
+/* The function's readable name, as UTF-8 with a NUL after it. Valid until the next call. */
 struct text export_name(struct export *export, uint32_t function);
 /* For formats that escape nothing: adds the text with a substitute for line ends and one more
  * character. */

@@ -1,4 +1,5 @@
 /* The table of output formats. */
+#include "base/utf8.h"
 #include "export/exporter.h"
 #include "profile/symbol.h"
 
@@ -39,7 +40,10 @@ bool export_require_format(struct export *export, const char *format)
 
 struct text export_name(struct export *export, uint32_t function)
 {
-    function_names(export->profile, function, &export->name, NULL);
+    AUTO(buffer) raw = {0};
+    function_names(export->profile, function, &raw, NULL);
+    export->name.size = 0;
+    utf8_add_valid(&export->name, buffer_text(&raw));
     buffer_string(&export->name);
     return buffer_text(&export->name);
 }

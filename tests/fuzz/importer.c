@@ -62,7 +62,9 @@ static void export_and_read_back(const struct profile *profile, const struct exp
                                             stream, &error);
     fclose(stream);
     AUTO(gathered) again = {0};
-    if (written && same_string(exporter->name, importer->name))
+    /* Folded stacks have no header, so their first name can spell the mark of a zstd file. */
+    if (written && same_string(exporter->name, importer->name) &&
+        !text_starts((struct text){bytes, size}, "P*M\x18"))
         require(read_bytes((struct text){bytes, size}, importer, &again), error.cause);
 }
 
