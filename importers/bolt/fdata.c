@@ -13,7 +13,7 @@
 #include "importers/bolt/skim.h"
 #include "importers/importer.h"
 
-enum { MEMORY_KINDS = 3, LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
+enum { LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
 
 #define HUGE_COUNT (INT64_MAX / MOST_LOOSE_EDGES)
 

@@ -21,7 +21,7 @@ static bool sight(struct sighting *sighting, struct text line)
     line.size -= line.size && line.data[line.size - 1] == '\r';
     if (!line.size || !is_digit(line.data[0]))
         return !line.size;
-    if (line.data[0] > '0' + SYMBOL_LOCAL)
+    if (line.data[0] >= '0' + MEMORY_KINDS)
         return true;
     if (!drop_count(&line, &sighting->count) || !drop_count(&line, &sighting->mispredicts))
         return false;

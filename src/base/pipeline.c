@@ -73,10 +73,10 @@ static int64_t threads_wanted(void)
 {
     int64_t count;
     if (text_to_count(text_of(getenv("PROFDB_THREADS")), &count) && count > 0)
-        return count < MOST_THREADS ? count : MOST_THREADS;
+        return MIN(count, MOST_THREADS);
     cpu_set_t cores;
     count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : USEFUL_THREADS;
-    return count < USEFUL_THREADS ? count : USEFUL_THREADS;
+    return MIN(count, USEFUL_THREADS);
 }
 
 /* Under `ulimit -v`, each thread needs room for a buffer that has doubled past the largest

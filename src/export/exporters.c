@@ -40,10 +40,12 @@ bool export_require_format(struct export *export, const char *format)
 
 struct text export_name(struct export *export, uint32_t function)
 {
-    AUTO(buffer) raw = {0};
-    function_names(export->profile, function, &raw, NULL);
-    export->name.size = 0;
-    utf8_add_valid(&export->name, buffer_text(&raw));
+    function_names(export->profile, function, &export->name, NULL);
+    if (!utf8_is_valid(buffer_text(&export->name))) {
+        AUTO(buffer) raw = export->name;
+        export->name = (struct buffer){0};
+        utf8_add_valid(&export->name, buffer_text(&raw));
+    }
     buffer_string(&export->name);
     return buffer_text(&export->name);
 }

@@ -2,7 +2,7 @@
 #include "export/exporter.h"
 #include "profile/order.h"
 
-enum { MEMORY_KINDS = 3, EDGES_A_PAGE = 4096 };
+enum { EDGES_A_PAGE = 4096 };
 
 struct fdata_writer {
     struct export *export;

@@ -197,8 +197,8 @@ static void find_starts(struct yaml_writer *writer)
 
 static void add_functions(const void *context, struct range page, struct buffer *text)
 {
-    struct yaml_writer writer =
-        *(const struct yaml_writer *)context; /* a cursor of this page's own */
+    /* A copy, so that each page has its own cursor. */
+    struct yaml_writer writer = *(const struct yaml_writer *)context;
     writer.text = text;
     writer.next_block = writer.starts[page.first].block;
     writer.next_edge = writer.starts[page.first].edge;

@@ -2,6 +2,8 @@
 
 #include "profile/symbol.h"
 
+#include <sys/param.h>
+
 /* Stands in `positions` for a record that was left out. */
 #define LEFT_OUT UINT32_MAX
 
@@ -148,8 +150,7 @@ static void add_loose_edges(struct addition *addition)
     const uint32_t *functions = addition->positions[OF_FUNCTION];
     for (size_t first = 0; first < part->loose_edges.count; first += BATCH) {
         struct edge batch[BATCH];
-        size_t count =
-            part->loose_edges.count - first < BATCH ? part->loose_edges.count - first : BATCH;
+        size_t count = MIN(part->loose_edges.count - first, BATCH);
         for (size_t i = 0; i < count; i++) {
             batch[i] = part->loose_edges.items[first + i];
             batch[i].key.from = functions[batch[i].key.from];

@@ -33,6 +33,8 @@ struct span {
 
 /* The first three are fdata's kinds, and have its numbers. */
 enum symbol_kind { SYMBOL_NONE, SYMBOL_LINKER, SYMBOL_LOCAL, SYMBOL_LABEL };
+/* In a memory record, fdata adds this to them. */
+enum { MEMORY_KINDS = 3 };
 
 struct function {
     struct function_key {

@@ -5,6 +5,7 @@
 #include "base/sort.h"
 #include "base/utf8.h"
 
+#include <sys/param.h>
 #include <sys/stat.h>
 
 bool source_check_directory(const char *directory, struct error *error)
@@ -89,11 +90,6 @@ static struct lines index_lines(struct text text)
     return lines;
 }
 
-static size_t at_most(size_t value, size_t most)
-{
-    return value < most ? value : most;
-}
-
 /* Where the first `columns` columns of a line end, in characters of the file. */
 static size_t after_columns(const struct lines *lines, size_t line, size_t columns,
                             size_t tab_width)
@@ -128,7 +124,7 @@ static bool place_span(const struct lines *lines, const struct rows *heat, struc
     if (length && offset >= span->start && offset < starts[line] &&
         offset + length <= span->end + 1) {
         span->start = offset;
-        span->end = at_most(offset + length, span->end);
+        span->end = MIN(offset + length, span->end);
     }
     span->end = span->end < span->start ? span->start : span->end;
     return true;

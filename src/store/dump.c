@@ -167,10 +167,9 @@ static const char *describe_files(struct dumping *self)
     return arena_printf(&self->arena, "%s %05x ", self->revision, present);
 }
 
-static const char *describe_state(struct dumping *self)
+static const char *describe_state(struct dumping *self, const char *files)
 {
-    return arena_printf(&self->arena, "%s%016" PRIx64 "\n", describe_files(self),
-                        self->sets_digest);
+    return arena_printf(&self->arena, "%s%016" PRIx64 "\n", files, self->sets_digest);
 }
 
 static const char *state_path(struct dumping *self)
@@ -195,7 +194,8 @@ static bool write_state(struct dumping *self)
     const char *begun = arena_printf(&self->arena, "_state/.%s.*", self->key);
     return remove_matches(self, begun, text_of("")) &&
            output_open(&output, state_path(self), self->error) &&
-           fputs(describe_state(self), output.stream) >= 0 && output_commit(&output, self->error);
+           fputs(describe_state(self, describe_files(self)), output.stream) >= 0 &&
+           output_commit(&output, self->error);
 }
 
 /* Once a run is pruned, the dump has the only copy of its detail. That stays, unless it is known to
@@ -231,12 +231,13 @@ bool dump_run(struct store *store, const char *directory, int64_t run, struct du
     if (!self.key)
         return true;
     struct text state = read_state(&self);
-    if (text_is(state, describe_state(&self)) &&
+    const char *files = describe_files(&self);
+    if (text_is(state, describe_state(&self, files)) &&
         has_file(&self, sets_table.name) == self.is_in_sets) {
         tally->unchanged++;
         return true;
     }
-    bool only_sets_differ = text_starts(state, describe_files(&self));
+    bool only_sets_differ = text_starts(state, files);
     if (!(only_sets_differ ? write_table(&self, &sets_table, self.is_in_sets)
                            : write_whole_run(&self, state)))
         return false;

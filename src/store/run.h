@@ -5,6 +5,12 @@
 #include "profile/sum.h"
 #include "store/store.h"
 
+/* A null for UNKNOWN. */
+static inline struct value value_of_figure(int64_t figure)
+{
+    return figure == UNKNOWN ? value_null() : value_integer(figure);
+}
+
 struct run {
     int64_t id; /* 0 until it is stored */
     const char *series, *name, *build, *taken_at;

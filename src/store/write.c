@@ -24,11 +24,6 @@ static void writer_free(struct writer *writer)
     free(writer->ranks);
 }
 
-static struct value figure(int64_t amount)
-{
-    return amount == UNKNOWN ? value_null() : value_integer(amount);
-}
-
 static struct value pattern(uint64_t bits)
 {
     return value_integer((int64_t)bits);
@@ -67,7 +62,7 @@ static void describe_block(const void *context, uint32_t item, struct rows *row)
     rows_add(row, value_integer(block->key.fid));
     rows_add(row, pattern(block->key.place));
     rows_add(row, value_integer(writer->ids.spans[block->key.span]));
-    rows_add(row, figure(block->count));
+    rows_add(row, value_of_figure(block->count));
     rows_add(row, is_basic ? value_integer(block->instructions) : value_null());
     rows_add(row, block->hash ? pattern(block->hash) : value_null());
     rows_add(row, is_basic ? value_integer(block->entries) : value_null());
@@ -87,8 +82,8 @@ static void describe_edge(const void *context, uint32_t item, struct rows *row)
     rows_add(row, function_id(writer, profile_edge_target(writer->profile, edge)));
     rows_add(row, pattern(edge->key.to_place));
     rows_add(row, value_integer(edge->key.kind));
-    rows_add(row, figure(edge->count));
-    rows_add(row, figure(edge->mispredicts));
+    rows_add(row, value_of_figure(edge->count));
+    rows_add(row, value_of_figure(edge->mispredicts));
 }
 
 static void describe_frame(const void *context, uint32_t item, struct rows *row)
@@ -152,9 +147,9 @@ static void describe_cost(const void *context, uint32_t item, struct rows *row)
     rows_add(row, self->writer->run);
     rows_add(row, string(self->writer, self->writer->profile->metrics.items[cost->key.metric].key));
     describe_owner(self, cost->key.owner, row);
-    rows_add(row, figure(cost->self));
+    rows_add(row, value_of_figure(cost->self));
     if (self->table != OF_BLOCK)
-        rows_add(row, figure(cost->inclusive));
+        rows_add(row, value_of_figure(cost->inclusive));
 }
 
 /* Functions' costs fall into place without comparing. */
@@ -215,8 +210,8 @@ static bool write_totals_and_warnings(const struct writer *writer)
                                     {"unit", string(writer, metric->unit)},
                                     {"combine", value_text(metric->by_maximum ? "max" : "sum")},
                                     {"kind", value_text(metric_kind_names[metric->kind])},
-                                    {"total", figure(metric->total)},
-                                    {"samples", figure(metric->samples)}),
+                                    {"total", value_of_figure(metric->total)},
+                                    {"samples", value_of_figure(metric->samples)}),
                          NULL, writer->error))
             return false;
     FOR_EACH (warning, &writer->profile->warnings)

@@ -38,14 +38,9 @@ static const struct column layout[] = {
     {0},
 };
 
-static void add_figure(struct rows *rows, int64_t figure)
-{
-    rows_add(rows, figure == UNKNOWN ? value_null() : value_integer(figure));
-}
-
 static void add_share(struct rows *rows, int64_t figure, int64_t total)
 {
-    add_figure(rows, figure);
+    rows_add(rows, value_of_figure(figure));
     rows_add(rows, figure == UNKNOWN
                        ? value_null()
                        : value_real(total > 0 ? 100 * (double)figure / (double)total : 0));
@@ -98,10 +93,10 @@ static void describe(const struct profile *profile, const struct tree_view *view
         rows_add(rows, value_text(profile_string(profile, key->symbol)));
         add_share(rows, node->self, total);
         add_share(rows, node->inclusive, total);
-        add_figure(rows, node->calls);
+        rows_add(rows, value_of_figure(node->calls));
         rows_add(rows, value_text(module));
         rows_add(rows, value_text(file));
-        add_figure(rows, span->line ? (int64_t)span->line : UNKNOWN);
+        rows_add(rows, value_of_figure(span->line ? (int64_t)span->line : UNKNOWN));
     }
 }
 
