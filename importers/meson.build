@@ -1,7 +1,6 @@
 importer_sources = files(
   'callgrind.c',
   'folded.c',
-  'gather.c',
   'importer.c',
   'importers.c',
   'perf.c',

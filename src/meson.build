@@ -5,7 +5,7 @@ library_sources = files(
   'base/files.c',
   'base/input.c',
   'base/json.c',
-  'base/litter.c',
+  'base/tempfile.c',
   'base/memory.c',
   'base/output.c',
   'base/pipeline.c',
@@ -27,12 +27,13 @@ library_sources = files(
   'profile/order.c',
   'profile/profile.c',
   'profile/reconcile.c',
-  'profile/source.c',
+  'profile/input_file.c',
   'profile/sum.c',
   'profile/symbol.c',
   'profile/tree.c',
   'profile/tree_view.c',
-  'store/admit.c',
+  'ingest/ingest_run.c',
+  'ingest/read_inputs.c',
   'store/bulk.c',
   'store/dump.c',
   'store/identity.c',
@@ -66,7 +67,7 @@ library_sources = files(
   'report/data_sources.c',
   'report/data_trees.c',
   'report/report.c',
-  'report/source.c',
+  'query/source_text.c',
 )
 
 cli_sources = files(

@@ -1,8 +1,8 @@
 #include "base/output.h"
 
 #include "base/buffer.h"
-#include "base/litter.h"
 #include "base/memory.h"
+#include "base/tempfile.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -24,7 +24,7 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     AUTO(buffer) path = {0};
     buffer_printf(&path, "%.*s.%.200s.XXXXXX", (int)(name - output->path), output->path, name);
     buffer_string(&path);
-    int descriptor = litter_create(path.data);
+    int descriptor = tempfile_create(path.data);
     if (descriptor < 0)
         return NULL;
     output->temporary = memory_check(strdup(path.data));
@@ -79,7 +79,7 @@ bool output_commit(struct output *output, struct error *error)
     if ((output->durable && fsync(fileno(output->stream)) != 0) ||
         rename(output->temporary, output->path) != 0)
         return fail_errno(error, name);
-    litter_forget(output->temporary);
+    tempfile_forget(output->temporary);
     free(output->temporary);
     output->temporary = NULL;
     return true;
@@ -91,7 +91,7 @@ void output_free(struct output *output)
         fclose(output->stream);
     if (output->temporary) {
         unlink(output->temporary);
-        litter_forget(output->temporary);
+        tempfile_forget(output->temporary);
     }
     free(output->temporary);
     free(output->path);

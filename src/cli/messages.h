@@ -23,6 +23,6 @@ struct progress_bar {
     double started, drawn;     /* seconds; 0 for not yet */
 };
 
-/* Has the type of gather_options.on_progress. */
+/* Has the type of read_options.on_progress. */
 void progress_bar_update(void *bar, size_t bytes);
 void progress_bar_clear(struct progress_bar *bar);

@@ -5,7 +5,7 @@
 #include "cli/print.h"
 #include "cli/readable.h"
 #include "cli/terminal.h"
-#include "report/source.h"
+#include "query/source_text.h"
 
 #include <math.h>
 

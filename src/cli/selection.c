@@ -2,7 +2,7 @@
 
 #include "base/timestamp.h"
 #include "cli/messages.h"
-#include "importers/gather.h"
+#include "ingest/read_inputs.h"
 #include "store/names.h"
 #include "store/select.h"
 
@@ -148,14 +148,14 @@ static bool add_file(struct scratch *scratch, struct selection selection, const 
     struct session *session = scratch->session;
     struct error *error = &session->error;
     AUTO(files) files = {.warehouse = session->path};
-    AUTO(gathered) gathered = {0};
-    struct gather_options options = {
+    AUTO(reading) reading = {0};
+    struct read_options options = {
         .policy = selection.policy ? (enum conflict_policy) * selection.policy : CONFLICT_HOTTEST,
         .keep_sources = selection.keep_sources};
-    if (!files_add(&files, path, error) || !gather(&files, &options, &gathered, error))
+    if (!files_add(&files, path, error) || !read_inputs(&files, &options, &reading, error))
         return false;
-    say_warnings(gathered.profile, "profdb: warning: ");
-    if (profile_is_empty(gathered.profile))
+    say_warnings(reading.profile, "profdb: warning: ");
+    if (profile_is_empty(reading.profile))
         return fail_for(error, path, "no records");
 
     /* It joins the series of the stored runs that it is selected with. */
@@ -164,9 +164,9 @@ static bool add_file(struct scratch *scratch, struct selection selection, const 
     run.name = default_run_name(&session->arena, path) ?: path;
     run.taken_at = time_in_name(&session->arena, run.name)
                        ?: arena_string(&session->arena, timestamp_format(time(NULL)).text);
-    return add_run(scratch, run, gathered.profile, selection.runs) &&
+    return add_run(scratch, run, reading.profile, selection.runs) &&
            store_write_provenance(session->store, vector_last(&selection.runs->list)->id,
-                                  &gathered.sources, NULL, 0, error);
+                                  &reading.sources, NULL, 0, error);
 }
 
 static bool fill(struct scratch *scratch, struct selection selection, const struct words *paths)

@@ -1,5 +1,5 @@
 /* The three files that tell lld and llvm-bolt in which order to lay functions out. */
-#include "base/census.h"
+#include "base/name_counts.h"
 #include "export/calls.h"
 #include "export/exporter.h"
 #include "profile/symbol.h"
@@ -41,11 +41,11 @@ static bool has_run(const struct profile *profile, uint32_t function)
 static bool write_names(struct export *export, struct text (*spell)(struct text symbol))
 {
     const struct profile *profile = export->profile;
-    AUTO(census) written = {0};
+    AUTO(name_counts) written = {0};
     AUTO_FREE uint32_t *order = functions_by_cost(profile, export->metric, false);
     for (const uint32_t *function = order; *function; function++) {
         struct text name = spell(defined_symbol(profile, *function));
-        if (name.size && has_run(profile, *function) && ++*census_count(&written, name) == 1)
+        if (name.size && has_run(profile, *function) && ++*name_count(&written, name) == 1)
             buffer_printf(&export->text, "%.*s\n", (int)name.size, name.data);
         export_flush(export);
     }

@@ -50,7 +50,8 @@ struct header header_copy(const struct header *header, struct arena *arena)
                            .dfs_order = arena_string(arena, header->dfs_order),
                            .hash_func = arena_string(arena, header->hash_func),
                            .clock = arena_string(arena, header->clock),
-                           .bolted = header->bolted};
+                           .bolted = header->bolted,
+                           .traits = header->traits};
 }
 
 static bool check_fdata(const struct header *a, const struct header *b, struct error *error)

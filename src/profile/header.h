@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/memory.h"
+#include "profile/format.h"
 
 #define FORMAT_FDATA "fdata"
 #define FORMAT_YAML "yaml"
@@ -18,6 +19,7 @@ struct header {
     const char *hash_func;
     const char *clock; /* "cpu" or "wall" */
     bool bolted;
+    struct format_traits traits;
 };
 
 struct profile;

@@ -1,6 +1,6 @@
 /* Opening and closing a warehouse, waiting for others, and explaining what goes wrong with it. */
 #include "base/buffer.h"
-#include "base/litter.h"
+#include "base/tempfile.h"
 #include "embedded.h"
 #include "store/connection.h"
 #include "store/migrate.h"
@@ -236,11 +236,11 @@ bool store_backup(struct store *store, const char *path, struct error *error)
 {
     AUTO(buffer) journal = {0};
     buffer_printf(&journal, "%s-journal", path);
-    litter_add(buffer_string(&journal));
+    tempfile_track(buffer_string(&journal));
     bool ok = store_finish(store, error) &&
               store_query(store, sql_open_backup, PARAMETERS({"path", value_blob(text_of(path))}),
                           NULL, error);
     unlink(buffer_string(&journal)); /* a full disk can leave it */
-    litter_forget(buffer_string(&journal));
+    tempfile_forget(buffer_string(&journal));
     return ok;
 }

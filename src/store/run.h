@@ -1,7 +1,7 @@
 /* Stored runs: listing them, writing one, and reading one back. */
 #pragma once
 
-#include "profile/source.h"
+#include "profile/input_file.h"
 #include "profile/sum.h"
 #include "store/store.h"
 
@@ -37,7 +37,7 @@ void runs_decay(struct runs *runs, double days);
 /* All runs, or with a name, the one that has it in that series. */
 bool store_list_runs(struct store *store, const char *series, const char *name, struct runs *runs,
                      struct error *error);
-bool store_read_sources(struct store *store, int64_t run, struct sources *sources,
+bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,
                         struct error *error);
 
 /*
@@ -47,7 +47,7 @@ bool store_read_sources(struct store *store, int64_t run, struct sources *source
 bool store_write_run(struct store *store, struct run *run, const struct profile *profile,
                      struct error *error);
 /* Adds to the run's inputs and tags. A tag is "KEY=VALUE". */
-bool store_write_provenance(struct store *store, int64_t run, const struct sources *sources,
+bool store_write_provenance(struct store *store, int64_t run, const struct input_files *sources,
                             const char *const *tags, size_t tag_count, struct error *error);
 
 /* The caller deletes the profile. It is for sum_add, and may have loose edges. */

@@ -81,7 +81,7 @@ bool store_list_runs(struct store *store, const char *series, const char *name, 
     return true;
 }
 
-bool store_read_sources(struct store *store, int64_t run, struct sources *sources,
+bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,
                         struct error *error)
 {
     AUTO(rows) rows = {0};
@@ -91,7 +91,7 @@ bool store_read_sources(struct store *store, int64_t run, struct sources *source
     for (size_t i = 0; i < rows_count(&rows); i++) {
         struct receipt receipt = {.size = rows_integer(&rows, i, "size")};
         snprintf(receipt.digest, sizeof receipt.digest, "%s", rows_string(&rows, i, "digest"));
-        sources_add(sources, rows_string(&rows, i, "path"), &receipt);
+        input_files_add(sources, rows_string(&rows, i, "path"), &receipt);
     }
     return true;
 }

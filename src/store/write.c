@@ -291,7 +291,7 @@ bool store_write_run(struct store *store, struct run *run, const struct profile 
     return write_records(&writer) && write_totals_and_warnings(&writer);
 }
 
-bool store_write_provenance(struct store *store, int64_t run, const struct sources *sources,
+bool store_write_provenance(struct store *store, int64_t run, const struct input_files *sources,
                             const char *const *tags, size_t tag_count, struct error *error)
 {
     FOR_EACH (source, &sources->list) {

@@ -4,7 +4,7 @@
  */
 #include "export/exporter.h"
 #include "fuzz.h"
-#include "importers/gather.h"
+#include "ingest/read_inputs.h"
 #include "store/run.h"
 
 #include <sys/mman.h>
@@ -40,14 +40,14 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     return 0;
 }
 
-static bool read_bytes(struct text bytes, const struct importer *format, struct gathered *gathered)
+static bool read_bytes(struct text bytes, const struct importer *format, struct reading *reading)
 {
     require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data, bytes.size, 0) >= 0,
             "the input can be written");
-    struct gather_options options = {.importer = format,
-                                     .policy = bytes.size % 2 ? CONFLICT_NEWEST : CONFLICT_REFUSE};
+    struct read_options options = {.importer = format,
+                                   .policy = bytes.size % 2 ? CONFLICT_NEWEST : CONFLICT_REFUSE};
     error = (struct error){0};
-    bool ok = gather(&files, &options, gathered, &error);
+    bool ok = read_inputs(&files, &options, reading, &error);
     require(ok || (error.path[0] && error.cause[0]), "a refusal names the file and the cause");
     return ok;
 }
@@ -61,7 +61,7 @@ static void export_and_read_back(const struct profile *profile, const struct exp
     bool written = metric && export_profile(exporter, profile, table_id(&profile->metrics, metric),
                                             stream, &error);
     fclose(stream);
-    AUTO(gathered) again = {0};
+    AUTO(reading) again = {0};
     /* Folded stacks have no header, so their first name can spell the mark of a zstd file. */
     if (written && same_string(exporter->name, importer->name) &&
         !text_starts((struct text){bytes, size}, "P*M\x18"))
@@ -81,10 +81,10 @@ static void read_many_times(const struct profile *once)
 {
     enum { COPIES = 4 };
     AUTO(files) copies = {0};
-    AUTO(gathered) many = {0};
+    AUTO(reading) many = {0};
     for (int i = 0; i < COPIES; i++)
         vector_push(&copies.paths, files.paths.items[0]);
-    if (!gather(&copies, &(struct gather_options){importer}, &many, &error)) {
+    if (!read_inputs(&copies, &(struct read_options){importer}, &many, &error)) {
         require(strstr(error.cause, "overflow"), error.cause);
         return;
     }
@@ -99,14 +99,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct text bytes = {(const char *)data, size};
     if (!importer->sniff(bytes) && size > LONGEST_FOREIGN)
         return 0;
-    AUTO(gathered) gathered = {0};
-    if (!read_bytes(bytes, importer, &gathered))
+    AUTO(reading) reading = {0};
+    if (!read_bytes(bytes, importer, &reading))
         return 0;
     if (importer == &fdata_importer)
-        read_many_times(gathered.profile);
+        read_many_times(reading.profile);
     for (const struct exporter *const *exporter = exporters; *exporter; exporter++)
-        export_and_read_back(gathered.profile, *exporter);
+        export_and_read_back(reading.profile, *exporter);
     if (size % STORE_ONE_IN == 0)
-        store_and_read_back(gathered.profile);
+        store_and_read_back(reading.profile);
     return 0;
 }

@@ -12,7 +12,7 @@ static void add_run(const char *series, const char *name, const char *time, cons
     AUTO_PROFILE *profile = profile_new();
     struct run run = {.series = series, .name = name, .build = "4f2a91c", .taken_at = time};
     require(store_write_run(store, &run, profile, &error) &&
-                store_write_provenance(store, run.id, &(struct sources){0}, &tag, 1, &error),
+                store_write_provenance(store, run.id, &(struct input_files){0}, &tag, 1, &error),
             error.cause);
 }
 

@@ -1,8 +1,8 @@
 #include "base/timestamp.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "importers/gather.h"
-#include "store/admit.h"
+#include "ingest/ingest_run.h"
+#include "ingest/read_inputs.h"
 #include "store/names.h"
 
 #include <unistd.h>
@@ -47,8 +47,8 @@ static const struct option_spec options[] = {
 /* One run on its way in. */
 struct arrival {
     struct files files;
-    struct gathered gathered;
-    struct sources held; /* by the run that it is to be appended to */
+    struct reading reading;
+    struct input_files held; /* by the run that it is to be appended to */
     struct admission admission;
 };
 
@@ -63,8 +63,8 @@ static void ingest_free(struct ingest *ingest)
     progress_bar_clear(&ingest->bar);
     FOR_EACH (arrival, &ingest->arrivals) {
         files_free(&arrival->files);
-        gathered_free(&arrival->gathered);
-        sources_free(&arrival->held);
+        reading_free(&arrival->reading);
+        input_files_free(&arrival->held);
     }
     free(ingest->arrivals.items);
 }
@@ -135,24 +135,24 @@ static void override_kind(struct profile *profile)
 static bool parse(struct ingest *ingest, struct arrival *arrival)
 {
     struct error *error = &ingest->session->error;
-    struct gathered *gathered = &arrival->gathered;
-    struct gather_options reading = {.importer = importer_named(settings.from),
-                                     .policy = (enum conflict_policy)settings.policy,
-                                     .keep_sources = settings.keep_source,
-                                     .skip_bad = settings.skip_bad,
-                                     .held = arrival->held.list.count ? &arrival->held : NULL,
-                                     .on_progress = progress_bar_update,
-                                     .context = &ingest->bar};
-    gathered_free(gathered);
-    if (!gather(&arrival->files, &reading, gathered, error))
+    struct reading *reading = &arrival->reading;
+    struct read_options how = {.importer = importer_named(settings.from),
+                               .policy = (enum conflict_policy)settings.policy,
+                               .keep_sources = settings.keep_source,
+                               .skip_bad = settings.skip_bad,
+                               .held = arrival->held.list.count ? &arrival->held : NULL,
+                               .on_progress = progress_bar_update,
+                               .context = &ingest->bar};
+    reading_free(reading);
+    if (!read_inputs(&arrival->files, &how, reading, error))
         return false;
     ingest->bar.done_before += arrival->files.total_size;
-    if (gathered->profile->warnings.count)
+    if (reading->profile->warnings.count)
         progress_bar_clear(&ingest->bar);
-    say_warnings(gathered->profile, "profdb: warning: ");
+    say_warnings(reading->profile, "profdb: warning: ");
     if (settings.kind != NO_KIND)
-        override_kind(gathered->profile);
-    if (!profile_is_empty(gathered->profile) || settings.allow_empty || gathered->already_held)
+        override_kind(reading->profile);
+    if (!profile_is_empty(reading->profile) || settings.allow_empty || reading->already_held)
         return true;
     fail(error, "no records; give --allow-empty to store an empty run");
     return arrival->files.paths.count == 1 ? fail_in(error, arrival->files.paths.items[0]) : false;
@@ -160,7 +160,7 @@ static bool parse(struct ingest *ingest, struct arrival *arrival)
 
 static bool find_held(struct session *session, struct arrival *arrival)
 {
-    sources_free(&arrival->held);
+    input_files_free(&arrival->held);
     return !settings.append || store_held_sources(session->store, &arrival->admission.run,
                                                   &arrival->held, &session->error);
 }
@@ -182,26 +182,26 @@ static bool look_ahead(struct ingest *ingest)
 static bool store(struct ingest *ingest, struct arrival *arrival)
 {
     struct session *session = ingest->session;
-    struct gathered *gathered = &arrival->gathered;
+    struct reading *reading = &arrival->reading;
     if (!session->store && !session_open(session, STORE_CREATE))
         return false;
     /* Another ingest may have appended some of the same inputs since we looked. */
-    AUTO(sources) held_before = arrival->held;
-    arrival->held = (struct sources){0};
+    AUTO(input_files) held_before = arrival->held;
+    arrival->held = (struct input_files){0};
     if (!find_held(session, arrival))
         return false;
-    if (sources_shared(&gathered->sources, &arrival->held) >
-            sources_shared(&gathered->sources, &held_before) &&
+    if (input_files_shared(&reading->sources, &arrival->held) >
+            input_files_shared(&reading->sources, &held_before) &&
         !parse(ingest, arrival))
         return false;
 
-    size_t warned = gathered->profile->warnings.count;
-    if (!store_admit(session->store, &arrival->admission, &gathered->profile, &gathered->sources,
+    size_t warned = reading->profile->warnings.count;
+    if (!store_admit(session->store, &arrival->admission, &reading->profile, &reading->sources,
                      &session->arena, &session->error))
         return false;
-    for (size_t i = warned; i < gathered->profile->warnings.count; i++)
-        say("warning: %s", gathered->profile->warnings.items[i].message);
-    gathered_free(gathered);
+    for (size_t i = warned; i < reading->profile->warnings.count; i++)
+        say("warning: %s", reading->profile->warnings.items[i].message);
+    reading_free(reading);
     return true;
 }
 
@@ -235,7 +235,7 @@ static bool run(struct session *session)
         struct arrival *arrival = &ingest.arrivals.items[parsed++];
         if (!parse(&ingest, arrival))
             return false;
-        const struct profile *profile = arrival->gathered.profile;
+        const struct profile *profile = arrival->reading.profile;
         waiting += profile->edges.count + profile->blocks.count + profile->frames.count;
         while (stored < parsed && (parsed == count || waiting > MOST_WAITING_RECORDS))
             if (!store(&ingest, &ingest.arrivals.items[stored++]))

@@ -5,7 +5,7 @@
 #include "cli/llvm_arguments.h"
 #include "cli/messages.h"
 #include "export/exporter.h"
-#include "importers/gather.h"
+#include "ingest/read_inputs.h"
 #include "version.h"
 
 #include <inttypes.h>
@@ -102,12 +102,12 @@ static bool write_result(const struct profile *profile, struct error *error)
 static bool merge(const struct words *operands, struct error *error)
 {
     AUTO(files) files = {0};
-    AUTO(gathered) gathered = {0};
-    const struct gather_options reading = {
+    AUTO(reading) reading = {0};
+    const struct read_options how = {
         .bolt_only = true, .records_only = true, .policy = (enum conflict_policy)settings.policy};
-    if (!collect_inputs(operands, &files, error) || !gather(&files, &reading, &gathered, error))
+    if (!collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))
         return false;
-    struct profile *profile = gathered.profile;
+    struct profile *profile = reading.profile;
     bool is_yaml = same_string(profile->header.format, FORMAT_YAML);
     if (!is_yaml)
         say_plainly("Using legacy profile format.");

@@ -4,7 +4,7 @@
 #include "cli/gate.h"
 #include "cli/messages.h"
 #include "cli/selection.h"
-#include "report/source.h"
+#include "query/source_text.h"
 
 static struct {
     const char *base, *source, *output;

@@ -4,7 +4,7 @@
 #include "cli/print_source.h"
 #include "cli/selection.h"
 #include "embedded.h"
-#include "report/source.h"
+#include "query/source_text.h"
 
 static const char *source_directory;
 

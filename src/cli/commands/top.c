@@ -1,4 +1,4 @@
-#include "base/census.h"
+#include "base/name_counts.h"
 #include "cli/command.h"
 #include "cli/print.h"
 #include "cli/readable.h"
@@ -15,13 +15,13 @@ static const struct option_spec options[] = {
 /* Rows of one name get the place where each function is. */
 static void tell_namesakes_apart(struct rows *rows)
 {
-    AUTO(census) names = {0};
+    AUTO(name_counts) names = {0};
     AUTO(buffer) cell = {0};
     for (size_t row = 0; row < rows_count(rows); row++)
-        ++*census_count(&names, rows_get(rows, row, "function").text);
+        ++*name_count(&names, rows_get(rows, row, "function").text);
     for (size_t row = 0; row < rows_count(rows); row++) {
         struct text name = rows_get(rows, row, "function").text;
-        if (*census_count(&names, name) == 1)
+        if (*name_count(&names, name) == 1)
             continue;
         cell.size = 0;
         buffer_add_text(&cell, name);

@@ -1,4 +1,4 @@
-#include "report/source.h"
+#include "query/source_text.h"
 
 #include "base/bounds.h"
 #include "base/input.h"

@@ -1,4 +1,4 @@
-#include "base/litter.h"
+#include "base/tempfile.h"
 
 #include "base/memory.h"
 
@@ -9,15 +9,15 @@
 static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 /* It changes only while signals are held. */
-static struct litter {
-    struct litter *next;
+static struct tempfile {
+    struct tempfile *next;
     char path[];
-} * all_litter;
+} * tempfiles;
 
 static void sweep_and_end(int number)
 {
-    for (const struct litter *litter = all_litter; litter; litter = litter->next)
-        unlink(litter->path);
+    for (const struct tempfile *tempfile = tempfiles; tempfile; tempfile = tempfile->next)
+        unlink(tempfile->path);
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -43,35 +43,35 @@ static sigset_t hold_signals(void)
     return before;
 }
 
-void litter_add(const char *path)
+void tempfile_track(const char *path)
 {
     size_t size = strlen(path) + 1;
-    struct litter *litter = allocate(1, sizeof *litter + size);
-    memcpy(litter->path, path, size);
-    litter->next = all_litter;
+    struct tempfile *tempfile = allocate(1, sizeof *tempfile + size);
+    memcpy(tempfile->path, path, size);
+    tempfile->next = tempfiles;
 
     sigset_t before = hold_signals();
     catch_endings();
-    all_litter = litter;
+    tempfiles = tempfile;
     release_signals(&before);
 }
 
-int litter_create(char *template)
+int tempfile_create(char *template)
 {
     sigset_t before = hold_signals();
     int descriptor = mkstemp(template);
     if (descriptor >= 0)
-        litter_add(template);
+        tempfile_track(template);
     release_signals(&before);
     return descriptor;
 }
 
-void litter_forget(const char *path)
+void tempfile_forget(const char *path)
 {
-    struct litter **link = &all_litter;
+    struct tempfile **link = &tempfiles;
     while (*link && strcmp((*link)->path, path) != 0)
         link = &(*link)->next;
-    struct litter *found = *link;
+    struct tempfile *found = *link;
     if (!found)
         return;
     sigset_t before = hold_signals();

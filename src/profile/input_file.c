@@ -1,26 +1,26 @@
-#include "profile/source.h"
+#include "profile/input_file.h"
 
 #include "base/sort.h"
 
-void sources_add(struct sources *sources, const char *path, struct receipt *receipt)
+void input_files_add(struct input_files *sources, const char *path, struct receipt *receipt)
 {
-    vector_push(&sources->list, (struct source){arena_string(&sources->arena, path), *receipt});
+    vector_push(&sources->list, (struct input_file){arena_string(&sources->arena, path), *receipt});
     receipt->copy = (struct buffer){0};
 }
 
 static int compare_digests(const void *context, uint32_t a, uint32_t b)
 {
-    const struct source *list = context;
+    const struct input_file *list = context;
     return strcmp(list[a].receipt.digest, list[b].receipt.digest);
 }
 
-static uint32_t *order_by_digest(const struct sources *sources)
+static uint32_t *order_by_digest(const struct input_files *sources)
 {
     return sort_positions(
         (struct ordering){sources->list.count, sources->list.items, .compare = compare_digests});
 }
 
-bool sources_equal(const struct sources *a, const struct sources *b)
+bool input_files_equal(const struct input_files *a, const struct input_files *b)
 {
     if (a->list.count != b->list.count)
         return false;
@@ -33,7 +33,7 @@ bool sources_equal(const struct sources *a, const struct sources *b)
     return true;
 }
 
-size_t sources_shared(const struct sources *a, const struct sources *b)
+size_t input_files_shared(const struct input_files *a, const struct input_files *b)
 {
     size_t shared = 0;
     FOR_EACH (source, &b->list) {
@@ -45,11 +45,11 @@ size_t sources_shared(const struct sources *a, const struct sources *b)
     return shared;
 }
 
-void sources_free(struct sources *sources)
+void input_files_free(struct input_files *sources)
 {
     FOR_EACH (source, &sources->list)
         buffer_free(&source->receipt.copy);
     free(sources->list.items);
     arena_free(&sources->arena);
-    *sources = (struct sources){0};
+    *sources = (struct input_files){0};
 }

@@ -8,28 +8,28 @@
 
 #include "base/files.h"
 #include "importers/importer.h"
-#include "profile/source.h"
+#include "profile/input_file.h"
 
-struct gather_options {
+struct read_options {
     const struct importer *importer; /* NULL to tell each input's format from its content */
     bool bolt_only; /* what is not BOLT's YAML is taken for fdata, as merge-fdata takes it */
     enum conflict_policy policy;
     bool records_only; /* neither costs nor digests are wanted */
     bool keep_sources;
-    bool skip_bad;              /* leave out, with a warning, an input that cannot be read */
-    const struct sources *held; /* optional: inputs to pass over, each once, by digest */
+    bool skip_bad;                  /* leave out, with a warning, an input that cannot be read */
+    const struct input_files *held; /* optional: inputs to pass over, each once, by digest */
 
     /* Optional. Called by one thread at a time, with the number of bytes read from disk. */
     void (*on_progress)(void *context, size_t bytes);
     void *context;
 };
 
-struct gathered {
+struct reading {
     struct profile *profile;
-    struct sources sources; /* the inputs that are in the profile */
+    struct input_files sources; /* the inputs that are in the profile */
     size_t skipped, already_held;
 };
 
-bool gather(const struct files *files, const struct gather_options *options,
-            struct gathered *gathered, struct error *error);
-void gathered_free(struct gathered *gathered);
+bool read_inputs(const struct files *files, const struct read_options *options,
+                 struct reading *reading, struct error *error);
+void reading_free(struct reading *reading);

@@ -1,4 +1,4 @@
-#include "importers/gather.h"
+#include "ingest/read_inputs.h"
 
 #include "base/bounds.h"
 #include "base/pipeline.h"
@@ -31,9 +31,9 @@ struct job {
     struct error error;
 };
 
-struct gathering {
+struct reader {
     const struct files *files;
-    const struct gather_options *options;
+    const struct read_options *options;
     atomic_size_t bytes_read;
     struct memo memo;
     /* For taking */
@@ -42,7 +42,7 @@ struct gathering {
     /* For folding */
     struct sum sum;
     bool *held_seen;
-    struct gathered *gathered;
+    struct reading *reading;
     struct error *error;
 };
 
@@ -70,7 +70,7 @@ static bool is_blank_file(struct input *input)
     return false;
 }
 
-static bool begin_file(const struct gather_options *options, struct file *file, struct error *error)
+static bool begin_file(const struct read_options *options, struct file *file, struct error *error)
 {
     if (!input_open(&file->input, file->path, &file->receipt) || is_blank_file(&file->input))
         return !file->input.failed;
@@ -88,13 +88,13 @@ static bool begin_file(const struct gather_options *options, struct file *file, 
 
 /* An input that may yet be left out has to be read whole before any of it is added. And decoding
  * is serial, so where there are several compressed files, each gets a thread of its own. */
-static bool should_split(const struct gathering *self, const struct file *file)
+static bool should_split(const struct reader *self, const struct file *file)
 {
     return file->importer && file->importer->read_header && !self->options->skip_bad &&
            !self->options->held && (!file->input.decoded || self->files->paths.count == 1);
 }
 
-static void open_next_file(struct gathering *self, struct job *job)
+static void open_next_file(struct reader *self, struct job *job)
 {
     struct file *file = allocate(1, sizeof *file);
     file->path = self->files->paths.items[self->next_path++];
@@ -118,7 +118,7 @@ static void release_file(struct job *job)
 
 static bool take(void *context, void *slot)
 {
-    struct gathering *self = context;
+    struct reader *self = context;
     struct job *job = slot;
     release_file(job);
     job->failed = false;
@@ -136,7 +136,7 @@ static bool take(void *context, void *slot)
     return true;
 }
 
-static bool read_piece(struct gathering *self, struct job *job)
+static bool read_piece(struct reader *self, struct job *job)
 {
     job->feed.memo = self->files->paths.count >= MANY_FILES ? &self->memo : NULL;
     struct import import = {&job->piece, feed_begin(&job->feed, &job->file->start->header), NULL,
@@ -160,7 +160,7 @@ static bool read_whole(struct job *job)
 
 static void work(void *context, void *slot)
 {
-    struct gathering *self = context;
+    struct reader *self = context;
     struct job *job = slot;
     job->sum.policy = self->options->policy;
     job->failed = job->failed || !(job->file->split ? read_piece(self, job) : read_whole(job));
@@ -197,7 +197,7 @@ static void locate_findings(struct job *job)
     job->piece.failed = false;
 }
 
-static bool add_warning(struct gathering *self, const struct file *file, int64_t line,
+static bool add_warning(struct reader *self, const struct file *file, int64_t line,
                         const char *message, const char *detail)
 {
     struct profile *note = profile_new();
@@ -206,9 +206,9 @@ static bool add_warning(struct gathering *self, const struct file *file, int64_t
     return sum_add(&self->sum, note, NULL, self->error);
 }
 
-static bool is_held(struct gathering *self, const struct file *file)
+static bool is_held(struct reader *self, const struct file *file)
 {
-    const struct sources *held = self->options->held;
+    const struct input_files *held = self->options->held;
     for (size_t i = 0; held && i < held->list.count; i++)
         if (!self->held_seen[i] &&
             !strcmp(held->list.items[i].receipt.digest, file->receipt.digest))
@@ -218,14 +218,14 @@ static bool is_held(struct gathering *self, const struct file *file)
 
 static bool fold(void *context, void *slot)
 {
-    struct gathering *self = context;
+    struct reader *self = context;
     struct job *job = slot;
     struct file *file = job->file;
     if (self->options->on_progress)
         self->options->on_progress(self->options->context, self->bytes_read);
     locate_findings(job);
     if (job->failed && self->options->skip_bad) {
-        self->gathered->skipped++;
+        self->reading->skipped++;
         return add_warning(self, file, job->error.line,
                            "skipped the whole file: ", job->error.cause);
     }
@@ -234,7 +234,7 @@ static bool fold(void *context, void *slot)
         return fail_in(self->error, file->path);
     }
     if (is_held(self, file)) {
-        self->gathered->already_held++;
+        self->reading->already_held++;
         return true;
     }
 
@@ -244,7 +244,7 @@ static bool fold(void *context, void *slot)
     if (file->split && !feed_pass_on(&job->feed, &self->sum, file->path, self->error))
         return fail_in(self->error, file->path);
     if (job->is_last)
-        sources_add(&self->gathered->sources, file->path, &file->receipt);
+        input_files_add(&self->reading->sources, file->path, &file->receipt);
     return file->importer || add_warning(self, file, 0, "the file is empty", "");
 }
 
@@ -269,38 +269,38 @@ static bool derive_costs(struct sum *sum, struct error *error)
     return true;
 }
 
-bool gather(const struct files *files, const struct gather_options *options,
-            struct gathered *gathered, struct error *error)
+bool read_inputs(const struct files *files, const struct read_options *options,
+                 struct reading *reading, struct error *error)
 {
     AUTO_FREE bool *held_seen =
         allocate(options->held ? options->held->list.count : 0, sizeof(bool));
-    struct gathering self = {.files = files,
-                             .options = options,
-                             .memo.lock = PTHREAD_MUTEX_INITIALIZER,
-                             .sum.policy = options->policy,
-                             .held_seen = held_seen,
-                             .gathered = gathered,
-                             .error = error};
-    *gathered = (struct gathered){0};
+    struct reader self = {.files = files,
+                          .options = options,
+                          .memo.lock = PTHREAD_MUTEX_INITIALIZER,
+                          .sum.policy = options->policy,
+                          .held_seen = held_seen,
+                          .reading = reading,
+                          .error = error};
+    *reading = (struct reading){0};
     bool read =
         pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release});
     memo_free(&self.memo);
     if (read && (options->records_only || derive_costs(&self.sum, error)))
-        gathered->profile = sum_finish(&self.sum, error);
-    if (!gathered->profile && files->paths.count == 1)
+        reading->profile = sum_finish(&self.sum, error);
+    if (!reading->profile && files->paths.count == 1)
         fail_in(error, files->paths.items[0]);
     file_delete(self.open);
     sum_free(&self.sum);
-    if (!gathered->profile)
+    if (!reading->profile)
         return false;
-    FOR_EACH (warning, &gathered->profile->warnings)
-        warning->path = arena_string(&gathered->profile->arena, warning->path);
+    FOR_EACH (warning, &reading->profile->warnings)
+        warning->path = arena_string(&reading->profile->arena, warning->path);
     return true;
 }
 
-void gathered_free(struct gathered *gathered)
+void reading_free(struct reading *reading)
 {
-    profile_delete(gathered->profile);
-    sources_free(&gathered->sources);
-    *gathered = (struct gathered){0};
+    profile_delete(reading->profile);
+    input_files_free(&reading->sources);
+    *reading = (struct reading){0};
 }

@@ -1,9 +1,9 @@
-#include "store/admit.h"
+#include "ingest/ingest_run.h"
 
 #include "base/timestamp.h"
 #include "embedded.h"
 
-bool store_held_sources(struct store *store, const struct run *run, struct sources *sources,
+bool store_held_sources(struct store *store, const struct run *run, struct input_files *sources,
                         struct error *error)
 {
     AUTO(runs) found = {0};
@@ -13,7 +13,7 @@ bool store_held_sources(struct store *store, const struct run *run, struct sourc
 }
 
 /* The retry of an ingest without a name comes at another time, so it is known by its bytes. */
-static bool find_by_sources(struct store *store, struct run *run, const struct sources *sources,
+static bool find_by_sources(struct store *store, struct run *run, const struct input_files *sources,
                             struct arena *arena, struct error *error)
 {
     AUTO(rows) candidates = {0};
@@ -26,10 +26,10 @@ static bool find_by_sources(struct store *store, struct run *run, const struct s
                      &candidates, error))
         return false;
     for (size_t i = 0; i < rows_count(&candidates) && !run->name; i++) {
-        AUTO(sources) held = {0};
+        AUTO(input_files) held = {0};
         if (!store_read_sources(store, rows_integer(&candidates, i, "id"), &held, error))
             return false;
-        if (sources_equal(&held, sources))
+        if (input_files_equal(&held, sources))
             run->name = arena_string(arena, rows_string(&candidates, i, "name"));
     }
     return true;
@@ -75,9 +75,9 @@ static bool append(struct store *store, const struct admission *admission, const
 
 /* Decides what becomes of a run that has the name already. */
 static bool meet(struct store *store, struct admission *admission, const struct run *old,
-                 struct profile **profile, const struct sources *sources, struct error *error)
+                 struct profile **profile, const struct input_files *sources, struct error *error)
 {
-    AUTO(sources) held = {0};
+    AUTO(input_files) held = {0};
     admission->outcome = ADMITTED_ALREADY;
     switch (admission->if_present) {
     case PRESENT_REPLACE:
@@ -92,7 +92,7 @@ static bool meet(struct store *store, struct admission *admission, const struct 
         break;
     }
     return store_read_sources(store, old->id, &held, error) &&
-           (sources_equal(&held, sources) ||
+           (input_files_equal(&held, sources) ||
             fail(error,
                  "the run %s/%s exists, and was read from other bytes: give --replace, --append or "
                  "another --name",
@@ -100,7 +100,7 @@ static bool meet(struct store *store, struct admission *admission, const struct 
 }
 
 bool store_admit(struct store *store, struct admission *admission, struct profile **profile,
-                 const struct sources *sources, struct arena *arena, struct error *error)
+                 const struct input_files *sources, struct arena *arena, struct error *error)
 {
     struct run *run = &admission->run;
     const char *now = arena_string(arena, timestamp_format(time(NULL)).text);

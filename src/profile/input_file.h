@@ -4,20 +4,20 @@
 #include "base/memory.h"
 #include "base/stream.h"
 
-struct source {
+struct input_file {
     const char *path;
     struct receipt receipt;
 };
 
-struct sources {
-    VECTOR(struct source) list;
+struct input_files {
+    VECTOR(struct input_file) list;
     struct arena arena;
 };
 
 /* Takes over the receipt's copy. */
-void sources_add(struct sources *sources, const char *path, struct receipt *receipt);
+void input_files_add(struct input_files *sources, const char *path, struct receipt *receipt);
 /* Whether both hold the same bytes, in whatever order and under whatever names. */
-bool sources_equal(const struct sources *a, const struct sources *b);
+bool input_files_equal(const struct input_files *a, const struct input_files *b);
 /* How many of the sources in `b` have the bytes of one in `a`. */
-size_t sources_shared(const struct sources *a, const struct sources *b);
-void sources_free(struct sources *sources);
+size_t input_files_shared(const struct input_files *a, const struct input_files *b);
+void input_files_free(struct input_files *sources);

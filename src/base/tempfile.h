@@ -2,8 +2,8 @@
 #pragma once
 
 /* mkstemp, for a file that is to be removed. */
-int litter_create(char *template);
+int tempfile_create(char *template);
 /* Names a file that someone else may create. The path is copied. */
-void litter_add(const char *path);
+void tempfile_track(const char *path);
 /* Call it once the file is gone, or has its final name. */
-void litter_forget(const char *path);
+void tempfile_forget(const char *path);
