@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-#define FORMAT_CALLGRIND "callgrind"
-
 enum { MOST_POSITIONS = 3, NO_COLUMN = MOST_POSITIONS };
 enum name_table { OBJECTS, FILES, FUNCTIONS };
 
@@ -358,7 +356,6 @@ static void forget_calls(const struct callgrind *self)
 static bool read_callgrind(struct import *import)
 {
     AUTO(callgrind) self = {.import = import, .position_count = 1};
-    record_begin(import, FORMAT_CALLGRIND, NULL);
     for (struct text line; report_line(import, &line);)
         if (!read_line(&self, line))
             return false;
@@ -375,4 +372,9 @@ static bool sniff(struct text head)
             text_find(head, "\nfn="));
 }
 
-const struct importer callgrind_importer = {FORMAT_CALLGRIND, sniff, read_callgrind};
+const struct importer callgrind_importer = {
+    .name = "callgrind",
+    .traits = {.has_calls = true},
+    .sniff = sniff,
+    .read = read_callgrind,
+};

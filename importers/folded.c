@@ -1,8 +1,6 @@
 /* Folded stacks, as flame graphs are drawn from: root;caller;leaf COUNT */
 #include "importers/common/stacks.h"
 
-#define FORMAT_FOLDED "folded"
-
 static bool split_line(struct text *line, int64_t *count)
 {
     /* Files joined by cat keep their byte-order marks. */
@@ -15,7 +13,7 @@ static bool read_folded(struct import *import)
 {
     struct profile *profile = import->profile;
     AUTO(tree_path) path = {0};
-    record_begin(import, FORMAT_FOLDED, "samples");
+    record_begin(import, "samples");
     uint32_t metric = profile_metric(profile, "samples", "count", KIND_SAMPLED);
     for (struct text line; report_line(import, &line);) {
         int64_t count;
@@ -59,4 +57,9 @@ static bool sniff(struct text head)
     return false;
 }
 
-const struct importer folded_importer = {FORMAT_FOLDED, sniff, read_folded};
+const struct importer folded_importer = {
+    .name = "folded",
+    .traits = {.has_stacks = true},
+    .sniff = sniff,
+    .read = read_folded,
+};

@@ -55,6 +55,8 @@ bool import_next_profile(struct import *import)
     if (!import_check(import))
         return false;
     import->profile = profile_new();
+    import->profile->header.format = arena_string(&import->profile->arena, profile->header.format);
+    import->profile->header.traits = profile->header.traits;
     if (sum_add(import->earlier, profile, NULL, import->error))
         return true;
     import->error->line = import->input->line;

@@ -11,7 +11,7 @@
 
 struct import {
     struct input *input;
-    struct profile *profile; /* the one to fill in */
+    struct profile *profile; /* the one to fill in, whose format and traits are set */
     struct sum *earlier;     /* those before it, where a file can hold several */
     struct error *error;
     struct feed *feed; /* set if the input is a piece of a file, and so all in memory */
@@ -23,6 +23,7 @@ struct import {
 
 struct importer {
     const char *name; /* as runs.format and --from have it */
+    struct format_traits traits;
     /* Whether an input that starts with `head` has this format. */
     bool (*sniff)(struct text head);
     bool (*read)(struct import *import);

@@ -7,7 +7,6 @@
  */
 #include "importers/common/stacks.h"
 
-#define FORMAT_PERF "perf"
 #define RAW_MARK "PERFILE2"
 #define RECORD_MARK "PERF_RECORD_"
 
@@ -221,7 +220,7 @@ static bool read_perf(struct import *import)
         return import_fail(import, "this is perf's raw data. Convert it with `perf script -i "
                                    "perf.data > perf.txt` before rebuilding the "
                                    "program, or for BOLT with perf2bolt");
-    record_begin(import, FORMAT_PERF, "samples");
+    record_begin(import, "samples");
     for (struct text line; report_line(import, &line);)
         if (!read_line(import, &perf, line))
             return false;
@@ -247,4 +246,9 @@ static bool sniff(struct text head)
     return false;
 }
 
-const struct importer perf_importer = {FORMAT_PERF, sniff, read_perf};
+const struct importer perf_importer = {
+    .name = "perf",
+    .traits = {.has_stacks = true},
+    .sniff = sniff,
+    .read = read_perf,
+};

@@ -7,8 +7,6 @@
  */
 #include "importers/common/report.h"
 
-#define FORMAT_CALL_GRAPH "boltcg"
-
 struct numbered {
     int64_t key;
     uint32_t function;
@@ -76,7 +74,7 @@ static bool read_call_graph(struct import *import)
     AUTO(call_graph) graph = {0};
     graph.calls = profile_metric(import->profile, "calls", "count", KIND_EXACT);
     bool is_open = false;
-    record_begin(import, FORMAT_CALL_GRAPH, "calls");
+    record_begin(import, "calls");
     for (struct text line; report_line(import, &line);) {
         line = text_trim(line);
         if (text_starts(line, "digraph") && !report_check_line_end(import, line))
@@ -106,4 +104,9 @@ static bool sniff(struct text head)
            (text_find(head, "\\nsamples=") || !text_find(head, "["));
 }
 
-const struct importer call_graph_importer = {FORMAT_CALL_GRAPH, sniff, read_call_graph};
+const struct importer call_graph_importer = {
+    .name = "boltcg",
+    .traits = {.has_calls = true},
+    .sniff = sniff,
+    .read = read_call_graph,
+};

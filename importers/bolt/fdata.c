@@ -376,5 +376,11 @@ static bool sniff(struct text head)
     return false;
 }
 
-const struct importer fdata_importer = {FORMAT_FDATA, sniff, read_fdata, read_header,
-                                        derive_fdata_costs};
+const struct importer fdata_importer = {
+    .name = "fdata",
+    .traits = {.has_calls = true, .places = PLACES_ARE_OFFSETS},
+    .sniff = sniff,
+    .read = read_fdata,
+    .read_header = read_header,
+    .derive_costs = derive_fdata_costs,
+};

@@ -328,8 +328,8 @@ static bool read_document(struct yaml_reader *reader)
         return false;
     if (reader->event.type == YAML_SCALAR_EVENT && !reader->event.data.scalar.length)
         return yaml_advance(reader); /* a stray --- */
-    import->profile->header =
-        (struct header){.format = FORMAT_YAML, .dfs_order = "true", .hash_func = "std-hash"};
+    import->profile->header.dfs_order = "true";
+    import->profile->header.hash_func = "std-hash";
     return yaml_read_mapping(reader, document_fields, &import->profile->header) &&
            import_next_profile(import) && yaml_advance(reader);
 }
@@ -362,4 +362,10 @@ static bool sniff(struct text head)
     return marked;
 }
 
-const struct importer yaml_importer = {FORMAT_YAML, sniff, read_yaml, NULL, derive_yaml_costs};
+const struct importer yaml_importer = {
+    .name = "yaml",
+    .traits = {.has_calls = true, .places = PLACES_ARE_BLOCKS},
+    .sniff = sniff,
+    .read = read_yaml,
+    .derive_costs = derive_yaml_costs,
+};

@@ -11,9 +11,8 @@ int64_t round_figure(struct import *import, double figure)
     return INT64_MAX;
 }
 
-void record_begin(struct import *import, const char *format, const char *metric)
+void record_begin(struct import *import, const char *metric)
 {
-    import->profile->header.format = format;
     import->profile->header.metric = metric;
 }
 

@@ -6,8 +6,8 @@
 /* Rounds a figure that had to be worked out. Below 0 is 0; past 2^63-1 is an overflow. */
 int64_t round_figure(struct import *import, double figure);
 
-/* Starts a profile: its format, and the metric that it ranks by. */
-void record_begin(struct import *import, const char *format, const char *metric);
+/* Starts a profile that ranks by this metric. */
+void record_begin(struct import *import, const char *metric);
 
 /* A function as a tool's report names it. `span` has no file: that is interned here. */
 struct label {

@@ -1,7 +1,5 @@
 #include "importers/ghc/ghc.h"
 
-#define FORMAT_GHC "ghc"
-
 /* Percentages with one decimal say as much as this many samples. */
 enum { STEPS_OF_A_PERCENTAGE = 1000 };
 
@@ -11,7 +9,7 @@ void ghc_begin(struct import *import, struct ghc_report *report, bool has_counts
     const struct ghc_totals *totals = &report->totals;
     int64_t samples =
         has_counts || totals->ticks < STEPS_OF_A_PERCENTAGE ? totals->ticks : STEPS_OF_A_PERCENTAGE;
-    record_begin(import, FORMAT_GHC, "time");
+    record_begin(import, "time");
     report->time = profile_metric(profile, "time", "nanoseconds", KIND_SAMPLED);
     report->alloc =
         profile_metric(profile, "alloc", "bytes", has_counts ? KIND_EXACT : KIND_SAMPLED);
@@ -104,4 +102,9 @@ static bool read_ghc(struct import *import)
     return text_find(whole, GHC_JSON_MARKER) ? ghc_read_json(import, whole) : ghc_read_text(import);
 }
 
-const struct importer ghc_importer = {FORMAT_GHC, sniff, read_ghc};
+const struct importer ghc_importer = {
+    .name = "ghc",
+    .traits = {.has_stacks = true, .has_calls = true, .tab_width = 8},
+    .sniff = sniff,
+    .read = read_ghc,
+};

@@ -1,13 +1,11 @@
 #include "importers/jruby/jruby.h"
 
-#define FORMAT_JRUBY "jruby"
-
 /* The metrics, in the order in which each profile gets them. */
 enum { TIME, CALLS };
 
 void jruby_add_thread(struct import *import, double seconds)
 {
-    record_begin(import, FORMAT_JRUBY, "time");
+    record_begin(import, "time");
     import->profile->header.clock = "wall";
     profile_metric(import->profile, "time", "nanoseconds", KIND_TIMED);
     profile_metric(import->profile, "calls", "count", KIND_EXACT);
@@ -54,4 +52,9 @@ static bool read_jruby(struct import *import)
                                                 : jruby_read_text(import));
 }
 
-const struct importer jruby_importer = {FORMAT_JRUBY, sniff, read_jruby};
+const struct importer jruby_importer = {
+    .name = "jruby",
+    .traits = {.has_calls = true},
+    .sniff = sniff,
+    .read = read_jruby,
+};

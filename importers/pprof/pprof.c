@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-#define FORMAT_PPROF "pprof"
-
 struct pprof {
     struct pprof_index index;
     uint32_t type_count;            /* the profile's metrics are these types, in their order */
@@ -214,7 +212,6 @@ static bool read_pprof(struct import *import)
     AUTO(pprof) pprof = {0};
     struct pprof_index *index = &pprof.index;
     struct text comment;
-    record_begin(import, FORMAT_PPROF, NULL);
     if (!pprof_index_build(index, import) || !read_each(&pprof, PROFILE_SAMPLE_TYPE, read_type) ||
         !pprof_string(index, index->whole, index->settings[PROFILE_COMMENT], &comment))
         return false;
@@ -247,4 +244,9 @@ static bool sniff(struct text head)
     return false;
 }
 
-const struct importer pprof_importer = {FORMAT_PPROF, sniff, read_pprof};
+const struct importer pprof_importer = {
+    .name = "pprof",
+    .traits = {.has_stacks = true},
+    .sniff = sniff,
+    .read = read_pprof,
+};

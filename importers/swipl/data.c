@@ -35,7 +35,7 @@ struct data {
 static struct data data_begin(struct import *import)
 {
     struct data data = {.import = import, .summary.ticks = UNKNOWN};
-    record_begin(import, FORMAT_SWIPL, "time");
+    record_begin(import, "time");
     data.ticks = profile_metric(import->profile, "ticks", "count", KIND_SAMPLED);
     data.calls = profile_metric(import->profile, "calls", "count", KIND_EXACT);
     data.redos = profile_metric(import->profile, "redos", "count", KIND_EXACT);

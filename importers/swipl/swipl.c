@@ -29,4 +29,9 @@ static bool read_swipl(struct import *import)
                                                : swipl_read_tables(import);
 }
 
-const struct importer swipl_importer = {FORMAT_SWIPL, sniff, read_swipl};
+const struct importer swipl_importer = {
+    .name = "swipl",
+    .traits = {.has_calls = true},
+    .sniff = sniff,
+    .read = read_swipl,
+};

@@ -3,7 +3,6 @@
 
 #include "importers/common/report.h"
 
-#define FORMAT_SWIPL "swipl"
 #define SWIPL_JSON_MARKER "\"ticks_self\""
 
 /* The predicate that is spelled module:name/arity, or as the table spells it. */

@@ -87,7 +87,7 @@ static bool add_function(struct import *import, struct text label, uint32_t *fun
 static bool add_table(struct import *import, struct listing *table)
 {
     struct profile *profile = import->profile;
-    record_begin(import, FORMAT_SWIPL, "time");
+    record_begin(import, "time");
     uint32_t time = profile_metric(profile, "time", "nanoseconds", KIND_SAMPLED);
     uint32_t calls = profile_metric(profile, "calls", "count", KIND_EXACT);
     uint32_t redos = profile_metric(profile, "redos", "count", KIND_EXACT);

@@ -5,8 +5,6 @@
  */
 #include "importers/common/report.h"
 
-#define FORMAT_LOG "truffle-log"
-
 /* The first five count events. The rest are snapshots of counters, of which the largest is kept. */
 enum {
     COMPILE_TIME,
@@ -242,7 +240,7 @@ static void add_costs(struct import *import, const struct jit_log *log, int metr
 static bool read_log(struct import *import)
 {
     AUTO(jit_log) log = {0};
-    record_begin(import, FORMAT_LOG, metric_names[COMPILE_TIME]);
+    record_begin(import, metric_names[COMPILE_TIME]);
     for (struct text line; report_line(import, &line);)
         if (take_prefix(&line) && !read_line(import, &log, line))
             return false;
@@ -257,4 +255,8 @@ static bool sniff(struct text head)
     return take_prefix(&head);
 }
 
-const struct importer truffle_log_importer = {FORMAT_LOG, sniff, read_log};
+const struct importer truffle_log_importer = {
+    .name = "truffle-log",
+    .sniff = sniff,
+    .read = read_log,
+};

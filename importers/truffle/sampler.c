@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-#define FORMAT_SAMPLER "truffle-sampler"
-
 /* The metrics, in the order in which each profile gets them. */
 enum { SAMPLES, TIME };
 
@@ -30,7 +28,7 @@ static int64_t nanoseconds(struct import *import, const struct sampler *sampler,
 
 static bool begin(struct import *import, struct sampler *sampler, int64_t samples)
 {
-    record_begin(import, FORMAT_SAMPLER, "time");
+    record_begin(import, "time");
     profile_metric(import->profile, "samples", "count", KIND_SAMPLED);
     profile_metric(import->profile, "time", "nanoseconds", KIND_SAMPLED);
     profile_add_total(import->profile, SAMPLES, samples, samples);
@@ -166,4 +164,9 @@ static bool read_sampler(struct import *import)
                        : truffle_read_tables(import, &tables, &sampler);
 }
 
-const struct importer truffle_sampler_importer = {FORMAT_SAMPLER, sniff, read_sampler};
+const struct importer truffle_sampler_importer = {
+    .name = "truffle-sampler",
+    .traits = {.has_stacks = true},
+    .sniff = sniff,
+    .read = read_sampler,
+};

@@ -7,8 +7,6 @@
 #include "base/sort.h"
 #include "importers/truffle/truffle.h"
 
-#define FORMAT_TRACER "truffle-tracer"
-
 /* The metrics, in the order in which each profile gets them. */
 enum { CALLS, STATEMENTS };
 
@@ -30,7 +28,7 @@ static void tracer_free(struct tracer *tracer)
 static bool begin(struct import *import, struct text title, void *context)
 {
     (void)title, (void)context;
-    record_begin(import, FORMAT_TRACER, "calls");
+    record_begin(import, "calls");
     profile_metric(import->profile, "calls", "count", KIND_EXACT);
     profile_metric(import->profile, "statements", "count", KIND_EXACT);
     return true;
@@ -140,4 +138,9 @@ static bool read_tracer(struct import *import)
                        : truffle_read_tables(import, &tables, &tracer);
 }
 
-const struct importer truffle_tracer_importer = {FORMAT_TRACER, sniff, read_tracer};
+const struct importer truffle_tracer_importer = {
+    .name = "truffle-tracer",
+    .traits = {.has_calls = true, .counts_statements = true},
+    .sniff = sniff,
+    .read = read_tracer,
+};

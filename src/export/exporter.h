@@ -46,8 +46,8 @@ struct pages {
 
 void export_pages(struct export *export, struct pages pages);
 
-/* Fails unless the profile was read from this one of BOLT's formats. */
-bool export_require_format(struct export *export, const char *format);
+/* Fails unless the profile has the kind of places that `format` is made of. */
+bool export_require_places(struct export *export, enum place_kind places, const char *format);
 
 /* The function's readable name, as UTF-8 with a NUL after it. Valid until the next call. */
 struct text export_name(struct export *export, uint32_t function);

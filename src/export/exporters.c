@@ -28,14 +28,14 @@ bool export_profile(const struct exporter *exporter, const struct profile *profi
     return written;
 }
 
-bool export_require_format(struct export *export, const char *format)
+bool export_require_places(struct export *export, enum place_kind places, const char *format)
 {
-    const char *own = export->profile->header.format;
-    return same_string(own, format) ||
+    const struct header *own = &export->profile->header;
+    return own->traits.places == places ||
            fail(export->error,
                 "cannot write a %s profile as %s: that takes the offsets and blocks of the binary, "
                 "which only llvm-bolt can work out",
-                own, format);
+                own->format, format);
 }
 
 struct text export_name(struct export *export, uint32_t function)

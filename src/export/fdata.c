@@ -98,7 +98,7 @@ static void write_edges(struct fdata_writer *writer)
 static bool write_fdata(struct export *export)
 {
     const struct header *header = &export->profile->header;
-    if (!export_require_format(export, FORMAT_FDATA))
+    if (!export_require_places(export, PLACES_ARE_OFFSETS, fdata_exporter.name))
         return false;
     if (header_has_flag(header, "sample"))
         buffer_printf(&export->text, "no_lbr%s%s\n", header->events ? " " : "",
@@ -114,4 +114,4 @@ static bool write_fdata(struct export *export)
     return true;
 }
 
-const struct exporter fdata_exporter = {FORMAT_FDATA, write_fdata};
+const struct exporter fdata_exporter = {"fdata", write_fdata};

@@ -232,7 +232,7 @@ static void add_header(struct buffer *text, const struct header *header)
 static bool write_yaml(struct export *export)
 {
     const struct profile *profile = export->profile;
-    if (!export_require_format(export, FORMAT_YAML))
+    if (!export_require_places(export, PLACES_ARE_BLOCKS, yaml_exporter.name))
         return false;
     AUTO(yaml_writer) writer = {.profile = profile, .text = &export->text};
     writer.blocks = order_blocks(profile, NULL);
@@ -250,4 +250,4 @@ static bool write_yaml(struct export *export)
     return true;
 }
 
-const struct exporter yaml_exporter = {FORMAT_YAML, write_yaml};
+const struct exporter yaml_exporter = {"yaml", write_yaml};

@@ -82,6 +82,7 @@ static bool begin_file(const struct read_options *options, struct file *file, st
     if (!file->importer)
         return false;
     file->start->header.format = file->importer->name;
+    file->start->header.traits = file->importer->traits;
     struct import import = {&file->input, file->start, NULL, error};
     return !file->importer->read_header || file->importer->read_header(&import);
 }

@@ -54,7 +54,7 @@ struct header header_copy(const struct header *header, struct arena *arena)
                            .traits = header->traits};
 }
 
-static bool check_fdata(const struct header *a, const struct header *b, struct error *error)
+static bool check_offsets(const struct header *a, const struct header *b, struct error *error)
 {
     if (header_has_flag(a, "sample") != header_has_flag(b, "sample"))
         return fail(error, "cannot mix profile with and without no_lbr");
@@ -63,7 +63,7 @@ static bool check_fdata(const struct header *a, const struct header *b, struct e
     return true;
 }
 
-static bool check_yaml(const struct header *a, const struct header *b, struct error *error)
+static bool check_blocks(const struct header *a, const struct header *b, struct error *error)
 {
     if (a->flags && b->flags && header_has_flag(a, "lbr") != header_has_flag(b, "lbr"))
         return fail(error, "cannot merge brstack profile with non-brstack profile: one has the "
@@ -87,7 +87,8 @@ bool format_is_bolt(const char *format)
 
 bool header_check(const struct header *a, const struct header *b, struct error *error)
 {
-    if (differ(a->format, b->format) && format_is_bolt(a->format) && format_is_bolt(b->format))
+    if (differ(a->format, b->format) && places_belong_to_binary(a->traits) &&
+        places_belong_to_binary(b->traits))
         return fail(error,
                     "cannot mix YAML and legacy formats: this is %s, and those before it "
                     "are %s",
@@ -95,10 +96,10 @@ bool header_check(const struct header *a, const struct header *b, struct error *
     if (differ(a->format, b->format))
         return fail(error, "cannot mix formats: this is %s, and those before it are %s", b->format,
                     a->format);
-    if (same_string(a->format, FORMAT_FDATA))
-        return check_fdata(a, b, error);
-    if (same_string(a->format, FORMAT_YAML))
-        return check_yaml(a, b, error);
+    if (a->traits.places == PLACES_ARE_OFFSETS)
+        return check_offsets(a, b, error);
+    if (a->traits.places == PLACES_ARE_BLOCKS)
+        return check_blocks(a, b, error);
     if (differ(a->metric, b->metric))
         return fail(error, "cannot add a profile of %s to one of %s", b->metric, a->metric);
     return true;
@@ -118,7 +119,7 @@ void header_add(struct profile *sum, const struct header *header)
     struct header *own = &sum->header;
     struct arena *arena = &sum->arena;
     AUTO(arena) scratch = {0};
-    if (format_is_bolt(own->format) && differ(own->binary, header->binary))
+    if (places_belong_to_binary(own->traits) && differ(own->binary, header->binary))
         warn_once(sum, arena_printf(&scratch,
                                     "merging profile from a binary for %.200s into a "
                                     "profile for binary %.200s",
@@ -127,7 +128,7 @@ void header_add(struct profile *sum, const struct header *header)
         warn_once(sum, "build-ids in merged profiles do not match");
 
     const char *events = list_unite(arena, own->events, header->events, " ");
-    if (format_is_bolt(own->format) && own->events && events != own->events)
+    if (places_belong_to_binary(own->traits) && own->events && events != own->events)
         warn_once(sum, "merging profiles with different sampling events");
     if (!same_string(own->events, header->events))
         own->events = events;

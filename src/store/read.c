@@ -102,6 +102,9 @@ static void read_header(struct reader *reader, sqlite3_stmt *row)
                                   text(row, 4), text(row, 5), text(row, 6),   text(row, 7),
                                   text(row, 8), text(row, 9), number(row, 10)};
     reader->profile->header = header_copy(&header, &reader->profile->arena);
+    if (format_is_bolt(header.format))
+        reader->profile->header.traits.places =
+            same_string(header.format, FORMAT_FDATA) ? PLACES_ARE_OFFSETS : PLACES_ARE_BLOCKS;
 }
 
 static void read_metric(struct reader *reader, sqlite3_stmt *row)
