@@ -82,6 +82,12 @@ void files_free(struct files *files)
     *files = (struct files){0};
 }
 
+static bool is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool make_directories(const char *path, struct error *error)
 {
     AUTO_FREE char *prefix = memory_check(strdup(path));
@@ -93,5 +99,5 @@ bool make_directories(const char *path, struct error *error)
             return fail_errno(error, prefix);
         *end = following;
     }
-    return true;
+    return is_directory(path) || fail_for(error, path, "%s", strerror(ENOTDIR));
 }

@@ -9,7 +9,7 @@ static bool needs_escape(int32_t c, struct text following)
     /* "</" could end a script element, and "<!" could keep it from ending. */
     if (c == '<')
         return text_starts(following, "/") || text_starts(following, "!");
-    return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E);
+    return utf8_steers_terminal(c);
 }
 
 void json_add_string(struct buffer *buffer, struct text text)

@@ -6,6 +6,8 @@ bool protobuf_take_integer(struct text *text, uint64_t *integer)
 {
     *integer = 0;
     for (size_t i = 0; i < text->size && i < LONGEST_VARINT; i++) {
+        if (i == LONGEST_VARINT - 1 && (unsigned char)text->data[i] > 1) /* more than 64 bits */
+            return false;
         *integer |= (uint64_t)(text->data[i] & 0x7F) << (7 * i);
         if (!(text->data[i] & 0x80)) {
             *text = text_after(*text, i + 1);

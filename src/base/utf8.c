@@ -39,7 +39,7 @@ void utf8_add(struct buffer *buffer, uint32_t code_point)
     locale_t previous = enter_locale();
     size_t size = wcrtomb(buffer_reserve(buffer, MB_LEN_MAX), (wchar_t)code_point, &(mbstate_t){0});
     uselocale(previous);
-    if (size == (size_t)-1)
+    if (size == (size_t)-1 || code_point > 0x10FFFF)
         buffer_add(buffer, "\uFFFD");
     else
         buffer->size += size;
@@ -65,7 +65,7 @@ size_t utf8_length(struct text text)
     return length;
 }
 
-static bool steers_terminal(int32_t c)
+bool utf8_steers_terminal(int32_t c)
 {
     return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
            (c >= 0x2066 && c <= 0x2069);
@@ -88,7 +88,7 @@ static void add_escaped(struct buffer *buffer, struct text text, bool controls_t
     while (text.size) {
         const char *start = text.data;
         int32_t c = utf8_take(&text);
-        if (c >= 0 && !(controls_too && steers_terminal(c)))
+        if (c >= 0 && !(controls_too && utf8_steers_terminal(c)))
             buffer_add_text(buffer, text_between(start, text.data));
         else if (c < 0x80)
             buffer_printf(buffer, "\\x%02X", (unsigned char)*start);

@@ -11,7 +11,9 @@ size_t utf8_length(struct text text);
 
 /* Adds the text with each stray byte written as \xNN. */
 void utf8_add_valid(struct buffer *buffer, struct text text);
-/* The same, also escaping what could steer a terminal: controls and bidirectional overrides. */
+/* The same, also escaping what could steer a terminal. */
 void utf8_add_printable(struct buffer *buffer, struct text text);
+/* Controls, line separators, and bidirectional overrides and isolates. */
+bool utf8_steers_terminal(int32_t c);
 /* Columns on a terminal. */
 size_t utf8_width(struct text text);

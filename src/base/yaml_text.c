@@ -16,7 +16,8 @@ static bool can_be_plain(struct text text)
         if (text.size == strlen(not_text[i]) && !strncasecmp(text.data, not_text[i], text.size))
             return false;
     for (size_t i = 0; i < text.size; i++)
-        if (!isalnum((unsigned char)text.data[i]) && !strchr("_.-^, ", text.data[i]))
+        if (!isalnum((unsigned char)text.data[i]) &&
+            !(text.data[i] && strchr("_.-^, ", text.data[i])))
             return false;
     return true;
 }
