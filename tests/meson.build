@@ -4,3 +4,4 @@ test_tools = [
                 dependencies: cc.find_library('dl', required: false)),
   executable('next_version', 'tools/next_version.c', dependencies: core),
 ]
+subdir('unit')
