@@ -1,7 +1,10 @@
 """A warehouse needs nothing but the stock sqlite3 shell."""
+import json
+
 import pytest
 
 from conftest import ROOT
+from planted import Program, store
 
 FDATA = """\
 0 [unknown] 0 1 main 0 0 1
@@ -41,9 +44,38 @@ def warehouse(profdb):
     return profdb
 
 
+def bind(parameters):
+    return [f'.parameter set :{name} "{value}"' for name, value in parameters.items()]
+
+
 def run_query_file(warehouse, path):
-    bindings = [f'.parameter set :{name} "{value}"' for name, value in PARAMETERS.items()]
-    return warehouse.query(*bindings, f".read '{path}'")
+    return warehouse.query(*bind(PARAMETERS), f".read '{path}'")
+
+
+def compare_in_shell(profdb, query, **parameters):
+    """Feeds scale.sql's rows to the query, and returns the rows of that as dictionaries."""
+    profdb.query(*bind({"metric": "'branches'", **parameters}),
+                 f".output '{profdb.folder}/scales.json'", f".read '{ROOT}/queries/scale.sql'",
+                 *bind({"scales": f"CAST(readfile('{profdb.folder}/scales.json') AS TEXT)"}),
+                 f".output '{profdb.folder}/rows.json'", f".read '{ROOT}/queries/{query}.sql'")
+    return json.loads((profdb.folder / "rows.json").read_text() or "[]")
+
+
+def assert_same_findings(from_shell, from_program):
+    """The program adds causes, and leaves out the columns that only lead to them."""
+    assert len(from_shell) == len(from_program)
+    for shell_row, row in zip(from_shell, from_program):
+        del row["cause"]
+        assert {column: shell_row[column] for column in row} == pytest.approx(row)
+
+
+@pytest.fixture
+def nights(profdb):
+    """Eight runs of different lengths. From the fifth on, draw is slower and lex faster."""
+    programs = [Program()] * 4 + [Program().slow("draw", 2).slow("lex", 0.5)] * 4
+    store(profdb, "n", [program.fdata(seed, length=1 + seed % 3)
+                        for seed, program in enumerate(programs)])
+    return profdb
 
 
 def test_every_table_and_view_can_be_read(warehouse):
@@ -72,3 +104,22 @@ def test_the_shell_ranks_as_top_does(warehouse):
         (1, "work(int)", "_Z4worki", 140), (2, "main", "main", 129)]
     assert [row[:4] for row in from_shell] == [
         tuple(row.values())[:4] for row in warehouse.rows("top", "a,b")]
+
+
+def test_the_shell_compares_as_diff_does(nights):
+    rows = compare_in_shell(nights, "diff", runs="'[1,2,3,4,5,6,7,8]'", base="'[1,2,3,4]'",
+                            new="'[5,6,7,8]'")
+    rows = [row for row in rows if row["is_listed"]]
+    assert [(row["function"], row["verdict"], row["delta_pct"]) for row in rows] == [
+        ("draw", "regressed", pytest.approx(100, abs=3)),
+        ("lex", "improved", pytest.approx(-100 * 5 / 13, abs=3))]  # its 3 calls are branches too
+    answer = nights.rows("diff", "n01,n02,n03,n04", "n05,n06,n07,n08")
+    assert_same_findings(rows, answer["functions"])
+
+
+def test_the_shell_finds_steps_as_changes_does(nights):
+    rows = compare_in_shell(nights, "changes", runs="'[1,2,3,4,5,6,7,8]'",
+                            base="'[1,2,3,4,5,6,7,8]'")
+    assert [(row["run"], row["function"], row["verdict"]) for row in rows] == [
+        ("n05", "draw", "regressed"), ("n05", "lex", "improved")]
+    assert_same_findings(rows, nights.rows("changes"))
