@@ -1,6 +1,6 @@
 /* Callgrind's format: a graph of calls with costs by line, in one or more parts. */
 #include "base/bounds.h"
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 #include <inttypes.h>
 
@@ -118,14 +118,14 @@ static struct text unless_unknown(struct text name)
 static bool find_function(struct callgrind *self, int name, int object, int file,
                           struct activation *activation)
 {
-    struct label label = {.symbol = name_of(self, name),
-                          .module = module_of_path(unless_unknown(name_of(self, object))),
-                          .file = unless_unknown(name_of(self, file))};
-    if (!self->event_count || !label.symbol.size)
+    struct named_function named = {.symbol = name_of(self, name),
+                                   .module = module_of_path(unless_unknown(name_of(self, object))),
+                                   .file = unless_unknown(name_of(self, file))};
+    if (!self->event_count || !named.symbol.size)
         return import_fail(self->import, "damaged profile: costs come before %s",
                            self->event_count ? "their function is named" : "the events: line");
-    activation->is_nested = drop_context(self, &label.symbol);
-    if (!record_function(self->import, label, &activation->function))
+    activation->is_nested = drop_context(self, &named.symbol);
+    if (!record_function(self->import, named, &activation->function))
         return false;
     record_cost(self->import, activation->function, self->calls_metric, 0, UNKNOWN);
     return true;

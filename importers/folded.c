@@ -24,7 +24,8 @@ static bool read_folded(struct import *import)
             return import_fail(
                 import, "a folded stack must end in a space and a whole number up to 2^63-1");
         for (size_t depth = 0; line.size; depth++)
-            if (!record_function(import, (struct label){.symbol = text_take_until(&line, ";")},
+            if (!record_function(import,
+                                 (struct named_function){.symbol = text_take_until(&line, ";")},
                                  &function) ||
                 !tree_path_add(import, &path, depth, function, &frame))
                 return false;

@@ -7,18 +7,32 @@
 #pragma once
 
 #include "base/input.h"
-#include "profile/feed.h"
+#include "profile/sum.h"
 
 struct import {
     struct input *input;
     struct profile *profile; /* the one to fill in, whose format and traits are set */
     struct sum *earlier;     /* those before it, where a file can hold several */
     struct error *error;
-    struct feed *feed; /* set if the input is a piece of a file, and so all in memory */
+    void *chunk; /* from chunk_hooks, if the input is part of a file, and so all in memory */
     struct {
         size_t position;
         int64_t newlines; /* before it */
     } sought;             /* where report_seek last went, so that it need not count from the top */
+};
+
+/* For a format in which any run of lines after the header can be read alone, so that many threads
+ * can read one file. A chunk is the importer's state for one such run, and is used again for later
+ * ones. The reader owns it, and the state that all chunks of one sum share. */
+struct chunk_hooks {
+    void *(*new_shared)(size_t file_count); /* may give NULL */
+    void (*delete_shared)(void *shared);
+    void *(*new_chunk)(void *shared);
+    void (*delete_chunk)(void *chunk);
+    /* The profile, owned by the chunk, that the next lines are read into. */
+    struct profile *(*begin)(void *chunk, const struct header *header);
+    /* Like sum_add, for what was read since. It must be the same sum every time. */
+    bool (*add_to_sum)(void *chunk, struct sum *sum, const char *path, struct error *error);
 };
 
 struct importer {
@@ -27,8 +41,9 @@ struct importer {
     /* Whether an input that starts with `head` has this format. */
     bool (*sniff)(struct text head);
     bool (*read)(struct import *import);
-    /* Optional: says that once this has read the header, any run of lines can be read alone. */
+    /* Optional: reads the start of a file, before `read` gets the rest. */
     bool (*read_header)(struct import *import);
+    const struct chunk_hooks *chunks; /* optional */
     /* Optional: works out the costs that follow from the records, once these are added up. */
     void (*derive_costs)(struct profile *profile);
 };
@@ -42,6 +57,8 @@ extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */
 const struct importer *importer_for(struct input *input, struct error *error);
+/* What is not BOLT's YAML is taken for fdata, as merge-fdata takes it. */
+const struct importer *importer_for_bolt(struct input *input);
 
 /* Blames the line last read. */
 PRINTF_LIKE(2, 3) bool import_fail(struct import *import, const char *format, ...);

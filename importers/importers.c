@@ -85,3 +85,8 @@ const struct importer *importer_for(struct input *input, struct error *error)
         }
     }
 }
+
+const struct importer *importer_for_bolt(struct input *input)
+{
+    return yaml_importer.sniff(input_peek(input, FIRST_LOOK)) ? &yaml_importer : &fdata_importer;
+}

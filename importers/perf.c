@@ -96,18 +96,18 @@ static bool read_frame(struct import *import, struct perf *perf, struct text lin
     if (text_drop_while(&symbol, HEX_DIGITS).size && text_drop(&symbol, "+0x"))
         line = symbol;
     struct stack_entry entry = {.inlined = text_is(object, "inlined")};
-    struct label label = {.symbol = line.size ? line : text_of("[unknown]")};
+    struct named_function named = {.symbol = line.size ? line : text_of("[unknown]")};
     if (!entry.inlined && !text_is(object, "[unknown]"))
-        label.module = module_of_path(object);
+        named.module = module_of_path(object);
 
     /* What has no symbol is kept apart by object, and two such frames in a row are no recursion. */
-    bool is_unknown = text_is(label.symbol, "[unknown]");
-    if (is_unknown && label.module.size) {
+    bool is_unknown = text_is(named.symbol, "[unknown]");
+    if (is_unknown && named.module.size) {
         perf->name.size = 0;
-        buffer_printf(&perf->name, "[unknown] in %.*s", TEXT_BRIEF(label.module));
-        label.name = buffer_text(&perf->name);
+        buffer_printf(&perf->name, "[unknown] in %.*s", TEXT_BRIEF(named.module));
+        named.name = buffer_text(&perf->name);
     }
-    if (!record_function(import, label, &entry.function))
+    if (!record_function(import, named, &entry.function))
         return false;
     return (is_unknown && perf->stack.entries.count &&
             vector_last(&perf->stack.entries)->function == entry.function) ||

@@ -5,7 +5,7 @@
  *     f12 [label="step/1(*2)\nsamples=30\nsize=50"];
  *     f11 -> f12 [label="normWgt=0.000,weight=30,callOffset=1980.0"];
  */
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 struct numbered {
     int64_t key;

@@ -10,7 +10,7 @@
  */
 #include "base/utf8.h"
 #include "importers/bolt/costs.h"
-#include "importers/bolt/skim.h"
+#include "importers/bolt/prescan.h"
 #include "importers/importer.h"
 
 enum { LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
@@ -319,19 +319,19 @@ static bool read_line(struct fdata *fdata, struct text line)
            (!import->profile->overflowed || import_check(import));
 }
 
-/* Reads the lines that were sighted. The feed itself counts those that its memo knows. */
-static bool read_with_memo(struct fdata *fdata, struct feed *feed)
+/* Reads the lines that were prescanned. The chunk itself counts those that its cache knows. */
+static bool read_with_cache(struct fdata *fdata, struct fdata_chunk *chunk)
 {
     struct input *input = fdata->import->input;
-    fdata_skim(input_peek(input, 0), feed);
-    FOR_EACH (sighting, &feed->sightings) {
+    fdata_prescan(input_peek(input, 0), chunk);
+    FOR_EACH (scanned, &chunk->lines) {
         struct text line;
-        if (sighting->spelling.number)
-            input_skip_line(input, sighting->line_size);
+        if (scanned->entry.number)
+            input_skip_line(input, scanned->line_size);
         else if (!input_line(input, &line) || !read_line(fdata, line))
             return false;
-        else if (sighting->spelling.key.size)
-            vector_push(&feed->lessons, (struct lesson){sighting->id, fdata->last_edge});
+        else if (scanned->entry.key.size)
+            vector_push(&chunk->new_edges, (struct new_edge){scanned->id, fdata->last_edge});
     }
     return true;
 }
@@ -340,8 +340,8 @@ static bool read_fdata(struct import *import)
 {
     AUTO(fdata) fdata = {.import = import};
     fdata.sampled = header_has_flag(&import->profile->header, "sample");
-    if (import->feed && import->feed->memo && !fdata.sampled &&
-        !read_with_memo(&fdata, import->feed))
+    struct fdata_chunk *chunk = import->chunk;
+    if (chunk && chunk->cache && !fdata.sampled && !read_with_cache(&fdata, chunk))
         return false;
     for (struct text line; input_line(import->input, &line);)
         if (!read_line(&fdata, line))
@@ -382,5 +382,6 @@ const struct importer fdata_importer = {
     .sniff = sniff,
     .read = read_fdata,
     .read_header = read_header,
+    .chunks = &fdata_chunk_hooks,
     .derive_costs = derive_fdata_costs,
 };

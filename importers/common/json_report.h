@@ -1,7 +1,7 @@
 /* For reports in JSON: finding one, mending a writer's bugs, and reading it through json-c. */
 #pragma once
 
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 #include <json-c/json.h>
 

@@ -31,14 +31,14 @@ bool record_span(struct import *import, struct text file, struct span_key span, 
     return true;
 }
 
-bool record_function(struct import *import, struct label label, uint32_t *function)
+bool record_function(struct import *import, struct named_function named, uint32_t *function)
 {
     struct function record = {.key.kind = SYMBOL_LABEL};
-    if (!intern(import, label.symbol.size ? label.symbol : text_of("[unnamed]"),
+    if (!intern(import, named.symbol.size ? named.symbol : text_of("[unnamed]"),
                 &record.key.symbol) ||
-        !intern(import, label.name, &record.name) ||
-        !intern(import, label.module, &record.key.module) ||
-        !record_span(import, label.file, label.span, &record.key.span))
+        !intern(import, named.name, &record.name) ||
+        !intern(import, named.module, &record.key.module) ||
+        !record_span(import, named.file, named.span, &record.key.span))
         return false;
     *function = table_intern_id(&import->profile->functions, record);
     return true;

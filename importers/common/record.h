@@ -10,12 +10,12 @@ int64_t round_figure(struct import *import, double figure);
 void record_begin(struct import *import, const char *metric);
 
 /* A function as a tool's report names it. `span` has no file: that is interned here. */
-struct label {
+struct named_function {
     struct text symbol, name, module, file;
     struct span_key span;
 };
 
-bool record_function(struct import *import, struct label label, uint32_t *function);
+bool record_function(struct import *import, struct named_function named, uint32_t *function);
 bool record_span(struct import *import, struct text file, struct span_key span, uint32_t *id);
 
 void record_cost(struct import *import, uint32_t function, uint32_t metric, int64_t self,

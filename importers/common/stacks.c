@@ -16,7 +16,8 @@ uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t t
 {
     struct stack_entry unknown = {0};
     if (!stack->entries.count &&
-        record_function(import, (struct label){.symbol = text_of("[unknown]")}, &unknown.function))
+        record_function(import, (struct named_function){.symbol = text_of("[unknown]")},
+                        &unknown.function))
         vector_push(&stack->entries, unknown);
     uint32_t frame = 0;
     for (; stack->entries.count; stack->entries.count--) {

@@ -1,7 +1,7 @@
 /* For samplers, whose records are whole stacks. Memory follows the number of distinct ones. */
 #pragma once
 
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 struct stack_entry {
     uint32_t function;

@@ -68,7 +68,7 @@ static bool drop_span(struct text *source, struct span_key *span)
 bool ghc_function(struct import *import, struct text label, struct text module, struct text source,
                   uint32_t *function)
 {
-    struct label found = {.symbol = label, .module = module};
+    struct named_function found = {.symbol = label, .module = module};
     struct span_key span = {0};
     if (drop_span(&source, &span)) { /* else it is <built-in>, or the like */
         found.file = source;

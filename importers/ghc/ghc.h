@@ -1,7 +1,7 @@
 /* GHC's cost-centre profiles: what the readers of the text and of the JSON share. */
 #pragma once
 
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 #define GHC_TITLE "Time and Allocation Profiling Report"
 #define GHC_JSON_MARKER "\"cost_centres\""

@@ -1,7 +1,7 @@
 /* JRuby's profiler: what the readers of its JSON and of its two tables share. */
 #pragma once
 
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 #define JRUBY_JSON_MARKER "\"thread_profiles\""
 

@@ -52,11 +52,11 @@ static bool read_id(struct import *import, json_object *object, uint32_t *id)
 static bool read_name(struct import *import, json_object *object, void *context)
 {
     struct thread *thread = context;
-    struct label label = {0};
+    struct named_function named = {0};
     struct method method;
     if (!read_id(import, object, &method.key) ||
-        !json_text(import, object, "name", &label.symbol) ||
-        !record_function(import, label, &method.function))
+        !json_text(import, object, "name", &named.symbol) ||
+        !record_function(import, named, &method.function))
         return false;
     (void)table_intern(&thread->methods, method);
     return true;

@@ -71,12 +71,12 @@ static bool parse_row(const struct jruby_text *text, struct text line, struct ro
 
 static bool read_row(struct import *import, struct jruby_text *text, struct text line)
 {
-    struct label label = {0};
+    struct named_function named = {0};
     struct row row;
-    if (!parse_row(text, line, &row, &label.symbol) || (row.is_method && text->past_method))
+    if (!parse_row(text, line, &row, &named.symbol) || (row.is_method && text->past_method))
         return import_fail(import,
                            "damaged report: this row is cut short, or mixed with other output");
-    if (!record_function(import, label, &row.function))
+    if (!record_function(import, named, &row.function))
         return false;
     table_intern(&text->mentions, (struct mention){row.function, false})->has_block |=
         row.is_method;

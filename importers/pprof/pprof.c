@@ -55,15 +55,15 @@ static bool read_type(struct pprof *pprof, struct text message)
 static bool name_function(struct pprof_index *index, struct pprof_part *part)
 {
     uint64_t fields[FUNCTION_FIELDS];
-    struct label label = {0};
+    struct named_function named = {0};
     if (!pprof_integers(index, part->message, fields, FUNCTION_FIELDS) ||
-        !pprof_string(index, part->message, fields[FUNCTION_NAME], &label.name) ||
+        !pprof_string(index, part->message, fields[FUNCTION_NAME], &named.name) ||
         !pprof_string(index, part->message, fields[FUNCTION_SYMBOL] ?: fields[FUNCTION_NAME],
-                      &label.symbol) ||
-        !pprof_string(index, part->message, fields[FUNCTION_FILE], &label.file))
+                      &named.symbol) ||
+        !pprof_string(index, part->message, fields[FUNCTION_FILE], &named.file))
         return false;
-    label.span.line = fields[FUNCTION_LINE] <= INT32_MAX ? (uint32_t)fields[FUNCTION_LINE] : 0;
-    return record_function(index->import, label, &part->function);
+    named.span.line = fields[FUNCTION_LINE] <= INT32_MAX ? (uint32_t)fields[FUNCTION_LINE] : 0;
+    return record_function(index->import, named, &part->function);
 }
 
 /* A location that was never symbolized is named by its mapping and address. */
@@ -83,7 +83,7 @@ static bool name_address(struct pprof_index *index, struct pprof_part *location)
     buffer_printf(&name, "0x%" PRIx64 "%s%.*s", fields[LOCATION_ADDRESS], module.size ? " in " : "",
                   TEXT_BRIEF(module));
     return record_function(index->import,
-                           (struct label){.symbol = buffer_text(&name), .module = module},
+                           (struct named_function){.symbol = buffer_text(&name), .module = module},
                            &location->function);
 }
 

@@ -2,14 +2,14 @@
 
 bool swipl_function(struct import *import, struct text symbol, uint32_t *function)
 {
-    struct label label = {.symbol = symbol, .name = symbol};
-    if (!text_skip(&label.name, "user:") && !text_skip(&label.name, "system:")) {
+    struct named_function named = {.symbol = symbol, .name = symbol};
+    if (!text_skip(&named.name, "user:") && !text_skip(&named.name, "system:")) {
         struct text rest = symbol;
         struct text module = text_take_while(&rest, "$_abcdefghijklmnopqrstuvwxyz" DIGITS);
         if (text_starts(rest, ":"))
-            label.module = module;
+            named.module = module;
     }
-    return record_function(import, label, function);
+    return record_function(import, named, function);
 }
 
 static bool sniff(struct text head)

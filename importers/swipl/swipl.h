@@ -1,7 +1,7 @@
 /* SWI-Prolog's profiler: what the readers of its three forms share. */
 #pragma once
 
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 #define SWIPL_JSON_MARKER "\"ticks_self\""
 

@@ -2,7 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/utf8.h"
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 #include <ctype.h>
 

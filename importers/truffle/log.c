@@ -3,7 +3,7 @@
  *
  *     [engine] opt EVENT [engine=N] [id=N] NAME |Key value|Key value ...
  */
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 /* The first five count events. The rest are snapshots of counters, of which the largest is kept. */
 enum {
@@ -132,7 +132,7 @@ static struct text field(struct text fields, const char *key)
     return text_trim(text_take_until(&fields, "|"));
 }
 
-static void parse_source(struct text source, struct label *label)
+static void parse_source(struct text source, struct named_function *named)
 {
     struct text rest = source;
     int64_t line;
@@ -140,8 +140,8 @@ static void parse_source(struct text source, struct label *label)
         source = rest;
     if (text_to_count(text_drop_while(&source, DIGITS), &line) && line < INT32_MAX &&
         text_drop(&source, ":")) {
-        label->file = source;
-        label->span.line = (uint32_t)line;
+        named->file = source;
+        named->span.line = (uint32_t)line;
     }
 }
 
@@ -152,14 +152,14 @@ static struct figures *take_function(struct import *import, struct jit_log *log,
         text_take_word(line);
     struct text id = text_trim(text_between(start, line->data));
     clean_name(take_name(line), &log->name);
-    struct label label = {.symbol = buffer_text(&log->name)};
+    struct named_function named = {.symbol = buffer_text(&log->name)};
     struct unit_key key;
-    if (!import_name(import, id, &key.id) || !import_name(import, label.symbol, &key.name))
+    if (!import_name(import, id, &key.id) || !import_name(import, named.symbol, &key.name))
         return NULL;
     struct unit *unit = table_intern(&log->units, (struct unit){key, 0});
     if (id.size)
-        parse_source(field(*line, "|Src "), &label);
-    if (!unit->function && !record_function(import, label, &unit->function))
+        parse_source(field(*line, "|Src "), &named);
+    if (!unit->function && !record_function(import, named, &unit->function))
         return NULL;
     struct figures fresh = {.key = unit->function};
     for (int metric = 0; metric < METRIC_COUNT; metric++)

@@ -36,12 +36,12 @@ static bool begin(struct import *import, struct sampler *sampler, int64_t sample
     return sampler->period || import_fail(import, "damaged report: the sampling period is 0");
 }
 
-static bool add_samples(struct import *import, struct sampler *sampler, struct label label,
+static bool add_samples(struct import *import, struct sampler *sampler, struct named_function named,
                         size_t depth, int64_t self, int64_t inclusive)
 {
     enum cost_owner table = sampler->is_tree ? OF_FRAME : OF_FUNCTION;
     uint32_t owner;
-    if (!record_function(import, label, &owner) ||
+    if (!record_function(import, named, &owner) ||
         (sampler->is_tree && !tree_path_add(import, &sampler->path, depth, owner, &owner)))
         return false;
     profile_add_cost(import->profile, table, (struct cost){{owner, SAMPLES}, self, inclusive});
@@ -54,12 +54,12 @@ static bool add_samples(struct import *import, struct sampler *sampler, struct l
 
 static bool read_node(struct import *import, json_object *node, size_t depth, void *sampler)
 {
-    struct label label;
+    struct named_function named;
     int64_t self, inclusive;
-    return truffle_json_label(import, node, &label) &&
+    return truffle_json_function(import, node, &named) &&
            json_count(import, node, "self_hit_count", &self) &&
            json_count(import, node, "hit_count", &inclusive) &&
-           add_samples(import, sampler, label, depth, self, inclusive);
+           add_samples(import, sampler, named, depth, self, inclusive);
 }
 
 static bool read_root(struct import *import, json_object *root, void *sampler)
@@ -125,7 +125,7 @@ static bool read_row(struct import *import, const struct truffle_row *row, uint3
     sampler->path.thread = thread;
     int64_t self = row->figures[1] / sampler->period;
     sampler->unlisted -= self < sampler->unlisted ? self : sampler->unlisted;
-    return add_samples(import, sampler, row->label, row->depth, self,
+    return add_samples(import, sampler, row->named, row->depth, self,
                        row->figures[0] / sampler->period);
 }
 

@@ -34,18 +34,18 @@ static bool begin(struct import *import, struct text title, void *context)
     return true;
 }
 
-static bool add_element(struct import *import, struct tracer *tracer, struct label label,
+static bool add_element(struct import *import, struct tracer *tracer, struct named_function named,
                         int64_t count)
 {
-    const struct span_key *span = &label.span;
+    const struct span_key *span = &named.span;
     struct element element = {
         .start = (uint64_t)span->line << 32 | (span->length ? span->offset : span->column),
         .end = (uint64_t)span->end_line << 32 |
                (span->length ? span->offset + span->length : span->end_column),
         .count = count};
-    if (!import_name(import, label.symbol.size ? label.symbol : text_of("[unnamed]"),
+    if (!import_name(import, named.symbol.size ? named.symbol : text_of("[unnamed]"),
                      &element.name) ||
-        !record_span(import, label.file, *span, &element.span))
+        !record_span(import, named.file, *span, &element.span))
         return false;
     element.file = import->profile->spans.items[element.span].key.file;
     vector_push(&tracer->elements, element);
@@ -90,11 +90,11 @@ static bool finish(struct import *import, void *context)
 
 static bool read_element(struct import *import, json_object *element, void *tracer)
 {
-    struct label label;
+    struct named_function named;
     int64_t count;
-    return truffle_json_label(import, element, &label) &&
+    return truffle_json_function(import, element, &named) &&
            json_count(import, element, "count", &count) &&
-           add_element(import, tracer, label, count);
+           add_element(import, tracer, named, count);
 }
 
 static bool read_json(struct import *import, json_object *report)
@@ -113,7 +113,7 @@ static bool read_row(struct import *import, const struct truffle_row *row, uint3
                      void *tracer)
 {
     (void)thread;
-    return add_element(import, tracer, row->label, row->figures[0]);
+    return add_element(import, tracer, row->named, row->figures[0]);
 }
 
 static const char *json_marker(struct text text)

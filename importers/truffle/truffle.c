@@ -5,16 +5,17 @@ const char *truffle_json_marker(struct text text, const char *row_key, const cha
     return text_find(text, row_key) ? row_key : text_find(text, tool) ? tool : NULL;
 }
 
-bool truffle_json_label(struct import *import, json_object *node, struct label *label)
+bool truffle_json_function(struct import *import, json_object *node, struct named_function *named)
 {
     json_object *section = json_object_object_get(node, "source_section");
     struct text path = json_text_if_any(section, "path");
-    *label = (struct label){.file = path.size ? path : json_text_if_any(section, "source_name"),
-                            .span = {.line = json_small_if_any(section, "start_line"),
-                                     .column = json_small_if_any(section, "start_column"),
-                                     .end_line = json_small_if_any(section, "end_line"),
-                                     .end_column = json_small_if_any(section, "end_column")}};
-    return json_text(import, node, "root_name", &label->symbol);
+    *named =
+        (struct named_function){.file = path.size ? path : json_text_if_any(section, "source_name"),
+                                .span = {.line = json_small_if_any(section, "start_line"),
+                                         .column = json_small_if_any(section, "start_column"),
+                                         .end_line = json_small_if_any(section, "end_line"),
+                                         .end_column = json_small_if_any(section, "end_column")}};
+    return json_text(import, node, "root_name", &named->symbol);
 }
 
 /* N or N-M. */
@@ -31,7 +32,7 @@ static bool parse_range(struct text text, uint32_t *first, uint32_t *last)
 }
 
 /* file~lines:offsets. Anything else, such as "Unknown Source", is no location. */
-static void parse_location(struct text location, struct label *label)
+static void parse_location(struct text location, struct named_function *named)
 {
     const char *tilde = text_find_last(location, "~");
     if (!tilde)
@@ -43,8 +44,8 @@ static void parse_location(struct text location, struct label *label)
         return;
     if (parse_range(offsets, &span.offset, &last) && last >= span.offset)
         span.length = last - span.offset + 1;
-    label->file = text_between(location.data, tilde);
-    label->span = span;
+    named->file = text_between(location.data, tilde);
+    named->span = span;
 }
 
 /* Takes bars and a percentage, or nothing. */
@@ -74,7 +75,7 @@ static bool parse_cells(struct text line, const struct truffle_tables *tables,
     if (!text_skip(&line, " |"))
         return false;
     text_skip(&line, "|");
-    parse_location(text_trim(line), &row->label);
+    parse_location(text_trim(line), &row->named);
     return true;
 }
 
@@ -87,7 +88,7 @@ static void parse_name(struct text name, struct truffle_row *row)
         name = rest;
     text_skip(&name, " ");
     row->depth = (uint32_t)folded + text_take_while(&name, " ").size;
-    row->label.symbol = text_trim(name);
+    row->named.symbol = text_trim(name);
 }
 
 static bool parse_row(struct text line, const struct truffle_tables *tables,

@@ -7,14 +7,14 @@
  * that is cut short lacks it; one with no rows lacks their key. */
 const char *truffle_json_marker(struct text text, const char *row_key, const char *tool);
 /* The root_name and source_section of a node. */
-bool truffle_json_label(struct import *import, json_object *node, struct label *label);
+bool truffle_json_function(struct import *import, json_object *node, struct named_function *named);
 
 enum { TRUFFLE_MOST_FIGURES = 3 };
 
 /*     name || 80ms 3.8% || 80ms 3.8% || file~2-3:80-141     */
 struct truffle_row {
     size_t depth;
-    struct label label;
+    struct named_function named;
     int64_t figures[TRUFFLE_MOST_FIGURES];
 };
 

@@ -8,7 +8,6 @@
 enum {
     HEAD_SIZE = 64 * 1024,    /* what is read of a file before its format is told */
     PIECE_SIZE = 1024 * 1024, /* small enough to be parsed from the cache that it was read into */
-    MANY_FILES = 4,           /* with fewer, remembering branches costs more than it saves */
 };
 
 /* One input, from when it is opened until the job with its last piece is folded. */
@@ -25,17 +24,21 @@ struct file {
 struct job {
     struct file *file;
     bool is_last, failed;
-    struct input piece; /* of a file that is split, and what is read from it */
-    struct feed feed;
-    struct sum sum; /* what is read from a whole file */
     struct error error;
+    struct sum sum; /* what is read from a whole file */
+    /* For a file that is split */
+    struct input piece;
+    const struct chunk_hooks *hooks;
+    void *chunk;
+    struct profile *profile; /* the chunk's */
 };
 
 struct reader {
     const struct files *files;
     const struct read_options *options;
     atomic_size_t bytes_read;
-    struct memo memo;
+    const struct chunk_hooks *hooks; /* of the first file that is split; no other format is */
+    void *shared;
     /* For taking */
     size_t next_path;
     struct file *open;
@@ -75,8 +78,7 @@ static bool begin_file(const struct read_options *options, struct file *file, st
     if (!input_open(&file->input, file->path, &file->receipt) || is_blank_file(&file->input))
         return !file->input.failed;
     if (options->bolt_only)
-        file->importer = yaml_importer.sniff(input_peek(&file->input, HEAD_SIZE)) ? &yaml_importer
-                                                                                  : &fdata_importer;
+        file->importer = importer_for_bolt(&file->input);
     else
         file->importer = options->importer ?: importer_for(&file->input, error);
     if (!file->importer)
@@ -91,7 +93,8 @@ static bool begin_file(const struct read_options *options, struct file *file, st
  * is serial, so where there are several compressed files, each gets a thread of its own. */
 static bool should_split(const struct reader *self, const struct file *file)
 {
-    return file->importer && file->importer->read_header && !self->options->skip_bad &&
+    const struct chunk_hooks *hooks = file->importer ? file->importer->chunks : NULL;
+    return hooks && (!self->hooks || self->hooks == hooks) && !self->options->skip_bad &&
            !self->options->held && (!file->input.decoded || self->files->paths.count == 1);
 }
 
@@ -106,6 +109,10 @@ static void open_next_file(struct reader *self, struct job *job)
     job->failed = !begin_file(self->options, file, &job->error);
     file->split = !job->failed && should_split(self, file);
     file->lines_folded = file->split ? file->input.line : 0;
+    if (file->split && !self->hooks) {
+        self->hooks = file->importer->chunks;
+        self->shared = self->hooks->new_shared(self->files->paths.count);
+    }
     self->open = file;
 }
 
@@ -139,9 +146,12 @@ static bool take(void *context, void *slot)
 
 static bool read_piece(struct reader *self, struct job *job)
 {
-    job->feed.memo = self->files->paths.count >= MANY_FILES ? &self->memo : NULL;
-    struct import import = {&job->piece, feed_begin(&job->feed, &job->file->start->header), NULL,
-                            &job->error, &job->feed};
+    if (!job->chunk) {
+        job->hooks = self->hooks;
+        job->chunk = job->hooks->new_chunk(self->shared);
+    }
+    job->profile = job->hooks->begin(job->chunk, &job->file->start->header);
+    struct import import = {&job->piece, job->profile, NULL, &job->error, job->chunk};
     return job->file->importer->read(&import) && profile_check(import.profile, &job->error);
 }
 
@@ -192,7 +202,7 @@ static void locate_findings(struct job *job)
     FOR_EACH (build, &job->sum.builds)
         locate_warnings(*build, file);
     if (file->split)
-        locate_warnings(job->feed.profile, file);
+        locate_warnings(job->profile, file);
     file->lines_folded += job->piece.line;
     job->piece.line = 0;
     job->piece.failed = false;
@@ -242,7 +252,7 @@ static bool fold(void *context, void *slot)
     FOR_EACH (build, &job->sum.builds)
         if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
             return fail_in(self->error, file->path);
-    if (file->split && !feed_pass_on(&job->feed, &self->sum, file->path, self->error))
+    if (file->split && !job->hooks->add_to_sum(job->chunk, &self->sum, file->path, self->error))
         return fail_in(self->error, file->path);
     if (job->is_last)
         input_files_add(&self->reading->sources, file->path, &file->receipt);
@@ -254,7 +264,8 @@ static void release(void *slot)
     struct job *job = slot;
     release_file(job);
     input_free(&job->piece);
-    feed_free(&job->feed);
+    if (job->chunk)
+        job->hooks->delete_chunk(job->chunk);
 }
 
 /* Before builds are reconciled, so that functions keep their costs even where they lose a shape. */
@@ -277,7 +288,6 @@ bool read_inputs(const struct files *files, const struct read_options *options,
         allocate(options->held ? options->held->list.count : 0, sizeof(bool));
     struct reader self = {.files = files,
                           .options = options,
-                          .memo.lock = PTHREAD_MUTEX_INITIALIZER,
                           .sum.policy = options->policy,
                           .held_seen = held_seen,
                           .reading = reading,
@@ -285,7 +295,8 @@ bool read_inputs(const struct files *files, const struct read_options *options,
     *reading = (struct reading){0};
     bool read =
         pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release});
-    memo_free(&self.memo);
+    if (self.hooks)
+        self.hooks->delete_shared(self.shared);
     if (read && (options->records_only || derive_costs(&self.sum, error)))
         reading->profile = sum_finish(&self.sum, error);
     if (!reading->profile && files->paths.count == 1)

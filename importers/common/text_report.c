@@ -1,4 +1,4 @@
-#include "importers/common/report.h"
+#include "importers/common/text_report.h"
 
 bool report_whole(struct import *import, struct text *whole)
 {
