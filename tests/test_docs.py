@@ -80,6 +80,10 @@ def test_readme(profdb):
     assert sorted(exported.splitlines()) == sorted(merged.splitlines()) != []
 
 
+def test_concepts(profdb):
+    assert "Regressed: upperFunc" in shell(profdb, blocks(read("docs/concepts.md"), "sh")[0])
+
+
 def test_demo_finds_the_regression_and_leaves_only_its_report(profdb):
     shown = shell(profdb, f"TMPDIR=$PWD PROFDB=mine.db PROFDB_PROGRAM='{profdb.program}' "
                           f"'{ROOT}/scripts/demo'")
