@@ -21,7 +21,7 @@ libraries = [
   dependency('yaml-0.1'),
   dependency('libzstd'),
   dependency('zlib'),
-  dependency('json-c'),
+  dependency('yajl', version: '>= 2.1'),
   dependency('libxxhash', version: '>= 0.8'),
   dependency('threads'),
   cc.find_library('iberty'),

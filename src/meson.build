@@ -5,6 +5,7 @@ library_sources = files(
   'base/files.c',
   'base/input.c',
   'base/json.c',
+  'base/json_reader.c',
   'base/tempfile.c',
   'base/memory.c',
   'base/output.c',

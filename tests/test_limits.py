@@ -144,16 +144,22 @@ def test_deep_tree(profdb, tree):
     assert profdb.query("SELECT count(*) FROM frames") == [(10000,)]
 
 
-@pytest.mark.parametrize("value, size", [(b"{},", 12), (b"[],", 30), (b"0,", 60)])
-def test_json_that_would_fill_memory(profdb, value, size):
-    refuses(profdb, "2048 MiB", JSON_STARTS["ghc"] + b"[", mebibytes(size, value), b"0]}")
+def test_json_that_would_fill_memory(profdb):
+    profdb.write("big.zst", packed(JSON_STARTS["ghc"] + b"[", mebibytes(60, b"0,"), b"0]}"))
+    check_refusal(profdb, run_capped(profdb, "ingest", "big.zst", threads=1), "big.zst", "512 MiB")
 
 
-@pytest.mark.skipif(SANITIZED, reason="needs a cap on address space")
-def test_json_within_the_limit_but_not_the_memory(profdb):
-    profdb.write("big.zst", packed(JSON_STARTS["ghc"] + b"[", mebibytes(6, b"{},"), b"0]}"))
-    result = run_capped(profdb, "ingest", "big.zst")
-    assert result.returncode == 1 and re.search("big.zst.*out of memory", result.stderr)
+def test_streamed_json_is_not_held_in_memory(profdb):
+    """All of its values together would pass the limit."""
+    element = b'{"root_name": "f", "count": 1, "unused": [' + b"0," * 500_000 + b"0]}"
+    profdb.write("big.zst", packed(JSON_STARTS["truffle-tracer"] + b"[", (element + b",", 49),
+                                   element + b"]}"))
+    assert run_capped(profdb, "ingest", "big.zst").returncode == 0
+    assert profdb.query("SELECT sum(total) FROM totals") == [(50,)]
+
+
+def test_endless_json_string(profdb):
+    refuses(profdb, "64 MiB", JSON_STARTS["ghc"] + b'"', mebibytes(140))
 
 
 def test_layers_of_compression(profdb):

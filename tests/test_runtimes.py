@@ -269,6 +269,36 @@ def test_two_reports_in_one_file_add_up(profdb, name):
     assert twice == [figure and 2 * figure for figure in once]
 
 
+def sort_keys(text, reverse):
+    value = json.loads(text, object_pairs_hook=lambda pairs: dict(sorted(pairs, reverse=reverse)))
+    return json.dumps(value, indent=1)
+
+
+@pytest.mark.parametrize("name", ["swipl/base-9.2.9.json", "ghc/base.json.prof",
+                                  "jruby/threads.json", "truffle/base.sampler.json",
+                                  "truffle/tiny.tracer.json"])
+@pytest.mark.parametrize("reverse", [False, True])
+def test_json_keys_come_in_any_order(profdb, name, reverse):
+    assert top(profdb, sort_keys(read(name), reverse)) == top(profdb, read(name))
+
+
+@pytest.mark.parametrize("damage, cause", [
+    ('{"root_name": "f", "count": 1 2}', "invalid JSON"),
+    ('{"root_name": "f",\n"count": -1}', "must be from 0"),
+    (f'{{"root_name": "f", "count": {2**63}}}', "limit of 2^63-1"),
+    ('{"root_name": "f", "count": 1.5}', 'lacks the int "count"')])
+def test_fault_far_into_json_names_its_line(profdb, damage, cause):
+    text = ('working\n{"tool": "cputracer", "profile": [\n'
+            + '{"root_name": "f", "count": 1},\n' * 9000 + damage + "\n]}\n")
+    profdb.refuses("top", profdb.write("bad", text), saying=["line 9003:", cause])
+
+
+def test_bare_tab_in_a_ruby_thread_name(profdb):
+    text = read("jruby/threads.json")
+    assert '"thread_name":"' in text
+    assert top(profdb, text.replace('"thread_name":"', '"thread_name":"a\tb')) == top(profdb, text)
+
+
 def test_cumulative_table_is_ranked_by_inclusive_cost(profdb):
     ingest(profdb, "swipl/base-9.2.9.cumulative.txt")
     rows = profdb.rows("top")

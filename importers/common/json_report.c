@@ -1,46 +1,6 @@
 #include "importers/common/json_report.h"
 
-#include "base/bounds.h"
-
-/* A frame takes an object and an array, and the tree starts a few levels down. */
-enum { DEEPEST = 2 * LIMIT_TREE_DEPTH + 16 };
-
-/* About what json-c allocates for an object, for an array, and for each member or element. */
-enum { OBJECT_BYTES = 800, ARRAY_BYTES = 350, VALUE_BYTES = 80 };
-
-struct parsed {
-    json_object *value;
-    enum json_tokener_error status;
-    size_t lines; /* newlines before where the parser stopped */
-    size_t size;
-};
-
-static struct parsed parse(struct text text)
-{
-    json_tokener *tokener = memory_check(json_tokener_new_ex(DEEPEST));
-    struct parsed parsed = {json_tokener_parse_ex(tokener, text.data, (int)text.size)};
-    parsed.status = json_tokener_get_error(tokener);
-    parsed.size = json_tokener_get_parse_end(tokener);
-    json_tokener_free(tokener);
-    struct text read = text_trim_end((struct text){text.data, parsed.size});
-    for (size_t i = 0; i < read.size; i++)
-        parsed.lines += read.data[i] == '\n';
-    return parsed;
-}
-
-static bool fail_to_parse(struct import *import, struct parsed parsed)
-{
-    import->input->line += (int64_t)parsed.lines;
-    if (parsed.status == json_tokener_error_depth)
-        return import_fail(import, "nested deeper than the limit of %d frames for a call tree",
-                           LIMIT_TREE_DEPTH);
-    if (parsed.status == json_tokener_success) /* json-c has no status for this */
-        return import_fail(import, "out of memory while parsing the JSON");
-    if (parsed.status == json_tokener_continue)
-        return import_fail(import, "damaged report: the JSON is cut short");
-    return import_fail(import, "damaged report: invalid JSON: %s",
-                       json_tokener_error_desc(parsed.status));
-}
+#include <sys/param.h>
 
 /* The brace that opens the report around the marker: the last one before it that is followed by a
  * key and is the least indented on its line, since a writer indents only what is nested. */
@@ -64,58 +24,68 @@ static const char *find_start(struct text before)
     return start;
 }
 
-/* Parses the report that starts the text, and moves past it. */
-static struct parsed take_report(struct text *text, const struct json_format *format)
+/* Parses a mended copy of the report that starts the text, and moves past its last line. */
+static bool take_mended(struct import *import, struct text *text, const struct json_format *format,
+                        struct json_document *document)
 {
-    struct parsed parsed = parse(*text);
-    if (parsed.value || !format->mend || parsed.status == json_tokener_error_depth ||
-        parsed.status == json_tokener_success) {
-        *text = text_after(*text, parsed.size);
-        return parsed;
-    }
     struct text later = *text; /* reports, which need no mending yet */
     text_take_until(&later, format->marker);
     text_take_until(&later, format->marker);
-    AUTO(buffer) mended = {0};
-    buffer_add_text(&mended, text_between(text->data, text_end(*text) - later.size));
-    format->mend(&mended);
-    parsed = parse(buffer_text(&mended));
-    for (size_t line = 0; line <= parsed.lines; line++)
+    report_seek(import, text->data);
+    AUTO(input) mended = {.line = import->input->line};
+    buffer_add_text(&mended.buffer, text_between(text->data, text_end(*text) - later.size));
+    format->mend(&mended.buffer);
+    bool parsed = json_read(&mended, NULL, document, import->error);
+    for (int64_t line = import->input->line; line <= mended.line; line++)
         text_take_until(text, "\n");
     return parsed;
 }
 
-/* Strings are not told apart, since it takes millions of these characters to matter. */
-static uint64_t estimate_memory(struct text text)
+/* Parses the report that starts the text, and moves past it. */
+static bool take_report(struct import *import, struct text *text, const struct json_format *format,
+                        struct json_document *document)
 {
-    static const uint16_t bytes_for[UINT8_MAX + 1] = {
-        ['{'] = OBJECT_BYTES, ['['] = ARRAY_BYTES, [','] = VALUE_BYTES};
-    uint64_t bytes = text.size;
-    for (size_t i = 0; i < text.size; i++)
-        bytes += bytes_for[(unsigned char)text.data[i]];
-    return bytes;
+    if (json_read(import->input, format->streams, document, import->error)) {
+        *text = input_peek(import->input, 0);
+        return true;
+    }
+    if (!format->mend || !document->is_malformed)
+        return false;
+    json_document_free(document);
+    *document = (struct json_document){0};
+    return take_mended(import, text, format, document);
 }
 
 bool json_read_reports(struct import *import, struct text whole, const struct json_format *format)
 {
-    if (estimate_memory(whole) > (uint64_t)LIMIT_JSON_MIB * MEBIBYTE)
-        return import_fail(import, "the JSON would take more than the limit of %d MiB of memory",
-                           LIMIT_JSON_MIB);
     for (const char *marker; (marker = text_find(whole, format->marker));) {
         const char *start = find_start(text_between(whole.data, marker));
         report_seek(import, start ?: marker);
         if (!start)
             return import_fail(import, "damaged report: the start of the JSON is missing");
         whole = text_between(start, text_end(whole));
-        struct parsed parsed = take_report(&whole, format);
-        if (!parsed.value)
-            return fail_to_parse(import, parsed);
-        bool read = format->read(import, parsed.value) && import_next_profile(import);
-        json_object_put(parsed.value);
-        if (!read)
+        AUTO(json_document) document = {0};
+        if (!take_report(import, &whole, format, &document))
+            return false;
+        report_seek(import, start);
+        if (!format->read(import, document.values.items, format->context) ||
+            !import_next_profile(import))
             return false;
     }
     return true;
+}
+
+/* Takes one character of a string, or one escape, and adds it as JSON must have it. */
+static void mend_character(struct buffer *mended, struct text *string)
+{
+    char c = string->data[0];
+    bool escaped = c == '\\' && string->size > 1 && strchr("\"\\/bfnrtu", string->data[1]);
+    struct text taken = {string->data, 1 + (size_t)escaped};
+    if (!escaped && (c == '"' || c == '\\' || (unsigned char)c < ' '))
+        buffer_printf(mended, "\\u%04x", (unsigned)c);
+    else
+        buffer_add_text(mended, taken);
+    *string = text_after(*string, taken.size);
 }
 
 void json_mend_quotes(struct buffer *text, const char *opener, const char *closer)
@@ -128,108 +98,102 @@ void json_mend_quotes(struct buffer *text, const char *opener, const char *close
         buffer_add_text(&mended, text_between(start, rest.data));
         if (!end || end < rest.data)
             end = text_find(rest, closer);
-        while (end && rest.data < end && rest.data[0] != '\n') {
-            bool escaped =
-                rest.data[0] == '\\' && rest.data + 1 < end && strchr("\"\\/bfnrtu", rest.data[1]);
-            if (!escaped && strchr("\"\\", rest.data[0]))
-                buffer_add_byte(&mended, '\\');
-            buffer_add_text(&mended, (struct text){rest.data, 1 + (size_t)escaped});
-            rest = text_after(rest, 1 + (size_t)escaped);
-        }
         if (!end) {
             buffer_add_text(&mended, rest);
             break;
         }
+        struct text string = text_between(rest.data, end);
+        while (string.size && string.data[0] != '\n')
+            mend_character(&mended, &string);
+        rest = text_between(string.data, text_end(rest));
     }
     buffer_free(text);
     *text = mended;
 }
 
-bool json_member(struct import *import, json_object *object, const char *key, json_type type,
-                 json_object **member)
+bool json_member(struct import *import, const struct json *object, const char *key,
+                 enum json_type type, const struct json **member)
 {
-    return (json_object_object_get_ex(object, key, member) && json_object_is_type(*member, type)) ||
-           import_fail(import,
-                       "damaged report: an object in the JSON that starts here lacks the %s \"%s\"",
-                       json_type_to_name(type), key);
+    static const char *const type_names[] = {"null",   "boolean", "int",   "double",
+                                             "string", "array",   "object"};
+    *member = json_get(object, key);
+    if (json_is(*member, type))
+        return true;
+    import_fail(import,
+                "damaged report: an object in the JSON that starts here lacks the %s \"%s\"",
+                type_names[type], key);
+    return false;
 }
 
-bool json_count(struct import *import, json_object *object, const char *key, int64_t *count)
+bool json_count(struct import *import, const struct json *object, const char *key, int64_t *count)
 {
-    json_object *member;
-    if (!json_member(import, object, key, json_type_int, &member))
+    const struct json *member = json_get(object, key);
+    if (json_as_real(member) < 0 || (json_is(member, JSON_REAL) && member->real >= 0x1p63))
+        return import_fail(import, "\"%s\" must be from 0 to the limit of 2^63-1", key);
+    if (!json_member(import, object, key, JSON_INTEGER, &member))
         return false;
-    *count = json_object_get_int64(member);
-    return (*count >= 0 && json_object_get_uint64(member) <= INT64_MAX) ||
-           import_fail(import, "\"%s\" must be from 0 to the limit of 2^63-1", key);
+    *count = member->integer;
+    return true;
 }
 
-bool json_number(struct import *import, json_object *object, const char *key, double *number)
+bool json_number(struct import *import, const struct json *object, const char *key, double *number)
 {
-    json_object *member = json_object_object_get(object, key);
-    *number = json_object_get_double(member);
-    return json_object_is_type(member, json_type_int) ||
-           json_member(import, object, key, json_type_double, &member);
+    const struct json *member = json_get(object, key);
+    *number = json_as_real(member);
+    return json_is(member, JSON_INTEGER) || json_member(import, object, key, JSON_REAL, &member);
 }
 
-struct text json_as_text(json_object *string)
+bool json_text(struct import *import, const struct json *object, const char *key, struct text *text)
 {
-    if (!json_object_is_type(string, json_type_string))
-        return text_of("");
-    return (struct text){json_object_get_string(string),
-                         (size_t)json_object_get_string_len(string)};
+    const struct json *member;
+    bool found = json_member(import, object, key, JSON_STRING, &member);
+    *text = json_as_text(member);
+    return found;
 }
 
-bool json_text(struct import *import, json_object *object, const char *key, struct text *text)
+struct text json_text_if_any(const struct json *object, const char *key)
 {
-    json_object *member;
-    *text = json_text_if_any(object, key);
-    return json_member(import, object, key, json_type_string, &member);
+    return json_as_text(json_get(object, key));
 }
 
-struct text json_text_if_any(json_object *object, const char *key)
+uint32_t json_small_if_any(const struct json *object, const char *key)
 {
-    return json_as_text(json_object_object_get(object, key));
+    double number = json_as_real(json_get(object, key));
+    return number > 0 ? (uint32_t)MIN(number, INT32_MAX) : 0;
 }
 
-uint32_t json_small_if_any(json_object *object, const char *key)
-{
-    int32_t number = json_object_get_int(json_object_object_get(object, key));
-    return number > 0 ? (uint32_t)number : 0;
-}
-
-bool json_each(struct import *import, json_object *object, const char *key, json_visit *visit,
+bool json_each(struct import *import, const struct json *object, const char *key, json_visit *visit,
                void *context)
 {
-    json_object *array;
-    if (!json_member(import, object, key, json_type_array, &array))
+    const struct json *array;
+    if (!json_member(import, object, key, JSON_ARRAY, &array))
         return false;
-    for (size_t i = 0; i < json_object_array_length(array); i++)
-        if (!visit(import, json_object_array_get_idx(array, i), context))
+    JSON_FOR_EACH (element, array)
+        if (!visit(import, element, context))
             return false;
     return true;
 }
 
-bool json_walk(struct import *import, json_object *root,
-               bool (*visit)(struct import *import, json_object *node, size_t depth, void *context),
+bool json_walk(struct import *import, const struct json *root,
+               bool (*visit)(struct import *import, const struct json *node, size_t depth,
+                             void *context),
                void *context)
 {
     struct level {
-        json_object *children;
-        size_t next;
+        const struct json *next, *end;
     };
     VECTOR(struct level) path = {0};
-    json_object *node = root, *children;
+    const struct json *node = root, *children;
     bool ok;
     while ((ok = visit(import, node, path.count, context) &&
-                 json_member(import, node, "children", json_type_array, &children))) {
-        vector_push(&path, (struct level){children, 0});
-        while (path.count &&
-               vector_last(&path)->next == json_object_array_length(vector_last(&path)->children))
+                 json_member(import, node, "children", JSON_ARRAY, &children))) {
+        vector_push(&path, (struct level){children + 1, json_after(children)});
+        while (path.count && vector_last(&path)->next == vector_last(&path)->end)
             path.count--;
         if (!path.count)
             break;
-        node = json_object_array_get_idx(vector_last(&path)->children, vector_last(&path)->next++);
+        node = vector_last(&path)->next;
+        vector_last(&path)->next = json_after(node);
     }
     free(path.items);
     return ok;

@@ -5,7 +5,7 @@
 
 struct cost_centre {
     int64_t key; /* its id */
-    json_object *description;
+    const struct json *description;
     uint32_t function; /* once a node has used it */
 };
 
@@ -35,7 +35,7 @@ static void mend(struct buffer *text)
     json_mend_quotes(text, "\"src_loc\": \"", "\", \"is_caf\": ");
 }
 
-static bool read_cost_centre(struct import *import, json_object *description, void *context)
+static bool read_cost_centre(struct import *import, const struct json *description, void *context)
 {
     struct ghc_json *json = context;
     int64_t id;
@@ -61,7 +61,7 @@ static bool find_function(struct import *import, struct ghc_json *json, int64_t 
     return true;
 }
 
-static bool read_node(struct import *import, json_object *node, size_t depth, void *context)
+static bool read_node(struct import *import, const struct json *node, size_t depth, void *context)
 {
     struct ghc_json *json = context;
     int64_t id, entries, ticks, bytes;
@@ -77,17 +77,18 @@ static bool read_node(struct import *import, json_object *node, size_t depth, vo
     return true;
 }
 
-static bool read_report(struct import *import, json_object *report)
+static bool read_report(struct import *import, const struct json *report, void *context)
 {
+    (void)context;
     AUTO(ghc_json) json = {0};
     struct ghc_totals *totals = &json.report.totals;
-    json_object *root;
+    const struct json *root;
     double microseconds;
     if (!json_count(import, report, "total_ticks", &totals->ticks) ||
         !json_count(import, report, "total_alloc", &totals->bytes) ||
         !json_number(import, report, "tick_interval", &microseconds) ||
         !json_each(import, report, "cost_centres", read_cost_centre, &json) ||
-        !json_member(import, report, "profile", json_type_object, &root))
+        !json_member(import, report, "profile", JSON_OBJECT, &root))
         return false;
     totals->tick_nanoseconds =
         microseconds * 1e3 / (json_small_if_any(report, "initial_capabilities") ?: 1);

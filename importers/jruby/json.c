@@ -43,13 +43,13 @@ static void mend(struct buffer *text)
     json_mend_quotes(text, "\"thread_name\":\"", "\",\n");
 }
 
-static bool read_id(struct import *import, json_object *object, uint32_t *id)
+static bool read_id(struct import *import, const struct json *object, uint32_t *id)
 {
     struct text text;
     return json_text(import, object, "id", &text) && import_name(import, text, id);
 }
 
-static bool read_name(struct import *import, json_object *object, void *context)
+static bool read_name(struct import *import, const struct json *object, void *context)
 {
     struct thread *thread = context;
     struct named_function named = {0};
@@ -63,8 +63,9 @@ static bool read_name(struct import *import, json_object *object, void *context)
 }
 
 /* A method, or one end of a call: both have an id and the same figures. */
-static bool read_entry(struct import *import, json_object *object, const struct thread *thread,
-                       uint32_t *function, struct jruby_figures *figures)
+static bool read_entry(struct import *import, const struct json *object,
+                       const struct thread *thread, uint32_t *function,
+                       struct jruby_figures *figures)
 {
     uint32_t id;
     if (!read_id(import, object, &id))
@@ -79,7 +80,7 @@ static bool read_entry(struct import *import, json_object *object, const struct 
            json_count(import, object, "total_calls", &figures->calls);
 }
 
-static bool read_parent(struct import *import, json_object *object, void *context)
+static bool read_parent(struct import *import, const struct json *object, void *context)
 {
     const struct thread *thread = context;
     struct jruby_figures figures = {0};
@@ -91,12 +92,12 @@ static bool read_parent(struct import *import, json_object *object, void *contex
 }
 
 /* Each call is listed from both ends, so a child is only checked. */
-static bool read_child(struct import *import, json_object *object, void *thread)
+static bool read_child(struct import *import, const struct json *object, void *thread)
 {
     return read_entry(import, object, thread, &(uint32_t){0}, &(struct jruby_figures){0});
 }
 
-static bool read_method(struct import *import, json_object *object, void *context)
+static bool read_method(struct import *import, const struct json *object, void *context)
 {
     struct thread *thread = context;
     struct jruby_figures figures = {0};
@@ -107,7 +108,7 @@ static bool read_method(struct import *import, json_object *object, void *contex
            json_each(import, object, "children", read_child, thread);
 }
 
-static bool read_thread(struct import *import, json_object *object, void *context)
+static bool read_thread(struct import *import, const struct json *object, void *context)
 {
     (void)context;
     AUTO(thread) thread = {0};
@@ -119,8 +120,9 @@ static bool read_thread(struct import *import, json_object *object, void *contex
            json_each(import, object, "methods", read_method, &thread);
 }
 
-static bool read_report(struct import *import, json_object *report)
+static bool read_report(struct import *import, const struct json *report, void *context)
 {
+    (void)context;
     return json_each(import, report, "thread_profiles", read_thread, NULL);
 }
 

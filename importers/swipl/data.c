@@ -261,14 +261,14 @@ bool swipl_read_terms(struct import *import, struct text whole)
     return true;
 }
 
-static bool read_json_caller(struct import *import, json_object *caller, void *data)
+static bool read_json_caller(struct import *import, const struct json *caller, void *data)
 {
     struct text text = json_as_text(caller);
     return take_caller(data, &text) || import_fail(import, "damaged report: '%.*s' is no caller",
                                                    TEXT_BRIEF(json_as_text(caller)));
 }
 
-static bool read_json_node(struct import *import, json_object *node, void *context)
+static bool read_json_node(struct import *import, const struct json *node, void *context)
 {
     struct data *data = context;
     struct text predicate = json_text_if_any(node, "predicate"), rest = predicate;
@@ -287,12 +287,13 @@ static bool read_json_node(struct import *import, json_object *node, void *conte
     return true;
 }
 
-static bool read_json(struct import *import, json_object *report)
+static bool read_json(struct import *import, const struct json *report, void *context)
 {
+    (void)context;
     AUTO(data) data = data_begin(import);
-    json_object *summary;
+    const struct json *summary;
     if (!json_each(import, report, "nodes", read_json_node, &data) ||
-        !json_member(import, report, "summary", json_type_object, &summary) ||
+        !json_member(import, report, "summary", JSON_OBJECT, &summary) ||
         !json_count(import, summary, "accounting", &data.summary.accounting) ||
         !json_count(import, summary, "samples", &data.summary.samples) ||
         !json_count(import, summary, "ticks", &data.summary.ticks) ||

@@ -52,7 +52,7 @@ static bool add_samples(struct import *import, struct sampler *sampler, struct n
     return true;
 }
 
-static bool read_node(struct import *import, json_object *node, size_t depth, void *sampler)
+static bool read_node(struct import *import, const struct json *node, size_t depth, void *sampler)
 {
     struct named_function named;
     int64_t self, inclusive;
@@ -62,19 +62,19 @@ static bool read_node(struct import *import, json_object *node, size_t depth, vo
            add_samples(import, sampler, named, depth, self, inclusive);
 }
 
-static bool read_root(struct import *import, json_object *root, void *sampler)
+static bool read_root(struct import *import, const struct json *root, void *sampler)
 {
     return json_walk(import, root, read_node, sampler);
 }
 
-static bool read_thread(struct import *import, json_object *thread, void *context)
+static bool read_thread(struct import *import, const struct json *thread, void *context)
 {
     struct sampler *sampler = context;
     return import_name(import, json_text_if_any(thread, "thread"), &sampler->path.thread) &&
            json_each(import, thread, "samples", read_root, sampler);
 }
 
-static bool read_context(struct import *import, json_object *object, void *context)
+static bool read_context(struct import *import, const struct json *object, void *context)
 {
     struct sampler *sampler = context;
     int64_t samples;
@@ -84,11 +84,12 @@ static bool read_context(struct import *import, json_object *object, void *conte
            json_each(import, object, "profile", read_thread, sampler);
 }
 
-static bool read_json(struct import *import, json_object *report)
+static bool read_json(struct import *import, const struct json *report, void *context)
 {
+    (void)context;
     AUTO(sampler) sampler = {.is_tree = true};
     /* Older releases have one context, and no list around it. */
-    if (!(json_object_object_get(report, "contexts")
+    if (!(json_get(report, "contexts")
               ? json_each(import, report, "contexts", read_context, &sampler)
               : read_context(import, report, &sampler)))
         return false;

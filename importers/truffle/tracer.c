@@ -17,6 +17,7 @@ struct element {
 };
 
 struct tracer {
+    struct import *import;
     VECTOR(struct element) elements;
 };
 
@@ -88,8 +89,10 @@ static bool finish(struct import *import, void *context)
     return true;
 }
 
-static bool read_element(struct import *import, json_object *element, void *tracer)
+static bool read_element(const struct json *element, void *context)
 {
+    struct tracer *tracer = context;
+    struct import *import = tracer->import;
     struct named_function named;
     int64_t count;
     return truffle_json_function(import, element, &named) &&
@@ -97,11 +100,12 @@ static bool read_element(struct import *import, json_object *element, void *trac
            add_element(import, tracer, named, count);
 }
 
-static bool read_json(struct import *import, json_object *report)
+/* Its elements have been read by now. */
+static bool read_json(struct import *import, const struct json *report, void *tracer)
 {
-    AUTO(tracer) tracer = {0};
-    return begin(import, text_of(""), &tracer) &&
-           json_each(import, report, "profile", read_element, &tracer) && finish(import, &tracer);
+    const struct json *elements;
+    return json_member(import, report, "profile", JSON_ARRAY, &elements) &&
+           begin(import, text_of(""), tracer) && finish(import, tracer);
 }
 
 static bool is_title(struct text line)
@@ -129,11 +133,12 @@ static bool sniff(struct text head)
 static bool read_tracer(struct import *import)
 {
     static const struct truffle_tables tables = {3, "", is_title, begin, read_row, finish};
-    AUTO(tracer) tracer = {0};
+    AUTO(tracer) tracer = {import};
     struct text whole;
     if (!report_whole(import, &whole))
         return false;
-    const struct json_format json = {json_marker(whole), NULL, read_json};
+    const struct json_stream streams[] = {{"profile", 1, read_element, &tracer}, {0}};
+    const struct json_format json = {json_marker(whole), NULL, read_json, &tracer, streams};
     return json.marker ? json_read_reports(import, whole, &json)
                        : truffle_read_tables(import, &tables, &tracer);
 }

@@ -5,9 +5,10 @@ const char *truffle_json_marker(struct text text, const char *row_key, const cha
     return text_find(text, row_key) ? row_key : text_find(text, tool) ? tool : NULL;
 }
 
-bool truffle_json_function(struct import *import, json_object *node, struct named_function *named)
+bool truffle_json_function(struct import *import, const struct json *node,
+                           struct named_function *named)
 {
-    json_object *section = json_object_object_get(node, "source_section");
+    const struct json *section = json_get(node, "source_section");
     struct text path = json_text_if_any(section, "path");
     *named =
         (struct named_function){.file = path.size ? path : json_text_if_any(section, "source_name"),

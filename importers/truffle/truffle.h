@@ -7,7 +7,8 @@
  * that is cut short lacks it; one with no rows lacks their key. */
 const char *truffle_json_marker(struct text text, const char *row_key, const char *tool);
 /* The root_name and source_section of a node. */
-bool truffle_json_function(struct import *import, json_object *node, struct named_function *named);
+bool truffle_json_function(struct import *import, const struct json *node,
+                           struct named_function *named);
 
 enum { TRUFFLE_MOST_FIGURES = 3 };
 

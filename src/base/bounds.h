@@ -7,9 +7,8 @@
 
 enum {
     LIMIT_NAME_MIB = 1,       /* a function, file or thread name */
-    LIMIT_LINE_MIB = 64,      /* a line of a format that is read as a stream */
-    LIMIT_DOCUMENT_MIB = 256, /* a file of a format that is read whole */
-    LIMIT_JSON_MIB = 2048,    /* the memory that json-c would take for a file */
+    LIMIT_LINE_MIB = 64,      /* a line of a format that is read as a stream, or a JSON string */
+    LIMIT_DOCUMENT_MIB = 256, /* a file that is read whole; parsed JSON may take twice that */
     LIMIT_PREAMBLE_MIB = 64,  /* a program's own output in front of a report */
     LIMIT_NESTING = 64,       /* YAML collections, and Prolog terms */
     LIMIT_TREE_DEPTH = 10000,

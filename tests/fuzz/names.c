@@ -1,11 +1,10 @@
 /* Takes bytes as a symbol: demangles it, shortens it, and escapes it for each kind of output. */
 #include "base/json.h"
+#include "base/json_reader.h"
 #include "base/utf8.h"
 #include "cli/readable.h"
 #include "fuzz.h"
 #include "profile/symbol.h"
-
-#include <json-c/json.h>
 
 enum { WIDEST = 61 };
 
@@ -35,15 +34,15 @@ static void try_markdown(struct text name)
 
 static void try_json(struct text name)
 {
-    AUTO(buffer) json = {0};
-    json_add_string(&json, name);
-    json_object *parsed = json_tokener_parse(buffer_string(&json));
-    require(parsed && utf8_is_valid(buffer_text(&json)), "a name makes valid JSON");
-    require(!text_find(buffer_text(&json), "</"), "a name cannot end a script element");
-    struct text again = {json_object_get_string(parsed),
-                         (size_t)json_object_get_string_len(parsed)};
-    require(!utf8_is_valid(name) || text_equal(name, again), "JSON keeps a UTF-8 name as it is");
-    json_object_put(parsed);
+    AUTO(input) json = {0};
+    AUTO(json_document) parsed = {0};
+    json_add_string(&json.buffer, name);
+    struct text text = buffer_text(&json.buffer);
+    require(json_read(&json, NULL, &parsed, &(struct error){0}) && utf8_is_valid(text),
+            "a name makes valid JSON");
+    require(!text_find(text, "</"), "a name cannot end a script element");
+    require(!utf8_is_valid(name) || text_equal(name, json_as_text(parsed.values.items)),
+            "JSON keeps a UTF-8 name as it is");
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
