@@ -16,8 +16,8 @@ add_project_arguments(
   language: 'c',
 )
 
+sqlite = dependency('sqlite3', version: '>= 3.40')
 libraries = [
-  dependency('sqlite3', version: '>= 3.40'),
   dependency('yaml-0.1'),
   dependency('libzstd'),
   dependency('zlib'),
@@ -46,12 +46,16 @@ embedded = custom_target(
 configure_file(output: 'version.h', configuration: {'PROFDB_VERSION': '"@0@"'.format(meson.project_version())})
 
 includes = include_directories('.', 'src')
+library = static_library('profdb', [library_sources, importer_sources, embedded],
+                         include_directories: includes, dependencies: libraries,
+                         gnu_symbol_visibility: 'hidden')
 core = declare_dependency(
-  link_with: static_library('profdb', [library_sources, importer_sources, embedded],
-                            include_directories: includes, dependencies: libraries),
+  link_with: [library,
+              static_library('profdb-sqlite', [sqlite_sources, embedded[1]], c_args: '-DSQLITE_CORE',
+                             include_directories: includes, dependencies: sqlite)],
   sources: embedded[1],
   include_directories: includes,
-  dependencies: libraries,
+  dependencies: [libraries, sqlite],
 )
 
 profdb = executable('profdb', cli_sources, dependencies: core, install: true)

@@ -19,29 +19,30 @@ code AS MATERIALIZED (
     SELECT count(DISTINCT hash) > 1 AS has_changed
     FROM sides CROSS JOIN own CROSS JOIN run_functions s ON s.run_id = sides.run_id AND s.function_id = own.id
 ),
-places AS MATERIALIZED (
+spots AS MATERIALIZED (
     SELECT b.run_id, b.function_id, b.fid, b.place, is_new, weight,
            CASE WHEN b.span_id THEN s.file || ':' || s.line || coalesce(':' || s.start_column, '')
-                WHEN r.format = 'yaml' THEN 'block ' || b.place ELSE printf('0x%x', b.place) END AS label,
+                WHEN places = 'blocks' THEN 'block ' || b.place ELSE printf('0x%x', b.place) END AS label,
            iif(has_changed, coalesce((b.hash >> 16 & 0xFFFF) || '*' || b.instructions, is_new || ':' || b.place), NULL) AS signature,
-           iif(:metric = r.metric OR r.format IN ('fdata', 'yaml', 'truffle-tracer'), b.count, c.self)
+           iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count, c.self)
                * iif(:metric = 'instructions', coalesce(b.instructions, 1), 1) AS value
-    FROM code CROSS JOIN sides CROSS JOIN runs r ON r.id = sides.run_id CROSS JOIN own
+    FROM code CROSS JOIN sides CROSS JOIN runs r ON r.id = sides.run_id
+    CROSS JOIN formats traits ON traits.name = r.format CROSS JOIN own
     CROSS JOIN blocks b ON b.run_id = r.id AND b.function_id = own.id
     LEFT JOIN spans s ON s.id = b.span_id
     LEFT JOIN block_costs c ON (c.run_id, c.metric, c.function_id, c.place, c.span_id)
                              = (r.id, :metric, b.function_id, b.place, b.span_id)
 ),
 items AS (
-    SELECT is_new, label, coalesce(signature, label) AS identity, value * weight AS value FROM places WHERE :edges IS NOT 1
+    SELECT is_new, label, coalesce(signature, label) AS identity, value * weight AS value FROM spots WHERE :edges IS NOT 1
     UNION ALL
     SELECT sides.is_new,
            printf(iif(source.label IS NULL, '0x%x to 0x%x', 'block %d to %d'), e.from_place, e.to_place),
            coalesce(source.signature, e.from_place) || ' ' || coalesce(target.signature, e.to_place), e.count * sides.weight
     FROM sides CROSS JOIN own
     CROSS JOIN edges e ON e.run_id = sides.run_id AND e.from_id = own.id AND e.kind_id = 0
-    LEFT JOIN places source ON (source.run_id, source.function_id, source.fid, source.place) = (e.run_id, e.from_id, e.from_fid, e.from_place)
-    LEFT JOIN places target ON (target.run_id, target.function_id, target.fid, target.place) = (e.run_id, e.from_id, e.from_fid, e.to_place)
+    LEFT JOIN spots source ON (source.run_id, source.function_id, source.fid, source.place) = (e.run_id, e.from_id, e.from_fid, e.from_place)
+    LEFT JOIN spots target ON (target.run_id, target.function_id, target.fid, target.place) = (e.run_id, e.from_id, e.from_fid, e.to_place)
     WHERE :edges
 ),
 compared AS (

@@ -4,14 +4,15 @@
 --   :weights    a JSON array of their weights; by default all 1
 --   :functions  a JSON array of function ids; by default all
 WITH chosen AS MATERIALIZED (
-    SELECT r.id AS run_id, r.format, coalesce(:weights ->> key, 1) AS weight
-    FROM json_each(:runs) CROSS JOIN runs r ON r.id = value WHERE r.format NOT IN ('fdata', 'yaml')
+    SELECT r.id AS run_id, counts_statements, tab_width, coalesce(:weights ->> key, 1) AS weight
+    FROM json_each(:runs) CROSS JOIN runs r ON r.id = value CROSS JOIN formats traits ON traits.name = r.format
+    WHERE places = 'source'
 ),
 in_blocks AS MATERIALIZED (
     SELECT span_id, function_id, metric, self * weight AS value FROM chosen CROSS JOIN block_costs USING (run_id) WHERE span_id
     UNION ALL
     SELECT span_id, function_id, 'statements', count * weight FROM chosen CROSS JOIN blocks USING (run_id)
-    WHERE format = 'truffle-tracer'
+    WHERE counts_statements
 ),
 placed AS (
     SELECT * FROM in_blocks
@@ -23,7 +24,7 @@ placed AS (
 ),
 run_totals AS MATERIALIZED (SELECT metric, sum(total * weight) AS total FROM chosen CROSS JOIN totals USING (run_id) GROUP BY metric)
 SELECT s.file, s.line, s.start_column, s.end_line, s.end_column, s.start_offset, s.length, s.id AS span_id,
-       iif(EXISTS (SELECT 1 FROM chosen WHERE format GLOB 'ghc*'), 8, 1) AS tab_width,  -- in the tool's columns
+       (SELECT max(tab_width) FROM chosen) AS tab_width,  -- in the tool's columns
        min(f.name) AS function,
        max(:functions IS NULL OR function_id IN (SELECT value FROM json_each(:functions))) AS is_wanted,
        metric, CAST(round(sum(value)) AS INTEGER) AS value, iif(total, 100.0 * sum(value) / total, 0.0) AS pct

@@ -8,19 +8,20 @@ WITH chosen AS (
     FROM json_each(:runs)
 ),
 summed AS (
-    SELECT r.format, b.place, b.span_id, b.instructions,
-           CAST(sum(iif(:metric = r.metric OR r.format IN ('fdata', 'yaml', 'truffle-tracer'), b.count, c.self)
+    SELECT places, b.place, b.span_id, b.instructions,
+           CAST(sum(iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count, c.self)
                     * weight) + rounding AS INTEGER) AS count
     FROM chosen
     CROSS JOIN runs r ON r.id = chosen.run_id
+    CROSS JOIN formats traits ON traits.name = r.format
     CROSS JOIN blocks b ON b.run_id = r.id AND b.function_id IN (SELECT value FROM json_each(:functions))
     LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
     LEFT JOIN block_costs c ON (c.run_id, c.metric, c.function_id, c.place, c.span_id)
                              = (r.id, :metric, b.function_id, b.place, b.span_id)
-    GROUP BY shape.hash, iif(r.format = 'fdata', r.build, NULL), b.place, b.span_id
+    GROUP BY shape.hash, iif(places = 'offsets', r.build, NULL), b.place, b.span_id
 )
 SELECT CASE WHEN span_id THEN coalesce(s.file, '') || coalesce(':' || s.line, '') || coalesce(':' || s.start_column, '')
-            WHEN format = 'yaml' THEN 'block ' || place
+            WHEN places = 'blocks' THEN 'block ' || place
             ELSE printf('0x%x', place) END AS location,
        iif(span_id, NULL, place) AS place, s.file, s.line, count, instructions,
        100.0 * count * coalesce(instructions, 1) / total(1.0 * count * coalesce(instructions, 1)) OVER () AS count_pct

@@ -7,16 +7,17 @@ WITH chosen AS (
     FROM json_each(:runs)
 ),
 summed AS (
-    SELECT r.format = 'yaml' AS in_blocks, e.kind, e.from_id, e.from_place, e.call_offset, e.to_id, e.to_place,
+    SELECT places = 'blocks' AS in_blocks, e.kind, e.from_id, e.from_place, e.call_offset, e.to_id, e.to_place,
            CAST(sum(e.count * weight) + rounding AS INTEGER) AS count,
            CAST(sum(iif(m.total, e.mispredicts, NULL) * weight) + rounding AS INTEGER) AS mispredicts
     FROM chosen
-    CROSS JOIN runs r ON r.id = chosen.run_id AND r.format IN ('fdata', 'yaml')
+    CROSS JOIN runs r ON r.id = chosen.run_id
+    CROSS JOIN formats traits ON traits.name = r.format AND places <> 'source'
     LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'
     CROSS JOIN edges e ON e.run_id = r.id AND e.kind_id IN (0, 1, 2, 3)
                       AND e.from_id IN (SELECT value FROM json_each(:functions))
     LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, e.from_id, e.from_fid)
-    GROUP BY shape.hash, iif(r.format = 'fdata', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id
+    GROUP BY shape.hash, iif(places = 'offsets', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id
 )
 SELECT kind,
        printf(iif(in_blocks, 'block %d', '0x%x'), from_place) AS from_location,

@@ -100,7 +100,8 @@ SELECT r.series,                               -- the run's series
        nullif(b.fid, 0) AS fid,                -- YAML: the function's fid
        s.id AS span_id                         -- spans.id
 FROM runs r
-CROSS JOIN totals t ON t.run_id = r.id AND t.metric = iif(r.format = 'truffle-tracer', 'statements', r.metric)
+CROSS JOIN formats traits ON traits.name = r.format
+CROSS JOIN totals t ON t.run_id = r.id AND t.metric = iif(counts_statements, 'statements', r.metric)
 CROSS JOIN blocks b ON b.run_id = r.id
 JOIN functions f ON f.id = b.function_id
 LEFT JOIN spans s ON s.id = b.span_id;
@@ -112,12 +113,12 @@ SELECT r.series,                     -- the run's series
        r.name AS run,                -- the run's name
        e.kind,                       -- branch, call, return or memory
        source.name AS from_function, -- the readable name
-       iif(r.format IN ('fdata', 'yaml'), e.from_place, nullif(e.from_place, 0))
+       iif(places <> 'source', e.from_place, nullif(e.from_place, 0))
            AS from_place,            -- fdata: an offset; YAML: a bid; callgrind: a line
-       iif(r.format = 'yaml' AND e.kind_id = 1, e.call_offset, NULL)
+       iif(places = 'blocks' AND e.kind_id = 1, e.call_offset, NULL)
            AS call_offset,           -- YAML: a call's offset within its block
        target.name AS to_function,   -- the readable name; NULL if the profile gives none
-       iif(r.format IN ('fdata', 'yaml'), e.to_place, NULL)
+       iif(places <> 'source', e.to_place, NULL)
            AS to_place,              -- fdata: an offset; YAML: a bid, or a call's disc
        e.count,                      -- how often it was taken
        100.0 * e.count / t.total AS count_pct,  -- its share of the run's branches, calls or accesses
@@ -127,13 +128,14 @@ SELECT r.series,                     -- the run's series
        e.from_id,                    -- functions.id
        target.id AS to_id            -- functions.id
 FROM runs r
+CROSS JOIN formats traits ON traits.name = r.format
 LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'
 CROSS JOIN edges e ON e.run_id = r.id
 JOIN functions source ON source.id = e.from_id
 LEFT JOIN functions target ON target.id = e.to_id
 LEFT JOIN totals t ON t.run_id = r.id AND t.metric = CASE
     WHEN e.kind_id = 3 THEN 'accesses'
-    WHEN e.kind_id = 1 AND r.format <> 'fdata' THEN 'calls'
+    WHEN e.kind_id = 1 AND places <> 'offsets' THEN 'calls'
     ELSE 'branches' END;
 
 -- How each function in a Truffle compilation log fares: how far it is from its thresholds, and
@@ -179,8 +181,8 @@ FROM (SELECT r.series, r.name AS run, r.id AS run_id, c.function_id,
              max(c.self) FILTER (WHERE c.metric = 'deopts') AS deopts,
              max(c.self) FILTER (WHERE c.metric = 'node_replaces') AS node_replaces
       FROM runs r
+      CROSS JOIN totals t ON t.run_id = r.id AND t.metric = 'compilations'
       CROSS JOIN costs c ON c.run_id = r.id
-      WHERE r.format = 'truffle-log'
       GROUP BY r.id, r.series, r.name, c.function_id) j
 CROSS JOIN functions f ON f.id = j.function_id;
 
@@ -217,7 +219,7 @@ SELECT s.run_set,                                   -- the set's name
        f.name AS function,                          -- the readable name
        f.symbol,                                    -- the name in the file
        shape.hash,                                  -- YAML: the function's hash
-       iif(r.format = 'fdata', r.build, NULL) AS build,  -- fdata: the build that the offsets belong to
+       iif(places = 'offsets', r.build, NULL) AS build,  -- fdata: the build that the offsets belong to
        iif(b.span_id, NULL, b.place) AS place,      -- a YAML block's bid, or an offset
        sum(b.count * (weight = 1)) + CAST(round(total(b.count * nullif(weight, 1))) AS INTEGER)
            AS count,                                -- the weighted sum
@@ -226,11 +228,12 @@ SELECT s.run_set,                                   -- the set's name
        nullif(b.span_id, 0) AS span_id              -- spans.id
 FROM run_sets s
 CROSS JOIN runs r ON r.id = s.run_id
+CROSS JOIN formats traits ON traits.name = r.format
 CROSS JOIN blocks b ON b.run_id = r.id
 CROSS JOIN functions f ON f.id = b.function_id
 LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
 GROUP BY s.run_set, b.function_id, r.format, shape.hash, shape.nblocks,
-         iif(r.format = 'fdata', r.build, NULL), b.place, b.span_id, b.instructions;
+         iif(places = 'offsets', r.build, NULL), b.place, b.span_id, b.instructions;
 
 -- Edges added over the runs of each set, by weight. Those of different code stay apart.
 -- Filter it by run_set.
@@ -240,13 +243,13 @@ SELECT s.run_set,                                                           -- t
        e.kind,                                                              -- branch, call, return or memory
        (SELECT name FROM functions WHERE id = e.from_id) AS from_function,  -- the readable name
        shape.hash,                                                          -- YAML: that function's hash
-       iif(r.format = 'fdata', r.build, NULL) AS build,  -- fdata: the build that the offsets belong to
-       iif(r.format IN ('fdata', 'yaml'), e.from_place, nullif(e.from_place, 0))
+       iif(places = 'offsets', r.build, NULL) AS build,  -- fdata: the build that the offsets belong to
+       iif(places <> 'source', e.from_place, nullif(e.from_place, 0))
            AS from_place,                       -- fdata: an offset; YAML: a bid; callgrind: a line
-       iif(r.format = 'yaml' AND e.kind_id = 1, e.call_offset, NULL)
+       iif(places = 'blocks' AND e.kind_id = 1, e.call_offset, NULL)
            AS call_offset,                      -- YAML: a call's offset within its block
        (SELECT name FROM functions WHERE id = e.to_id) AS to_function,  -- the readable name; NULL if the profile gives none
-       iif(r.format IN ('fdata', 'yaml'), e.to_place, NULL)
+       iif(places <> 'source', e.to_place, NULL)
            AS to_place,                         -- fdata: an offset; YAML: a bid, or a call's disc
        sum(e.count * (weight = 1)) + CAST(round(total(e.count * nullif(weight, 1))) AS INTEGER)
            AS count,                            -- the weighted sum
@@ -256,10 +259,11 @@ SELECT s.run_set,                                                           -- t
        nullif(e.to_id, 0) AS to_id              -- functions.id
 FROM run_sets s
 CROSS JOIN runs r ON r.id = s.run_id
+CROSS JOIN formats traits ON traits.name = r.format
 CROSS JOIN edges e ON e.run_id = r.id
 LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, e.from_id, e.from_fid)
 GROUP BY s.run_set, e.from_id, r.format, shape.hash, shape.nblocks,
-         iif(r.format = 'fdata', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id;
+         iif(places = 'offsets', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id;
 
 -- Plain differences in self cost between any two runs, by stable name. Filter it by both runs.
 DROP VIEW IF EXISTS deltas;

@@ -14,6 +14,7 @@ SCHEMA = Path(__file__).resolve().parent.parent / "schema"
 DEFINITION = re.compile(
     r"((?:^--.*\n)+)(?:DROP .*\n)?CREATE (TABLE|VIEW) (\w+) .*\n((?s:.*?))^(?:\) STRICT|FROM )",
     re.MULTILINE)
+ADDED_COLUMN = re.compile(r"(?m)^ALTER TABLE (\w+) ADD COLUMN (.*?); *(-- .*)")
 
 INTRODUCTION = """\
 # Schema
@@ -61,6 +62,9 @@ def view_lines(body: str) -> Iterator[str]:
 
 def main() -> None:
     sql = "".join(path.read_text(encoding="utf-8") for path in sorted(SCHEMA.glob("*.sql")))
+    for table, column, comment in ADDED_COLUMN.findall(sql):
+        sql = re.sub(rf"(?s)(CREATE TABLE {table} .*?\n)(?=    PRIMARY KEY \(|\) STRICT)",
+                     rf"\1    {column}, {comment}\n", sql, count=1)
     print(INTRODUCTION, end="")
     for wanted, title, lines in ("VIEW", "Views", view_lines), ("TABLE", "Tables", table_lines):
         print(f"\n## {title}")

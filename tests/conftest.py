@@ -20,6 +20,11 @@ def zstd(content, *options):
                           check=True).stdout
 
 
+def version_1():
+    """The bytes of a warehouse that the first release wrote."""
+    return zstd((DATA / "version-1" / "profiles.db.zst").read_bytes(), "-d")
+
+
 class Profdb:
     def __init__(self, folder):
         self.program = PROGRAM

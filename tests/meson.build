@@ -2,6 +2,5 @@
 test_tools = [
   shared_module('fault', 'tools/fault.c', name_prefix: '', override_options: ['b_sanitize=none'],
                 dependencies: cc.find_library('dl', required: false)),
-  executable('next_version', 'tools/next_version.c', dependencies: core),
 ]
 subdir('unit')

@@ -13,7 +13,7 @@ from test_faults import STRIDE, fault
 
 FOLDER = "fleet[1]"  # not to be taken for a glob
 TABLES = {name: re.findall(r"(\w+)`? (?:STRING|BIGINT|INT|DOUBLE)", columns)
-          for name, columns in re.findall(r"VIEW (\w+) \(([^)]*)\)",
+          for name, columns in re.findall(r"VIEW (\w+) \(([^)]*)\) USING",
                                           (ROOT / "queries/spark/tables.sql").read_text())}
 
 

@@ -10,10 +10,9 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from conftest import PROGRAM
+from conftest import PROGRAM, version_1
 
 TOOLS = PROGRAM.parent / "tests"
-TO_NEXT_VERSION = ["write", "profiles.db"]
 # Under sanitizers a process is slow to start, and a killed one has little to tell them.
 STRIDE = 7 if "ASAN_OPTIONS" in os.environ else 1
 
@@ -34,12 +33,6 @@ def start(profdb, *arguments, env=None, **options):
                             env={**profdb.env, **(env or {})}, stderr=subprocess.PIPE, **options)
 
 
-def next_version(profdb):
-    later = copy.copy(profdb)
-    later.program = TOOLS / "next_version"
-    return later
-
-
 def listing(profdb):
     return sorted(path.name for path in profdb.folder.iterdir())
 
@@ -57,11 +50,11 @@ def contents(profdb):
 
 
 @contextmanager
-def read_only(profdb, program=PROGRAM):
+def read_only(profdb):
     """Gives a function that runs the program, with no right to write the folder or the file."""
     as_anyone = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
     runner = copy.copy(profdb)
-    runner.program, *prefix = [*(as_anyone if os.geteuid() == 0 else []), program]
+    runner.program, *prefix = [*(as_anyone if os.geteuid() == 0 else []), PROGRAM]
     profdb.db.chmod(0o444)
     profdb.folder.chmod(0o555)
     yield lambda *arguments, **options: runner.run(*prefix, *arguments, **options)
@@ -82,30 +75,28 @@ WRITES = {
     "ingest": ["ingest", "2026-03-03.fdata"],
     "append": ["ingest", "2026-03-03.fdata", "--name", "2026-03-02", "--append"],
     "prune": ["prune", "--keep-last", "1"],
-    "migration": TO_NEXT_VERSION,
+    "migration": ["set", "all", "*"],
 }
 
 
 @pytest.mark.parametrize("write", WRITES)
 def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(stored, write):
-    writer = next_version(stored) if write == "migration" else stored
-    look = ["read", "profiles.db"] if write == "migration" else ["sql", "SELECT 1"]
-    original = b"" if write == "first ingest" else stored.db.read_bytes()
+    original = {"first ingest": b"", "migration": version_1()}.get(write, stored.db.read_bytes())
     stored.db.write_bytes(original)
     before = contents(stored)
-    writer.run(*WRITES[write])
+    stored.run(*WRITES[write])
     after = contents(stored)
     assert before != after
 
     for step in itertools.count(1, STRIDE):
         stored.db.write_bytes(original)
-        if not writer.run(*WRITES[write], env=fault(step, signal.SIGKILL),
+        if not stored.run(*WRITES[write], env=fault(step, signal.SIGKILL),
                           status=(0, -signal.SIGKILL)).returncode:
             break
         if step % 2:  # the next to come may be a reader, or the retry
-            writer.run(*look)
+            stored.run("sql", "SELECT 1")
             assert contents(stored) in (before, after)
-        writer.run(*WRITES[write], env=fault(10**9))
+        stored.run(*WRITES[write], env=fault(10**9))
         assert contents(stored) == after
     assert step > 10
 
@@ -181,14 +172,15 @@ def test_a_read_only_folder_can_be_read(stored, mode):
 
 
 def test_an_older_warehouse_is_read_without_write_access(stored):
-    original = stored.db.read_bytes()
-    with read_only(stored, TOOLS / "next_version") as run:
-        assert run("read", "profiles.db").stdout == "2\n"
-    assert stored.db.read_bytes() == original
+    stored.db.write_bytes(version_1())
+    with read_only(stored) as run:
+        assert "fdata" in run("runs").stdout
+        assert run("tree", "ghc").stdout
+    assert stored.db.read_bytes() == version_1()
 
 
 def test_a_newer_warehouse_is_refused(stored):
-    assert next_version(stored).run(*TO_NEXT_VERSION).stdout == "2\n"
+    stored.query("PRAGMA user_version = 99;")
     original = stored.db.read_bytes()
     for command in ["runs"], WRITES["ingest"]:
         stored.refuses(*command, saying="newer profdb")

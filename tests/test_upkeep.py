@@ -1,14 +1,10 @@
-"""prune, backup, verify and bad nights; and a warehouse of version 1, which stays readable."""
+"""prune, backup, verify and bad nights."""
 import json
-import subprocess
 from datetime import date, timedelta
 
 import pytest
 
-from conftest import DATA
-
-VERSION_1 = DATA / "version-1"
-INPUTS = dict(map(str.split, (VERSION_1 / "inputs.txt").read_text().splitlines()))
+from conftest import version_1
 
 
 def profile(count, functions=1):
@@ -21,7 +17,7 @@ def names(rows):
 
 @pytest.fixture
 def old(profdb):
-    profdb.db.write_bytes(subprocess.check_output(["zstd", "-dc", VERSION_1 / "profiles.db.zst"]))
+    profdb.db.write_bytes(version_1())
     return profdb
 
 
@@ -32,27 +28,6 @@ def nights(profdb):
         profdb.run("ingest", "-", "--name", f"age{age}", "--time", date.today() - timedelta(age),
                    stdin=profile(age, 1000))
     return profdb
-
-
-@pytest.mark.parametrize("name", INPUTS)
-def test_version_1_answers_as_the_input_does(old, name):
-    path = DATA / INPUTS[name]
-    assert old.query("PRAGMA user_version;") == [(1,)]
-    assert old.rows("top", name) == old.rows("top", path) != []
-    assert old.run("export", name, "--to", "source", binary=True).stdout == path.read_bytes()
-    if path.is_relative_to(DATA / "odd"):
-        assert old.run("export", name).stdout == old.run("export", path).stdout != ""
-    if name in ("ghc", "truffle"):
-        assert old.rows("tree", name) == old.rows("tree", path) != []
-
-
-def test_version_1_takes_new_runs_and_gives_up_old_ones(old):
-    old.run("ingest", "-", "--name", "new", stdin=profile(1))
-    assert names(old.rows("runs")) == [*INPUTS, "new"]
-    for arguments in ["4", "--detail-only"], ["3"], ["1"]:
-        assert old.rows("prune", "--keep-last", *arguments)
-        assert old.rows("verify") == []
-    assert names(old.rows("runs")) == ["fdata", "new"]
 
 
 @pytest.mark.parametrize("limits, taken", [

@@ -11,6 +11,9 @@ CREATE OR REPLACE TEMPORARY VIEW runs (
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/runs', mode 'FAILFAST');
 
+-- The formats whose places belong to one binary. A dump does not hold this table.
+CREATE OR REPLACE TEMPORARY VIEW formats (name, places) AS VALUES ('fdata', 'offsets'), ('yaml', 'blocks');
+
 CREATE OR REPLACE TEMPORARY VIEW tags (
     run_id STRING, key STRING, value STRING,
     series STRING, date STRING

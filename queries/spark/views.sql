@@ -56,11 +56,12 @@ GROUP BY s.run_set, c.metric, t.combine, c.function_id, f.name, f.symbol, f.stab
 
 CREATE OR REPLACE TEMPORARY VIEW merged_edges AS
 WITH members AS (
-    SELECT s.run_set, s.weight, r.format, if(r.format = 'fdata', r.build, NULL) AS build, shape.hash, shape.nblocks,
+    SELECT s.run_set, s.weight, r.format, places, if(places = 'offsets', r.build, NULL) AS build, shape.hash, shape.nblocks,
            source.name AS from_function, target.name AS to_function,
            e.kind, e.from_id, e.from_place, e.call_offset, e.to_id, e.to_place, e.count, e.mispredicts
     FROM run_sets s
     JOIN runs r ON r.series = s.series AND r.id = s.run_id
+    LEFT JOIN formats traits ON traits.name = r.format
     JOIN edges e ON e.series = r.series AND e.run_id = r.id
     JOIN functions source ON source.series = r.series AND source.run_id = r.id AND source.id = e.from_id
     LEFT JOIN functions target ON target.series = r.series AND target.run_id = r.id AND target.id = e.to_id
@@ -68,15 +69,15 @@ WITH members AS (
                                  AND shape.function_id = e.from_id AND shape.fid = e.from_fid
 )
 SELECT run_set, kind, from_function, hash, build,
-       if(format IN ('fdata', 'yaml'), m.from_place, nullif(m.from_place, 0)) AS from_place,
-       if(format = 'yaml' AND kind = 'call', m.call_offset, NULL) AS call_offset,
+       if(places IS NOT NULL, m.from_place, nullif(m.from_place, 0)) AS from_place,
+       if(places = 'blocks' AND kind = 'call', m.call_offset, NULL) AS call_offset,
        to_function,
-       if(format IN ('fdata', 'yaml'), m.to_place, NULL) AS to_place,
+       if(places IS NOT NULL, m.to_place, NULL) AS to_place,
        sum(m.count * int(weight = 1)) + bigint(round(coalesce(sum(m.count * nullif(weight, 1)), 0))) AS count,
        sum(m.mispredicts * int(weight = 1)) + bigint(round(coalesce(sum(m.mispredicts * nullif(weight, 1)), 0))) AS mispredicts,
        from_id, to_id
 FROM members m
-GROUP BY run_set, from_id, from_function, format, hash, nblocks, build, m.from_place, m.call_offset, to_id, to_function,
+GROUP BY run_set, from_id, from_function, format, places, hash, nblocks, build, m.from_place, m.call_offset, to_id, to_function,
          m.to_place, kind;
 
 CREATE OR REPLACE TEMPORARY VIEW deltas AS

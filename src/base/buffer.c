@@ -47,6 +47,14 @@ void buffer_printf(struct buffer *buffer, const char *format, ...)
     buffer_add(buffer, formatted);
 }
 
+void buffer_add_location(struct buffer *buffer, const char *path, int64_t line)
+{
+    if (path && *path)
+        buffer_printf(buffer, "%s: ", strcmp(path, "-") ? path : "standard input");
+    if (line)
+        buffer_printf(buffer, "line %lld: ", (long long)line);
+}
+
 const char *buffer_string(struct buffer *buffer)
 {
     *buffer_reserve(buffer, 0) = '\0';

@@ -49,6 +49,8 @@ void buffer_add_hex(struct buffer *buffer, uint64_t number);
 void buffer_add_upper_hex(struct buffer *buffer, uint64_t number);
 
 PRINTF_LIKE(2, 3) void buffer_printf(struct buffer *buffer, const char *format, ...);
+/* "FILE: line N: ", or as much of that as is known. "-" is standard input. */
+void buffer_add_location(struct buffer *buffer, const char *path, int64_t line);
 /* The bytes with a NUL after them, valid until the next change. */
 const char *buffer_string(struct buffer *buffer);
 /* Writes the bytes and empties the buffer. The stream remembers a failure. */

@@ -8,6 +8,7 @@ bool fail_at_line(struct error *error, int64_t line, const char *format, va_list
 {
     error->path[0] = '\0';
     error->line = line;
+    error->is_usage = false;
     vsnprintf(error->cause, sizeof error->cause, format, arguments);
     return false;
 }
@@ -18,6 +19,16 @@ bool fail(struct error *error, const char *format, ...)
     va_start(arguments, format);
     fail_at_line(error, 0, format, arguments);
     va_end(arguments);
+    return false;
+}
+
+bool fail_usage(struct error *error, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fail_at_line(error, 0, format, arguments);
+    va_end(arguments);
+    error->is_usage = true;
     return false;
 }
 

@@ -12,14 +12,19 @@ static int by_name(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
+bool is_same_file(const char *path, const char *other)
+{
+    struct stat one, two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_dev == two.st_dev &&
+           one.st_ino == two.st_ino;
+}
+
 static bool is_part_of_warehouse(const struct files *files, const char *path)
 {
     struct text name = text_of(path);
     (void)(text_drop(&name, "-journal") || text_drop(&name, "-wal") || text_drop(&name, "-shm"));
     AUTO_FREE char *database = memory_check(strndup(name.data, name.size));
-    struct stat found, warehouse;
-    return stat(files->warehouse, &warehouse) == 0 && stat(database, &found) == 0 &&
-           found.st_dev == warehouse.st_dev && found.st_ino == warehouse.st_ino;
+    return is_same_file(database, files->warehouse);
 }
 
 static bool add_entry(struct files *files, const FTSENT *entry, struct error *error)

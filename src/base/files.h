@@ -14,5 +14,8 @@ struct files {
 bool files_add(struct files *files, const char *path, struct error *error);
 void files_free(struct files *files);
 
+/* Whether both paths lead to one file that exists. */
+bool is_same_file(const char *path, const char *other);
+
 /* Like `mkdir -p`. */
 bool make_directories(const char *path, struct error *error);

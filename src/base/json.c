@@ -82,6 +82,16 @@ void json_add_value(struct buffer *buffer, struct value value)
     }
 }
 
+void json_add_strings(struct buffer *buffer, const char *const *strings, size_t count)
+{
+    buffer_add(buffer, "[");
+    for (size_t i = 0; i < count; i++) {
+        buffer_add(buffer, i ? "," : "");
+        json_add_string(buffer, text_of(strings[i]));
+    }
+    buffer_add(buffer, "]");
+}
+
 void json_add_row(struct buffer *buffer, const struct rows *rows, size_t row)
 {
     buffer_add_byte(buffer, '{');

@@ -8,6 +8,8 @@
 void json_add_string(struct buffer *buffer, struct text text);
 /* A blob becomes a string of hex digits, and an infinity null. */
 void json_add_value(struct buffer *buffer, struct value value);
+/* An array of strings. */
+void json_add_strings(struct buffer *buffer, const char *const *strings, size_t count);
 /* One row as an object. */
 void json_add_row(struct buffer *buffer, const struct rows *rows, size_t row);
 

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/fatal.h"
+
 #include <malloc.h>
 #include <stdalign.h>
 #include <stdio.h>
@@ -12,13 +14,6 @@ struct arena_block {
     alignas(max_align_t) char bytes[];
 };
 
-static void (*exhaustion_handler)(void) = abort;
-
-void memory_on_exhaustion(void (*handler)(void))
-{
-    exhaustion_handler = handler;
-}
-
 void memory_keep_freed(void)
 {
     mallopt(M_MMAP_THRESHOLD, KEPT_BLOCK_SIZE);
@@ -28,10 +23,9 @@ void memory_keep_freed(void)
 
 void *memory_check(void *allocation)
 {
-    if (allocation)
-        return allocation;
-    exhaustion_handler();
-    abort();
+    if (!allocation)
+        fatal("out of memory");
+    return allocation;
 }
 
 void *allocate(size_t count, size_t size)

@@ -1,8 +1,7 @@
 /*
  * Allocation that does not return NULL, cleanup at the end of a scope, growing arrays, and arenas.
  *
- * Running out of memory is the one failure that is not returned to the caller: it goes to a
- * handler, which the program installs and which must not return.
+ * Running out of memory is not returned to the caller: see fatal.h.
  */
 #pragma once
 
@@ -23,8 +22,6 @@ static inline void free_pointer(void *address)
 {
     free(*(void **)address);
 }
-
-void memory_on_exhaustion(void (*handler)(void));
 
 /* Has the allocator keep large blocks for reuse, which saves faulting their pages in again. */
 void memory_keep_freed(void);

@@ -1,6 +1,7 @@
 #include "base/pipeline.h"
 
 #include "base/bounds.h"
+#include "base/fatal.h"
 #include "base/memory.h"
 #include "base/text.h"
 
@@ -84,6 +85,8 @@ static int64_t threads_wanted(void)
 static int64_t thread_count(const struct pipeline *pipeline)
 {
     if (!pipeline->take && pipeline->items.end - pipeline->items.first <= pipeline->batch_size)
+        return 1;
+    if (fatal_is_caught()) /* no other thread could escape to the catcher */
         return 1;
     struct rlimit cap = {RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &cap);

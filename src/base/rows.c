@@ -1,5 +1,7 @@
 #include "base/rows.h"
 
+#include "base/fatal.h"
+
 #include <math.h>
 
 double value_as_real(struct value value)
@@ -24,6 +26,14 @@ const char *value_as_string(struct value value)
 void rows_add_column(struct rows *rows, const char *name)
 {
     vector_push(&rows->columns, arena_string(&rows->arena, name));
+}
+
+void rows_add_columns(struct rows *rows, const char *names)
+{
+    for (struct text rest = text_of(names); rest.size;) {
+        struct text name = text_take_word(&rest);
+        vector_push(&rows->columns, arena_copy(&rows->arena, name.data, name.size));
+    }
 }
 
 void rows_free(struct rows *rows)
@@ -80,23 +90,31 @@ void rows_append(struct rows *rows, const struct rows *more)
         rows_add(rows, *cell);
 }
 
-static struct value *find_cell(const struct rows *rows, size_t row, const char *column)
+bool rows_has_column(const struct rows *rows, const char *column)
+{
+    FOR_EACH (name, &rows->columns)
+        if (!strcmp(*name, column))
+            return true;
+    return false;
+}
+
+size_t rows_column(const struct rows *rows, const char *column)
 {
     for (size_t i = 0; i < rows->columns.count; i++)
         if (!strcmp(rows->columns.items[i], column))
-            return row < rows_count(rows) ? &rows_row(rows, row)[i] : NULL;
-    return NULL;
+            return i;
+    fatal("internal error: a result has no column '%s'", column);
 }
 
 struct value rows_get(const struct rows *rows, size_t row, const char *column)
 {
-    const struct value *cell = find_cell(rows, row, column);
-    return cell ? *cell : value_null();
+    size_t position = rows_column(rows, column);
+    return row < rows_count(rows) ? rows_row(rows, row)[position] : value_null();
 }
 
 void rows_set(struct rows *rows, size_t row, const char *column, struct value value)
 {
-    struct value *cell = find_cell(rows, row, column);
-    if (cell)
-        *cell = rows_own(rows, value);
+    if (row >= rows_count(rows))
+        fatal("internal error: a result has no row %zu", row);
+    rows_row(rows, row)[rows_column(rows, column)] = rows_own(rows, value);
 }

@@ -52,6 +52,8 @@ struct rows {
 };
 
 void rows_add_column(struct rows *rows, const char *name);
+/* Several, with spaces between their names. */
+void rows_add_columns(struct rows *rows, const char *names);
 void rows_free(struct rows *rows);
 
 /* The value, with a copy of its text that lasts as long as the rows. */
@@ -78,6 +80,14 @@ static inline struct value *rows_row(const struct rows *rows, size_t row)
     return &rows->cells.items[row * rows->columns.count];
 }
 
+/* Hands the rows over, and leaves none. */
+static inline struct rows rows_take(struct rows *rows)
+{
+    struct rows taken = *rows;
+    *rows = (struct rows){0};
+    return taken;
+}
+
 /* No rows, but the same columns. */
 struct rows rows_like(const struct rows *rows);
 /* Adds a copy of as many cells as there are columns. */
@@ -89,7 +99,10 @@ void rows_drop_last_column(struct rows *rows);
 void rows_truncate(struct rows *rows, size_t count);
 void rows_keep_last(struct rows *rows, size_t count);
 
-/* The cell in the named column; a null if there is no such cell. */
+bool rows_has_column(const struct rows *rows, const char *column);
+/* Its position. To name a column that the rows lack, here or below, is a fatal mistake. */
+size_t rows_column(const struct rows *rows, const char *column);
+/* A null past the last row. */
 struct value rows_get(const struct rows *rows, size_t row, const char *column);
 void rows_set(struct rows *rows, size_t row, const char *column, struct value value);
 
@@ -107,3 +120,9 @@ static inline double rows_real(const struct rows *rows, size_t row, const char *
 {
     return value_as_real(rows_get(rows, row, column));
 }
+
+/* Receives a result in batches, the last of which may be empty. Returns false to stop. */
+struct row_sink {
+    bool (*receive)(void *context, struct rows *batch, bool is_last);
+    void *context;
+};

@@ -68,15 +68,15 @@ static void print_option(const struct option_spec *option)
     print_entry(&term, option->help);
 }
 
-void help_for_command(const struct command *command, const struct option_spec *options)
+void help_for_command(const struct command *command, const struct options *options)
 {
     printf("Usage: profdb %s [OPTION...]%s%s\n\n%s.\n", command->name, command->operands ? " " : "",
            command->operands ?: "", command->summary);
     if (command->details)
         printf("\n%s", command->details);
     puts("\nOptions:");
-    for (; options->name; options++)
-        print_option(options);
+    FOR_EACH (option, &options->list)
+        print_option(option);
     puts("\nExamples:");
     for (struct text rest = text_of(command->examples); rest.size;) {
         struct text line = text_take_until(&rest, "\n");

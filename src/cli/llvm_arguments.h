@@ -1,7 +1,7 @@
 /* LLVM's command-line syntax, rewritten as getopt's: @FILE, -print for --print, and -o=FILE. */
 #pragma once
 
-#include "cli/options.h"
+#include "base/options.h"
 
 struct llvm_arguments {
     VECTOR(char *) words;

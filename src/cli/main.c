@@ -1,4 +1,5 @@
 /* The table of commands, and the way from a command line to one of them. */
+#include "base/fatal.h"
 #include "base/output.h"
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -7,6 +8,8 @@
 #include <signal.h>
 #include <unistd.h>
 
+enum { DEFAULT_TIMEOUT_SECONDS = 3600 };
+
 const struct command *const commands[] = {
     &ingest_command, &runs_command,    &top_command,     &show_command, &tree_command,
     &diff_command,   &history_command, &changes_command, &sql_command,  &set_command,
@@ -14,9 +17,9 @@ const struct command *const commands[] = {
     &verify_command, &backup_command,  &dump_command,    NULL,
 };
 
-static void exit_for_lack_of_memory(void)
+static void end_at_once(const char *cause)
 {
-    fputs("profdb: out of memory\n", stderr);
+    fprintf(stderr, "profdb: %s\n", cause);
     _exit(EXIT_ERROR); /* SQLite's journal undoes any write that was under way */
 }
 
@@ -28,72 +31,15 @@ static const struct command *command_named(const char *name)
     return *command;
 }
 
-/* The command's own options, and then the shared ones that it takes. The caller frees them. */
-static struct option_spec *options_of(const struct command *command, struct session *session)
+static int run_command(struct cli *cli)
 {
-    const struct {
-        unsigned needs;
-        struct option_spec option;
-    } shared[] = {
-        {WITH_METRIC,
-         {"metric", "M", "the metric (default: the one that the runs rank by)",
-          .text = &session->metric}},
-        {WITH_FORMAT,
-         {"format", NULL, "how to print rows (default table)", .choice = &session->format,
-          .choices = format_names}},
-        {WITH_LIMIT,
-         {"limit", "N",
-          "at most N rows, or with 0 all (default all, but a screenful of a ranking for people)",
-          'n', .count = &session->limit}},
-        {WITH_SERIES,
-         {"series", "S", "the series (default $PROFDB_SERIES)", .text = &session->series}},
-        {0,
-         {"db", "FILE", "the warehouse (default $PROFDB, else ./profiles.db)",
-          .text = &session->path}},
-        {0, {"help", NULL, "print this help", 'h', .flag = &session->wants_help}},
-        {0, {0}},
-    };
-    VECTOR(struct option_spec) options = {0};
-    for (const struct option_spec *own = command->options; own && own->name; own++)
-        vector_push(&options, *own);
-    for (const struct option_spec *more = command->more_options; more && more->name; more++)
-        vector_push(&options, *more);
-    for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if (!shared[i].needs || command->shared & shared[i].needs)
-            vector_push(&options, shared[i].option);
-    return options.items;
-}
-
-static bool check_operands(const struct command *command, struct session *session)
-{
-    size_t count = session->operands.list.count;
-    if (count < command->fewest_operands)
-        return session_misuse(session, "%s needs %s", command->name, command->operands);
-    if (count > command->most_operands)
-        return session_misuse(
-            session, "unexpected argument '%s' (put a glob in quotes, and join runs with commas)",
-            session->operands.list.items[command->most_operands]);
-    return true;
-}
-
-static int run_command(const struct command *command, struct session *session, int count,
-                       char **arguments)
-{
-    AUTO_FREE struct option_spec *options = options_of(command, session);
-    bool succeeded = options_parse(options, count, arguments, &session->operands, &session->error);
-    if (!succeeded)
-        session->status = EXIT_USAGE;
-    else if (session->wants_help)
-        help_for_command(command, options);
-    else
-        succeeded = check_operands(command, session) && command->run(session);
-
-    if (succeeded && output_commit(&(struct output){.stream = stdout}, &session->error))
-        return session->status;
-    say_error(&session->error);
-    if (session->status != EXIT_USAGE)
+    if ((cli->command->run(cli) || cli->wants_help) &&
+        output_commit(&(struct output){.stream = stdout}, &cli->context.error))
+        return cli->status;
+    say_error(cli);
+    if (!cli->context.error.is_usage)
         return EXIT_ERROR;
-    say("see `profdb %s --help`", command->name);
+    say("see `profdb %s --help`", cli->command->name);
     return EXIT_USAGE;
 }
 
@@ -103,16 +49,26 @@ static const char *from_environment(const char *name)
     return value && *value ? value : NULL;
 }
 
+static struct context context_from_environment(void)
+{
+    struct context context = {from_environment("PROFDB") ?: "profiles.db",
+                              from_environment("PROFDB_SERIES"), .reads_files = true,
+                              .on_note = say_note, .on_progress = say_progress};
+    if (!text_to_count(text_of(getenv("PROFDB_TIMEOUT")), &context.patience))
+        context.patience = DEFAULT_TIMEOUT_SECONDS;
+    return context;
+}
+
 /* Takes the --db in front of the command, and returns the position of the next word. */
-static int take_leading_options(struct session *session, int count, char **arguments)
+static int take_leading_options(struct context *context, int count, char **arguments)
 {
     int at = 1;
     for (; at < count; at++) {
         struct text word = text_of(arguments[at]);
         if (text_skip(&word, "--db="))
-            session->path = word.data;
+            context->warehouse = word.data;
         else if (text_is(word, "--db") && at + 1 < count)
-            session->path = arguments[++at];
+            context->warehouse = arguments[++at];
         else
             break;
     }
@@ -121,10 +77,8 @@ static int take_leading_options(struct session *session, int count, char **argum
 
 static int dispatch(int count, char **arguments)
 {
-    AUTO(session) session = {.limit = NO_LIMIT_GIVEN};
-    session.path = from_environment("PROFDB") ?: "profiles.db";
-    session.series = from_environment("PROFDB_SERIES");
-    int at = take_leading_options(&session, count, arguments);
+    AUTO(cli) cli = {context_from_environment(), .limit = NOT_GIVEN};
+    int at = take_leading_options(&cli.context, count, arguments);
     if (at == count) {
         say("no command given; `profdb --help` lists them");
         return EXIT_USAGE;
@@ -139,20 +93,19 @@ static int dispatch(int count, char **arguments)
     }
 
     char *help_request[] = {arguments[at + wants_help], (char[]){"--help"}, NULL};
-    const struct command *command = command_named(help_request[0]);
-    if (!command) {
+    cli.command = command_named(help_request[0]);
+    if (!cli.command) {
         say("unknown command '%s'; `profdb --help` lists them", help_request[0]);
         return EXIT_USAGE;
     }
-    count = wants_help ? 2 : count - at;
-    arguments = wants_help ? help_request : arguments + at;
-    return command->main ? command->main(count, arguments)
-                         : run_command(command, &session, count, arguments);
+    cli.count = wants_help ? 2 : count - at;
+    cli.arguments = wants_help ? help_request : arguments + at;
+    return cli.command->main ? cli.command->main(cli.count, cli.arguments) : run_command(&cli);
 }
 
 int main(int count, char **arguments)
 {
-    memory_on_exhaustion(exit_for_lack_of_memory);
+    fatal_set_handler(end_at_once);
     memory_keep_freed();
     signal(SIGPIPE, SIG_DFL); /* a reader that has seen enough ends us quietly */
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */

@@ -2,11 +2,10 @@
 
 #include "base/utf8.h"
 
-#include <inttypes.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_WARNINGS = 50, BAR_WIDTH = 30 };
+enum { BAR_WIDTH = 30 };
 
 PRINTF_LIKE(2, 0) static void say_after(const char *lead, const char *format, va_list arguments)
 {
@@ -34,34 +33,31 @@ void say_plainly(const char *format, ...)
     va_end(arguments);
 }
 
-static void say_located(const char *lead, const char *path, int64_t line, const char *message)
+static void clear_progress(struct cli *cli)
 {
+    if (cli->progress.drawn > 0)
+        fputs("\r\033[K", stderr);
+    cli->progress.drawn = 0;
+}
+
+void say_error(struct cli *cli)
+{
+    const struct error *error = &cli->context.error;
     AUTO(buffer) where = {0};
-    if (path && *path)
-        buffer_printf(&where, "%s: ", strcmp(path, "-") ? path : "standard input");
-    if (line)
-        buffer_printf(&where, "line %" PRId64 ": ", line);
-    say_plainly("%s%s%s", lead, buffer_string(&where), message);
+    buffer_add_location(&where, error->path, error->line);
+    clear_progress(cli);
+    say("%s%s", buffer_string(&where), error->cause);
 }
 
-void say_error(const struct error *error)
+void say_note(struct context *context, const char *line)
 {
-    say_located("profdb: ", error->path, error->line, error->cause);
+    clear_progress((struct cli *)context);
+    (line[0] == ' ' ? say_plainly : say)("%s", line); /* an indented line is an item of a list */
 }
 
-void say_warnings(const struct profile *profile, const char *lead)
+void say_progress(struct context *context, size_t bytes, size_t total)
 {
-    for (size_t i = 0; i < profile->warnings.count && i < MOST_WARNINGS; i++) {
-        const struct warning *warning = &profile->warnings.items[i];
-        say_located(lead, warning->path, warning->line, warning->message);
-    }
-    if (profile->warnings.count > MOST_WARNINGS)
-        say_plainly("%sand %zu more", lead, profile->warnings.count - MOST_WARNINGS);
-}
-
-void progress_bar_update(void *context, size_t bytes)
-{
-    struct progress_bar *bar = context;
+    __auto_type bar = &((struct cli *)context)->progress;
     struct timespec clock;
     clock_gettime(CLOCK_MONOTONIC, &clock);
     double now = (double)clock.tv_sec + (double)clock.tv_nsec / 1e9;
@@ -71,19 +67,11 @@ void progress_bar_update(void *context, size_t bytes)
         return;
     bar->drawn = now;
 
-    size_t done = bar->done_before + bytes;
     fputs("\rreading ", stderr);
-    if (bar->total && done <= bar->total) {
-        int filled = (int)(done * BAR_WIDTH / bar->total);
+    if (total && bytes <= total) {
+        int filled = (int)(bytes * BAR_WIDTH / total);
         fprintf(stderr, "[%.*s%*s] %3zu%% ", filled, "##############################",
-                BAR_WIDTH - filled, "", done * 100 / bar->total);
+                BAR_WIDTH - filled, "", bytes * 100 / total);
     }
-    fprintf(stderr, "%.0f MB\033[K", (double)done / 1e6);
-}
-
-void progress_bar_clear(struct progress_bar *bar)
-{
-    if (bar->drawn > 0)
-        fputs("\r\033[K", stderr);
-    bar->drawn = 0;
+    fprintf(stderr, "%.0f MB\033[K", (double)bytes / 1e6);
 }

@@ -1,28 +1,15 @@
-/* What goes to standard error: notes, warnings, errors and progress. Users' text stays text. */
+/* What goes to standard error: notes, errors and progress. Users' text stays text. */
 #pragma once
 
-#include "profile/profile.h"
+#include "cli/command.h"
 
 /* One line, after the program's name. */
 PRINTF_LIKE(1, 2) void say(const char *format, ...);
 /* One line, as it is. */
 PRINTF_LIKE(1, 2) void say_plainly(const char *format, ...);
-void say_error(const struct error *error);
-/* Each after `lead`. */
-void say_warnings(const struct profile *profile, const char *lead);
+void say_error(struct cli *cli);
 
-/* "s", unless the count is 1. */
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
-/* A bar that appears on a terminal once the work has taken long enough to wonder about. */
-struct progress_bar {
-    size_t done_before, total; /* bytes; the total is 0 if unknown */
-    double started, drawn;     /* seconds; 0 for not yet */
-};
-
-/* Has the type of read_options.on_progress. */
-void progress_bar_update(void *bar, size_t bytes);
-void progress_bar_clear(struct progress_bar *bar);
+/* For the context of a struct cli. The bar appears on a terminal, once the work has taken long
+ * enough to wonder about. */
+void say_note(struct context *context, const char *line);
+void say_progress(struct context *context, size_t bytes, size_t total);

@@ -21,24 +21,13 @@ struct compare_options {
     size_t ignore_count;
 };
 
-#define COMPARE_DEFAULTS                                                                           \
-    {                                                                                              \
-        .threshold = 5, .min_impact = 0.1                                                          \
-    }
-
 struct comparison {
     struct rows summary;   /* one row */
     struct rows functions; /* regressions first, then suspects, each by impact */
     struct rows edited;    /* YAML: the functions whose hash differs */
 };
 
-/* One side of a comparison, and a few words for it. */
-struct compared_runs {
-    struct runs *runs;
-    const char *name;
-};
-
-bool compare_runs(struct store *store, struct compared_runs base, struct compared_runs new,
+bool compare_runs(struct store *store, struct runs *base, struct runs *new,
                   const struct compare_options *options, struct comparison *comparison,
                   struct error *error);
 void comparison_free(struct comparison *comparison);

@@ -76,7 +76,8 @@ static void publish_by_verdict(const struct rows *judged, struct comparison *com
             vector_push(&listed, row);
             notable += rows_integer(judged, row, "is_notable");
         }
-        rows_set(&comparison->summary, 0, verdict_names[rank], value_integer(notable));
+        if (strcmp(verdict_names[rank], "unchanged") != 0)
+            rows_set(&comparison->summary, 0, verdict_names[rank], value_integer(notable));
     }
     publish(judged, listed.items, listed.count, &comparison->functions);
     free(listed.items);
@@ -124,25 +125,24 @@ static void conclude(struct comparison *comparison, const struct compare_options
     rows_set(summary, 0, "headline", value_text(buffer_string(&headline)));
 }
 
-bool compare_runs(struct store *store, struct compared_runs base, struct compared_runs new,
+bool compare_runs(struct store *store, struct runs *base, struct runs *new,
                   const struct compare_options *options, struct comparison *comparison,
                   struct error *error)
 {
     AUTO(runs) all = {0};
     AUTO(scales) scales = {0};
     AUTO(rows) judged = {0};
-    if (!check_figures(store, base.runs, options, error) ||
-        !check_figures(store, new.runs, options, error) ||
-        !list_all_runs(store, base.runs, new.runs, options->metric, &all, error) ||
-        !scales_find(store, runs_ids(&all), runs_ids(base.runs), options, &scales, error))
+    if (!check_figures(store, base, options, error) || !check_figures(store, new, options, error) ||
+        !list_all_runs(store, base, new, options->metric, &all, error) ||
+        !scales_find(store, runs_ids(&all), runs_ids(base), options, &scales, error))
         return false;
     const struct parameter *parameters = PARAMETERS(
-        {"scales", value_text(scales.json.data)}, {"base", runs_ids(base.runs)},
-        {"new", runs_ids(new.runs)}, {"metric", value_text(options->metric)},
-        {"inclusive", value_integer(options->inclusive)},
+        {"scales", value_text(scales.json.data)}, {"base", runs_ids(base)}, {"new", runs_ids(new)},
+        {"metric", value_text(options->metric)}, {"inclusive", value_integer(options->inclusive)},
         {"threshold", value_real(options->threshold)},
         {"min_impact", value_real(options->min_impact)}, {"all", value_integer(options->all)},
-        {"base_name", value_text(base.name)}, {"new_name", value_text(new.name)});
+        {"base_name", value_text(runs_describe(base, &all.arena))},
+        {"new_name", value_text(runs_describe(new, &all.arena))});
     if (!store_query(store, query_diff, parameters, &judged, error) ||
         !store_query(store, sql_compare_summary, parameters, &comparison->summary, error) ||
         !store_query(store, sql_compare_edited, NULL, &comparison->edited, error))
@@ -153,7 +153,7 @@ bool compare_runs(struct store *store, struct compared_runs base, struct compare
         0,
         rows_count(&judged),
         {"base_value", "new_value"},
-        {side_of(base.runs, 1), side_of(new.runs, rows_real(&comparison->summary, 0, "scale"))},
+        {side_of(base, 1), side_of(new, rows_real(&comparison->summary, 0, "scale"))},
         rows_real(&comparison->summary, 0, "base_total")};
     if (!explain(store, findings, &scales, options, error))
         return false;

@@ -105,7 +105,9 @@ static bool look_up(struct explanation *self, size_t row, int64_t key, bool is_c
     AUTO(rows) function = {0};
     if (!store_query(
             self->store, sql_compare_function,
-            PARAMETERS({"key", value_integer(key)}, {"ignore", value_text(self->ignore.data)}),
+            PARAMETERS(
+                {"key", value_integer(key)},
+                {"ignore", value_text(self->ignore.size ? buffer_string(&self->ignore) : NULL)}),
             &function, self->error))
         return false;
     if (is_cause)
@@ -130,24 +132,13 @@ static bool explain_row(struct explanation *self, size_t row, struct blame rules
     return !self->ignore.size || look_up(self, row, key, false);
 }
 
-static void describe_ignored(const struct compare_options *options, struct buffer *json)
-{
-    for (size_t i = 0; i < options->ignore_count; i++) {
-        buffer_add(json, i ? "," : "[");
-        json_add_string(json, text_of(options->ignore[i]));
-    }
-    if (json->size) {
-        buffer_add(json, "]");
-        buffer_string(json);
-    }
-}
-
 bool explain(struct store *store, struct findings findings, const struct scales *scales,
              const struct compare_options *options, struct error *error)
 {
     AUTO(explanation) self = {store, findings, .error = error};
     bool any = false;
-    describe_ignored(options, &self.ignore);
+    if (options->ignore_count)
+        json_add_strings(&self.ignore, options->ignore, options->ignore_count);
     for (size_t row = findings.first; row < findings.end; row++)
         any |= needs_cause(&findings, row);
     if (any) { /* on most nights the graph is never read */

@@ -3,7 +3,7 @@
 #include "base/timestamp.h"
 #include "embedded.h"
 
-bool store_held_sources(struct store *store, const struct run *run, struct input_files *sources,
+bool ingest_held_inputs(struct store *store, const struct run *run, struct input_files *sources,
                         struct error *error)
 {
     AUTO(runs) found = {0};
@@ -60,14 +60,13 @@ static bool append(struct store *store, const struct admission *admission, const
             error,
             "cannot append to %s: `prune --detail-only` dropped its blocks, edges and frames",
             old->name);
-    if (build && old->build && strcmp(build, old->build) != 0 &&
-        same_string(old->format, FORMAT_FDATA))
+    if (build && old->build && strcmp(build, old->build) != 0 && old->places == PLACES_ARE_OFFSETS)
         return fail(error,
-                    "cannot append build %s to %s, which is of build %s: the offsets in fdata "
+                    "cannot append build %s to %s, which is of build %s: the offsets in %s "
                     "belong to one binary",
-                    build, old->name, old->build);
+                    build, old->name, old->build, old->format);
     AUTO(sum) sum = {.policy = admission->policy};
-    struct profile *stored = store_read_run(store, old->id, error);
+    struct profile *stored = store_read_run(store, old->id, ALL_PARTS, error);
     return stored && sum_add(&sum, stored, NULL, error) &&
            sum_add(&sum, profile_take(profile), NULL, error) &&
            (*profile = sum_finish(&sum, error));
@@ -99,8 +98,8 @@ static bool meet(struct store *store, struct admission *admission, const struct 
                  old->series, old->name));
 }
 
-bool store_admit(struct store *store, struct admission *admission, struct profile **profile,
-                 const struct input_files *sources, struct arena *arena, struct error *error)
+bool ingest_run(struct store *store, struct admission *admission, struct profile **profile,
+                const struct input_files *sources, struct arena *arena, struct error *error)
 {
     struct run *run = &admission->run;
     const char *now = arena_string(arena, timestamp_format(time(NULL)).text);
@@ -121,7 +120,7 @@ bool store_admit(struct store *store, struct admission *admission, struct profil
         run->build = run->build ?: arena_string(arena, old->build);
     }
     run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : now;
-    if (!store_write_run(store, run, *profile, error))
+    if (!store_write_run(store, run, *profile, ALL_PARTS, error))
         return false;
     run->format = arena_string(arena, run->format);
     run->metric = arena_string(arena, run->metric);

@@ -18,9 +18,9 @@ struct admission {
 };
 
 /* The inputs of the run with this one's series and name; none if there is no such run. */
-bool store_held_sources(struct store *store, const struct run *run, struct input_files *sources,
+bool ingest_held_inputs(struct store *store, const struct run *run, struct input_files *sources,
                         struct error *error);
 
 /* An append leaves the whole sum in `*profile`. The strings filled in are put in `arena`. */
-bool store_admit(struct store *store, struct admission *admission, struct profile **profile,
-                 const struct input_files *sources, struct arena *arena, struct error *error);
+bool ingest_run(struct store *store, struct admission *admission, struct profile **profile,
+                const struct input_files *sources, struct arena *arena, struct error *error);

@@ -15,6 +15,12 @@ enum place_kind {
     PLACES_ARE_BLOCKS,  /* numbered basic blocks: they add where a function's hash is the same */
 };
 
+/* By enum place_kind, and then NULL. */
+extern const char *const place_kind_names[];
+
+/* PLACES_IN_SOURCE for NULL. */
+enum place_kind place_kind_named(const char *name);
+
 struct format_traits {
     bool has_stacks; /* it can hold a call tree */
     bool has_calls;  /* it can count calls */

@@ -80,11 +80,6 @@ static bool check_blocks(const struct header *a, const struct header *b, struct 
     return true;
 }
 
-bool format_is_bolt(const char *format)
-{
-    return same_string(format, FORMAT_FDATA) || same_string(format, FORMAT_YAML);
-}
-
 bool header_check(const struct header *a, const struct header *b, struct error *error)
 {
     if (differ(a->format, b->format) && places_belong_to_binary(a->traits) &&

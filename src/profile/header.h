@@ -4,9 +4,6 @@
 #include "base/memory.h"
 #include "profile/format.h"
 
-#define FORMAT_FDATA "fdata"
-#define FORMAT_YAML "yaml"
-
 /* NULL is unknown. The strings are constants, or belong to the profile's arena. */
 struct header {
     const char *format;
@@ -24,7 +21,6 @@ struct header {
 
 struct profile;
 
-bool format_is_bolt(const char *format);
 bool header_has_flag(const struct header *header, const char *flag);
 /* The build id, unless it is one of BOLT's ways of saying that there is none. */
 const char *header_build_id(const struct header *header);

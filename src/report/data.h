@@ -5,16 +5,18 @@
  */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/table.h"
-#include "report/report.h"
+#include "query/gate.h"
 
 struct listed_function {
     int64_t key; /* functions.id */
 };
 
 struct report_data {
-    struct store *store;
-    const struct report_request *request;
+    struct query *query;
+    struct store *store; /* the query's */
+    struct compare_options rules;
     size_t room; /* how many functions to list; other limits follow from it */
     struct value runs, weights, metric;
     struct rows metrics;

@@ -38,12 +38,12 @@ static bool list_named(struct report_data *data, const struct rows *judged, size
 
 bool data_add_comparison(struct report_data *data)
 {
-    const struct report_request *request = data->request;
+    struct query *query = data->query;
     AUTO(comparison) comparison = {0};
     size_t limit = data->room / 5;
-    if (!request->base.runs)
+    if (!query->base.list.count)
         return true;
-    if (!compare_runs(data->store, request->base, request->runs, &request->options, &comparison,
+    if (!compare_runs(data->store, &query->base, &query->runs, &data->rules, &comparison,
                       data->error))
         return false;
     data_key(data, "summary");
@@ -148,7 +148,7 @@ static bool find_series(struct report_data *data, struct runs *series)
 {
     AUTO(rows) ids = {0};
     AUTO(runs) all = {0};
-    int64_t last = vector_last(&data->request->runs.runs->list)->id;
+    int64_t last = vector_last(&data->query->runs.list)->id;
     if (!store_query(data->store, sql_report_series,
                      PARAMETERS({"run", value_integer(last)}, {"metric", data->metric},
                                 {"limit", value_integer(MOST_NIGHTS)}),
@@ -183,7 +183,7 @@ bool data_add_trends(struct report_data *data)
     if (series.list.count < 2)
         return true;
     struct value nights = runs_ids(&series);
-    if (!compare_series(data->store, &series, &data->request->options, &changes, data->error) ||
+    if (!compare_series(data->store, &series, &data->rules, &changes, data->error) ||
         !store_query(data->store, query_runs, PARAMETERS({"runs", nights}), &rows, data->error))
         return false;
     data_key(data, "nights");
@@ -213,7 +213,7 @@ bool data_add_trends(struct report_data *data)
 bool data_add_flows(struct report_data *data)
 {
     AUTO(rows) rows = {0};
-    if (!format_is_bolt(data->request->runs.runs->list.items[0].format))
+    if (data->query->runs.list.items[0].places == PLACES_IN_SOURCE)
         return true;
     data_key(data, "flows");
     buffer_add(&data->json, "{");

@@ -56,7 +56,7 @@ static void add_file(struct report_data *data, const struct rows *heat, struct f
     struct buffer *json = &data->json;
     AUTO(source_file) file = {0};
     if (json->size < end_of_room)
-        source_file_load(&file, data->request->source_directory, heat, rows.first, rows.end);
+        source_file_load(&file, data->query->request->source, heat, rows.first, rows.end);
     if (json->size + file.content.size >= end_of_room) {
         file.note = "no room in the report";
         file.segments.count = 0;
@@ -75,7 +75,7 @@ static void add_file(struct report_data *data, const struct rows *heat, struct f
 bool data_add_sources(struct report_data *data)
 {
     AUTO(rows) heat = {0};
-    if (!data->request->source_directory)
+    if (!data->query->request->source)
         return true;
     if (!store_query(data->store, query_heat,
                      PARAMETERS({"runs", data->runs}, {"weights", data->weights}), &heat,
@@ -85,7 +85,7 @@ bool data_add_sources(struct report_data *data)
     for (size_t first = 0; first < rows_count(&heat); first = vector_last(&files)->end) {
         struct file_rows file = {first, heat_end_of_file(&heat, first), 0};
         for (size_t row = first; row < file.end; row++)
-            if (same_string(rows_string(&heat, row, "metric"), data->request->options.metric))
+            if (same_string(rows_string(&heat, row, "metric"), data->query->metric))
                 file.share += rows_real(&heat, row, "pct");
         vector_push(&files, file);
     }

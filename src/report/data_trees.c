@@ -75,12 +75,11 @@ static void add_names(struct report_data *data, const struct forest *forest)
 /* A frame is also tinted if what it calls has changed, which shows the path down to a change. */
 static bool add_inclusive_verdicts(struct report_data *data)
 {
-    const struct report_request *request = data->request;
-    struct compare_options options = request->options;
+    struct query *query = data->query;
+    struct compare_options options = data->rules;
     AUTO(comparison) comparison = {0};
     options.inclusive = true;
-    if (!compare_runs(data->store, request->base, request->runs, &options, &comparison,
-                      data->error))
+    if (!compare_runs(data->store, &query->base, &query->runs, &options, &comparison, data->error))
         return false;
     data_key(data, "judged_inclusive");
     data_rows(data, &comparison.functions, "function verdict delta_pct", data->room);
@@ -96,7 +95,7 @@ bool data_add_trees(struct report_data *data)
     if (!rows_count(&has_tree))
         return true;
     AUTO_PROFILE *profile =
-        store_read_sum(data->store, data->request->runs.runs, CONFLICT_HOTTEST, data->error);
+        store_read_sum(data->store, &data->query->runs, CONFLICT_HOTTEST, data->error);
     if (!profile)
         return false;
 
@@ -107,13 +106,13 @@ bool data_add_trees(struct report_data *data)
     FOR_EACH (metric, &profile->metrics) {
         const char *name = profile_string(profile, metric->key);
         if (!strcmp(name, "calls") ||
-            (added >= MOST_METRICS && strcmp(name, data->request->options.metric) != 0))
+            (added >= MOST_METRICS && strcmp(name, data->query->metric) != 0))
             continue;
         buffer_add(&data->json, added++ ? "," : "");
         add_tree(data, &forest, metric);
     }
     buffer_add(&data->json, "}");
     add_names(data, &forest);
-    return !data->request->base.runs || !strcmp(data->request->options.metric, "calls") ||
+    return !data->query->base.list.count || !strcmp(data->query->metric, "calls") ||
            add_inclusive_verdicts(data);
 }

@@ -39,7 +39,7 @@ function flowChart(id) {
   const rows = new Map(places.map((place, i) => [place.place, i]));
   const arcs = branches.filter(edge => rows.has(edge.from_place) && rows.has(edge.to_place));
   const name = place =>
-    data.runs[0].format === 'yaml' ? `block ${place}` : `0x${place.toString(16)}`;
+    data.places === 'blocks' ? `block ${place}` : `0x${place.toString(16)}`;
   const busiest = Math.max(1, ...places.map(place => place.count));
 
   const box = (place, i) => [

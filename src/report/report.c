@@ -1,6 +1,10 @@
 /* Putting the page together, within its budget. */
+#include "report/report.h"
+
 #include "base/json.h"
+#include "base/output.h"
 #include "embedded.h"
+#include "query/source_text.h"
 #include "report/data.h"
 
 #include <math.h>
@@ -66,9 +70,11 @@ static bool add_overview(struct report_data *data)
         !store_query(data->store, query_metrics, parameters, &data->metrics, data->error))
         return false;
     data_key(data, "title");
-    json_add_string(&data->json, text_of(data->request->runs.name));
+    json_add_string(&data->json, text_of(query_describe(data->query)));
     data_key(data, "metric");
     json_add_value(&data->json, data->metric);
+    data_key(data, "places");
+    json_add_string(&data->json, text_of(place_kind_names[data->query->runs.list.items[0].places]));
     data_key(data, "runs");
     data_rows(data, &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
     data_key(data, "metrics");
@@ -93,14 +99,14 @@ static void fill_page(struct buffer *page, const char *json)
     buffer_add_text(page, template);
 }
 
-bool report_write(struct store *store, const struct report_request *request, struct buffer *page,
-                  struct error *error)
+static bool make_page(struct query *query, struct buffer *page)
 {
     for (size_t room = MOST_FUNCTIONS;; room /= 2) {
-        AUTO(report_data) data = {store, request, room, .error = error};
-        data.runs = runs_ids(request->runs.runs);
-        data.weights = runs_weights(request->runs.runs);
-        data.metric = value_text(request->options.metric);
+        AUTO(report_data) data = {query, query->store, gate_rules(query), room};
+        data.runs = runs_ids(&query->runs);
+        data.weights = runs_weights(&query->runs);
+        data.metric = value_text(query->metric);
+        data.error = query->error;
         if (!add_overview(&data) || !data_add_comparison(&data) || !data_add_functions(&data) ||
             !data_add_trends(&data) || !data_add_flows(&data) || !data_add_trees(&data) ||
             !data_add_sources(&data))
@@ -110,4 +116,23 @@ bool report_write(struct store *store, const struct report_request *request, str
         if (page->size <= MOST_BYTES || room < FEWEST_FUNCTIONS)
             return true;
     }
+}
+
+bool report_write(struct context *context, const struct request *request, const char *path)
+{
+    struct error *error = &context->error;
+    AUTO(query) query = query_new(context, request);
+    AUTO(buffer) page = {0};
+    AUTO(output) output = {0};
+    if (!context_check_output(context, path) ||
+        (request->source && !source_check_directory(request->source, error)) ||
+        !query_prepare(&query, (struct needs){"latest", ALL_PARTS}) || !make_page(&query, &page) ||
+        !store_finish(query.store, error) || !output_open(&output, path, error))
+        return false;
+    buffer_flush(&page, output.stream);
+    if (!output_commit(&output, error))
+        return false;
+    if (output.path)
+        note(context, "wrote %s", path);
+    return true;
 }

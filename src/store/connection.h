@@ -1,15 +1,24 @@
-/* The inside of a store, for the other files of this folder. */
+/*
+ * The inside of a store, for the files that call SQLite: those of this folder and of sqlext/.
+ *
+ * The program is linked with SQLite, and defines SQLITE_CORE. libprofdb.so calls the SQLite of the
+ * program that loaded it, because two copies of SQLite in one process break each other's locks.
+ */
 #pragma once
 
 #include "store/store.h"
 
-#include <sqlite3.h>
+#include <sqlite3ext.h>
+
+SQLITE_EXTENSION_INIT3
 
 struct store {
     sqlite3 *db;
-    char *path;
-    struct store_options options;
+    const char *path;
+    struct context *context;
+    enum store_access access;
     bool said_waiting;
+    int migrated_from; /* the version that the open transaction has left behind, or 0 */
 };
 
 /* Reports the connection's last failure, in a user's terms. Returns false. */

@@ -6,18 +6,15 @@
 
 enum { APPLICATION_ID = 0x50524F46 }; /* "PROF" */
 
-const struct schema current_schema = {schema_migrations, schema_views};
-
-int schema_version(const struct schema *schema)
+int schema_version(void)
 {
     int version = 0;
-    while (schema->migrations[version])
+    while (schema_migrations[version])
         version++;
     return version;
 }
 
-bool migrate_find_version(struct store *store, const struct schema *schema, int *version,
-                          struct error *error)
+bool migrate_find_version(struct store *store, int *version, struct error *error)
 {
     AUTO(rows) identity = {0};
     if (!store_query(store, sql_open_identify, NULL, &identity, error))
@@ -28,25 +25,35 @@ bool migrate_find_version(struct store *store, const struct schema *schema, int 
         return true;
     if (application != APPLICATION_ID || *version < 1)
         fail(error, "not a profdb warehouse: it is some other program's SQLite database");
-    else if (*version > schema_version(schema))
+    else if (*version > schema_version())
         fail(error,
              "written by a newer profdb: its format is version %d, and this one reads up to %d",
-             *version, schema_version(schema));
+             *version, schema_version());
     else
         return true;
     return fail_in(error, store->path);
 }
 
-bool migrate(struct store *store, const struct schema *schema, int version, struct error *error)
+bool migrate(struct store *store, int version, struct error *error)
 {
-    if (!schema->migrations[version])
+    if (version == schema_version())
         return true;
-    while (schema->migrations[version])
-        if (!store_query(store, schema->migrations[version++], NULL, NULL, error))
+    store->migrated_from = version;
+    if (!store_query(store, schema_version_1_facts, NULL, NULL, error))
+        return false;
+    while (schema_migrations[version])
+        if (!store_query(store, schema_migrations[version++], NULL, NULL, error))
             return false;
     AUTO(buffer) stamp = {0}; /* a pragma takes no parameters */
     buffer_printf(&stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
                   version);
-    return store_query(store, schema->views, NULL, NULL, error) &&
+    return store_query(store, schema_views, NULL, NULL, error) &&
            store_query(store, buffer_string(&stamp), NULL, NULL, error);
+}
+
+bool migrate_in_appearance(struct store *store, int version, struct error *error)
+{
+    return version == schema_version() ||
+           (store_query(store, schema_version_1_facts, NULL, NULL, error) &&
+            store_query(store, schema_version_1_stand_ins, NULL, NULL, error));
 }

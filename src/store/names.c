@@ -9,15 +9,15 @@
 bool name_check(const char *what, const char *name, struct error *error)
 {
     if (!strcmp(what, "series") && strlen(name) > LIMIT_SERIES_BYTES)
-        return fail(error, "the name of a series is longer than the limit of %d bytes",
-                    LIMIT_SERIES_BYTES);
+        return fail_usage(error, "the name of a series is longer than the limit of %d bytes",
+                          LIMIT_SERIES_BYTES);
     if (name[0] && strcmp(name, "latest") != 0 && !strpbrk(name, RESERVED_CHARACTERS) &&
         !strstr(name, "..") && utf8_is_valid(text_of(name)))
         return true;
-    return fail(error,
-                "'%s' cannot name a %s: a name is UTF-8, is not empty or 'latest', and holds "
-                "none of / , & = ~ * ? [ @ or ..",
-                name, what);
+    return fail_usage(error,
+                      "'%s' cannot name a %s: a name is UTF-8, is not empty or 'latest', and holds "
+                      "none of / , & = ~ * ? [ @ or ..",
+                      name, what);
 }
 
 void name_repair(char *name)

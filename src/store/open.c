@@ -9,23 +9,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PAUSE_MS = 20, PAUSES_A_SECOND = 1000 / PAUSE_MS, DEFAULT_TIMEOUT_SECONDS = 3600 };
+enum { PAUSE_MS = 20, PAUSES_A_SECOND = 1000 / PAUSE_MS };
 
-static int64_t timeout_seconds(void)
+static int wait_for_lock(void *argument, int pauses)
 {
-    int64_t seconds;
-    return text_to_count(text_of(getenv("PROFDB_TIMEOUT")), &seconds) ? seconds
-                                                                      : DEFAULT_TIMEOUT_SECONDS;
-}
-
-static int wait_for_lock(void *context, int pauses)
-{
-    struct store *store = context;
-    if (pauses == PAUSES_A_SECOND / 2 && store->options.on_wait && !store->said_waiting) {
+    struct store *store = argument;
+    if (pauses == PAUSES_A_SECOND / 2 && !store->said_waiting) {
         store->said_waiting = true;
-        store->options.on_wait(store->path);
+        note(store->context, "waiting for another process to finish with %s", store->path);
     }
-    return pauses / PAUSES_A_SECOND < timeout_seconds() && sqlite3_sleep(PAUSE_MS) >= 0;
+    return pauses / PAUSES_A_SECOND < store->context->patience && sqlite3_sleep(PAUSE_MS) >= 0;
 }
 
 bool store_fail(struct store *store, struct error *error)
@@ -33,7 +26,7 @@ bool store_fail(struct store *store, struct error *error)
     int code = sqlite3_extended_errcode(store->db), cause = sqlite3_system_errno(store->db);
     fail(error, "%s", sqlite3_errmsg(store->db));
     /* In WAL mode, a read-only mount shows as a log that cannot be opened. */
-    if (code == SQLITE_CANTOPEN && store->options.access != STORE_READ &&
+    if (code == SQLITE_CANTOPEN && store->access != STORE_READ &&
         sqlite3_db_readonly(store->db, "main") == 1)
         code = SQLITE_READONLY;
     switch (code & 0xFF) {
@@ -46,7 +39,7 @@ bool store_fail(struct store *store, struct error *error)
     case SQLITE_READONLY:
         if (code == SQLITE_READONLY_ROLLBACK)
             fail(error, "a write was interrupted, and undoing it needs write access");
-        else if (store->options.access == STORE_READ)
+        else if (store->access == STORE_READ)
             return fail(error, "the statement would write: add --write to allow that");
         else
             fail(error, "cannot write: the warehouse or its folder is read-only");
@@ -107,37 +100,19 @@ static bool connect(struct store *store, const char *path, int flags, struct err
     return run(store, sql_open_configure, error);
 }
 
-static bool open_to_write(struct store *store, const char *path, const struct schema *schema,
-                          struct error *error)
+static bool open_to_write(struct store *store, const char *path, struct error *error)
 {
-    bool may_create = store->options.access == STORE_CREATE;
+    bool may_create = store->access == STORE_CREATE;
     int version;
     if (!connect(store, path, SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0),
                  error) ||
-        !migrate_find_version(store, schema, &version, error))
+        !migrate_find_version(store, &version, error))
         return false;
     if (!version && !run(store, sql_open_configure_new, error))
         return false;
     /* Another process may have got there first, so look again under the lock. */
-    return run(store, "BEGIN IMMEDIATE", error) &&
-           migrate_find_version(store, schema, &version, error) &&
-           migrate(store, schema, version, error);
-}
-
-/* An older warehouse is read through a private copy, so that reading never needs write access. */
-static bool migrate_a_copy(struct store *store, const struct schema *schema, int version,
-                           struct error *error)
-{
-    sqlite3 *original = store->db;
-    store->db = NULL;
-    bool copied = connect(store, NULL, SQLITE_OPEN_READWRITE, error);
-    if (copied) {
-        sqlite3_backup *backup = sqlite3_backup_init(store->db, "main", original, "main");
-        sqlite3_backup_step(backup, -1);
-        copied = (backup && sqlite3_backup_finish(backup) == SQLITE_OK) || store_fail(store, error);
-    }
-    disconnect(original);
-    return copied && run(store, "BEGIN", error) && migrate(store, schema, version, error);
+    return run(store, "BEGIN IMMEDIATE", error) && migrate_find_version(store, &version, error) &&
+           migrate(store, version, error);
 }
 
 static bool connect_without_locks(struct store *store, struct error *error)
@@ -166,12 +141,15 @@ static bool connect_to_read(struct store *store, struct error *error)
            connect_without_locks(store, error);
 }
 
-static bool open_to_read(struct store *store, const struct schema *schema, struct error *error)
+static bool open_to_read(struct store *store, struct error *error)
 {
     int version;
-    return connect_to_read(store, error) && run(store, sql_open_begin_reading, error) &&
-           migrate_find_version(store, schema, &version, error) &&
-           (version == schema_version(schema) || migrate_a_copy(store, schema, version, error));
+    if (!connect_to_read(store, error) || !run(store, sql_open_begin_reading, error) ||
+        !migrate_find_version(store, &version, error))
+        return false;
+    /* A database with nothing in it reads as a warehouse with no runs. */
+    return version ? migrate_in_appearance(store, version, error)
+                   : open_to_write(store, NULL, error);
 }
 
 static bool check_exists(const char *path, struct error *error)
@@ -185,32 +163,45 @@ static bool check_exists(const char *path, struct error *error)
     return fail_in(error, path);
 }
 
-struct store *store_open_with(const char *path, struct store_options options,
-                              const struct schema *schema, struct error *error)
+static struct store *open_at(struct context *context, const char *path, enum store_access access)
 {
-    if (path && options.access != STORE_CREATE && !check_exists(path, error))
-        return NULL;
-    /* Statistics of memory put a lock around each allocation. This does nothing after the first
-     * time. */
+#ifdef SQLITE_CORE /* a host's SQLite is not ours to configure */
+    /* Statistics of memory put a lock around each allocation. Only the first call counts. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+#endif
     struct store *store = allocate(1, sizeof *store);
-    store->path = memory_check(strdup(path ?: "temporary warehouse"));
-    store->options = options;
-    if (path && options.access == STORE_READ ? open_to_read(store, schema, error)
-                                             : open_to_write(store, path, schema, error))
+    *store = (struct store){NULL, path ?: "temporary warehouse", context, access};
+    if (access == STORE_READ ? open_to_read(store, &context->error)
+                             : open_to_write(store, path, &context->error))
         return store;
     store_close(store);
     return NULL;
 }
 
-struct store *store_open(const char *path, struct store_options options, struct error *error)
+struct store *store_open(struct context *context, enum store_access access)
 {
-    return store_open_with(path, options, &current_schema, error);
+    if (access != STORE_CREATE && !check_exists(context->warehouse, &context->error))
+        return NULL;
+    return open_at(context, context->warehouse, access);
+}
+
+struct store *store_open_temporary(struct context *context)
+{
+    return open_at(context, NULL, STORE_CREATE);
 }
 
 bool store_finish(struct store *store, struct error *error)
 {
-    return sqlite3_get_autocommit(store->db) || run(store, "COMMIT", error);
+    if (sqlite3_get_autocommit(store->db))
+        return true;
+    if (!run(store, "COMMIT", error))
+        return false;
+    if (store->migrated_from)
+        note(store->context,
+             "migrated %s from format version %d to %d, which an older profdb cannot open",
+             store->path, store->migrated_from, schema_version());
+    store->migrated_from = 0;
+    return true;
 }
 
 bool store_refresh(struct store *store, struct error *error)
@@ -227,9 +218,10 @@ void store_close(struct store *store)
 {
     if (!store)
         return;
+    int cause = errno; /* of a failure to print, perhaps, which is yet to be reported */
     disconnect(store->db);
-    free(store->path);
     free(store);
+    errno = cause;
 }
 
 bool store_backup(struct store *store, const char *path, struct error *error)

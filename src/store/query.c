@@ -118,15 +118,20 @@ static bool fail_to_prepare(struct store *store, const char *script, const char 
     return false;
 }
 
+struct manner {
+    size_t batch_rows;
+    bool strict;
+};
+
 static bool run_script(struct store *store, const char *sql, const struct parameter *parameters,
-                       struct row_sink sink, size_t batch_rows, struct error *error)
+                       struct row_sink sink, struct manner manner, struct error *error)
 {
     for (const char *start = sql, *rest; *start; start = rest) {
         AUTO_STATEMENT *statement = NULL;
         if (sqlite3_prepare_v2(store->db, start, -1, &statement, &rest) != SQLITE_OK)
             return fail_to_prepare(store, sql, start, error);
-        if (statement && !(bind_all(statement, parameters, sink.strict, error) &&
-                           run_statement(store, statement, sink, batch_rows, error)))
+        if (statement && !(bind_all(statement, parameters, manner.strict, error) &&
+                           run_statement(store, statement, sink, manner.batch_rows, error)))
             return false;
     }
     return true;
@@ -137,8 +142,7 @@ static bool keep_result(void *context, struct rows *batch, bool is_last)
     struct rows *rows = context;
     if (rows && is_last) {
         rows_free(rows);
-        *rows = *batch;
-        *batch = (struct rows){0};
+        *rows = rows_take(batch);
     }
     return true;
 }
@@ -146,12 +150,18 @@ static bool keep_result(void *context, struct rows *batch, bool is_last)
 bool store_query(struct store *store, const char *sql, const struct parameter *parameters,
                  struct rows *rows, struct error *error)
 {
-    return run_script(store, sql, parameters, (struct row_sink){keep_result, rows, false}, SIZE_MAX,
-                      error);
+    return run_script(store, sql, parameters, (struct row_sink){keep_result, rows},
+                      (struct manner){SIZE_MAX}, error);
 }
 
 bool store_stream(struct store *store, const char *sql, const struct parameter *parameters,
                   struct row_sink sink, struct error *error)
 {
-    return run_script(store, sql, parameters, sink, BATCH_ROWS, error);
+    return run_script(store, sql, parameters, sink, (struct manner){BATCH_ROWS}, error);
+}
+
+bool store_stream_strictly(struct store *store, const char *sql, const struct parameter *parameters,
+                           struct row_sink sink, struct error *error)
+{
+    return run_script(store, sql, parameters, sink, (struct manner){BATCH_ROWS, true}, error);
 }

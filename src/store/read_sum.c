@@ -48,7 +48,7 @@ static bool take_run(void *context, void *job)
     if (summing->taken == summing->runs->list.count)
         return false;
     read->run = &summing->runs->list.items[summing->taken++];
-    read->profile = store_read_run(summing->store, read->run->id, &read->error);
+    read->profile = store_read_run(summing->store, read->run->id, ALL_PARTS, &read->error);
     return true;
 }
 

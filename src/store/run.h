@@ -15,9 +15,14 @@ struct run {
     int64_t id; /* 0 until it is stored */
     const char *series, *name, *build, *taken_at;
     const char *format, *metric;
+    enum place_kind places;
     bool has_detail;
+    bool is_file; /* it was given as one, and is stored only for now */
     double weight;
 };
+
+/* Fails unless the run has kept its blocks, edges and frames. */
+bool run_require_detail(const struct run *run, struct error *error);
 
 /* Oldest first. The list owns the strings. */
 struct runs {
@@ -31,27 +36,44 @@ void runs_free(struct runs *runs);
 /* For the :runs and :weights of a query, and valid as long as the list. */
 struct value runs_ids(struct runs *runs);
 struct value runs_weights(struct runs *runs);
+/* A few words for them, such as "nightly/2026-11-01" or "3 runs, a to c". */
+const char *runs_describe(const struct runs *runs, struct arena *arena);
+/* NULL if the list lacks it. */
+const struct run *runs_find(const struct runs *runs, int64_t id);
 /* Halves each weight for every `days` by which its run is older than the newest. */
 void runs_decay(struct runs *runs, double days);
 
 /* All runs, or with a name, the one that has it in that series. */
 bool store_list_runs(struct store *store, const char *series, const char *name, struct runs *runs,
                      struct error *error);
+/* Up to `before` runs that come just before this one in its series and have its format, and up to
+ * `after` that follow it. */
+bool store_list_neighbours(struct store *store, int64_t run, size_t before, size_t after,
+                           struct runs *runs, struct error *error);
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,
                         struct error *error);
+
+/* What to read or write of a run, besides its header and the costs of its functions. */
+enum run_parts {
+    PART_CALLS = 1,  /* edges between functions, and their costs */
+    PART_PLACES = 2, /* blocks, all other edges, and probes */
+    PART_STACKS = 4, /* frames and labels */
+    ALL_PARTS = PART_CALLS | PART_PLACES | PART_STACKS,
+};
 
 /*
  * Stores the profile under the run's series, name, build and time, and sets its id. If it has one
  * already, the profile takes the place of that run's. Its warnings are added to the run's.
  */
 bool store_write_run(struct store *store, struct run *run, const struct profile *profile,
-                     struct error *error);
+                     unsigned parts, struct error *error);
 /* Adds to the run's inputs and tags. A tag is "KEY=VALUE". */
 bool store_write_provenance(struct store *store, int64_t run, const struct input_files *sources,
                             const char *const *tags, size_t tag_count, struct error *error);
 
 /* The caller deletes the profile. It is for sum_add, and may have loose edges. */
-struct profile *store_read_run(struct store *store, int64_t run, struct error *error);
+struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
+                               struct error *error);
 /* The weighted sum, rounded once. */
 struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
                                struct error *error);

@@ -6,6 +6,14 @@
 
 #include <math.h>
 
+bool run_require_detail(const struct run *run, struct error *error)
+{
+    return run->has_detail || fail(error,
+                                   "%s has only function costs left: `prune --detail-only` dropped "
+                                   "its blocks, edges and frames",
+                                   run->name);
+}
+
 void runs_add(struct runs *runs, struct run run)
 {
     const char **strings[] = {&run.series,   &run.name,   &run.build,
@@ -51,6 +59,24 @@ struct value runs_weights(struct runs *runs)
     return value_null(); /* so that sums stay integers, and exact */
 }
 
+const char *runs_describe(const struct runs *runs, struct arena *arena)
+{
+    const struct run *first = runs->list.items, *last = vector_last(&runs->list);
+    if (first != last)
+        return arena_printf(arena, "%zu runs, %s to %s", runs->list.count, first->name, last->name);
+    if (first->is_file || !strcmp(first->series, "default"))
+        return arena_string(arena, first->name);
+    return arena_printf(arena, "%s/%s", first->series, first->name);
+}
+
+const struct run *runs_find(const struct runs *runs, int64_t id)
+{
+    FOR_EACH (run, &runs->list)
+        if (run->id == id)
+            return run;
+    return NULL;
+}
+
 void runs_decay(struct runs *runs, double days)
 {
     time_t newest = 0, taken = 0;
@@ -60,13 +86,11 @@ void runs_decay(struct runs *runs, double days)
             run->weight *= exp2(difftime(taken, newest) / SECONDS_A_DAY / days);
 }
 
-bool store_list_runs(struct store *store, const char *series, const char *name, struct runs *runs,
-                     struct error *error)
+static bool list(struct store *store, const char *sql, const struct parameter *parameters,
+                 struct runs *runs, struct error *error)
 {
     AUTO(rows) rows = {0};
-    if (!store_query(store, sql_catalog_runs,
-                     PARAMETERS({"series", value_text(series)}, {"name", value_text(name)}), &rows,
-                     error))
+    if (!store_query(store, sql, parameters, &rows, error))
         return false;
     for (size_t i = 0; i < rows_count(&rows); i++)
         runs_add(runs, (struct run){.id = rows_integer(&rows, i, "id"),
@@ -76,9 +100,27 @@ bool store_list_runs(struct store *store, const char *series, const char *name, 
                                     .taken_at = rows_string(&rows, i, "taken_at"),
                                     .format = rows_string(&rows, i, "format"),
                                     .metric = rows_string(&rows, i, "metric"),
+                                    .places = place_kind_named(rows_string(&rows, i, "places")),
                                     .has_detail = rows_integer(&rows, i, "detailed"),
                                     .weight = 1});
     return true;
+}
+
+bool store_list_runs(struct store *store, const char *series, const char *name, struct runs *runs,
+                     struct error *error)
+{
+    return list(store, sql_catalog_runs,
+                PARAMETERS({"series", value_text(series)}, {"name", value_text(name)}), runs,
+                error);
+}
+
+bool store_list_neighbours(struct store *store, int64_t run, size_t before, size_t after,
+                           struct runs *runs, struct error *error)
+{
+    return list(store, sql_catalog_neighbours,
+                PARAMETERS({"run", value_integer(run)}, {"before", value_integer((int64_t)before)},
+                           {"after", value_integer((int64_t)after)}),
+                runs, error);
 }
 
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,

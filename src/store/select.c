@@ -270,3 +270,27 @@ enum select_outcome store_select(struct store *store, struct text clause,
     explain_no_match(&search, clause, options.series);
     return SELECT_NOTHING;
 }
+
+bool select_check_parts(const char *text, struct error *error)
+{
+    for (const char *part = text;; part++) {
+        size_t size = strcspn(part, ",&");
+        if (!size)
+            return fail(error, "'%s' names no runs: it is empty, or a , or & has nothing beside it",
+                        text);
+        part += size;
+        if (!*part)
+            return true;
+    }
+}
+
+bool store_select_all(struct store *store, const char *text, struct select_options options,
+                      struct runs *runs, struct error *error)
+{
+    if (!select_check_parts(text, error))
+        return false;
+    for (struct text rest = text_of(text); rest.size;)
+        if (store_select(store, text_take_until(&rest, ","), options, runs, error) != SELECT_FOUND)
+            return false;
+    return true;
+}

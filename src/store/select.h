@@ -23,3 +23,9 @@ enum select_outcome { SELECT_FAILED, SELECT_NOTHING, SELECT_FOUND };
 enum select_outcome store_select(struct store *store, struct text clause,
                                  struct select_options options, struct runs *runs,
                                  struct error *error);
+
+/* An unset shell variable in "$OLD&$BRANCH" must not widen what is selected, or deleted. */
+bool select_check_parts(const char *text, struct error *error);
+/* Adds the runs of every clause. Each must match some. */
+bool store_select_all(struct store *store, const char *text, struct select_options options,
+                      struct runs *runs, struct error *error);

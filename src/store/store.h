@@ -1,11 +1,12 @@
 /*
- * A warehouse, open inside one transaction. Nothing outside this folder calls SQLite.
+ * A warehouse, open inside one transaction.
  *
  * A reader sees one state of the warehouse from opening until store_finish. A writer holds the lock
  * for as long, and leaves no trace unless it gets that far.
  */
 #pragma once
 
+#include "base/context.h"
 #include "base/rows.h"
 
 struct store;
@@ -16,19 +17,23 @@ enum store_access {
     STORE_CREATE, /* it is made if it does not */
 };
 
-struct store_options {
-    enum store_access access;
-    void (*on_wait)(const char *path); /* optional: called once if another process is in the way */
-};
-
-/* A NULL path gives a new, empty warehouse that vanishes when it is closed. */
-struct store *store_open(const char *path, struct store_options options, struct error *error);
+/* Opens the context's warehouse, or returns NULL with the context's error. */
+struct store *store_open(struct context *context, enum store_access access);
+/* A new, empty warehouse that vanishes when it is closed. */
+struct store *store_open_temporary(struct context *context);
 /* Commits. Each later statement is a transaction of its own. */
 bool store_finish(struct store *store, struct error *error);
 /* Commits, which lets a waiting writer in, and starts to read again. */
 bool store_refresh(struct store *store, struct error *error);
 /* Rolls back what was not finished. */
 void store_close(struct store *store);
+
+#define AUTO_STORE __attribute__((cleanup(store_release))) struct store
+
+static inline void store_release(struct store **store)
+{
+    store_close(*store);
+}
 
 /* Tunes a reader for a few rows from each of many runs. */
 bool store_expect_scattered_reads(struct store *store, struct error *error);
@@ -46,16 +51,12 @@ struct parameter {
 bool store_query(struct store *store, const char *sql, const struct parameter *parameters,
                  struct rows *rows, struct error *error);
 
-/* Receives a result in batches, the last of which may be empty. Returns false to stop. */
-struct row_sink {
-    bool (*receive)(void *context, struct rows *batch, bool is_last);
-    void *context;
-    bool strict; /* refuse a statement with a parameter that was not given */
-};
-
 /* Runs every statement in `sql`, and passes each result on as it comes. */
 bool store_stream(struct store *store, const char *sql, const struct parameter *parameters,
                   struct row_sink sink, struct error *error);
+/* The same, but it refuses a statement with a parameter that was not given. */
+bool store_stream_strictly(struct store *store, const char *sql, const struct parameter *parameters,
+                           struct row_sink sink, struct error *error);
 
 /* Writes a consistent, compact copy into `path`, an empty file. Ends the transaction. */
 bool store_backup(struct store *store, const char *path, struct error *error);

@@ -12,6 +12,7 @@ enum { CHECKSUM_MODULUS = 1000000007 };
 struct writer {
     struct store *store;
     const struct profile *profile;
+    unsigned parts;
     struct value run;
     struct identities ids;
     uint32_t *ranks; /* of functions, by id */
@@ -181,25 +182,50 @@ static bool write_costs(const struct writer *writer, enum cost_owner table, cons
                         writer->error);
 }
 
-static bool write_records(const struct writer *writer)
+static bool insert(const struct writer *writer, const char *sql, size_t count,
+                   const uint32_t *order,
+                   void (*describe)(const void *context, uint32_t item, struct rows *row))
+{
+    return store_insert(writer->store, (struct bulk){sql, count, order, describe, writer},
+                        writer->error);
+}
+
+static bool write_edges(const struct writer *writer)
 {
     const struct profile *profile = writer->profile;
-    AUTO_FREE uint32_t *blocks = order_blocks(profile, writer->ranks);
-    AUTO_FREE uint32_t *edges = order_edges_by_kind(profile, writer->ranks);
-    const struct bulk tables[] = {
-        {sql_write_shapes, profile->shapes.count, NULL, describe_shape, writer},
-        {sql_write_blocks, profile->blocks.count, blocks, describe_block, writer},
-        {sql_write_edges, profile->edges.count, edges, describe_edge, writer},
-        {sql_write_frames, profile->frames.count - 1, NULL, describe_frame, writer},
-        {sql_write_probes, profile->probes.count, NULL, describe_probe, writer},
-    };
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        if (!store_insert(writer->store, tables[i], writer->error))
-            return false;
-    return write_costs(writer, OF_FUNCTION, sql_write_costs) &&
+    if (!(writer->parts & (PART_CALLS | PART_PLACES)))
+        return true;
+    AUTO_FREE uint32_t *order = order_edges_by_kind(profile, writer->ranks);
+    size_t count = writer->parts & PART_PLACES ? profile->edges.count : 0;
+    for (size_t i = count; i < profile->edges.count; i++)
+        if (profile->edges.items[order[i]].key.kind == EDGE_CALL)
+            order[count++] = order[i];
+    return insert(writer, sql_write_edges, count, order, describe_edge) &&
+           write_costs(writer, OF_EDGE, sql_write_edge_costs);
+}
+
+static bool write_places(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    AUTO_FREE uint32_t *order = order_blocks(profile, writer->ranks);
+    return insert(writer, sql_write_blocks, profile->blocks.count, order, describe_block) &&
            write_costs(writer, OF_BLOCK, sql_write_block_costs) &&
-           write_costs(writer, OF_EDGE, sql_write_edge_costs) &&
+           insert(writer, sql_write_probes, profile->probes.count, NULL, describe_probe);
+}
+
+static bool write_stacks(const struct writer *writer)
+{
+    return insert(writer, sql_write_frames, writer->profile->frames.count - 1, NULL,
+                  describe_frame) &&
            write_costs(writer, OF_FRAME, sql_write_frame_costs);
+}
+
+static bool write_records(const struct writer *writer)
+{
+    return insert(writer, sql_write_shapes, writer->profile->shapes.count, NULL, describe_shape) &&
+           write_costs(writer, OF_FUNCTION, sql_write_costs) && write_edges(writer) &&
+           (!(writer->parts & PART_PLACES) || write_places(writer)) &&
+           (!(writer->parts & PART_STACKS) || write_stacks(writer));
 }
 
 static bool write_totals_and_warnings(const struct writer *writer)
@@ -235,6 +261,20 @@ static int64_t checksum_of(const struct profile *profile)
     return checksum;
 }
 
+static bool write_traits(struct store *store, const struct header *header, struct error *error)
+{
+    const struct format_traits *traits = &header->traits;
+    return !header->format ||
+           store_query(store, sql_write_format,
+                       PARAMETERS({"name", value_text(header->format)},
+                                  {"has_stacks", value_integer(traits->has_stacks)},
+                                  {"has_calls", value_integer(traits->has_calls)},
+                                  {"places", value_text(place_kind_names[traits->places])},
+                                  {"counts_statements", value_integer(traits->counts_statements)},
+                                  {"tab_width", value_integer(traits->tab_width ?: 1)}),
+                       NULL, error);
+}
+
 static bool write_header(struct store *store, struct run *run, const struct profile *profile,
                          struct error *error)
 {
@@ -255,8 +295,9 @@ static bool write_header(struct store *store, struct run *run, const struct prof
     run->id = rows_integer(&written, 0, "id");
     run->format = header->format;
     run->metric = header->metric;
+    run->places = header->traits.places;
     run->has_detail = true;
-    return true;
+    return write_traits(store, header, error);
 }
 
 static bool clear_run(struct store *store, int64_t run, struct error *error)
@@ -276,9 +317,9 @@ static int compare_ids(const void *context, uint32_t a, uint32_t b)
 }
 
 bool store_write_run(struct store *store, struct run *run, const struct profile *profile,
-                     struct error *error)
+                     unsigned parts, struct error *error)
 {
-    AUTO(writer) writer = {.store = store, .profile = profile, .error = error};
+    AUTO(writer) writer = {store, profile, parts, .error = error};
     if ((run->id && !clear_run(store, run->id, error)) ||
         !write_header(store, run, profile, error) ||
         !store_identify(store, profile, &writer.ids, error))

@@ -2,8 +2,8 @@
 #include "base/json.h"
 #include "base/json_reader.h"
 #include "base/utf8.h"
-#include "cli/readable.h"
 #include "fuzz.h"
+#include "print/readable.h"
 #include "profile/symbol.h"
 
 enum { WIDEST = 61 };

@@ -4,6 +4,7 @@
 #include "store/names.h"
 #include "store/select.h"
 
+static struct context context;
 static struct store *store;
 static struct error error;
 
@@ -11,7 +12,7 @@ static void add_run(const char *series, const char *name, const char *time, cons
 {
     AUTO_PROFILE *profile = profile_new();
     struct run run = {.series = series, .name = name, .build = "4f2a91c", .taken_at = time};
-    require(store_write_run(store, &run, profile, &error) &&
+    require(store_write_run(store, &run, profile, ALL_PARTS, &error) &&
                 store_write_provenance(store, run.id, &(struct input_files){0}, &tag, 1, &error),
             error.cause);
 }
@@ -20,8 +21,8 @@ static void add_run(const char *series, const char *name, const char *time, cons
 int LLVMFuzzerInitialize(int *count, char ***arguments)
 {
     (void)count, (void)arguments;
-    store = store_open(NULL, (struct store_options){STORE_CREATE}, &error);
-    require(store, error.cause);
+    store = store_open_temporary(&context);
+    require(store, context.error.cause);
     add_run("nightly", "a", "2026-11-01T00:00:00Z", "host=x");
     add_run("nightly", "b", "2026-11-02T02:30:00Z", "host=y");
     add_run("nightly", "2026-11-03", "2026-11-03T00:00:00Z", "host=x");

@@ -1,38 +1,9 @@
-#include "base/output.h"
 #include "cli/command.h"
+#include "upkeep/upkeep.h"
 
-#include <unistd.h>
-
-/* SQLite would apply the journal of the file that is replaced to the copy, and so ruin it. */
-static bool check_no_journal(struct session *session, const char *path, const char *ending)
+static bool run(struct cli *cli)
 {
-    const char *journal = arena_printf(&session->arena, "%s%s", path, ending);
-    return access(journal, F_OK) != 0 ||
-           fail_for(&session->error, journal,
-                    "the file to be replaced is in use, or a write to it was interrupted: choose "
-                    "another name, or remove both");
-}
-
-static bool run(struct session *session)
-{
-    const char *path = session_operand(session, 0, NULL);
-    AUTO(output) output = {0};
-    if (!session_check_output(session, path) || !session_open(session, STORE_READ) ||
-        !output_open(&output, path, &session->error))
-        return false;
-    if (!output.temporary)
-        return fail_for(&session->error, path, "a backup has to be a regular file");
-    if (!check_no_journal(session, output.path, "-journal") ||
-        !check_no_journal(session, output.path, "-wal"))
-        return false;
-    output.durable = true;
-    /* With ./ in front, it cannot be taken for a URI. */
-    const char *copy =
-        arena_printf(&session->arena, "%s%s", output.path[0] == '/' ? "" : "./", output.temporary);
-    if (store_backup(session->store, copy, &session->error))
-        return output_commit(&output, &session->error);
-    session->error.path[0] = '\0';
-    return fail_in(&session->error, path);
+    return cli_parse(cli, NULL) && backup(&cli->context, cli_operand(cli, 0));
 }
 
 const struct command backup_command = {

@@ -1,23 +1,9 @@
 #include "cli/command.h"
-#include "cli/messages.h"
-#include "cli/selection.h"
-#include "embedded.h"
+#include "upkeep/upkeep.h"
 
-static bool run(struct session *session)
+static bool run(struct cli *cli)
 {
-    AUTO(runs) runs = {0};
-    if (!session_open(session, STORE_WRITE))
-        return false;
-    FOR_EACH (text, &session->operands.list)
-        if (!select_stored(session, (struct selection){.text = *text, .runs = &runs}))
-            return false;
-    if (!session_query(session, sql_edit_delete_runs, PARAMETERS({"runs", runs_ids(&runs)}),
-                       NULL) ||
-        !session_query(session, sql_edit_delete_unused_functions, NULL, NULL) ||
-        !session_finish(session))
-        return false;
-    say("deleted %s", session_describe(session, &runs));
-    return true;
+    return cli_parse(cli, NULL) && remove_runs(&cli->context, &cli->operands);
 }
 
 const struct command rm_command = {

@@ -1,7 +1,4 @@
 #include "cli/command.h"
-#include "cli/print.h"
-#include "cli/selection.h"
-#include "embedded.h"
 
 static const struct column layout[] = {
     {"series", NULL, STYLE_PLAIN},   {"name", NULL, STYLE_PLAIN},   {"build", NULL, STYLE_PLAIN},
@@ -9,29 +6,14 @@ static const struct column layout[] = {
     {"total", NULL, STYLE_AMOUNT},   {"tags", NULL, STYLE_PLAIN},   {0},
 };
 
-static bool run(struct session *session)
+static bool run(struct cli *cli)
 {
-    AUTO(runs) runs = {0};
-    AUTO(rows) rows = {0};
-    struct selection selection = {.text = session_operand(session, 0, session->series ? "*" : NULL),
-                                  .runs = &runs,
-                                  .any_series = true};
-    if (selection.text ? !select_to_read(session, &selection, 1)
-                       : !session_open(session, STORE_READ))
+    AUTO(request) request = request_new();
+    AUTO(answer) answer = {0};
+    if (!cli_parse_request(cli, &runs_operation, &request) ||
+        !cli_ask(cli, &runs_operation, &request, &answer))
         return false;
-    if (!session_query(session, query_runs,
-                       PARAMETERS({"runs", selection.text ? runs_ids(&runs) : value_null()},
-                                  {"metric", value_text(session->metric)}),
-                       &rows) ||
-        !session_finish(session))
-        return false;
-    bool measured = !session->metric || !rows_count(&rows);
-    for (size_t row = 0; row < rows_count(&rows); row++)
-        measured |= rows_string(&rows, row, "kind") != NULL;
-    if (!measured)
-        return fail(&session->error, "none of these runs has the metric '%s'", session->metric);
-    rows_keep_last(&rows, session_limit(session, SIZE_MAX));
-    print_rows(session, &rows, layout);
+    print_rows(&cli->printer, answer_rows(&answer, "runs"), layout);
     return true;
 }
 
@@ -44,6 +26,6 @@ const struct command runs_command = {
                 "profdb runs 'nightly/2026-11-01..' --format csv\n"
                 "profdb runs branch=main --metric calls\n",
     .most_operands = 1,
-    .shared = WITH_ALL,
+    .shared = WITH_SERIES | WITH_ROWS,
     .run = run,
 };

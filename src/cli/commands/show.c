@@ -1,18 +1,5 @@
 #include "cli/command.h"
-#include "cli/find_function.h"
-#include "cli/print.h"
-#include "cli/print_source.h"
-#include "cli/selection.h"
-#include "embedded.h"
-#include "query/source_text.h"
-
-static const char *source_directory;
-
-static const struct option_spec options[] = {
-    {"source", "DIR", "also print its source from under DIR, coloured by cost",
-     .text = &source_directory},
-    {0},
-};
+#include "print/listing.h"
 
 static const struct column source_layout[] = {
     {"self_pct", "self%", STYLE_PERCENT},
@@ -55,82 +42,49 @@ static const struct column edges_layout[] = {
     {"to_location", "to", STYLE_NAME},  {0},
 };
 
-static const struct part {
-    const char *name, *sql;
-    const struct column *layout;
-} parts[] = {
-    {"costs", query_show_costs, costs_layout},
-    {"callers", query_show_neighbours, neighbours_layout},
-    {"callees", query_show_neighbours, neighbours_layout},
-    {"blocks", query_show_blocks, blocks_layout},
-    {"edges", query_show_edges, edges_layout},
-};
-
-struct answers {
-    struct rows rows[COUNT_OF(parts)];
-};
-
-static void answers_free(struct answers *answers)
+static void print_heading(const struct printer *printer, struct answer *answer)
 {
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        rows_free(&answers->rows[i]);
-}
-
-static void print_heading(struct session *session, const struct found_function *function,
-                          const struct runs *runs)
-{
-    print_note(session, "%s", function->name);
-    if (strcmp(function->name, function->symbol) != 0)
-        print_note(session, "symbol %s", function->symbol);
-    if (function->count > 1)
-        print_note(session, "%zu functions of this name, added up, in %s", function->count,
-                   session_describe(session, runs));
-    else if (function->location)
-        print_note(session, "at %s, in %s", function->location, session_describe(session, runs));
+    const struct rows *function = answer_rows(answer, "function");
+    const char *name = rows_string(function, 0, "name"),
+               *symbol = rows_string(function, 0, "symbol"),
+               *location = rows_string(function, 0, "location");
+    size_t count = (size_t)rows_integer(function, 0, "count");
+    print_note(printer, "%s", name);
+    if (strcmp(name, symbol) != 0)
+        print_note(printer, "symbol %s", symbol);
+    if (count > 1)
+        print_note(printer, "%zu functions of this name, added up, in %s", count,
+                   answer->runs_name);
+    else if (location)
+        print_note(printer, "at %s, in %s", location, answer->runs_name);
     else
-        print_note(session, "in %s", session_describe(session, runs));
+        print_note(printer, "in %s", answer->runs_name);
 }
 
-static bool run(struct session *session)
+static bool run(struct cli *cli)
 {
-    AUTO(runs) runs = {0};
-    AUTO(answers) answers = {0};
-    struct found_function function;
-    struct section sections[COUNT_OF(parts) + 1];
-    if ((source_directory && !source_check_directory(source_directory, &session->error)) ||
-        !select_runs(session, session_operand(session, 1, "latest"), &runs) ||
-        !session_choose_metric(session, &runs) ||
-        !find_function(session, session_operand(session, 0, NULL), &runs, SAME_SYMBOL, &function))
+    AUTO(request) request = request_new();
+    AUTO(answer) answer = {0};
+    if (!cli_parse_request(cli, &show_operation, &request))
         return false;
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (!session_query(
-                session, parts[i].sql,
-                PARAMETERS({"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)},
-                           {"functions", function.ids}, {"metric", value_text(session->metric)},
-                           {"callers", value_integer(!strcmp(parts[i].name, "callers"))}),
-                &answers.rows[i]))
-            return false;
-        sections[i] = (struct section){parts[i].name, &answers.rows[i], parts[i].layout,
-                                       .limit = i ? session_limit(session, SCREENFUL_OF_A_SECTION)
-                                                  : SIZE_MAX};
-    }
-    AUTO(rows) heat = {0};
-    AUTO(rows) lines = {0};
-    if ((source_directory &&
-         !session_query(session, query_heat,
-                        PARAMETERS({"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)},
-                                   {"functions", function.ids}),
-                        &heat)) ||
-        !session_finish(session))
+    request.limit = cli_limit(cli, SCREENFUL_OF_A_SECTION);
+    if (!cli_ask(cli, &show_operation, &request, &answer))
         return false;
-    print_heading(session, &function, &runs);
-    bool source_is_section = source_directory && session->format != FORMAT_TABLE;
-    if (source_is_section)
-        print_source(session, source_directory, &heat, &lines);
-    sections[COUNT_OF(parts)] = (struct section){"source", &lines, source_layout};
-    print_sections(session, sections, COUNT_OF(parts) + source_is_section);
-    if (source_directory && !source_is_section)
-        print_source(session, source_directory, &heat, &lines);
+
+    bool as_listing = request.source && cli->printer.format == FORMAT_TABLE;
+    const struct section sections[] = {
+        {"costs", costs_layout},
+        {"callers", neighbours_layout},
+        {"callees", neighbours_layout},
+        {"blocks", blocks_layout},
+        {"edges", edges_layout},
+        {request.source && !as_listing ? "source" : NULL, source_layout},
+        {0},
+    };
+    print_heading(&cli->printer, &answer);
+    print_sections(&cli->printer, &answer, sections);
+    if (as_listing)
+        print_listing(&cli->printer, &answer);
     return true;
 }
 
@@ -147,7 +101,6 @@ const struct command show_command = {
                 "profdb show fib prog.prof --source src\n",
     .fewest_operands = 1,
     .most_operands = 2,
-    .shared = WITH_ALL,
-    .options = options,
+    .shared = WITH_SERIES | WITH_ROWS,
     .run = run,
 };

@@ -1,30 +1,24 @@
 #include "cli/command.h"
-#include "cli/messages.h"
-#include "cli/print.h"
-#include "embedded.h"
+#include "upkeep/upkeep.h"
 
 static const struct column layout[] = {
     {"series", NULL, STYLE_PLAIN}, {"run", NULL, STYLE_PLAIN}, {"problem", NULL, STYLE_PLAIN}, {0}};
 
-static bool run(struct session *session)
+static bool run(struct cli *cli)
 {
+    struct context *context = &cli->context;
     AUTO(rows) problems = {0};
-    /* Nothing else can be trusted in a file that fails SQLite's own check. */
-    if (!session_open(session, STORE_READ) ||
-        !session_query(session, sql_open_integrity, NULL, &problems) ||
-        (!rows_count(&problems) && !session_query(session, query_verify, NULL, &problems)) ||
-        !session_finish(session))
+    if (!cli_parse(cli, NULL) || !verify(context, &problems))
         return false;
     size_t count = rows_count(&problems);
-    rows_truncate(&problems, session_limit(session, SIZE_MAX));
-    if (count || !session_prints_for_people(session))
-        print_rows(session, &problems, layout);
+    if (count || !prints_for_people(&cli->printer))
+        print_first_rows(&cli->printer, &problems, layout, cli_limit(cli, 0));
     if (count)
         return fail_for(
-            &session->error, session->path,
+            &context->error, context->warehouse,
             "%zu problem%s: restore a backup, or ingest those runs again with --replace", count,
             plural(count));
-    say("%s: ok", session->path);
+    note(context, "%s: ok", context->warehouse);
     return true;
 }
 
@@ -34,6 +28,6 @@ const struct command verify_command = {
     .details = "Lists the problems, and exits with 1 if there are any.\n",
     .examples = "profdb verify\n"
                 "profdb verify --db backup.db --format json\n",
-    .shared = WITH_FORMAT | WITH_LIMIT,
+    .shared = WITH_ROWS,
     .run = run,
 };

@@ -1,8 +1,20 @@
 -- Finding runs, and what they were read from.
 
 -- name: runs
-SELECT id, series, name, build, taken_at, format, metric, detailed FROM runs
-WHERE :name IS NULL OR (name = :name AND series = :series)
+SELECT id, series, r.name, build, taken_at, format, metric, detailed, places
+FROM runs r LEFT JOIN formats f ON f.name = format
+WHERE :name IS NULL OR (r.name = :name AND series = :series)
+ORDER BY taken_at, id;
+
+-- name: neighbours
+WITH alike AS (
+    SELECT other.*, (other.taken_at, other.id) < (own.taken_at, own.id) AS is_earlier
+    FROM runs own CROSS JOIN runs other USING (series, format) WHERE own.id = :run AND other.id <> :run
+)
+SELECT id, series, r.name, build, taken_at, format, metric, detailed, places
+FROM (SELECT * FROM (SELECT * FROM alike WHERE is_earlier ORDER BY taken_at DESC, id DESC LIMIT :before)
+      UNION ALL SELECT * FROM (SELECT * FROM alike WHERE NOT is_earlier ORDER BY taken_at, id LIMIT :after)) r
+LEFT JOIN formats f ON f.name = format
 ORDER BY taken_at, id;
 
 -- name: tagged

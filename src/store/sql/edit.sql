@@ -19,6 +19,7 @@ DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
 DELETE FROM blocks WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM edges WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM frames WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM labels WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM block_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM edge_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM frame_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
@@ -39,6 +40,7 @@ DELETE FROM warnings WHERE run_id = :run;
 -- name: delete_unused_functions
 -- Every function of a run has a row in costs.
 DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);
+WITH in_source AS (SELECT r.id FROM runs r CROSS JOIN formats f ON f.name = r.format WHERE places = 'source')
 DELETE FROM spans WHERE id NOT IN (SELECT span_id FROM functions WHERE span_id
-                                   UNION SELECT b.span_id FROM runs r CROSS JOIN blocks b ON b.run_id = r.id
-                                         WHERE r.format NOT IN ('fdata', 'yaml'));
+                                   UNION SELECT span_id FROM blocks WHERE run_id IN in_source
+                                   UNION SELECT span_id FROM frames WHERE span_id);

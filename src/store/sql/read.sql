@@ -1,13 +1,4 @@
--- Reading a run back. The parameter is its id, unless it is a function's or a span's.
-
--- name: header
-SELECT format, metric, binary, build_id, origin, events, flags,
-       CASE dfs_order WHEN 1 THEN 'true' WHEN 0 THEN 'false' END, hash_func, clock, bolted
-FROM runs WHERE id = ?;
-
--- name: metrics
-SELECT t.metric, m.unit, m.combine = 'max', t.kind, t.total, t.samples
-FROM totals t JOIN metrics m ON m.name = t.metric WHERE t.run_id = ?;
+-- Reading a run back. The aggregate take() is read.c's, and gets rows in the order of their keys.
 
 -- name: function
 SELECT coalesce(symbol_bytes, symbol), symbol_kind, module, span_id, iif(symbol_kind = 3, name, NULL)
@@ -16,34 +7,45 @@ FROM functions WHERE id = ?;
 -- name: span
 SELECT file, line, start_column, end_line, end_column, start_offset, length FROM spans WHERE id = ?;
 
+-- name: header
+SELECT take(format, metric, binary, build_id, origin, events, flags,
+            CASE dfs_order WHEN 1 THEN 'true' WHEN 0 THEN 'false' END, hash_func, clock, bolted,
+            has_stacks, has_calls, places, counts_statements, tab_width)
+FROM runs LEFT JOIN formats f ON f.name = format WHERE id = :run;
+
+-- name: metrics
+SELECT take(t.metric, m.unit, m.combine = 'max', t.kind, t.total, t.samples)
+FROM totals t CROSS JOIN metrics m ON m.name = t.metric WHERE t.run_id = :run;
+
 -- name: shapes
-SELECT function_id, fid, hash, nblocks, entries, external_entries FROM run_functions WHERE run_id = ?;
+SELECT take(function_id, fid, hash, nblocks, entries, external_entries) FROM run_functions WHERE run_id = :run;
 
 -- name: costs
-SELECT metric, self, inclusive, function_id FROM costs WHERE run_id = ?;
+SELECT take(metric, self, inclusive, function_id) FROM costs WHERE run_id = :run;
 
 -- name: blocks
-SELECT function_id, place, span_id, fid, count, instructions, hash, entries, events
-FROM blocks WHERE run_id = ?;
+SELECT take(function_id, place, span_id, fid, count, instructions, hash, entries, events)
+FROM blocks WHERE run_id = :run;
 
 -- name: edges
-SELECT from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts
-FROM edges WHERE run_id = ?;
+SELECT take(from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts)
+FROM edges WHERE run_id = :run;
 
--- name: fdata_edges
-SELECT take_edge(from_id, from_place, to_id, to_place, kind_id, count, mispredicts) FROM edges WHERE run_id = ?;
+-- name: calls
+SELECT take(from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts)
+FROM edges WHERE run_id = :run AND kind_id = 1;
 
 -- name: frames
-SELECT parent_id, function_id, thread, inlined FROM frames WHERE run_id = ? ORDER BY id;
+SELECT take(parent_id, function_id, thread, inlined) FROM frames WHERE run_id = :run;
 
 -- name: block_costs
-SELECT metric, self, NULL, function_id, place, span_id FROM block_costs WHERE run_id = ?;
+SELECT take(metric, self, NULL, function_id, place, span_id) FROM block_costs WHERE run_id = :run;
 
 -- name: edge_costs
-SELECT metric, self, inclusive, from_id, to_id, from_place FROM edge_costs WHERE run_id = ?;
+SELECT take(metric, self, inclusive, from_id, to_id, from_place) FROM edge_costs WHERE run_id = :run;
 
 -- name: frame_costs
-SELECT metric, self, inclusive, frame_id FROM frame_costs WHERE run_id = ?;
+SELECT take(metric, self, inclusive, frame_id) FROM frame_costs WHERE run_id = :run;
 
 -- name: probes
-SELECT scope, fid, place, call_offset, to_fid, to_place, key, value FROM probes WHERE run_id = ?;
+SELECT take(scope, fid, place, call_offset, to_fid, to_place, key, value) FROM probes WHERE run_id = :run;

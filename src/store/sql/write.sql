@@ -13,6 +13,10 @@ ON CONFLICT (id) DO UPDATE SET
      excluded.hash_func, excluded.bolted, excluded.clock, 1, excluded.checksum, excluded.revision)
 RETURNING id;
 
+-- name: format
+INSERT OR REPLACE INTO formats (name, has_stacks, has_calls, places, counts_statements, tab_width)
+VALUES (:name, :has_stacks, :has_calls, :places, :counts_statements, :tab_width);
+
 -- name: tag
 INSERT OR REPLACE INTO tags (run_id, key, value) VALUES (:run, :key, :value);
 

@@ -1,0 +1,28 @@
+-- Version 2 of the warehouse. It only adds, so it takes no longer on a large file than on a small one.
+
+-- What a format is like. Views go by these traits, never by a format's name.
+CREATE TABLE formats (
+    name              TEXT PRIMARY KEY,  -- runs.format
+    has_stacks        INTEGER NOT NULL,  -- 1 if it can hold a call tree
+    has_calls         INTEGER NOT NULL,  -- 1 if it can count calls
+    places            TEXT NOT NULL,     -- source; or offsets or blocks, which belong to one binary
+    counts_statements INTEGER NOT NULL,  -- 1 if blocks.count is the metric statements
+    tab_width         INTEGER NOT NULL   -- how many columns a tab takes in its spans
+) STRICT, WITHOUT ROWID;
+INSERT INTO formats SELECT * FROM formats_of_version_1 WHERE name IN (SELECT format FROM runs);
+
+-- A label on the samples of a run. Samples that have the same labels share a set.
+CREATE TABLE labels (
+    run_id    INTEGER NOT NULL,  -- runs.id
+    label_set INTEGER NOT NULL,  -- from 1 within the run
+    key       TEXT NOT NULL,     -- such as route
+    value     TEXT NOT NULL,     -- such as /pay
+    PRIMARY KEY (run_id, label_set, key, value)
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE frames ADD COLUMN label_set INTEGER;  -- labels.label_set; NULL if its samples have none
+ALTER TABLE frames ADD COLUMN span_id INTEGER;    -- spans.id: the line that was sampled or that made the call
+
+CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
+    DELETE FROM labels WHERE run_id = old.id;
+END;

@@ -1,0 +1,33 @@
+/*
+ * What a front hands to the library with each piece of work: which warehouse is meant, where notes
+ * go, and room for the error. The arena holds strings that must last as long as the work's result.
+ */
+#pragma once
+
+#include "base/memory.h"
+
+struct context {
+    const char *warehouse; /* its path */
+    const char *series;    /* for runs that are named without one; may be NULL */
+    bool reads_files;      /* whether a file may be given in place of a run */
+    int64_t patience;      /* how many seconds to wait for a locked warehouse */
+
+    /* Both are optional, and are called by one thread at a time. A total of 0 is unknown. */
+    void (*on_note)(struct context *context, const char *line);
+    void (*on_progress)(struct context *context, size_t bytes, size_t total);
+
+    struct arena arena;
+    struct error error;
+};
+
+/* Tells the user something that is not part of the result. */
+PRINTF_LIKE(2, 3) void note(struct context *context, const char *format, ...);
+/* Fails if a result must not be written to `path`, which may be NULL. */
+bool context_check_output(struct context *context, const char *path);
+void context_free(struct context *context);
+
+/* "s", unless the count is 1. */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,106 @@
+#include "ingest/merge.h"
+
+#include "base/output.h"
+#include "base/sort.h"
+#include "export/exporter.h"
+#include "ingest/read_inputs.h"
+#include "ingest/warnings.h"
+
+#include <inttypes.h>
+
+struct listing {
+    const struct profile *profile;
+    int64_t *counts; /* by shape */
+};
+
+static const char *name_of(const struct listing *listing, uint32_t shape)
+{
+    return profile_symbol(listing->profile, listing->profile->shapes.items[shape].function).data;
+}
+
+static int compare_descending(const void *context, uint32_t a, uint32_t b)
+{
+    const struct listing *listing = context;
+    return COMPARE(listing->counts[b], listing->counts[a])
+               ?: strcmp(name_of(listing, b), name_of(listing, a));
+}
+
+static void list_functions(struct context *context, struct profile *profile,
+                           enum merge_listing order_by)
+{
+    AUTO_FREE int64_t *counts = allocate(profile->shapes.count, sizeof *counts);
+    for (size_t i = 0; order_by == LIST_BY_ENTRIES && i < profile->shapes.count; i++)
+        counts[i] = profile->shapes.items[i].entries;
+    FOR_EACH (edge, &profile->edges)
+        if (order_by == LIST_BY_BRANCHES && edge->key.kind == EDGE_BRANCH)
+            profile_count(profile, 0,
+                          &counts[table_id(&profile->shapes,
+                                           table_find(&profile->shapes, edge->key.from_fid))],
+                          edge->count);
+
+    const struct listing listing = {profile, counts};
+    AUTO_FREE uint32_t *order = sort_positions(
+        (struct ordering){profile->shapes.count, &listing, .compare = compare_descending});
+    note(context, "Functions sorted by %s count:",
+         order_by == LIST_BY_ENTRIES ? "execution" : "total branch");
+    for (size_t i = 0; i < profile->shapes.count; i++)
+        note(context, "%s : %" PRId64, name_of(&listing, order[i]), counts[order[i]]);
+}
+
+static bool collect_inputs(const struct words *operands, struct files *files, struct error *error)
+{
+    FOR_EACH (operand, &operands->list) {
+        for (struct text rest = text_of(*operand); rest.size;) {
+            struct text path = text_take_until(&rest, ",");
+            if (path.size &&
+                !files_add(files, arena_copy(&files->arena, path.data, path.size), error))
+                return false;
+        }
+    }
+    if (!operands->list.count)
+        return fail(
+            error,
+            "Not enough positional command line arguments specified: name at least one input");
+    return files->paths.count || fail_for(error, operands->list.items[0], "no inputs");
+}
+
+static bool write_result(const struct profile *profile, const char *path, struct error *error)
+{
+    AUTO(output) output = {0};
+    return output_open(&output, path, error) &&
+           export_profile(exporter_named(profile->header.format), profile, 0, output.stream,
+                          error) &&
+           output_commit(&output, error);
+}
+
+bool merge(struct context *context, const struct merge_request *request)
+{
+    const struct words *operands = request->inputs;
+    struct error *error = &context->error;
+    AUTO(files) files = {0};
+    AUTO(reading) reading = {0};
+    const struct read_options how = {
+        .bolt_only = true, .records_only = true, .policy = (enum conflict_policy)request->policy};
+    if (!collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))
+        return false;
+    struct profile *profile = reading.profile;
+    bool is_yaml = profile->header.traits.places == PLACES_ARE_BLOCKS;
+    if (!is_yaml)
+        note(context, "Using legacy profile format.");
+    for (size_t i = 0; is_yaml && i < files.paths.count; i++)
+        note(context, "Merging data from %s...", files.paths.items[i]);
+    note_warnings(context, profile, 0, "WARNING: ");
+    if (!is_yaml && profile_is_empty(profile))
+        return fail_for(error, operands->list.items[0],
+                        "no records, and llvm-bolt rejects a profile without any");
+    if (!(is_yaml && request->quiet) && !write_result(profile, request->output, error))
+        return false;
+
+    if (!is_yaml)
+        note(context, "Profile from %zu files merged.", files.paths.count);
+    else
+        note(context, "Data for %zu unique objects successfully merged.", profile->shapes.count);
+    if (is_yaml && request->listing != LIST_NONE)
+        list_functions(context, profile, (enum merge_listing)request->listing);
+    return true;
+}

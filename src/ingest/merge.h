@@ -1,0 +1,17 @@
+/* Adding BOLT's profiles up with no warehouse. The notes are merge-fdata's, word for word. */
+#pragma once
+
+#include "base/context.h"
+#include "base/options.h"
+
+enum merge_listing { LIST_NONE, LIST_BY_ENTRIES, LIST_BY_BRANCHES };
+
+struct merge_request {
+    const struct words *inputs; /* each may be a list with commas */
+    const char *output;         /* NULL for standard output */
+    int listing;                /* an enum merge_listing */
+    int policy;                 /* an enum conflict_policy */
+    bool quiet;                 /* write no YAML */
+};
+
+bool merge(struct context *context, const struct merge_request *request);

@@ -1,0 +1,272 @@
+#include "print/comparison.h"
+
+#include "compare/compare.h"
+#include "print/readable.h"
+
+#include <math.h>
+
+enum { EDITED_NAMED = 3, LONGEST_NAME = 120, ALIKE_OVERLAP = 95 };
+
+const struct column diff_layout[] = {
+    {"verdict", NULL, STYLE_VERDICT},
+    {"impact_pct", "impact", STYLE_SIGNED_PERCENT},
+    {"delta_pct", "change", STYLE_SIGNED_PERCENT},
+    {"base_value", "base", STYLE_AMOUNT},
+    {"new_value", "new", STYLE_AMOUNT},
+    {"function", NULL, STYLE_NAME},
+    {0},
+};
+
+void print_diff_totals(const struct printer *printer, const struct rows *summary)
+{
+    AUTO(buffer) line = {0};
+    double scale = rows_real(summary, 0, "scale");
+    buffer_printf(&line, "%s against %s: %s ", rows_string(summary, 0, "new"),
+                  rows_string(summary, 0, "base"), rows_string(summary, 0, "metric"));
+    add_amount(&line, rows_real(summary, 0, "base_total"), printer->unit);
+    buffer_add(&line, " to ");
+    add_amount(&line, rows_real(summary, 0, "new_total"), printer->unit);
+    if (rows_get(summary, 0, "total_pct").type != VALUE_NULL) {
+        buffer_add(&line, " (");
+        add_percent(&line, rows_real(summary, 0, "total_pct"), true);
+        buffer_printf(&line, "), overlap %.1f%%", rows_real(summary, 0, "overlap_pct"));
+    }
+    buffer_printf(&line,
+                  fabs(scale - 1) < 0.0005 ? "." : ". New figures are divided by the scale, %.3f.",
+                  scale);
+    print_note(printer, "%s", buffer_string(&line));
+}
+
+/* A judged row's function, with an arrow to where its cost went or from where it came. */
+static void add_name_and_counterpart(struct buffer *name, const struct rows *functions, size_t row)
+{
+    const char *counterpart = rows_string(functions, row, "counterpart");
+    bool gave = same_string(rows_string(functions, row, "verdict"), "moved") &&
+                rows_real(functions, row, "delta_pct") < -5;
+    buffer_add(name, rows_string(functions, row, "function"));
+    if (counterpart)
+        buffer_printf(name, " %s %s", gave ? "→" : "←", counterpart);
+}
+
+/* Copies a row for a table, with what the table has no column for written after its name. */
+static void add_row(struct rows *table, const struct rows *functions, size_t row,
+                    const char *indent)
+{
+    AUTO(buffer) name = {0};
+    buffer_add(&name, indent);
+    add_name_and_counterpart(&name, functions, row);
+    if (rows_integer(functions, row, "edited"))
+        buffer_add(&name, " [edited]");
+    rows_add_row(table, rows_row(functions, row));
+    rows_set(table, rows_count(table) - 1, "function", value_text(buffer_string(&name)));
+}
+
+/* The rows with one cause. The cause has a row of its own only if its own cost changed too. */
+struct group {
+    const char *cause, *verdict;
+    size_t own_row; /* SIZE_MAX if none */
+    VECTOR(size_t) symptoms;
+    double impact;
+};
+
+static void group_free(struct group *group)
+{
+    free(group->symptoms.items);
+}
+
+static struct group take_group(const struct rows *functions, size_t first, bool *taken,
+                               bool is_inclusive)
+{
+    struct group group = {rows_string(functions, first, "cause"),
+                          rows_string(functions, first, "verdict"), SIZE_MAX};
+    for (size_t row = first; same_string(rows_string(functions, row, "verdict"), group.verdict);
+         row++) {
+        if (taken[row] || !same_string(rows_string(functions, row, "cause"), group.cause))
+            continue;
+        taken[row] = true;
+        double impact = rows_real(functions, row, "impact_pct");
+        if (!is_inclusive)
+            group.impact += impact;
+        if (group.own_row == SIZE_MAX &&
+            same_string(rows_string(functions, row, "function"), group.cause))
+            group.own_row = row;
+        else
+            vector_push(&group.symptoms, row);
+        if (is_inclusive && (row == first || row == group.own_row)) /* they overlap */
+            group.impact = impact;
+    }
+    return group;
+}
+
+static void add_group(struct rows *table, const struct rows *functions, const struct group *group)
+{
+    if (group->own_row != SIZE_MAX) {
+        add_row(table, functions, group->own_row, "");
+    } else {
+        for (size_t column = 0; column < functions->columns.count; column++)
+            rows_add(table, value_null());
+        rows_set(table, rows_count(table) - 1, "verdict", value_text("cause"));
+        rows_set(table, rows_count(table) - 1, "function", value_text(group->cause));
+    }
+    FOR_EACH (row, &group->symptoms)
+        add_row(table, functions, *row, "  ↳ ");
+}
+
+static void print_folded(const struct printer *printer, const char *title, struct rows *table,
+                         size_t limit)
+{
+    printf("<details><summary>%s: %zu</summary>\n\n", title, rows_count(table));
+    rows_truncate(table, limit);
+    print_rows(printer, table, diff_layout);
+    puts("\n</details>\n");
+}
+
+static void print_markdown_group(const struct printer *printer, const struct rows *functions,
+                                 const struct group *group, size_t limit)
+{
+    AUTO(buffer) line = {0};
+    AUTO(buffer) name = {0};
+    add_shortened(&name, text_of(group->cause), LONGEST_NAME);
+    buffer_add(&line, "- **");
+    add_markdown(&line, text_trim(buffer_text(&name)));
+    buffer_printf(&line, "** (%s): ", group->verdict);
+    add_percent(&line, group->impact, true);
+    buffer_add(&line, " of the total");
+    if (group->own_row != SIZE_MAX) {
+        buffer_add(&line, "; its cost went from ");
+        add_amount(&line, rows_real(functions, group->own_row, "base_value"), printer->unit);
+        buffer_add(&line, " to ");
+        add_amount(&line, rows_real(functions, group->own_row, "new_value"), printer->unit);
+    }
+    printf("%s\n\n", buffer_string(&line));
+
+    AUTO(rows) table = rows_like(functions);
+    FOR_EACH (row, &group->symptoms)
+        add_row(&table, functions, *row, "");
+    if (group->symptoms.count)
+        print_folded(printer, "Symptoms", &table, limit);
+}
+
+static void print_functions(const struct printer *printer, struct answer *answer, size_t limit)
+{
+    const struct rows *functions = answer_rows(answer, "functions");
+    bool is_inclusive =
+        same_string(rows_string(answer_rows(answer, "summary"), 0, "cost"), "inclusive");
+    bool is_markdown = printer->format == FORMAT_MARKDOWN;
+    size_t count = rows_count(functions), printed = 0, row = 0;
+    AUTO_FREE bool *taken = allocate(count, sizeof *taken);
+    AUTO(rows) table = rows_like(functions);
+    for (; row < count && printed + rows_count(&table) < limit; row++) {
+        if (taken[row])
+            continue;
+        if (is_markdown ? !verdict_is_worse(rows_string(functions, row, "verdict"))
+                        : !rows_string(functions, row, "cause")) {
+            add_row(&table, functions, row, "");
+            continue;
+        }
+        AUTO(group) group = take_group(functions, row, taken, is_inclusive);
+        if (is_markdown)
+            print_markdown_group(printer, functions, &group, limit);
+        else
+            add_group(&table, functions, &group);
+        printed += is_markdown;
+    }
+    size_t left_out = rows_count(&table) > limit ? rows_count(&table) - limit : 0;
+    for (; row < count; row++)
+        left_out += !taken[row];
+    rows_truncate(&table, limit);
+    if (rows_count(&table) && is_markdown) {
+        print_folded(printer, "Other changes", &table, limit);
+    } else if (rows_count(&table)) {
+        putchar('\n');
+        print_rows(printer, &table, diff_layout);
+    }
+    if (left_out)
+        print_note(printer, "And %zu more; -n 0 lists all.", left_out);
+}
+
+static void print_edited(const struct printer *printer, struct answer *answer)
+{
+    size_t count = rows_count(answer_rows(answer, "edited_functions"));
+    AUTO(buffer) names = {0};
+    for (size_t row = 0; row < count && row < EDITED_NAMED; row++) {
+        buffer_add(&names, row ? ", " : "");
+        add_shortened(
+            &names, text_of(rows_string(answer_rows(answer, "edited_functions"), row, "function")),
+            LONGEST_NAME / 2);
+    }
+    if (count > EDITED_NAMED)
+        buffer_printf(&names, " and %zu more", count - EDITED_NAMED);
+    if (count)
+        print_note(
+            printer, "Code changed in %s: %.1f%% of the base profile is stale for the new build.",
+            buffer_string(&names), rows_real(answer_rows(answer, "summary"), 0, "stale_pct"));
+}
+
+static bool looks_longer(const struct rows *summary)
+{
+    return verdict_is_worse(rows_string(summary, 0, "verdict")) &&
+           same_string(rows_string(summary, 0, "normalize"), "none") &&
+           rows_real(summary, 0, "overlap_pct") >= ALIKE_OVERLAP &&
+           rows_real(summary, 0, "total_pct") > 2 * (100 - ALIKE_OVERLAP);
+}
+
+void print_diff(const struct printer *printer, struct answer *answer, size_t limit)
+{
+    const struct rows *summary = answer_rows(answer, "summary");
+    print_note(printer, "%s", rows_string(summary, 0, "headline"));
+    print_diff_totals(printer, summary);
+    print_edited(printer, answer);
+    if (rows_integer(summary, 0, "thin"))
+        print_note(printer,
+                   "One %s run on a side is too little for a verdict: two runs of one build can "
+                   "differ twofold in some "
+                   "function. More runs a side, 3 or more, would settle it.",
+                   rows_string(summary, 0, "kind"));
+    if (looks_longer(summary))
+        print_note(printer, "The runs are not scaled, and their shares are much alike. If the new "
+                            "one only did more work, use --normalize total.");
+    print_functions(printer, answer, limit);
+}
+
+static const struct column changes_layout[] = {
+    {"run", NULL, STYLE_PLAIN},
+    {"build", NULL, STYLE_PLAIN},
+    {"verdict", NULL, STYLE_VERDICT},
+    {"impact_pct", "impact", STYLE_SIGNED_PERCENT},
+    {"delta_pct", "change", STYLE_SIGNED_PERCENT},
+    {"before", NULL, STYLE_AMOUNT},
+    {"after", NULL, STYLE_AMOUNT},
+    {"function", NULL, STYLE_NAME},
+    {"cause", "caused by", STYLE_NAME},
+    {0},
+};
+
+/* A table names a cause only if it is another function, and has no column for counterparts. */
+static void word_for_people(struct rows *changes)
+{
+    for (size_t row = 0; row < rows_count(changes); row++) {
+        AUTO(buffer) name = {0};
+        if (same_string(rows_string(changes, row, "cause"), rows_string(changes, row, "function")))
+            rows_set(changes, row, "cause", value_null());
+        add_name_and_counterpart(&name, changes, row);
+        rows_set(changes, row, "function", value_text(buffer_string(&name)));
+    }
+}
+
+void print_changes(const struct printer *printer, struct answer *answer)
+{
+    enum { FEWEST_RUNS = 4 };
+    struct answer_table *changes = answer_table(answer, "changes");
+    if (prints_for_people(printer))
+        word_for_people(&changes->rows);
+    if (rows_count(&changes->rows) || !prints_for_people(printer))
+        print_rows(printer, &changes->rows, changes_layout);
+    else if (answer->run_count < FEWEST_RUNS)
+        print_note(printer, "Too few runs: a lasting change needs two before it and two from it "
+                            "on. Try `profdb diff`.");
+    else
+        print_note(printer, "No lasting change of %s in %s.", answer->metric, answer->runs_name);
+    if (changes->left_out)
+        print_note(printer, "And %zu earlier; -n 0 lists all.", changes->left_out);
+}

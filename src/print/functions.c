@@ -1,0 +1,37 @@
+#include "print/functions.h"
+
+#include "base/name_counts.h"
+#include "print/readable.h"
+
+/* Deeper than this, a table gives the depth as a number, and starts again at the margin. */
+enum { DEEPEST_INDENT = 20 };
+
+void tell_namesakes_apart(struct rows *rows, const struct rows *among)
+{
+    AUTO(name_counts) names = {0};
+    AUTO(buffer) cell = {0};
+    for (size_t row = 0; row < rows_count(among); row++)
+        ++*name_count(&names, rows_get(among, row, "function").text);
+    for (size_t row = 0; row < rows_count(rows); row++, cell.size = 0) {
+        struct text name = rows_get(rows, row, "function").text;
+        if (*name_count(&names, name) < 2)
+            continue;
+        buffer_add_text(&cell, name);
+        add_whereabouts(&cell, rows_string(rows, row, "module"), rows_string(rows, row, "file"),
+                        (uint32_t)rows_integer(rows, row, "line"));
+        rows_set(rows, row, "function", value_text(buffer_string(&cell)));
+    }
+}
+
+void indent_by_depth(struct rows *rows)
+{
+    AUTO(buffer) cell = {0};
+    for (size_t row = 0; row < rows_count(rows); row++, cell.size = 0) {
+        int depth = (int)rows_integer(rows, row, "depth");
+        buffer_printf(&cell, "%*s", 2 * (depth % DEEPEST_INDENT), "");
+        if (depth >= DEEPEST_INDENT)
+            buffer_printf(&cell, "[%d] ", depth);
+        buffer_add_text(&cell, rows_get(rows, row, "function").text);
+        rows_set(rows, row, "function", value_text(buffer_string(&cell)));
+    }
+}

@@ -1,0 +1,9 @@
+/* Rewording the column `function` for people, in rows that also have module, file and line. */
+#pragma once
+
+#include "base/rows.h"
+
+/* A function gets its place after its name if `among` has several of that name. */
+void tell_namesakes_apart(struct rows *rows, const struct rows *among);
+/* By the column `depth`. */
+void indent_by_depth(struct rows *rows);

@@ -1,0 +1,136 @@
+#include "query/find_function.h"
+
+#include "base/buffer.h"
+#include "embedded.h"
+#include "profile/symbol.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum { MOST_LISTED = 20, MOST_SUGGESTED = 3, LONGEST_COMPARED = 64 };
+
+/* The fewest edits, case aside, that make the pattern a part of the name. */
+static size_t distance_to_part(struct text pattern, const char *name)
+{
+    size_t size = pattern.size < LONGEST_COMPARED ? pattern.size : LONGEST_COMPARED;
+    size_t edits[LONGEST_COMPARED + 1], best = size;
+    for (size_t i = 0; i <= size; i++)
+        edits[i] = i;
+    for (; *name; name++) {
+        for (size_t i = 1, diagonal = 0; i <= size; i++) {
+            size_t replaced = diagonal + (tolower((unsigned char)pattern.data[i - 1]) !=
+                                          tolower((unsigned char)*name));
+            size_t skipped = 1 + (edits[i] < edits[i - 1] ? edits[i] : edits[i - 1]);
+            diagonal = edits[i];
+            edits[i] = replaced < skipped ? replaced : skipped;
+        }
+        best = edits[size] < best ? edits[size] : best;
+    }
+    return best;
+}
+
+static bool fail_with_nearest(struct query *query, const char *pattern, const struct runs *runs)
+{
+    AUTO(rows) names = {0};
+    if (!query_rows(query, query_function_names,
+                    PARAMETERS({"run", value_integer(vector_last(&runs->list)->id)}), &names))
+        return false;
+    AUTO_FREE size_t *distances = allocate(rows_count(&names), sizeof *distances);
+    size_t nearest = strlen(pattern) / 2, listed = 0;
+    for (size_t i = 0; i < rows_count(&names); i++) {
+        distances[i] = distance_to_part(text_of(pattern), rows_string(&names, i, "name"));
+        nearest = distances[i] < nearest ? distances[i] : nearest;
+    }
+    fail(query->error, "no function matches '%s' in %s", pattern,
+         runs_describe(runs, query->arena));
+    for (size_t i = 0; i < rows_count(&names) && listed < MOST_SUGGESTED; i++)
+        if (distances[i] == nearest)
+            fail_more(query->error, "%s %.300s", listed++ ? " or" : "; did you mean",
+                      rows_string(&names, i, "name"));
+    return fail_more(query->error, "%s", listed ? "?" : "");
+}
+
+static bool fail_with_matches(struct query *query, const char *pattern, const struct rows *matches)
+{
+    size_t count = rows_count(matches);
+    fail(query->error, "'%s' matches these %zu functions: give the name or symbol of one", pattern,
+         count);
+    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+        const char *name = rows_string(matches, i, "name"),
+                   *symbol = rows_string(matches, i, "symbol");
+        note(query->context, "  %s%s%s", name, strcmp(name, symbol) ? "    symbol " : "",
+             strcmp(name, symbol) ? symbol : "");
+    }
+    if (count > MOST_LISTED)
+        note(query->context, "  and %zu more", count - MOST_LISTED);
+    return false;
+}
+
+static const char *location_of(struct query *query, const struct rows *matches)
+{
+    const char *file = rows_string(matches, 0, "file");
+    int64_t line = rows_integer(matches, 0, "line");
+    if (file && line)
+        return arena_printf(query->arena, "%s:%" PRId64, file, line);
+    return arena_string(query->arena, file ?: rows_string(matches, 0, "module"));
+}
+
+/* BOLT's functions have no module, so the key of one follows from its symbol, or from its name. */
+static struct value likely_keys(struct query *query, const char *pattern, const struct runs *runs)
+{
+    FOR_EACH (run, &runs->list)
+        if (run->format && run->places == PLACES_IN_SOURCE)
+            return value_null();
+    AUTO_PROFILE *profile = profile_new();
+    AUTO(buffer) name = {0};
+    AUTO(buffer) stable_name = {0};
+    AUTO(buffer) keys = {0};
+    uint32_t symbol = profile_intern(profile, text_of(pattern));
+    for (enum symbol_kind kind = SYMBOL_NONE; kind <= SYMBOL_LINKER; kind++) {
+        function_names(profile, profile_linker_function(profile, symbol, kind), &name,
+                       &stable_name);
+        buffer_printf(&keys, "%s%" PRId64, keys.size ? "," : "",
+                      stable_key_of(buffer_text(&stable_name), NULL));
+    }
+    return value_text(arena_printf(query->arena, "[%s]", buffer_string(&keys)));
+}
+
+bool find_function(struct query *query, const char *pattern, enum sameness sameness,
+                   struct found_function *found)
+{
+    AUTO(runs) runs = query_all_runs(query);
+    AUTO(rows) matches = {0};
+    AUTO(buffer) ids = {0};
+    if (!query_rows(query, query_find_function,
+                    PARAMETERS({"runs", runs_ids(&runs)}, {"pattern", value_text(pattern)},
+                               {"keys", likely_keys(query, pattern, &runs)}),
+                    &matches))
+        return false;
+    if (!rows_count(&matches))
+        return fail_with_nearest(query, pattern, &runs);
+
+    const char *column = sameness == SAME_SYMBOL ? "symbol" : "stable_name";
+    for (size_t i = 0; i < rows_count(&matches); i++) {
+        if (!same_string(rows_string(&matches, i, column), rows_string(&matches, 0, column)))
+            return fail_with_matches(query, pattern, &matches);
+        buffer_printf(&ids, "%s%" PRId64, i ? "," : "", rows_integer(&matches, i, "id"));
+    }
+    struct arena *arena = query->arena;
+    *found = (struct found_function){
+        .ids = value_text(arena_printf(arena, "[%s]", buffer_string(&ids))),
+        .name = arena_string(arena, rows_string(&matches, 0, "name")),
+        .symbol = arena_string(arena, rows_string(&matches, 0, "symbol")),
+        .stable_name = arena_string(arena, rows_string(&matches, 0, "stable_name")),
+        .location = location_of(query, &matches),
+        .count = rows_count(&matches)};
+    return true;
+}
+
+void answer_add_function(struct answer *answer, const struct found_function *found)
+{
+    struct rows *rows = &answer_add(answer, "function")->rows;
+    rows_add_columns(rows, "name symbol stable_name location count");
+    rows_add_row(rows, (struct value[]){value_text(found->name), value_text(found->symbol),
+                                        value_text(found->stable_name), value_text(found->location),
+                                        value_integer((int64_t)found->count)});
+}

@@ -1,0 +1,102 @@
+#include "query/query.h"
+
+#include "embedded.h"
+
+struct query query_new(struct context *context, const struct request *request)
+{
+    return (struct query){context, &context->error, &context->arena, request,
+                          .metric = request->metric};
+}
+
+void query_free(struct query *query)
+{
+    store_close(query->store);
+    runs_free(&query->runs);
+    runs_free(&query->base);
+}
+
+struct runs query_all_runs(const struct query *query)
+{
+    struct runs all = {0};
+    runs_append(&all, &query->base);
+    runs_append(&all, &query->runs);
+    return all;
+}
+
+static bool choose_own_metric(struct query *query, const struct runs *runs)
+{
+    const struct run *first = NULL;
+    FOR_EACH (run, &runs->list) {
+        if (!run->metric)
+            continue;
+        first = first ?: run;
+        if (!same_string(run->format, first->format) || !same_string(run->metric, first->metric))
+            return fail(query->error,
+                        "%s is %s, ranked by %s, but %s is %s, ranked by %s: name a metric that "
+                        "both have with --metric",
+                        first->name, first->format, first->metric, run->name, run->format,
+                        run->metric);
+    }
+    if (!first)
+        return fail(query->error, "%s: nothing was recorded", runs_describe(runs, query->arena));
+    query->metric = arena_string(query->arena, first->metric);
+    return true;
+}
+
+bool query_choose_metric(struct query *query)
+{
+    AUTO(runs) runs = query_all_runs(query);
+    AUTO(rows) metrics = {0};
+    if ((!query->metric && !choose_own_metric(query, &runs)) ||
+        !store_query(query->store, query_metrics, PARAMETERS({"runs", runs_ids(&runs)}), &metrics,
+                     query->error))
+        return false;
+    int64_t recorded = 0;
+    FOR_EACH (run, &runs.list)
+        recorded += run->metric != NULL;
+
+    fail(query->error, "%s: no metric '%s'%s; there is", runs_describe(&runs, query->arena),
+         query->metric, runs.list.count > 1 ? " in all of them" : "");
+    size_t listed = 0;
+    for (size_t i = 0; i < rows_count(&metrics); i++) {
+        const char *name = rows_string(&metrics, i, "metric");
+        if (rows_integer(&metrics, i, "runs") < recorded)
+            continue;
+        if (!strcmp(name, query->metric)) {
+            query->unit = arena_string(query->arena, rows_string(&metrics, i, "unit"));
+            return true;
+        }
+        fail_more(query->error, "%s %s", listed++ ? "," : "", name);
+    }
+    return fail_more(query->error, "%s", listed ? "" : " none");
+}
+
+bool query_prepare(struct query *query, struct needs needs)
+{
+    return query_select(query, needs) && query_choose_metric(query);
+}
+
+bool query_rows(struct query *query, const char *sql, const struct parameter *more,
+                struct rows *rows)
+{
+    const struct parameter shared[] = {{"runs", runs_ids(&query->runs)},
+                                       {"weights", runs_weights(&query->runs)},
+                                       {"base", runs_ids(&query->base)},
+                                       {"metric", value_text(query->metric)},
+                                       {0}};
+    size_t count = 0;
+    while (more && more[count].name)
+        count++;
+    AUTO_FREE struct parameter *all = allocate(count + COUNT_OF(shared), sizeof *all);
+    for (size_t i = 0; i < count + COUNT_OF(shared); i++)
+        all[i] = i < count ? more[i] : shared[i - count];
+    return store_query(query->store, sql, all, rows, query->error);
+}
+
+struct profile *query_sum(struct query *query, enum conflict_policy policy)
+{
+    FOR_EACH (run, &query->runs.list)
+        if (!run_require_detail(run, query->error))
+            return NULL;
+    return store_read_sum(query->store, &query->runs, policy, query->error);
+}

@@ -1,0 +1,40 @@
+/* A question about some runs, as every front puts it. The strings are the front's. */
+#pragma once
+
+#include "base/options.h"
+
+/* The verdict at which a gate fails. */
+enum gate { GATE_OPEN = NOT_GIVEN, GATE_REGRESSED, GATE_SUSPECT };
+
+struct request {
+    const char *runs;     /* RUNS, and in a comparison the new side; NULL for the usual ones */
+    const char *base;     /* RUNS to compare them with */
+    const char *function; /* the one that the question is about */
+    const char *metric;   /* NULL for the one that the runs rank by */
+    bool inclusive;
+    int64_t limit;      /* of the rows of a table; 0 for all */
+    const char *source; /* a directory of source files */
+
+    struct {
+        double min_pct;
+        int64_t depth;
+        const char *focus;
+        bool inverted;
+    } tree;
+
+    struct {
+        double threshold, min_impact, max_total; /* percent */
+        int normalize;                           /* an enum normalization */
+        int gate;                                /* an enum gate */
+        struct words ignore;
+        bool all;
+    } comparison;
+};
+
+/* One with no option given. */
+struct request request_new(void);
+void request_free(struct request *request);
+
+/* Each adds options whose targets lie in the request. */
+void request_add_metric_option(struct request *request, struct options *options);
+void request_add_gate_options(struct request *request, struct options *options);

@@ -1,0 +1,116 @@
+#include "query/source_lines.h"
+
+#include "query/source_text.h"
+
+#include <sys/param.h>
+
+/* An expression under this share of the total has the heat of what it is part of. */
+enum { WARM_PCT = 1 };
+
+/* One file on its way into the tables. */
+struct listing {
+    const struct rows *heat;
+    const char *metric, *path;
+    struct rows *lines, *pieces;
+    int64_t first_line, last_line;
+    struct source_file file;
+    bool *begun;        /* by span */
+    struct buffer text; /* of the line at hand */
+    double starting;    /* the share of the spans that start on it */
+};
+
+static void listing_free(struct listing *listing)
+{
+    source_file_free(&listing->file);
+    free(listing->begun);
+    buffer_free(&listing->text);
+}
+
+static double share_of(const struct listing *listing, uint32_t span)
+{
+    return source_span_share(&listing->file, listing->heat, span, listing->metric);
+}
+
+static void add_piece(struct listing *listing, const struct segment *segment)
+{
+    uint32_t warm = segment->span;
+    while (warm && share_of(listing, warm) < WARM_PCT)
+        warm = listing->file.spans.items[warm].outer;
+    rows_add(listing->pieces, value_integer((int64_t)rows_count(listing->lines)));
+    rows_add(listing->pieces, value_text(listing->metric));
+    rows_add(listing->pieces, warm ? value_real(share_of(listing, warm)) : value_null());
+    rows_add(listing->pieces, (struct value){VALUE_TEXT, .text = segment->text});
+    buffer_add_text(&listing->text, segment->text);
+}
+
+static void add_line(struct listing *listing, uint32_t number)
+{
+    rows_add(listing->lines, value_text(listing->path));
+    rows_add(listing->lines, value_integer(number));
+    rows_add(listing->lines, value_real(listing->starting));
+    rows_add(listing->lines, value_text(buffer_string(&listing->text)));
+}
+
+static void list_file(struct listing *listing)
+{
+    const struct hot_span *spans = listing->file.spans.items;
+    listing->begun = allocate(listing->file.spans.count, sizeof *listing->begun);
+    FOR_EACH (segment, &listing->file.segments) {
+        bool is_wanted =
+            segment->line >= listing->first_line && segment->line <= listing->last_line;
+        for (uint32_t span = segment->span; span && !listing->begun[span];
+             span = spans[span].outer) {
+            listing->begun[span] = true;
+            listing->starting += share_of(listing, span);
+        }
+        if (is_wanted)
+            add_piece(listing, segment);
+        if (segment != vector_last(&listing->file.segments) && segment[1].line == segment->line)
+            continue;
+        if (is_wanted)
+            add_line(listing, segment->line);
+        listing->text.size = 0;
+        listing->starting = 0;
+    }
+}
+
+static void find_wanted_lines(struct listing *listing, size_t first_row, size_t end_row)
+{
+    listing->first_line = INT64_MAX;
+    for (size_t row = first_row; row < end_row; row++) {
+        if (!rows_integer(listing->heat, row, "is_wanted"))
+            continue;
+        int64_t line = rows_integer(listing->heat, row, "line"),
+                end_line = rows_integer(listing->heat, row, "end_line") ?: line;
+        listing->first_line = MIN(listing->first_line, line);
+        listing->last_line = MAX(listing->last_line, end_line);
+    }
+}
+
+void answer_add_source(struct query *query, const struct rows *heat, struct answer *answer)
+{
+    struct rows *lines = &answer_add(answer, "source")->rows,
+                *pieces = &answer_add(answer, "pieces")->rows;
+    rows_add_columns(lines, "file line self_pct text");
+    rows_add_columns(pieces, "row metric heat_pct text");
+    const char *metric = query->metric;
+    for (size_t row = 0; row < rows_count(heat); row++) /* a tracer's detail is in its statements */
+        if (same_string(rows_string(heat, row, "metric"), "statements"))
+            metric = "statements";
+
+    bool any = false;
+    for (size_t row = 0, end; row < rows_count(heat); row = end) {
+        AUTO(listing) listing = {heat, metric, rows_string(heat, row, "file"), lines, pieces};
+        end = heat_end_of_file(heat, row);
+        find_wanted_lines(&listing, row, end);
+        if (!listing.last_line)
+            continue;
+        any = true;
+        source_file_load(&listing.file, query->request->source, heat, row, end);
+        if (listing.file.note)
+            note(query->context, "note: %s: %s", listing.path, listing.file.note);
+        list_file(&listing);
+    }
+    if (!any)
+        note(query->context, "note: the profile does not say where in the source this function is");
+}

@@ -1,0 +1,86 @@
+#include "sqlext/script.h"
+
+#include "base/input.h"
+#include "store/store.h"
+
+#include <errno.h>
+
+/* A number only if it is plainly one: 007 and 1e5 stay text, and so does '1.10' in its quotes. */
+static struct value parse_value(struct arena *arena, const char *text)
+{
+    struct text digits = text_of(text), quoted = digits;
+    if (text_skip(&quoted, "'") && text_drop(&quoted, "'"))
+        return value_text(arena_copy(arena, quoted.data, quoted.size));
+    text_skip(&digits, "-");
+    struct text whole = text_take_while(&digits, DIGITS);
+    if (!whole.size || (whole.size > 1 && whole.data[0] == '0'))
+        return value_text(text);
+    errno = 0;
+    if (!digits.size) {
+        int64_t integer = strtoll(text, NULL, 10);
+        return errno ? value_text(text) : value_integer(integer);
+    }
+    bool is_decimal = text_skip(&digits, ".") && text_only(digits, DIGITS);
+    return is_decimal ? value_real(strtod(text, NULL)) : value_text(text);
+}
+
+static struct parameter *collect_parameters(const struct words *given, struct arena *arena)
+{
+    size_t count = given->list.count;
+    struct parameter *parameters = arena_allocate(arena, (count + 1) * sizeof *parameters);
+    for (size_t i = 0; i < count; i++) {
+        struct text value = text_of(given->list.items[i]), name = text_take_until(&value, "=");
+        text_skip(&name, ":");
+        parameters[count - 1 - i] = (struct parameter){arena_copy(arena, name.data, name.size),
+                                                       parse_value(arena, value.data)};
+    }
+    return parameters;
+}
+
+static const char *read_script(struct context *context, const char *path)
+{
+    AUTO(input) input = {0};
+    struct receipt receipt = {0};
+    struct text script;
+    if (input_open(&input, path, &receipt) && input_whole(&input, &script))
+        return arena_copy(&context->arena, script.data, script.size);
+    context->error = input.error;
+    fail_in(&context->error, path);
+    return NULL;
+}
+
+/* Says where a faulty statement is, unless the whole of the SQL is one line of the command. */
+static bool fail_in_script(struct error *error, const char *path, const char *sql)
+{
+    if (path && error->line)
+        return fail_in(error, path);
+    if (!strchr(sql, '\n'))
+        error->line = 0;
+    return false;
+}
+
+/* VACUUM, and a change of journal mode, cannot run inside a transaction. */
+static bool minds_its_own_transactions(const char *sql)
+{
+    static const char *const openings[] = {"VACUUM", "PRAGMA", "BEGIN"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (!strncasecmp(text_trim_start(text_of(sql)).data, openings[i], strlen(openings[i])))
+            return true;
+    return false;
+}
+
+bool script_run(struct context *context, const struct script_request *request, struct row_sink sink)
+{
+    struct error *error = &context->error;
+    if (!request->file == !request->sql)
+        return fail_usage(error, "sql needs either QUERY or --file");
+    const char *sql = request->sql ?: read_script(context, request->file);
+    AUTO_STORE *store = sql ? store_open(context, request->write ? STORE_WRITE : STORE_READ) : NULL;
+    if (!store || (minds_its_own_transactions(sql) && !store_finish(store, error)))
+        return false;
+    /* In a file, such as those of queries/, a parameter that is left out takes its default. */
+    __auto_type run = request->file ? store_stream : store_stream_strictly;
+    if (!run(store, sql, collect_parameters(&request->parameters, &context->arena), sink, error))
+        return fail_in_script(error, request->file, sql);
+    return store_finish(store, error);
+}

@@ -1,0 +1,40 @@
+/* A consistent copy of the warehouse, which appears whole or not at all. */
+#include "base/output.h"
+#include "store/store.h"
+#include "upkeep/upkeep.h"
+
+#include <unistd.h>
+
+/* SQLite would apply the journal of the file that is replaced to the copy, and so ruin it. */
+static bool check_no_journal(struct context *context, const char *path, const char *ending)
+{
+    const char *journal = arena_printf(&context->arena, "%s%s", path, ending);
+    return access(journal, F_OK) != 0 ||
+           fail_for(&context->error, journal,
+                    "the file to be replaced is in use, or a write to it was interrupted: choose "
+                    "another name, or remove both");
+}
+
+bool backup(struct context *context, const char *path)
+{
+    struct error *error = &context->error;
+    if (!context_check_output(context, path))
+        return false;
+    AUTO_STORE *store = store_open(context, STORE_READ);
+    AUTO(output) output = {0};
+    if (!store || !output_open(&output, path, error))
+        return false;
+    if (!output.temporary)
+        return fail_for(error, path, "a backup has to be a regular file");
+    if (!check_no_journal(context, output.path, "-journal") ||
+        !check_no_journal(context, output.path, "-wal"))
+        return false;
+    output.durable = true;
+    /* With ./ in front, it cannot be taken for a URI. */
+    const char *copy =
+        arena_printf(&context->arena, "%s%s", output.path[0] == '/' ? "" : "./", output.temporary);
+    if (store_backup(store, copy, error))
+        return output_commit(&output, error);
+    error->path[0] = '\0';
+    return fail_in(error, path);
+}

@@ -1,0 +1,40 @@
+/*
+ * Looking after a warehouse: sets, deleting, checking and copying.
+ *
+ * Each function opens the context's warehouse, does its work in one transaction, and notes what it
+ * did. RUNS are stored runs here, and never files.
+ */
+#pragma once
+
+#include "base/context.h"
+#include "base/options.h"
+#include "base/rows.h"
+
+struct set_request {
+    const char *name, *runs;
+    double weight, half_life; /* a half-life of 0 is none */
+    bool add;
+};
+
+/* The members of one set, or with NULL of all. */
+bool set_list(struct context *context, const char *name, struct rows *members);
+bool set_save(struct context *context, const struct set_request *request);
+bool set_delete(struct context *context, const char *name);
+
+bool remove_runs(struct context *context, const struct words *selections);
+
+/* A run is spared if either limit spares it. A limit may be NOT_GIVEN. */
+struct prune_request {
+    int64_t keep_last;
+    double older_than; /* days */
+    bool detail_only, dry_run;
+};
+
+/* `taken` gets the runs. */
+bool prune(struct context *context, const struct prune_request *request, struct rows *taken);
+
+/* Succeeds if it could look. */
+bool verify(struct context *context, struct rows *problems);
+bool backup(struct context *context, const char *path);
+/* Brings the partitioned copy under `directory` up to date. */
+bool dump(struct context *context, const char *directory);
