@@ -23,6 +23,7 @@ importer_sources = files(
   'jruby/json.c',
   'jruby/text.c',
   'pprof/index.c',
+  'pprof/labels.c',
   'pprof/pprof.c',
   'swipl/data.c',
   'swipl/swipl.c',

@@ -23,7 +23,8 @@ uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t t
     for (; stack->entries.count; stack->entries.count--) {
         const struct stack_entry *entry = vector_last(&stack->entries);
         frame = profile_frame(import->profile,
-                              (struct frame_key){frame, entry->function, thread, entry->inlined});
+                              (struct frame_key){frame, entry->function, thread, entry->inlined,
+                                                 stack->labels, entry->span});
     }
     return frame;
 }

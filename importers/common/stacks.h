@@ -6,11 +6,13 @@
 struct stack_entry {
     uint32_t function;
     bool inlined;
+    uint32_t span; /* its line, if known */
 };
 
 /* The leaf comes first. */
 struct stack {
     VECTOR(struct stack_entry) entries;
+    uint32_t labels; /* a label set */
 };
 
 /* Fails past the limit of a tree's depth. */

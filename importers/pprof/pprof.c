@@ -1,11 +1,13 @@
 /* pprof's profiles: stacks of locations, each with a value for every sample type. */
 #include "base/bounds.h"
 #include "importers/pprof/index.h"
+#include "importers/pprof/labels.h"
 
 #include <inttypes.h>
 
 struct pprof {
     struct pprof_index index;
+    struct pprof_labels labels;
     uint32_t type_count;            /* the profile's metrics are these types, in their order */
     int64_t records[LIMIT_METRICS]; /* with a value that is not 0 */
     /* The sample being read */
@@ -17,6 +19,7 @@ struct pprof {
 static void pprof_free(struct pprof *pprof)
 {
     pprof_index_free(&pprof->index);
+    pprof_labels_free(&pprof->labels);
     stack_free(&pprof->stack);
     free(pprof->locations.items);
     free(pprof->values.items);
@@ -99,12 +102,12 @@ static bool push_line(struct pprof *pprof, struct text message)
         return false;
     uint32_t file =
         profile->spans.items[profile->functions.items[part->function].key.span].key.file;
-    if (!pprof->stack.entries.count && file && fields[LINE_NUMBER] &&
-        fields[LINE_NUMBER] <= INT32_MAX)
-        pprof->leaf = (struct block_key){
-            part->function,
-            .span = profile_span(profile, (struct span_key){file, (uint32_t)fields[LINE_NUMBER]})};
-    return stack_push(index->import, &pprof->stack, (struct stack_entry){part->function, true});
+    struct stack_entry entry = {part->function, true};
+    if (file && fields[LINE_NUMBER] && fields[LINE_NUMBER] <= INT32_MAX)
+        entry.span = profile_span(profile, (struct span_key){file, (uint32_t)fields[LINE_NUMBER]});
+    if (!pprof->stack.entries.count)
+        pprof->leaf = (struct block_key){entry.function, .span = entry.span};
+    return stack_push(index->import, &pprof->stack, entry);
 }
 
 /* A location's lines are functions inlined into one another, the innermost first. */
@@ -150,6 +153,8 @@ static bool read_sample(struct pprof *pprof, struct text message)
     if (!read_lists(pprof, message))
         return pprof_fail(index, message.data,
                           "a sample is malformed, or lacks a value for some sample type");
+    if (!pprof_read_labels(&pprof->labels, index, message, &pprof->stack.labels))
+        return false;
     pprof->leaf = (struct block_key){0};
     FOR_EACH (id, &pprof->locations) {
         struct pprof_part *location = pprof_part(index, message, PROFILE_LOCATION, *id);

@@ -8,11 +8,20 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+struct location {
+    struct location_key {
+        uint32_t function, line;
+    } key;
+};
+
 struct pprof_writer {
     struct export *export;
     const struct profile *profile;
     struct buffer whole, message, inner;
-    uint64_t strings; /* how many are written */
+    uint64_t strings;         /* how many are written */
+    uint64_t *string_numbers; /* for each of the profile's, once a label has used it */
+    uint64_t thread_label;    /* the same for the word "thread" */
+    TABLE(struct location) locations;
 };
 
 static void pprof_writer_free(struct pprof_writer *writer)
@@ -20,6 +29,8 @@ static void pprof_writer_free(struct pprof_writer *writer)
     buffer_free(&writer->whole);
     buffer_free(&writer->message);
     buffer_free(&writer->inner);
+    free(writer->string_numbers);
+    table_free(&writer->locations);
 }
 
 /* Fields may come in any order, so each string is written when it is first needed. */
@@ -65,7 +76,6 @@ static void add_mapping(struct pprof_writer *writer)
     protobuf_move_message(&writer->whole, PROFILE_MAPPING, &writer->message);
 }
 
-/* A function has one location, with the same id. */
 static void add_function(struct pprof_writer *writer, uint32_t function)
 {
     const struct profile *profile = writer->profile;
@@ -82,34 +92,109 @@ static void add_function(struct pprof_writer *writer, uint32_t function)
                          add_string(writer, profile_string(profile, span->file ?: key->module)));
     protobuf_add_integer(&writer->message, FUNCTION_LINE, span->line);
     protobuf_move_message(&writer->whole, PROFILE_FUNCTION, &writer->message);
+}
 
+/* The id of a line's location, which is written if it is new. */
+static uint32_t add_location(struct pprof_writer *writer, uint32_t function, uint32_t span)
+{
+    struct location location = {{function, writer->profile->spans.items[span].key.line}};
+    size_t known = writer->locations.count;
+    uint32_t id = table_intern_id(&writer->locations, location) + 1;
+    if (writer->locations.count == known)
+        return id;
     protobuf_add_integer(&writer->inner, LINE_FUNCTION, function);
-    protobuf_add_integer(&writer->inner, LINE_NUMBER, span->line);
-    protobuf_add_integer(&writer->message, ANY_ID, function);
+    protobuf_add_integer(&writer->inner, LINE_NUMBER, location.key.line);
+    protobuf_add_integer(&writer->message, ANY_ID, id);
     protobuf_add_integer(&writer->message, LOCATION_MAPPING, 1);
     protobuf_move_message(&writer->message, LOCATION_LINE, &writer->inner);
     protobuf_move_message(&writer->whole, PROFILE_LOCATION, &writer->message);
+    return id;
 }
 
-static void add_sample(struct pprof_writer *writer, enum cost_owner table, uint32_t owner)
+/* Starts a sample, unless it would cost nothing and need not be kept. */
+static bool add_values(struct pprof_writer *writer, enum cost_owner table, uint32_t owner)
 {
     const struct profile *profile = writer->profile;
-    bool costs_anything = table == OF_FUNCTION;
+    bool is_kept = table == OF_FUNCTION;
     for (uint32_t metric = 0; metric < profile->metrics.count; metric++) {
         int64_t self = profile_cost(profile, table, owner, metric).self;
         protobuf_add_packed(&writer->inner, self > 0 ? (uint64_t)self : 0);
-        costs_anything |= self > 0;
+        is_kept |= self > 0;
     }
-    protobuf_move_message(&writer->message, SAMPLE_VALUE, &writer->inner);
-    if (!costs_anything) {
-        writer->message.size = 0;
+    if (is_kept)
+        protobuf_move_message(&writer->message, SAMPLE_VALUE, &writer->inner);
+    writer->inner.size = 0;
+    return is_kept;
+}
+
+static void add_flat_samples(struct pprof_writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    protobuf_add_integer(&writer->whole, PROFILE_COMMENT, add_string(writer, PPROF_NO_STACKS));
+    for (uint32_t function = 1; function < profile->functions.count; function++) {
+        uint32_t location =
+            add_location(writer, function, profile->functions.items[function].key.span);
+        add_values(writer, OF_FUNCTION, function);
+        protobuf_add_integer(&writer->message, SAMPLE_LOCATION, location);
+        protobuf_move_message(&writer->whole, PROFILE_SAMPLE, &writer->message);
+    }
+}
+
+/* For one of the profile's strings that many samples repeat. */
+static uint64_t add_string_once(struct pprof_writer *writer, uint32_t string)
+{
+    if (!writer->string_numbers[string])
+        writer->string_numbers[string] =
+            add_string(writer, profile_string(writer->profile, string));
+    return writer->string_numbers[string];
+}
+
+static void add_label(struct pprof_writer *writer, uint64_t name, uint32_t value)
+{
+    protobuf_add_integer(&writer->inner, LABEL_NAME, name);
+    protobuf_add_integer(&writer->inner, LABEL_TEXT, add_string_once(writer, value));
+    protobuf_move_message(&writer->message, SAMPLE_LABEL, &writer->inner);
+}
+
+static void add_labels(struct pprof_writer *writer, const struct frame_key *frame)
+{
+    const struct label_set *sets = writer->profile->label_sets.items;
+    for (uint32_t set = frame->labels; set; set = sets[set].key.rest)
+        add_label(writer, add_string_once(writer, sets[set].key.name), sets[set].key.value);
+    if (!frame->thread)
         return;
+    writer->thread_label = writer->thread_label ?: add_string(writer, "thread");
+    add_label(writer, writer->thread_label, frame->thread);
+}
+
+static bool frames_have_lines(const struct profile *profile)
+{
+    FOR_EACH (frame, &profile->frames)
+        if (frame->key.span)
+            return true;
+    return false;
+}
+
+/* Where a profile has no lines in its frames, each stands at the start of its function. */
+static void add_stack_samples(struct pprof_writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    const struct frame *frames = profile->frames.items;
+    bool has_lines = frames_have_lines(profile);
+    AUTO_FREE uint32_t *locations = allocate(profile->frames.count, sizeof *locations);
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        const struct frame_key *frame = &frames[id].key;
+        locations[id] = add_location(
+            writer, frame->function,
+            has_lines ? frame->span : profile->functions.items[frame->function].key.span);
+        if (!add_values(writer, OF_FRAME, id))
+            continue;
+        for (uint32_t at = id; at; at = frames[at].key.parent)
+            protobuf_add_packed(&writer->inner, locations[at]);
+        protobuf_move_message(&writer->message, SAMPLE_LOCATION, &writer->inner);
+        add_labels(writer, frame);
+        protobuf_move_message(&writer->whole, PROFILE_SAMPLE, &writer->message);
     }
-    for (uint32_t at = owner; at; at = table == OF_FRAME ? profile->frames.items[at].key.parent : 0)
-        protobuf_add_packed(&writer->inner,
-                            table == OF_FRAME ? profile->frames.items[at].key.function : at);
-    protobuf_move_message(&writer->message, SAMPLE_LOCATION, &writer->inner);
-    protobuf_move_message(&writer->whole, PROFILE_SAMPLE, &writer->message);
 }
 
 static bool add_compressed(struct export *export, struct text bytes)
@@ -134,19 +219,15 @@ static bool write_pprof(struct export *export)
 {
     const struct profile *profile = export->profile;
     AUTO(pprof_writer) writer = {export, profile};
-    bool has_tree = profile->frames.count > 1;
+    writer.string_numbers = allocate(profile->strings.count, sizeof *writer.string_numbers);
     if (isatty(fileno(export->stream)))
         return fail(export->error, "pprof's format is binary: write it to a file with -o");
     add_string(&writer, "");
     add_types(&writer);
     add_mapping(&writer);
-    if (!has_tree)
-        protobuf_add_integer(&writer.whole, PROFILE_COMMENT, add_string(&writer, PPROF_NO_STACKS));
     for (uint32_t function = 1; function < profile->functions.count; function++)
         add_function(&writer, function);
-    for (uint32_t owner = 1; owner < (has_tree ? profile->frames.count : profile->functions.count);
-         owner++)
-        add_sample(&writer, has_tree ? OF_FRAME : OF_FUNCTION, owner);
+    (profile->frames.count > 1 ? add_stack_samples : add_flat_samples)(&writer);
     return add_compressed(export, buffer_text(&writer.whole));
 }
 

@@ -12,7 +12,7 @@ struct addition {
     struct profile *sum;
     const struct profile *part;
     const struct renumbering *renumbering;
-    uint32_t *strings, *spans, *metrics, *positions[OWNER_COUNT];
+    uint32_t *strings, *spans, *metrics, *label_sets, *positions[OWNER_COUNT];
 };
 
 static void addition_free(struct addition *addition)
@@ -20,6 +20,7 @@ static void addition_free(struct addition *addition)
     free(addition->strings);
     free(addition->spans);
     free(addition->metrics);
+    free(addition->label_sets);
     for (int table = 0; table < OWNER_COUNT; table++)
         free(addition->positions[table]);
 }
@@ -160,6 +161,19 @@ static void add_loose_edges(struct addition *addition)
     }
 }
 
+static void add_label_sets(struct addition *addition)
+{
+    const struct profile *part = addition->part;
+    addition->label_sets = allocate(part->label_sets.count, sizeof(uint32_t));
+    for (size_t i = 1; i < part->label_sets.count; i++) {
+        struct label_set_key labels = part->label_sets.items[i].key;
+        labels.rest = addition->label_sets[labels.rest];
+        labels.name = addition->strings[labels.name];
+        labels.value = addition->strings[labels.value];
+        addition->label_sets[i] = profile_label_set(addition->sum, labels);
+    }
+}
+
 static void add_frames(struct addition *addition)
 {
     const struct profile *part = addition->part;
@@ -170,6 +184,8 @@ static void add_frames(struct addition *addition)
         frame.parent = positions[frame.parent];
         frame.function = addition->positions[OF_FUNCTION][frame.function];
         frame.thread = addition->strings[frame.thread];
+        frame.labels = addition->label_sets[frame.labels];
+        frame.span = addition->spans[frame.span];
         positions[i] = profile_frame(addition->sum, frame);
     }
 }
@@ -237,6 +253,7 @@ void profile_add(struct profile *sum, const struct profile *part,
     add_blocks(&addition);
     add_edges(&addition);
     add_loose_edges(&addition);
+    add_label_sets(&addition);
     add_frames(&addition);
     add_probes(&addition);
     for (int table = 0; table < OWNER_COUNT; table++)

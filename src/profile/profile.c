@@ -10,6 +10,7 @@ struct profile *profile_new(void)
     profile_intern(profile, text_of(""));
     profile_span(profile, (struct span_key){0});
     profile_function(profile, (struct function_key){0});
+    profile_label_set(profile, (struct label_set_key){0});
     profile_frame(profile, (struct frame_key){0});
     return profile;
 }
@@ -27,6 +28,7 @@ void profile_delete(struct profile *profile)
     table_free(&profile->shapes);
     table_free(&profile->blocks);
     table_free(&profile->edges);
+    table_free(&profile->label_sets);
     table_free(&profile->frames);
     table_free(&profile->probes);
     free(profile->warnings.items);
@@ -69,6 +71,11 @@ uint32_t profile_linker_function(struct profile *profile, uint32_t symbol, enum 
     if (kind == SYMBOL_LINKER)
         *shortcut = function;
     return function;
+}
+
+uint32_t profile_label_set(struct profile *profile, struct label_set_key labels)
+{
+    return table_intern_id(&profile->label_sets, (struct label_set){labels});
 }
 
 uint32_t profile_frame(struct profile *profile, struct frame_key frame)

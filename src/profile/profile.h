@@ -3,7 +3,8 @@
  * write. A profile owns everything in it.
  *
  * Records refer to each other by position in their table. Position 0 of `strings`, `spans`,
- * `functions` and `frames` is taken by a stand-in for "none", so a zeroed reference is valid.
+ * `functions`, `label_sets` and `frames` is taken by a stand-in for "none", so a zeroed reference
+ * is valid.
  */
 #pragma once
 
@@ -100,10 +101,22 @@ struct edge {
     int64_t count, mispredicts;
 };
 
+/* A set of labels as a chain: `rest` is the set without its last label, and comes before it. From
+ * first to last, labels are in the strcmp order of their names, and then of their values. Position
+ * 0 is the empty set. */
+struct label_set {
+    struct label_set_key {
+        uint32_t rest, name, value;
+    } key;
+};
+
 /* A node of the call tree. Its parent always comes before it. */
 struct frame {
     struct frame_key {
         uint32_t parent, function, thread, inlined;
+        uint32_t labels; /* a label set: like the thread, the same for all frames of a stack */
+        uint32_t
+            span; /* the line where the sample was taken or the next frame called; 0 if unknown */
     } key;
 };
 
@@ -134,6 +147,7 @@ struct profile {
     TABLE(struct shape) shapes;
     TABLE(struct block) blocks;
     TABLE(struct edge) edges;
+    TABLE(struct label_set) label_sets;
     TABLE(struct frame) frames;
     TABLE(struct probe) probes;
     VECTOR(struct warning) warnings;
@@ -181,6 +195,7 @@ uint32_t profile_span(struct profile *profile, struct span_key span);
 uint32_t profile_function(struct profile *profile, struct function_key function);
 /* The function that has this symbol alone, and is of this kind. */
 uint32_t profile_linker_function(struct profile *profile, uint32_t symbol, enum symbol_kind kind);
+uint32_t profile_label_set(struct profile *profile, struct label_set_key labels);
 uint32_t profile_frame(struct profile *profile, struct frame_key frame);
 
 /* The metric of that name, which is added with an unknown total if it is new. */
