@@ -34,11 +34,9 @@ bool import_check(struct import *import)
  * the tool does not report is that of the self costs. */
 static void complete(struct profile *profile)
 {
-    const struct metric *ranking = profile_find_metric(profile, profile->header.metric);
-    for (uint32_t function = 1; ranking && function < profile->functions.count; function++)
-        profile_add_cost(
-            profile, OF_FUNCTION,
-            (struct cost){{function, table_id(&profile->metrics, ranking)}, UNKNOWN, UNKNOWN});
+    profile_list_all_functions(profile);
+    FOR_EACH (metric, &profile->metrics)
+        metric->ranked_by = profile_intern(profile, text_of(profile->header.metric));
     AUTO_FREE bool *reported = allocate(profile->metrics.count, sizeof *reported);
     FOR_EACH (metric, &profile->metrics)
         reported[table_id(&profile->metrics, metric)] = metric->total != UNKNOWN;

@@ -45,3 +45,60 @@ def test_label_with_a_missing_string_is_refused(profdb):
     sample = pprof.message((2, 1), (3, pprof.message((1, 1), (2, 99))))
     content = pprof.write(SAMPLES, []) + pprof.message((2, sample))
     profdb.refuses("ingest", profdb.write("bad", content), saying="a string that is not there")
+
+
+HEAP_TYPES = ["alloc_space/bytes", "inuse_space/bytes"]
+WAIT_TYPES = ["contentions/count", "delay/nanoseconds"]
+CPU = pprof.write([*SAMPLES, "cpu/nanoseconds"], [("main;lex:7", [1, 10]), ("main;parse", [3, 30])])
+HEAP = pprof.write(HEAP_TYPES, [("main;lex:7", [500, 50]), ("main;render:9", [700, 70])])
+BLOCK = pprof.write(WAIT_TYPES, [("main;sync.(*Mutex).Lock", [1, 10])])
+MUTEX = pprof.write(WAIT_TYPES, [("main;sync.(*Mutex).Unlock", [1, 10])])
+
+
+def own_costs(profdb, *options):
+    return {row["function"]: row["self"] for row in profdb.rows("top", *options)}
+
+
+def test_cpu_and_heap_keep_their_own_metrics(profdb):
+    ingest(profdb, CPU, HEAP, HEAP, CPU)
+    profdb.run("verify")
+    assert own_costs(profdb) == {"main": 0, "lex": 20, "parse": 60, "render": None}
+    assert own_costs(profdb, "--metric", "alloc") == {"main": 0, "lex": 1000, "render": 1400}
+    assert profdb.query("SELECT sum(count) FROM blocks") == [(20,)]
+
+
+def test_first_input_ranks_the_run(profdb):
+    ingest(profdb, HEAP, CPU, BLOCK, BLOCK)
+    assert profdb.query("SELECT metric FROM runs") == [("inuse_space",)]
+    assert own_costs(profdb) == {"main": 0, "lex": 50, "render": 70, "parse": None,
+                                 "sync.(*Mutex).Lock": None}
+
+
+def test_heap_is_appended_to_cpu(profdb):
+    profdb.run("ingest", "--name", "night", profdb.write("cpu", CPU))
+    profdb.run("ingest", "--name", "night", "--append", profdb.write("heap", HEAP))
+    assert own_costs(profdb) == {"main": 0, "lex": 10, "parse": 30, "render": None}
+    assert own_costs(profdb, "--metric", "alloc")["render"] == 700
+
+
+MISFITS = {
+    "units": ([HEAP, pprof.write(["alloc_space/words", HEAP_TYPES[1]], [("f", [1, 1])])],
+              "alloc in words to one of alloc in bytes"),
+    "heap and allocs": ([CPU, HEAP, pprof.write(HEAP_TYPES, [("f", [1, 1])], "alloc_space")],
+                        "profile of alloc to one of inuse_space"),
+    "other samples": ([CPU, pprof.write(SAMPLES, [("f", [1])])],
+                      "profile of samples to one of time"),
+    "clocks": ([HEAP, CPU, pprof.write([*SAMPLES, "wall/nanoseconds"], [("f", [1, 1])])],
+               "wall time to one of cpu time"),
+    "block and mutex": ([CPU, BLOCK, MUTEX], "mutex events to one of block events"),
+    "perf events": ([PERF("app", "cycles"), PERF("app", "page-faults")],
+                    "page-faults events to one of cycles events"),
+}
+
+
+@pytest.mark.parametrize("misfit", MISFITS)
+def test_one_name_for_two_measures_is_refused(profdb, misfit):
+    contents, cause = MISFITS[misfit]
+    paths = [profdb.write(f"in{n}", content) for n, content in enumerate(contents)]
+    profdb.refuses("ingest", *paths, saying=[paths[-1].name, cause])
+    assert not profdb.db.exists()

@@ -202,6 +202,26 @@ static void judge_metrics(struct pprof *pprof)
     }
 }
 
+/* Go's block and mutex profiles have the same sample types, and nothing else to mark them. But a
+ * mutex profile charges a delay to the unlock that ends it, where no goroutine ever blocks. */
+static const char *contention_event(const struct profile *profile)
+{
+    if (!profile_find_metric(profile, "contentions"))
+        return NULL;
+    const char *event = NULL;
+    FOR_EACH (cost, &profile->costs[OF_FUNCTION]) {
+        struct text leaf = profile_symbol(profile, cost->key.owner);
+        text_skip(&leaf, "internal/");
+        if (cost->self <= 0 || !(text_starts(leaf, "sync.") || text_starts(leaf, "runtime.")))
+            continue;
+        if (text_find(leaf, "Unlock") || text_find(leaf, "unlock") ||
+            text_find(leaf, "LostContended"))
+            return "mutex";
+        event = "block";
+    }
+    return event;
+}
+
 static bool read_each(struct pprof *pprof, unsigned number,
                       bool (*read)(struct pprof *pprof, struct text message))
 {
@@ -229,6 +249,7 @@ static bool read_pprof(struct import *import)
                      "kept the frames that the profile's drop_frames would hide");
     judge_metrics(&pprof);
     stacks_finish(import, !text_is(comment, PPROF_NO_STACKS));
+    import->profile->header.events = contention_event(import->profile);
     return true;
 }
 

@@ -12,6 +12,7 @@ struct addition {
     struct profile *sum;
     const struct profile *part;
     const struct renumbering *renumbering;
+    bool ranks_otherwise; /* the part is of another kind, as a heap profile is to one of time */
     uint32_t *strings, *spans, *metrics, *label_sets, *positions[OWNER_COUNT];
 };
 
@@ -91,6 +92,7 @@ static void add_metrics(struct addition *addition)
                                      profile_string(part, metric->unit), metric->kind);
         struct metric *own = &addition->sum->metrics.items[id];
         own->by_maximum = metric->by_maximum;
+        own->ranked_by = own->ranked_by ?: addition->strings[metric->ranked_by];
         if (metric->kind > own->kind) /* a sum is as noisy as its noisiest part */
             own->kind = metric->kind;
         profile_add_total(addition->sum, id, metric->total, metric->samples);
@@ -113,6 +115,16 @@ static void add_shapes(struct addition *addition)
     }
 }
 
+/* A block's count is its cost in the metric that ranks the profile, and 0 if it has none. */
+static int64_t count_in_sum(const struct addition *addition, uint32_t block)
+{
+    const struct profile *part = addition->part;
+    const struct metric *ranking = profile_find_metric(part, addition->sum->header.metric);
+    return ranking
+               ? MAX(profile_cost(part, OF_BLOCK, block, table_id(&part->metrics, ranking)).self, 0)
+               : 0;
+}
+
 static void add_blocks(struct addition *addition)
 {
     const struct profile *part = addition->part;
@@ -124,6 +136,8 @@ static void add_blocks(struct addition *addition)
         block.key.fid = fate.fid;
         block.key.function = addition->positions[OF_FUNCTION][block.key.function];
         block.key.span = addition->spans[block.key.span];
+        if (addition->ranks_otherwise)
+            block.count = count_in_sum(addition, (uint32_t)i);
         positions[i] = fate.kept ? profile_add_block(addition->sum, block) : LEFT_OUT;
     }
 }
@@ -244,6 +258,8 @@ void profile_add(struct profile *sum, const struct profile *part,
                  const struct renumbering *renumbering)
 {
     AUTO(addition) addition = {.sum = sum, .part = part, .renumbering = renumbering};
+    addition.ranks_otherwise = !places_belong_to_binary(sum->header.traits) &&
+                               !same_string(sum->header.metric, part->header.metric);
     profile_add_warnings(sum, part);
     header_add(sum, &part->header);
     add_strings_and_spans(&addition);
@@ -258,6 +274,8 @@ void profile_add(struct profile *sum, const struct profile *part,
     add_probes(&addition);
     for (int table = 0; table < OWNER_COUNT; table++)
         add_costs(&addition, (enum cost_owner)table);
+    if (addition.ranks_otherwise)
+        profile_list_all_functions(sum);
     sum->overflowed |= part->overflowed;
 }
 

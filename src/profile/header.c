@@ -95,8 +95,42 @@ bool header_check(const struct header *a, const struct header *b, struct error *
         return check_offsets(a, b, error);
     if (a->traits.places == PLACES_ARE_BLOCKS)
         return check_blocks(a, b, error);
-    if (differ(a->metric, b->metric))
-        return fail(error, "cannot add a profile of %s to one of %s", b->metric, a->metric);
+    if (differ(a->clock, b->clock))
+        return fail(error, "cannot add a profile of %s time to one of %s time", b->clock, a->clock);
+    return true;
+}
+
+/* Of a metric that both profiles have. */
+static bool check_metric(const struct profile *a, const struct metric *own, const struct profile *b,
+                         const struct metric *other, struct error *error)
+{
+    const char *name = profile_string(a, own->key);
+    bool are_known = own->ranked_by && other->ranked_by;
+    const char *a_kind = are_known ? profile_string(a, own->ranked_by) : a->header.metric;
+    const char *b_kind = are_known ? profile_string(b, other->ranked_by) : b->header.metric;
+    if (differ(a_kind, b_kind))
+        return fail(error, "cannot add a profile of %s to one of %s: both have the metric %s",
+                    b_kind, a_kind, name);
+    const char *a_unit = profile_string(a, own->unit), *b_unit = profile_string(b, other->unit);
+    if (differ(a_unit, b_unit))
+        return fail(error, "cannot add a profile of %s in %s to one of %s in %s", name, b_unit,
+                    name, a_unit);
+    return true;
+}
+
+bool header_check_metrics(const struct profile *a, const struct profile *b, struct error *error)
+{
+    if (places_belong_to_binary(a->header.traits))
+        return true;
+    const char *a_events = a->header.events, *b_events = b->header.events;
+    if (differ(a_events, b_events) && !list_has(a_events, " ", text_of(b_events)))
+        return fail(error, "cannot add a profile of %s events to one of %s events", b_events,
+                    a_events);
+    FOR_EACH (other, &b->metrics) {
+        const struct metric *own = profile_find_metric(a, profile_string(b, other->key));
+        if (own && !check_metric(a, own, b, other, error))
+            return false;
+    }
     return true;
 }
 
@@ -131,6 +165,6 @@ void header_add(struct profile *sum, const struct header *header)
     own->build_id = own->build_id ?: arena_string(arena, header->build_id);
     own->origin = list_unite(arena, own->origin, header->origin, "; ");
     own->flags = list_unite(arena, own->flags, header->flags, " ");
-    if (differ(own->clock, header->clock))
-        own->clock = NULL;
+    if (!own->clock && !profile_find_metric(sum, "time"))
+        own->clock = arena_string(arena, header->clock);
 }

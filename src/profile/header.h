@@ -28,5 +28,8 @@ struct header header_copy(const struct header *header, struct arena *arena);
 
 /* Whether a profile with header `b` may be added to one with header `a`. */
 bool header_check(const struct header *a, const struct header *b, struct error *error);
+/* Profiles of different kinds, such as CPU and heap, go into one sum under their own metrics. This
+ * fails if a metric that both have would mean something else in each. */
+bool header_check_metrics(const struct profile *a, const struct profile *b, struct error *error);
 /* Takes in a header that passed the check, and warns of the differences that matter. */
 void header_add(struct profile *sum, const struct header *header);

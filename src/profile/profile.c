@@ -126,6 +126,15 @@ void profile_add_cost(struct profile *profile, enum cost_owner table, struct cos
     combine(profile, cost.key.metric, function, &sum->inclusive, cost.inclusive);
 }
 
+void profile_list_all_functions(struct profile *profile)
+{
+    const struct metric *ranking = profile_find_metric(profile, profile->header.metric);
+    for (uint32_t function = 1; ranking && function < profile->functions.count; function++)
+        profile_add_cost(
+            profile, OF_FUNCTION,
+            (struct cost){{function, table_id(&profile->metrics, ranking)}, UNKNOWN, UNKNOWN});
+}
+
 void profile_add_total(struct profile *profile, uint32_t metric, int64_t total, int64_t samples)
 {
     combine(profile, metric, 0, &profile->metrics.items[metric].total, total);

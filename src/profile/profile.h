@@ -53,6 +53,9 @@ struct metric {
     bool by_maximum;
     enum metric_kind kind;
     int64_t total, samples;
+    /* The name of the metric that ranked the input which had this one, or 0 if that is unknown. It
+     * tells the kinds of profile in a sum apart. */
+    uint32_t ranked_by;
 };
 
 /* What a function, block, edge or frame costs in one metric. */
@@ -225,6 +228,9 @@ static inline void profile_count(struct profile *profile, uint32_t function, int
 }
 
 bool profile_check(const struct profile *profile, struct error *error);
+
+/* Gives every function a cost in the metric that ranks the profile, if only an unknown one. */
+void profile_list_all_functions(struct profile *profile);
 
 /* These add to what is there. The first also knows metrics that combine by maximum. */
 void profile_add_cost(struct profile *profile, enum cost_owner table, struct cost cost);

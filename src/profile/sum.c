@@ -64,7 +64,8 @@ bool sum_add(struct sum *sum, struct profile *given, const char *path, struct er
         return true;
     }
     FOR_EACH (build, &sum->builds)
-        if (!header_check(&(*build)->header, &part->header, error))
+        if (!header_check(&(*build)->header, &part->header, error) ||
+            !header_check_metrics(*build, part, error))
             return false;
 
     struct profile *build = take_build_for(sum, part, error);
