@@ -23,6 +23,7 @@ libraries = [
   dependency('zlib'),
   dependency('yajl', version: '>= 2.1'),
   dependency('libxxhash', version: '>= 0.8'),
+  dependency('libpcre2-8'),
   dependency('threads'),
   cc.find_library('iberty'),
   cc.find_library('m'),
@@ -52,7 +53,7 @@ library = static_library('profdb', [library_sources, importer_sources, embedded]
 core = declare_dependency(
   link_with: [library,
               static_library('profdb-sqlite', [sqlite_sources, embedded[1]], c_args: '-DSQLITE_CORE',
-                             include_directories: includes, dependencies: sqlite)],
+                             include_directories: includes, dependencies: [libraries, sqlite])],
   sources: embedded[1],
   include_directories: includes,
   dependencies: [libraries, sqlite],
@@ -60,11 +61,22 @@ core = declare_dependency(
 
 profdb = executable('profdb', cli_sources, dependencies: core, install: true)
 
+# It takes SQLite's headers alone, and calls the SQLite of the program that loads it.
+extension = shared_library(
+  'profdb', [extension_sources, sqlite_sources, embedded[1]],
+  link_with: library,
+  include_directories: includes,
+  dependencies: [libraries, sqlite.partial_dependency(compile_args: true)],
+  link_args: '-Wl,--exclude-libs,ALL',
+  gnu_symbol_visibility: 'hidden',
+  install: true,
+)
+
 subdir('install')
 subdir('tests')
 
 pytest = find_program('pytest-3', 'pytest', required: false)
 if pytest.found()
-  test('pytest', pytest, workdir: meson.project_source_root(), depends: [profdb, test_tools],
+  test('pytest', pytest, workdir: meson.project_source_root(), depends: [profdb, extension, test_tools],
        env: {'PROFDB_PROGRAM': profdb.full_path()}, timeout: 600)
 endif

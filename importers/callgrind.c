@@ -214,7 +214,7 @@ static bool add_self(struct callgrind *self, const int64_t *costs)
                     self->current.is_nested ? 0 : costs[i]);
         profile_count(profile, 0, &self->sums[i], costs[i]);
         if (costs[i] && (place.span || place.place))
-            record_place_cost(self->import, place, self->metrics[i], costs[i]);
+            profile_add_place_cost(self->import->profile, place, self->metrics[i], costs[i]);
     }
     return true;
 }

@@ -7,6 +7,7 @@ WITH run_references (name, run_id) AS (
     UNION SELECT DISTINCT 'edges', run_id FROM edges UNION SELECT DISTINCT 'frames', run_id FROM frames
     UNION SELECT DISTINCT 'block_costs', run_id FROM block_costs UNION SELECT DISTINCT 'edge_costs', run_id FROM edge_costs
     UNION SELECT DISTINCT 'frame_costs', run_id FROM frame_costs UNION SELECT DISTINCT 'probes', run_id FROM probes
+    UNION SELECT DISTINCT 'labels', run_id FROM labels
 ),
 function_ids AS (SELECT id FROM functions),
 dangling (run_id, name, target) AS (
@@ -26,6 +27,9 @@ dangling (run_id, name, target) AS (
     UNION SELECT run_id, 'edges', 'function' FROM edges
           WHERE from_id NOT IN function_ids OR (to_id AND to_id NOT IN function_ids)
     UNION SELECT run_id, 'frames', 'function' FROM frames WHERE function_id NOT IN function_ids
+    UNION SELECT run_id, 'frames', 'span' FROM frames WHERE span_id AND span_id NOT IN (SELECT id FROM spans)
+    UNION SELECT run_id, 'frames', 'label' FROM frames f
+          WHERE label_set AND NOT EXISTS (SELECT 1 FROM labels WHERE run_id = f.run_id AND label_set = f.label_set)
     UNION SELECT run_id, 'frames', 'parent' FROM frames f
           WHERE parent_id AND NOT EXISTS (SELECT 1 FROM frames WHERE run_id = f.run_id AND id = f.parent_id AND id < f.id)
     UNION SELECT run_id, 'frame_costs', 'frame' FROM frame_costs c

@@ -5,6 +5,7 @@ CREATE TABLE formats (
     name              TEXT PRIMARY KEY,  -- runs.format
     has_stacks        INTEGER NOT NULL,  -- 1 if it can hold a call tree
     has_calls         INTEGER NOT NULL,  -- 1 if it can count calls
+    modules_are_binaries INTEGER NOT NULL,  -- 1 if a module is a file, whose name is no part of a stable_key
     places            TEXT NOT NULL,     -- source; or offsets or blocks, which belong to one binary
     counts_statements INTEGER NOT NULL,  -- 1 if blocks.count is the metric statements
     tab_width         INTEGER NOT NULL   -- how many columns a tab takes in its spans
@@ -22,6 +23,7 @@ CREATE TABLE labels (
 
 ALTER TABLE frames ADD COLUMN label_set INTEGER;  -- labels.label_set; NULL if its samples have none
 ALTER TABLE frames ADD COLUMN span_id INTEGER;    -- spans.id: the line that was sampled or that made the call
+ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the input which had this one, if known
 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
     DELETE FROM labels WHERE run_id = old.id;

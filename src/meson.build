@@ -28,6 +28,7 @@ library_sources = files(
   'profile/format.c',
   'profile/header.c',
   'profile/input_file.c',
+  'profile/name_parts.c',
   'profile/order.c',
   'profile/profile.c',
   'profile/reconcile.c',
@@ -56,6 +57,7 @@ library_sources = files(
   'compare/explain.c',
   'compare/graph.c',
   'compare/moves.c',
+  'compare/statistics.c',
   'ingest/ingest.c',
   'ingest/ingest_run.c',
   'ingest/merge.c',
@@ -64,18 +66,25 @@ library_sources = files(
   'query/answer.c',
   'query/changes.c',
   'query/diff.c',
+  'query/excerpt.c',
   'query/export.c',
   'query/find_function.c',
   'query/gate.c',
+  'query/grouping.c',
   'query/history.c',
   'query/operations.c',
+  'query/patterns.c',
   'query/query.c',
   'query/request.c',
   'query/runs.c',
+  'query/scope.c',
+  'query/scope_functions.c',
+  'query/scope_stacks.c',
   'query/selection.c',
   'query/show.c',
   'query/source_lines.c',
   'query/source_text.c',
+  'query/temporary.c',
   'query/top.c',
   'query/tree.c',
   'upkeep/backup.c',
@@ -95,7 +104,7 @@ library_sources = files(
   'report/data_sources.c',
   'report/data_trees.c',
   'report/report.c',
-  'sqlext/script.c',
+  'sqlext/call.c',
 )
 
 # These call SQLite, and so are compiled once for the program and once for the extension.
@@ -106,6 +115,13 @@ sqlite_sources = files(
   'store/open.c',
   'store/query.c',
   'store/read.c',
+  'sqlext/scalar_functions.c',
+  'sqlext/script.c',
+  'sqlext/table_functions.c',
+)
+
+extension_sources = files(
+  'sqlext/extension.c',
 )
 
 cli_sources = files(
@@ -143,6 +159,7 @@ embedded_files = files(
   'store/sql/open.sql',
   'store/sql/read.sql',
   'store/sql/report.sql',
+  'store/sql/sqlext.sql',
   'store/sql/write.sql',
   'report/page.html',
   'report/style.css',

@@ -9,6 +9,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 PROGRAM = Path(os.environ.get("PROFDB_PROGRAM", ROOT / "build" / "profdb")).resolve()
+SANITIZED = "ASAN_OPTIONS" in os.environ
 
 
 def to_bytes(content):

@@ -53,7 +53,8 @@ def test_every_command_and_option_is_documented(profdb):
     listed = profdb.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
     commands = re.findall(r"(?m)^  (\w+)", listed)
     pages = sections("docs/commands.md", "##")
-    shared = {"--db", "--help", "--version", "--series", "--metric", "--format", "--limit"}
+    shared = {"--db", "--help", "--version", "--series", "--metric", "--format", "--limit",
+              *re.findall(r"(?m)^\| `(--\w+)", read("docs/scope.md"))}
     assert "ingest" in commands
     for command in commands:
         options = re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", profdb.run(command, "--help").stdout)
@@ -214,6 +215,10 @@ def check_week(ask):
     assert ask("function", "self") == [(name, round(cost)) for name, cost in week.most_common(10)]
 
 
+def check_owners(ask):
+    assert ask("team", "cause") == [("functions", "upperFunc")]
+
+
 CHECKS = {
     "Who calls a function?": check_callers,
     "How is a function reached?": check_reach,
@@ -226,6 +231,7 @@ CHECKS = {
     "What grew most between two runs?": check_growth,
     "How has a function's cost per call changed?": check_cost_per_call,
     "What is hot over a week?": check_week,
+    "Whose code got slower?": check_owners,
 }
 RECIPES = sections("docs/cookbook.md", "##")
 

@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 
+import pprof
 from conftest import DATA, ROOT
 from test_faults import STRIDE, fault
 
@@ -193,6 +194,8 @@ def test_spark_has_the_dumped_columns_and_the_dump_has_every_row(profdb):
                DATA / "runtimes/ghc/base.p.prof", DATA / "runtimes/jruby/base.graph.txt")
     profdb.run("ingest", "--name", "lines", "--skip-bad", profdb.write("bad", "?\n"), profdb.write(
         "lines", "# callgrind format\nevents: Ir Dr\nfl=a.c\nfn=main\n3 10 2\n"))
+    profdb.run("ingest", profdb.write("labelled", pprof.write(["n/count"], [
+        ("main:3;f:7", [1], ("route", "/pay"))])))
     profdb.run("set", "all", "*")
     dump(profdb)
     for table, columns in TABLES.items():

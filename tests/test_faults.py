@@ -10,11 +10,11 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from conftest import PROGRAM, version_1
+from conftest import PROGRAM, SANITIZED, version_1
 
 TOOLS = PROGRAM.parent / "tests"
 # Under sanitizers a process is slow to start, and a killed one has little to tell them.
-STRIDE = 7 if "ASAN_OPTIONS" in os.environ else 1
+STRIDE = 7 if SANITIZED else 1
 
 
 def profile(count, functions=3):

@@ -98,12 +98,3 @@ bool record_metric(struct import *import, struct text name, struct text unit, en
     return *metric < LIMIT_METRICS ||
            import_fail(import, "more events than the limit of %d", LIMIT_METRICS);
 }
-
-void record_place_cost(struct import *import, struct block_key place, uint32_t metric, int64_t self)
-{
-    struct profile *profile = import->profile;
-    bool ranks = same_string(profile_string(profile, profile->metrics.items[metric].key),
-                             profile->header.metric);
-    uint32_t block = profile_add_block(profile, (struct block){place, ranks ? self : 0});
-    profile_add_cost(profile, OF_BLOCK, (struct cost){{block, metric}, self, UNKNOWN});
-}

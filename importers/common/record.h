@@ -23,9 +23,6 @@ void record_cost(struct import *import, uint32_t function, uint32_t metric, int6
 /* Adds to the calls from one function to another, and returns that edge. */
 uint32_t record_call(struct import *import, uint32_t caller, uint32_t callee, int64_t calls);
 
-/* Adds to the cost of a line or an address. */
-void record_place_cost(struct import *import, struct block_key place, uint32_t metric,
-                       int64_t self);
 /* A metric that the input names. Fails past the limit of their number. */
 bool record_metric(struct import *import, struct text name, struct text unit, enum metric_kind kind,
                    uint32_t *metric);

@@ -55,11 +55,30 @@ static bool read_type(struct pprof *pprof, struct text message)
     return true;
 }
 
-static bool name_function(struct pprof_index *index, struct pprof_part *part)
+/* The name of the file that is mapped at a location; empty if there is none. */
+static bool find_module(struct pprof_index *index, const uint64_t location[LOCATION_FIELDS],
+                        struct text *module)
 {
-    uint64_t fields[FUNCTION_FIELDS];
+    uint64_t fields[MAPPING_FIELDS];
+    const struct pprof_part *mapping = table_find(
+        &index->parts, (struct pprof_part_key){PROFILE_MAPPING, location[LOCATION_MAPPING]});
+    *module = text_of("");
+    if (mapping && !(pprof_integers(index, mapping->message, fields, MAPPING_FIELDS) &&
+                     pprof_string(index, mapping->message, fields[MAPPING_FILE], module)))
+        return false;
+    *module = module_of_path(*module);
+    return true;
+}
+
+/* Its module is that of the first location that has it. */
+static bool name_function(struct pprof_index *index, struct pprof_part *part,
+                          const struct pprof_part *location)
+{
+    uint64_t fields[FUNCTION_FIELDS], location_fields[LOCATION_FIELDS];
     struct named_function named = {0};
-    if (!pprof_integers(index, part->message, fields, FUNCTION_FIELDS) ||
+    if (!pprof_integers(index, location->message, location_fields, LOCATION_FIELDS) ||
+        !find_module(index, location_fields, &named.module) ||
+        !pprof_integers(index, part->message, fields, FUNCTION_FIELDS) ||
         !pprof_string(index, part->message, fields[FUNCTION_NAME], &named.name) ||
         !pprof_string(index, part->message, fields[FUNCTION_SYMBOL] ?: fields[FUNCTION_NAME],
                       &named.symbol) ||
@@ -72,17 +91,12 @@ static bool name_function(struct pprof_index *index, struct pprof_part *part)
 /* A location that was never symbolized is named by its mapping and address. */
 static bool name_address(struct pprof_index *index, struct pprof_part *location)
 {
-    uint64_t fields[LOCATION_FIELDS], mapping_fields[MAPPING_FIELDS] = {0};
-    struct text path;
-    if (!pprof_integers(index, location->message, fields, LOCATION_FIELDS))
-        return false;
-    const struct pprof_part *mapping = table_find(
-        &index->parts, (struct pprof_part_key){PROFILE_MAPPING, fields[LOCATION_MAPPING]});
-    if ((mapping && !pprof_integers(index, mapping->message, mapping_fields, MAPPING_FIELDS)) ||
-        !pprof_string(index, location->message, mapping_fields[MAPPING_FILE], &path))
+    uint64_t fields[LOCATION_FIELDS];
+    struct text module;
+    if (!pprof_integers(index, location->message, fields, LOCATION_FIELDS) ||
+        !find_module(index, fields, &module))
         return false;
     AUTO(buffer) name = {0};
-    struct text module = module_of_path(path);
     buffer_printf(&name, "0x%" PRIx64 "%s%.*s", fields[LOCATION_ADDRESS], module.size ? " in " : "",
                   TEXT_BRIEF(module));
     return record_function(index->import,
@@ -90,7 +104,7 @@ static bool name_address(struct pprof_index *index, struct pprof_part *location)
                            &location->function);
 }
 
-static bool push_line(struct pprof *pprof, struct text message)
+static bool push_line(struct pprof *pprof, const struct pprof_part *location, struct text message)
 {
     struct pprof_index *index = &pprof->index;
     struct profile *profile = index->import->profile;
@@ -98,7 +112,7 @@ static bool push_line(struct pprof *pprof, struct text message)
     struct pprof_part *part;
     if (!pprof_integers(index, message, fields, LINE_FIELDS) ||
         !(part = pprof_part(index, message, PROFILE_FUNCTION, fields[LINE_FUNCTION])) ||
-        (!part->function && !name_function(index, part)))
+        (!part->function && !name_function(index, part, location)))
         return false;
     uint32_t file =
         profile->spans.items[profile->functions.items[part->function].key.span].key.file;
@@ -116,7 +130,8 @@ static bool push_location(struct pprof *pprof, struct pprof_part *location)
     size_t before = pprof->stack.entries.count;
     struct text rest = location->message;
     for (struct protobuf_field field; protobuf_take_field(&rest, &field);)
-        if (field.number == LOCATION_LINE && field.is_bytes && !push_line(pprof, field.bytes))
+        if (field.number == LOCATION_LINE && field.is_bytes &&
+            !push_line(pprof, location, field.bytes))
             return false;
     if (pprof->stack.entries.count > before) {
         vector_last(&pprof->stack.entries)->inlined = false;
@@ -173,7 +188,7 @@ static bool read_sample(struct pprof *pprof, struct text message)
         profile_add_total(import->profile, i, value, UNKNOWN);
         pprof->records[i] += value > 0;
         if (value && pprof->leaf.span)
-            record_place_cost(import, pprof->leaf, i, value);
+            profile_add_place_cost(import->profile, pprof->leaf, i, value);
     }
     return true;
 }
@@ -272,7 +287,7 @@ static bool sniff(struct text head)
 
 const struct importer pprof_importer = {
     .name = "pprof",
-    .traits = {.has_stacks = true},
+    .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_pprof,
 };

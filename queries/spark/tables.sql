@@ -71,8 +71,14 @@ CREATE OR REPLACE TEMPORARY VIEW edges (
 
 CREATE OR REPLACE TEMPORARY VIEW frames (
     run_id STRING, id BIGINT, parent_id BIGINT, function_id BIGINT, thread STRING, inlined INT,
+    label_set BIGINT, span_id BIGINT,
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/frames', mode 'FAILFAST');
+
+CREATE OR REPLACE TEMPORARY VIEW labels (
+    run_id STRING, label_set BIGINT, key STRING, value STRING,
+    series STRING, date STRING
+) USING json OPTIONS (path '${dump}/labels', mode 'FAILFAST');
 
 CREATE OR REPLACE TEMPORARY VIEW block_costs (
     run_id STRING, metric STRING, function_id BIGINT, place BIGINT, span_id BIGINT, self BIGINT,

@@ -12,7 +12,11 @@ enum normalization { NORMALIZE_MEDIAN, NORMALIZE_TOTAL, NORMALIZE_NONE };
 /* By enum normalization, and then NULL. */
 extern const char *const normalization_names[];
 
+/* How many runs before the base tell about noise. */
+enum { RUNS_TO_LEARN_FROM = 6 };
+
 struct compare_options {
+    struct store *unscoped; /* if the runs are narrowed: the same runs whole, to scale them by */
     const char *metric;
     bool inclusive, all;
     enum normalization normalize;

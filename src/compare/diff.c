@@ -14,7 +14,7 @@ static bool check_figures(struct store *store, const struct runs *runs,
         AUTO(rows) any = {0};
         if (!run->metric)
             return fail(error, "%s is empty, so it cannot be compared", run->name);
-        if (!store_query(store, sql_compare_has_figures,
+        if (!store_query(options->unscoped ?: store, sql_compare_has_figures,
                          PARAMETERS({"run", value_integer(run->id)},
                                     {"metric", value_text(options->metric)},
                                     {"inclusive", value_integer(options->inclusive)}),
@@ -43,7 +43,8 @@ static bool list_all_runs(struct store *store, struct runs *base, struct runs *n
     AUTO(rows) earlier = {0};
     if (!store_query(store, sql_compare_earlier_runs,
                      PARAMETERS({"run", value_integer(base->list.items[0].id)},
-                                {"new", runs_ids(new)}, {"metric", value_text(metric)}),
+                                {"new", runs_ids(new)}, {"metric", value_text(metric)},
+                                {"limit", value_integer(RUNS_TO_LEARN_FROM)}),
                      &earlier, error))
         return false;
     for (size_t row = 0; row < rows_count(&earlier); row++)

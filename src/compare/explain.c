@@ -25,7 +25,7 @@ bool verdict_is_worse(const char *verdict)
 bool scales_find(struct store *store, struct value runs, struct value base,
                  const struct compare_options *options, struct scales *scales, struct error *error)
 {
-    if (!store_query(store, query_scale,
+    if (!store_query(options->unscoped ?: store, query_scale,
                      PARAMETERS({"runs", runs}, {"base", base},
                                 {"metric", value_text(options->metric)},
                                 {"normalize", value_text(normalization_names[options->normalize])}),

@@ -18,9 +18,10 @@ struct pprof_writer {
     struct export *export;
     const struct profile *profile;
     struct buffer whole, message, inner;
-    uint64_t strings;         /* how many are written */
-    uint64_t *string_numbers; /* for each of the profile's, once a label has used it */
-    uint64_t thread_label;    /* the same for the word "thread" */
+    uint64_t strings;                  /* how many are written */
+    uint64_t *string_numbers;          /* for each of the profile's, once a label has used it */
+    uint64_t *mappings, mapping_count; /* their ids, by the module's string; 0 until written */
+    uint64_t thread_label;             /* the same for the word THREAD_LABEL */
     TABLE(struct location) locations;
 };
 
@@ -30,6 +31,7 @@ static void pprof_writer_free(struct pprof_writer *writer)
     buffer_free(&writer->message);
     buffer_free(&writer->inner);
     free(writer->string_numbers);
+    free(writer->mappings);
     table_free(&writer->locations);
 }
 
@@ -65,15 +67,22 @@ static void add_types(struct pprof_writer *writer)
     }
 }
 
-/* It says that its functions are named, so that pprof does not go looking for a binary. */
-static void add_mapping(struct pprof_writer *writer)
+/* A mapping for each module. It says that its functions are named, so that pprof does not go
+ * looking for a binary. */
+static uint64_t mapping_of(struct pprof_writer *writer, uint32_t function)
 {
-    protobuf_add_integer(&writer->message, ANY_ID, 1);
+    const struct profile *profile = writer->profile;
+    uint32_t module = profile->functions.items[function].key.module;
+    if (writer->mappings[module])
+        return writer->mappings[module];
+    AUTO(buffer) mapping = {0};
+    protobuf_add_integer(&mapping, ANY_ID, writer->mappings[module] = ++writer->mapping_count);
     protobuf_add_integer(
-        &writer->message, MAPPING_FILE,
-        add_string(writer, writer->profile->header.binary ?: writer->profile->header.format));
-    protobuf_add_integer(&writer->message, MAPPING_HAS_FUNCTIONS, true);
-    protobuf_move_message(&writer->whole, PROFILE_MAPPING, &writer->message);
+        &mapping, MAPPING_FILE,
+        add_string(writer, profile_string(profile, module) ?: profile->header.binary));
+    protobuf_add_integer(&mapping, MAPPING_HAS_FUNCTIONS, true);
+    protobuf_move_message(&writer->whole, PROFILE_MAPPING, &mapping);
+    return writer->mappings[module];
 }
 
 static void add_function(struct pprof_writer *writer, uint32_t function)
@@ -105,7 +114,7 @@ static uint32_t add_location(struct pprof_writer *writer, uint32_t function, uin
     protobuf_add_integer(&writer->inner, LINE_FUNCTION, function);
     protobuf_add_integer(&writer->inner, LINE_NUMBER, location.key.line);
     protobuf_add_integer(&writer->message, ANY_ID, id);
-    protobuf_add_integer(&writer->message, LOCATION_MAPPING, 1);
+    protobuf_add_integer(&writer->message, LOCATION_MAPPING, mapping_of(writer, function));
     protobuf_move_message(&writer->message, LOCATION_LINE, &writer->inner);
     protobuf_move_message(&writer->whole, PROFILE_LOCATION, &writer->message);
     return id;
@@ -158,21 +167,12 @@ static void add_label(struct pprof_writer *writer, uint64_t name, uint32_t value
 
 static void add_labels(struct pprof_writer *writer, const struct frame_key *frame)
 {
-    const struct label_set *sets = writer->profile->label_sets.items;
-    for (uint32_t set = frame->labels; set; set = sets[set].key.rest)
-        add_label(writer, add_string_once(writer, sets[set].key.name), sets[set].key.value);
+    FOR_EACH_LABEL (label, writer->profile, frame->labels)
+        add_label(writer, add_string_once(writer, label->name), label->value);
     if (!frame->thread)
         return;
     writer->thread_label = writer->thread_label ?: add_string(writer, "thread");
     add_label(writer, writer->thread_label, frame->thread);
-}
-
-static bool frames_have_lines(const struct profile *profile)
-{
-    FOR_EACH (frame, &profile->frames)
-        if (frame->key.span)
-            return true;
-    return false;
 }
 
 /* Where a profile has no lines in its frames, each stands at the start of its function. */
@@ -180,7 +180,7 @@ static void add_stack_samples(struct pprof_writer *writer)
 {
     const struct profile *profile = writer->profile;
     const struct frame *frames = profile->frames.items;
-    bool has_lines = frames_have_lines(profile);
+    bool has_lines = profile_has_lines_in_frames(profile);
     AUTO_FREE uint32_t *locations = allocate(profile->frames.count, sizeof *locations);
     for (uint32_t id = 1; id < profile->frames.count; id++) {
         const struct frame_key *frame = &frames[id].key;
@@ -220,11 +220,11 @@ static bool write_pprof(struct export *export)
     const struct profile *profile = export->profile;
     AUTO(pprof_writer) writer = {export, profile};
     writer.string_numbers = allocate(profile->strings.count, sizeof *writer.string_numbers);
+    writer.mappings = allocate(profile->strings.count, sizeof *writer.mappings);
     if (isatty(fileno(export->stream)))
         return fail(export->error, "pprof's format is binary: write it to a file with -o");
     add_string(&writer, "");
     add_types(&writer);
-    add_mapping(&writer);
     for (uint32_t function = 1; function < profile->functions.count; function++)
         add_function(&writer, function);
     (profile->frames.count > 1 ? add_stack_samples : add_flat_samples)(&writer);

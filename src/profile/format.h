@@ -24,6 +24,8 @@ enum place_kind place_kind_named(const char *name);
 struct format_traits {
     bool has_stacks; /* it can hold a call tree */
     bool has_calls;  /* it can count calls */
+    /* A binary may have another name in each build, so its name does not tell functions apart. */
+    bool modules_are_binaries;
     enum place_kind places;
     bool counts_statements; /* a block's count is how often it ran: the metric `statements` */
     int tab_width;          /* of a tab in the tool's columns; 0 if it is a character like any */

@@ -153,6 +153,15 @@ uint32_t profile_add_block(struct profile *profile, struct block block)
     return table_id(&profile->blocks, sum);
 }
 
+void profile_add_place_cost(struct profile *profile, struct block_key place, uint32_t metric,
+                            int64_t self)
+{
+    bool ranks = same_string(profile_string(profile, profile->metrics.items[metric].key),
+                             profile->header.metric);
+    uint32_t block = profile_add_block(profile, (struct block){place, ranks ? self : 0});
+    profile_add_cost(profile, OF_BLOCK, (struct cost){{block, metric}, self, UNKNOWN});
+}
+
 ALWAYS_INLINE uint32_t add_edge(struct profile *profile, struct edge edge)
 {
     size_t known = profile->edges.count;
@@ -198,6 +207,22 @@ uint32_t profile_edge_target(const struct profile *profile, const struct edge *e
     const struct shape *callee =
         edge->key.to_fid ? table_find(&profile->shapes, edge->key.to_fid) : NULL;
     return callee ? callee->function : edge->key.to;
+}
+
+bool profile_has_lines_in_frames(const struct profile *profile)
+{
+    FOR_EACH (frame, &profile->frames)
+        if (frame->key.span)
+            return true;
+    return false;
+}
+
+bool profile_has_lines_in_blocks(const struct profile *profile)
+{
+    FOR_EACH (block, &profile->blocks)
+        if (block->key.span)
+            return true;
+    return false;
 }
 
 void profile_warn(struct profile *profile, int64_t line, const char *format, ...)

@@ -113,13 +113,20 @@ struct label_set {
     } key;
 };
 
+/* A frame's thread is also a label of its samples, with this key. */
+#define THREAD_LABEL "thread"
+
+/* Points `label` at each label of a set, from the last to the first. */
+#define FOR_EACH_LABEL(label, profile, set)                                                        \
+    for (const struct label_set_key *label = &(profile)->label_sets.items[set].key; (label)->name; \
+         (label) = &(profile)->label_sets.items[(label)->rest].key)
+
 /* A node of the call tree. Its parent always comes before it. */
 struct frame {
     struct frame_key {
         uint32_t parent, function, thread, inlined;
         uint32_t labels; /* a label set: like the thread, the same for all frames of a stack */
-        uint32_t
-            span; /* the line where the sample was taken or the next frame called; 0 if unknown */
+        uint32_t span;   /* the line of the sample, or of the next call; 0 if unknown */
     } key;
 };
 
@@ -236,6 +243,9 @@ void profile_list_all_functions(struct profile *profile);
 void profile_add_cost(struct profile *profile, enum cost_owner table, struct cost cost);
 void profile_add_total(struct profile *profile, uint32_t metric, int64_t total, int64_t samples);
 uint32_t profile_add_block(struct profile *profile, struct block block);
+/* To the block of a line or an address, whose count is its cost in the metric that ranks. */
+void profile_add_place_cost(struct profile *profile, struct block_key place, uint32_t metric,
+                            int64_t self);
 uint32_t profile_add_edge(struct profile *profile, struct edge edge);
 
 void profile_add_edges(struct profile *profile, const struct edge *edges, size_t count);
@@ -248,6 +258,9 @@ struct cost profile_cost(const struct profile *profile, enum cost_owner table, u
 
 /* The function that an edge leads to, or 0 if the profile does not name it. */
 uint32_t profile_edge_target(const struct profile *profile, const struct edge *edge);
+
+bool profile_has_lines_in_frames(const struct profile *profile);
+bool profile_has_lines_in_blocks(const struct profile *profile);
 
 static inline bool profile_is_empty(const struct profile *profile)
 {

@@ -14,8 +14,7 @@ static bool check_one_series(struct query *query)
 static bool answer_changes(struct query *query, struct answer *answer)
 {
     struct answer_table *table = answer_add(answer, "changes");
-    if (!query_select(query, (struct needs){"*", PART_CALLS}) || !check_one_series(query) ||
-        !query_choose_metric(query))
+    if (!query_prepare(query, (struct needs){"*", PART_CALLS}) || !check_one_series(query))
         return false;
     struct compare_options rules = gate_rules(query);
     if (!compare_series(query->store, &query->runs, &rules, &table->rows, query->error))

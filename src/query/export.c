@@ -100,13 +100,16 @@ static bool add_formats(struct error *error)
 static bool export_sum(struct query *query, const struct export_request *export)
 {
     struct error *error = query->error;
-    if (!export->force && !check_one_build(query))
+    if ((!export->force && !check_one_build(query)) || !query_choose_metric(query))
         return false;
     if (export->half_life > 0)
         runs_decay(&query->runs, export->half_life);
     AUTO_PROFILE *sum = query_sum(query, (enum conflict_policy) export->policy);
-    if (!sum || !query_choose_metric(query) || !store_finish(query->store, error))
+    if (!sum || !store_finish(query->store, error))
         return false;
+    if (sum->frames.count == 1 && scope_is_given(&query->request->scope))
+        return fail(error, "a scope needs stacks to export, and this %s profile has none",
+                    sum->header.format);
     const struct exporter *exporter = exporter_named(export->format ?: sum->header.format);
     if (!exporter)
         return fail_usage(error, "profdb does not write %s", sum->header.format) ||
@@ -128,6 +131,8 @@ bool export_runs(struct context *context, const struct request *request,
     if (export->format && !wants_sources && !exporter_named(export->format))
         return fail_usage(query.error, "unknown format '%s'", export->format) ||
                add_formats(query.error);
+    if (wants_sources && scope_is_given(&request->scope))
+        return fail_usage(query.error, "--to source gives back whole files, and takes no scope");
     return context_check_output(context, export->output) &&
            query_select(&query, (struct needs){"latest", ALL_PARTS, .sources = wants_sources,
                                                .policy = &export->policy}) &&

@@ -29,11 +29,12 @@ static size_t distance_to_part(struct text pattern, const char *name)
     return best;
 }
 
-static bool fail_with_nearest(struct query *query, const char *pattern, const struct runs *runs)
+bool fail_with_nearest_names(struct query *query, const char *pattern)
 {
     AUTO(rows) names = {0};
-    if (!query_rows(query, query_function_names,
-                    PARAMETERS({"run", value_integer(vector_last(&runs->list)->id)}), &names))
+    if (!store_query(query->unscoped ?: query->store, query_function_names,
+                     PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)}), &names,
+                     query->error))
         return false;
     AUTO_FREE size_t *distances = allocate(rows_count(&names), sizeof *distances);
     size_t nearest = strlen(pattern) / 2, listed = 0;
@@ -41,8 +42,6 @@ static bool fail_with_nearest(struct query *query, const char *pattern, const st
         distances[i] = distance_to_part(text_of(pattern), rows_string(&names, i, "name"));
         nearest = distances[i] < nearest ? distances[i] : nearest;
     }
-    fail(query->error, "no function matches '%s' in %s", pattern,
-         runs_describe(runs, query->arena));
     for (size_t i = 0; i < rows_count(&names) && listed < MOST_SUGGESTED; i++)
         if (distances[i] == nearest)
             fail_more(query->error, "%s %.300s", listed++ ? " or" : "; did you mean",
@@ -107,7 +106,10 @@ bool find_function(struct query *query, const char *pattern, enum sameness samen
                     &matches))
         return false;
     if (!rows_count(&matches))
-        return fail_with_nearest(query, pattern, &runs);
+        return fail(query->error, "no function matches '%s' in %s%s", pattern,
+                    runs_describe(&runs, query->arena),
+                    query->unscoped ? ", within the scope" : "") ||
+               (!query->unscoped && fail_with_nearest_names(query, pattern));
 
     const char *column = sameness == SAME_SYMBOL ? "symbol" : "stable_name";
     for (size_t i = 0; i < rows_count(&matches); i++) {

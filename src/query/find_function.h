@@ -16,5 +16,7 @@ enum sameness { SAME_SYMBOL, SAME_STABLE_NAME };
  * names if it matches none. */
 bool find_function(struct query *query, const char *pattern, enum sameness sameness,
                    struct found_function *found);
+/* Adds to the error the names that are most like the pattern, if any is. Returns false. */
+bool fail_with_nearest_names(struct query *query, const char *pattern);
 /* Adds the table `function`, whose one row is name, symbol, stable_name, location and count. */
 void answer_add_function(struct answer *answer, const struct found_function *found);

@@ -5,7 +5,8 @@ const char *const gate_names[] = {"regressed", "suspect", NULL};
 struct compare_options gate_rules(const struct query *query)
 {
     const __auto_type asked = &query->request->comparison;
-    return (struct compare_options){.metric = query->metric,
+    return (struct compare_options){.unscoped = query->unscoped,
+                                    .metric = query->metric,
                                     .inclusive = query->request->inclusive,
                                     .all = asked->all,
                                     .normalize = (enum normalization)asked->normalize,

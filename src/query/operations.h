@@ -18,6 +18,7 @@ struct operation {
     const char *name;
     enum operand operands[MOST_OPERANDS];
     size_t needed_operands;
+    bool takes_no_scope;
     /* Its chief table, and that table's columns with spaces between them. With these, it is also
      * the SQL function profdb_NAME. */
     const char *table, *columns;

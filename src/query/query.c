@@ -1,6 +1,8 @@
 #include "query/query.h"
 
 #include "embedded.h"
+#include "query/find_function.h"
+#include "query/temporary.h"
 
 struct query query_new(struct context *context, const struct request *request)
 {
@@ -11,6 +13,8 @@ struct query query_new(struct context *context, const struct request *request)
 void query_free(struct query *query)
 {
     store_close(query->store);
+    store_close(query->unscoped);
+    scoping_free(&query->scoping);
     runs_free(&query->runs);
     runs_free(&query->base);
 }
@@ -73,7 +77,8 @@ bool query_choose_metric(struct query *query)
 
 bool query_prepare(struct query *query, struct needs needs)
 {
-    return query_select(query, needs) && query_choose_metric(query);
+    return query_select(query, needs) && query_choose_metric(query) &&
+           (!scope_is_given(&query->request->scope) || query_narrow(query, needs));
 }
 
 bool query_rows(struct query *query, const char *sql, const struct parameter *more,
@@ -93,10 +98,22 @@ bool query_rows(struct query *query, const char *sql, const struct parameter *mo
     return store_query(query->store, sql, all, rows, query->error);
 }
 
+bool query_check_scope(struct query *query)
+{
+    return scoping_finish(&query->scoping) ||
+           (query->scoping.unmatched && fail_with_nearest_names(query, query->scoping.unmatched));
+}
+
 struct profile *query_sum(struct query *query, enum conflict_policy policy)
 {
     FOR_EACH (run, &query->runs.list)
         if (!run_require_detail(run, query->error))
             return NULL;
-    return store_read_sum(query->store, &query->runs, policy, query->error);
+    AUTO_PROFILE *sum = store_read_sum(query->store, &query->runs, policy, query->error);
+    if (sum && sum->frames.count > 1 && scope_is_given(&query->request->scope) &&
+        !(scoping_apply(&query->scoping, query->runs.list.items, query->metric, &sum,
+                        query->error) &&
+          query_check_scope(query)))
+        return NULL;
+    return profile_take(&sum);
 }

@@ -1,13 +1,13 @@
 /*
  * A request that is being answered: the steps that all operations share, and what they have found.
  *
- * Whatever the request names, an operation ends up with run ids in one warehouse. Where files are
- * named, that is a temporary one, which holds them beside copies of the stored runs.
+ * Whatever the request names, an operation ends up with run ids in one warehouse. Where files or
+ * a scope are given, that is a temporary one: see temporary.h.
  */
 #pragma once
 
 #include "query/operations.h"
-#include "store/run.h"
+#include "query/scope.h"
 
 struct query {
     struct context *context;
@@ -16,7 +16,9 @@ struct query {
     const struct request *request;
 
     struct store *store;
+    struct store *unscoped; /* the same runs whole, if those of `store` are narrowed */
     struct runs runs, base;
+    struct scoping scoping;
     const char *metric, *unit;
 };
 
@@ -27,24 +29,28 @@ void query_free(struct query *query);
 struct needs {
     const char *usual_runs; /* if the request names none */
     unsigned parts;         /* that it reads, of enum run_parts */
+    size_t neighbours;      /* how many runs it reads on each side of the last one named */
     bool any_series;        /* runs that are named without a series may be of several */
     /* For files */
     bool sources;
     const int *policy; /* an enum conflict_policy for those of a directory; NULL for hottest */
 };
 
-/* Settles `store`, `runs` and `base`. */
+/* Settles `store`, `runs` and `base`. The runs are still whole. */
 bool query_select(struct query *query, struct needs needs);
 /* Settles `metric` and `unit`: the one asked for, else the runs' own. Every run must have it. */
 bool query_choose_metric(struct query *query);
-/* Both. */
+/* Both, and then narrows the runs to the scope. */
 bool query_prepare(struct query *query, struct needs needs);
 
 /* Runs SQL that gets :runs, :weights, :base and :metric, and any more that are given. */
 bool query_rows(struct query *query, const char *sql, const struct parameter *more,
                 struct rows *rows);
 
-/* The weighted sum of the runs, which must have kept their detail. The caller deletes it. */
+/* Once the scope has been applied to all runs: fails if it matched nothing. */
+bool query_check_scope(struct query *query);
+
+/* The weighted sum of whole runs, narrowed to the scope if it has stacks. The caller deletes it. */
 struct profile *query_sum(struct query *query, enum conflict_policy policy);
 
 /* The runs of both sides, the base first. The caller frees them. */

@@ -2,6 +2,12 @@
 
 #include "query/gate.h"
 
+bool scope_is_given(const struct scope *scope)
+{
+    return scope->focus.list.count || scope->exclude.list.count || scope->hide.list.count ||
+           scope->labels.list.count || (scope->by && strcmp(scope->by, "function") != 0);
+}
+
 struct request request_new(void)
 {
     return (struct request){
@@ -12,6 +18,10 @@ struct request request_new(void)
 
 void request_free(struct request *request)
 {
+    words_free(&request->scope.focus);
+    words_free(&request->scope.exclude);
+    words_free(&request->scope.hide);
+    words_free(&request->scope.labels);
     words_free(&request->comparison.ignore);
 }
 
@@ -20,6 +30,28 @@ void request_add_metric_option(struct request *request, struct options *options)
     options_add(options,
                 OPTIONS({"metric", "M", "the metric (default: the one that the runs rank by)",
                          .text = &request->metric}));
+}
+
+void request_add_scope_options(struct request *request, struct options *options)
+{
+    struct scope *scope = &request->scope;
+    const struct option_spec table[] = {
+        {"focus", "P",
+         "keep the stacks through a matching function. P is a glob over names, file:GLOB or "
+         "module:GLOB. This and the next three may be repeated",
+         .words = &scope->focus},
+        {"exclude", "P", "drop the stacks through one", .words = &scope->exclude},
+        {"hide", "P", "give its self cost to the nearest caller that remains",
+         .words = &scope->hide},
+        {"label", "K=V", "keep the samples with this label; thread is one too",
+         .pairs = &scope->labels},
+        {"by", "G",
+         "add up by function (the default), line, file, directory, module, namespace or "
+         "label:KEY",
+         .text = &scope->by},
+        {0},
+    };
+    options_add(options, table);
 }
 
 void request_add_gate_options(struct request *request, struct options *options)

@@ -6,11 +6,21 @@
 /* The verdict at which a gate fails. */
 enum gate { GATE_OPEN = NOT_GIVEN, GATE_REGRESSED, GATE_SUSPECT };
 
+/* Which part of each run is meant, and what its costs are added up by. */
+struct scope {
+    struct words focus, exclude, hide, labels;
+    const char *by; /* NULL for function */
+};
+
+/* False if it leaves every run as it is. */
+bool scope_is_given(const struct scope *scope);
+
 struct request {
     const char *runs;     /* RUNS, and in a comparison the new side; NULL for the usual ones */
     const char *base;     /* RUNS to compare them with */
     const char *function; /* the one that the question is about */
     const char *metric;   /* NULL for the one that the runs rank by */
+    struct scope scope;
     bool inclusive;
     int64_t limit;      /* of the rows of a table; 0 for all */
     const char *source; /* a directory of source files */
@@ -18,7 +28,6 @@ struct request {
     struct {
         double min_pct;
         int64_t depth;
-        const char *focus;
         bool inverted;
     } tree;
 
@@ -37,4 +46,5 @@ void request_free(struct request *request);
 
 /* Each adds options whose targets lie in the request. */
 void request_add_metric_option(struct request *request, struct options *options);
+void request_add_scope_options(struct request *request, struct options *options);
 void request_add_gate_options(struct request *request, struct options *options);

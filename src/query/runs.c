@@ -27,4 +27,9 @@ static bool answer_runs(struct query *query, struct answer *answer)
     return true;
 }
 
-const struct operation runs_operation = {"runs", {OPERAND_RUNS}, .answer = answer_runs};
+const struct operation runs_operation = {
+    .name = "runs",
+    .operands = {OPERAND_RUNS},
+    .takes_no_scope = true,
+    .answer = answer_runs,
+};

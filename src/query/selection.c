@@ -1,9 +1,5 @@
 /* From the RUNS of a request to runs in one warehouse. */
-#include "base/timestamp.h"
-#include "ingest/read_inputs.h"
-#include "ingest/warnings.h"
-#include "query/query.h"
-#include "store/names.h"
+#include "query/temporary.h"
 #include "store/select.h"
 
 #include <glob.h>
@@ -90,111 +86,15 @@ static bool resolve(struct query *query, const char *text, bool any_series, stru
     return true;
 }
 
-/* A temporary warehouse that is being filled. */
-struct joining {
-    struct query *query;
-    struct needs needs;
-    struct store *original; /* NULL if only files are named */
-    struct runs held;
-};
-
-static void joining_free(struct joining *joining)
-{
-    store_close(joining->original);
-    runs_free(&joining->held);
-}
-
-/* Each keeps its id. */
-static bool copy_runs(struct joining *joining, const struct runs *runs)
-{
-    struct query *query = joining->query;
-    FOR_EACH (run, &runs->list) {
-        if (runs_find(&joining->held, run->id))
-            continue;
-        struct run copy = *run;
-        AUTO_PROFILE *profile =
-            store_read_run(joining->original, run->id, joining->needs.parts, query->error);
-        if (!profile)
-            return false;
-        profile_settle(profile);
-        if (!store_write_run(query->store, &copy, profile, joining->needs.parts, query->error))
-            return false;
-        runs_add(&joining->held, *run);
-    }
-    return true;
-}
-
-static bool name_is_taken(const struct joining *joining, const struct run *run)
-{
-    FOR_EACH (other, &joining->held.list)
-        if (!strcmp(other->name, run->name) && !strcmp(other->series, run->series))
-            return true;
-    return false;
-}
-
-/* A file joins the series of the stored runs that it is named with. */
-static struct run run_for_file(const struct joining *joining, const char *path,
-                               const struct runs *beside)
-{
-    struct arena *arena = joining->query->arena;
-    const char *name = default_run_name(arena, path) ?: path;
-    const struct run *first = beside->list.items ?: joining->held.list.items;
-    struct run run = {.series = first ? first->series : "default",
-                      .name = name,
-                      .taken_at = time_in_name(arena, name),
-                      .is_file = true,
-                      .weight = 1};
-    run.taken_at = run.taken_at ?: arena_string(arena, timestamp_format(time(NULL)).text);
-    for (int copy = 2; name_is_taken(joining, &run); copy++)
-        run.name = arena_printf(arena, "%s (%d)", name, copy);
-    return run;
-}
-
-static bool add_file(struct joining *joining, const char *path, struct runs *runs)
-{
-    struct query *query = joining->query;
-    const struct needs *needs = &joining->needs;
-    AUTO(files) files = {.warehouse = query->context->warehouse};
-    AUTO(reading) reading = {0};
-    struct read_options options = {.policy = needs->policy ? (enum conflict_policy)needs->policy[0]
-                                                           : CONFLICT_HOTTEST,
-                                   .keep_sources = needs->sources};
-    if (!files_add(&files, path, query->error) ||
-        !read_inputs(&files, &options, &reading, query->error))
-        return false;
-    note_warnings(query->context, reading.profile, 0, "warning: ");
-    if (profile_is_empty(reading.profile))
-        return fail_for(query->error, path, "no records");
-
-    struct run run = run_for_file(joining, path, runs);
-    if (!store_write_run(query->store, &run, reading.profile, needs->parts, query->error))
-        return false;
-    runs_add(&joining->held, run);
-    runs_add(runs, run);
-    return store_write_provenance(query->store, run.id, &reading.sources, NULL, 0, query->error);
-}
-
-static bool add_files(struct joining *joining, const struct side *side)
-{
-    FOR_EACH (path, &side->paths.list)
-        if (!add_file(joining, *path, side->runs))
-            return false;
-    return true;
-}
-
 bool query_select(struct query *query, struct needs needs)
 {
     const struct request *request = query->request;
     AUTO(side) base = {&query->base};
     AUTO(side) new = {&query->runs};
-    if ((request->base && !resolve(query, request->base, needs.any_series, &base)) ||
+    if (!scoping_begin(&query->scoping, &request->scope, query->context) ||
+        (request->base && !resolve(query, request->base, needs.any_series, &base)) ||
         !resolve(query, request->runs ?: needs.usual_runs, needs.any_series, &new))
         return false;
-    if (!base.paths.list.count && !new.paths.list.count)
-        return true;
-
-    AUTO(joining) joining = {query, needs, query->store};
-    query->store = store_open_temporary(query->context);
-    return query->store && copy_runs(&joining, base.runs) && copy_runs(&joining, new.runs) &&
-           add_files(&joining, &base) && add_files(&joining, &new);
+    return (!base.paths.list.count && !new.paths.list.count) ||
+           query_join_files(query, needs, &base.paths, &new.paths);
 }

@@ -1,7 +1,7 @@
 /* tree: the call tree, a row for each node, each followed by its subtrees. */
 #include "profile/tree.h"
 #include "profile/symbol.h"
-#include "query/find_function.h"
+#include "query/query.h"
 
 #define COLUMNS "depth function symbol self self_pct inclusive inclusive_pct calls module file line"
 
@@ -12,8 +12,6 @@ static void add_options(struct request *request, struct options *options)
          "leave out what costs less than PCT of the total (default 0.5 for tables, else 0)",
          .number = &request->tree.min_pct},
         {"depth", "N", "show N levels (default all)", .count = &request->tree.depth},
-        {"focus", "FUNCTION", "start the tree at FUNCTION, with all its calls added up",
-         .text = &request->tree.focus},
         {"inverted", NULL, "start where the cost arises, and list callers under callees",
          .flag = &request->tree.inverted},
         {0},
@@ -72,14 +70,6 @@ static void describe(const struct profile *profile, const struct tree_view *view
     }
 }
 
-static bool *mark_focus(const struct profile *profile, const char *symbol)
-{
-    bool *focus = allocate(profile->functions.count, sizeof *focus);
-    for (uint32_t function = 1; function < profile->functions.count; function++)
-        focus[function] = text_is(profile_symbol(profile, function), symbol);
-    return focus;
-}
-
 static void arrange(const struct query *query, const struct profile *profile, const bool *focus,
                     struct answer *answer)
 {
@@ -99,12 +89,19 @@ static void arrange(const struct query *query, const struct profile *profile, co
     rows_add(cheap, value_integer((int64_t)view.left_out));
 }
 
+/* The tree starts at the focus, unless that is hidden or has gone into a group. */
+static bool *mark_roots(struct scoping *scoping, const struct profile *profile)
+{
+    bool *focus = patterns_mark_functions(&scoping->focus, profile);
+    if (scoping->grouping.by == BY_FUNCTION && memchr(focus, true, profile->functions.count))
+        return focus;
+    free(focus);
+    return NULL;
+}
+
 static bool answer_tree(struct query *query, struct answer *answer)
 {
-    const char *pattern = query->request->tree.focus;
-    struct found_function found;
-    if (!query_prepare(query, (struct needs){"latest", PART_STACKS}) ||
-        (pattern && !find_function(query, pattern, SAME_SYMBOL, &found)))
+    if (!query_select(query, (struct needs){"latest", PART_STACKS}) || !query_choose_metric(query))
         return false;
     if (!strcmp(query->metric, "calls"))
         return fail(query->error,
@@ -117,7 +114,7 @@ static bool answer_tree(struct query *query, struct answer *answer)
                     "%s: this %s profile has no call tree; `profdb show FUNCTION` gives the "
                     "callers and callees that it has",
                     query_describe(query), profile->header.format);
-    AUTO_FREE bool *focus = pattern ? mark_focus(profile, found.symbol) : NULL;
+    AUTO_FREE bool *focus = mark_roots(&query->scoping, profile);
     arrange(query, profile, focus, answer);
     return true;
 }

@@ -9,6 +9,8 @@
 #include "base/table.h"
 #include "query/gate.h"
 
+enum { MOST_NIGHTS = 120 }; /* of a trend */
+
 struct listed_function {
     int64_t key; /* functions.id */
 };

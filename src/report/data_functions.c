@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_NEIGHBOURS = 10, MOST_NIGHTS = 120, MOST_PLACES = 40 };
+enum { MOST_NEIGHBOURS = 10, MOST_PLACES = 40 };
 
 static void list_function(struct report_data *data, int64_t id)
 {

@@ -1,7 +1,8 @@
 #include "sqlext/script.h"
 
 #include "base/input.h"
-#include "store/store.h"
+#include "embedded.h"
+#include "sqlext/functions.h"
 
 #include <errno.h>
 
@@ -69,6 +70,15 @@ static bool minds_its_own_transactions(const char *sql)
     return false;
 }
 
+static bool add_functions(struct store *store, struct error *error)
+{
+    /* A table function reads the file while this connection may be writing to it. */
+    return store_query(store, sql_open_keep_writes_in_memory, NULL, NULL, error) &&
+           ((add_scalar_functions(store->db) == SQLITE_OK &&
+             add_table_functions(store->db, store->context->series) == SQLITE_OK) ||
+            store_fail(store, error));
+}
+
 bool script_run(struct context *context, const struct script_request *request, struct row_sink sink)
 {
     struct error *error = &context->error;
@@ -76,7 +86,8 @@ bool script_run(struct context *context, const struct script_request *request, s
         return fail_usage(error, "sql needs either QUERY or --file");
     const char *sql = request->sql ?: read_script(context, request->file);
     AUTO_STORE *store = sql ? store_open(context, request->write ? STORE_WRITE : STORE_READ) : NULL;
-    if (!store || (minds_its_own_transactions(sql) && !store_finish(store, error)))
+    if (!store || !add_functions(store, error) ||
+        (minds_its_own_transactions(sql) && !store_finish(store, error)))
         return false;
     /* In a file, such as those of queries/, a parameter that is left out takes its default. */
     __auto_type run = request->file ? store_stream : store_stream_strictly;

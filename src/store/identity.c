@@ -85,7 +85,9 @@ static void describe_names(const struct profile *profile, uint32_t function, con
     rows_add(row, value_text(text_equal(buffer_text(&name), buffer_text(&stable))
                                  ? NULL
                                  : buffer_string(&stable)));
-    rows_add(row, value_integer(stable_key_of(buffer_text(&stable), module)));
+    rows_add(row, value_integer(
+                      stable_key_of(buffer_text(&stable),
+                                    profile->header.traits.modules_are_binaries ? NULL : module)));
 }
 
 static void describe_function(const void *context, uint32_t function, struct rows *row)

@@ -8,7 +8,7 @@
 #include "store/connection.h"
 #include "store/run.h"
 
-/* A row of `functions` or `spans` that has been read, and its position in the profile. */
+/* A row of `functions`, `spans` or `labels` that has been read, and its position in the profile. */
 struct known {
     int64_t key;
     uint32_t position;
@@ -18,7 +18,7 @@ struct reader {
     struct store *store;
     struct profile *profile;
     sqlite3_stmt *function_by_id, *span_by_id;
-    TABLE(struct known) functions, spans;
+    TABLE(struct known) functions, spans, label_sets;
     void (*read)(struct reader *reader, sqlite3_value **row); /* of the query that is running */
     struct known source;                                      /* of the last edge */
     bool broken; /* a row refers to one that is not there */
@@ -31,6 +31,7 @@ static void reader_free(struct reader *reader)
     sqlite3_create_function(reader->store->db, "take", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
     table_free(&reader->functions);
     table_free(&reader->spans);
+    table_free(&reader->label_sets);
     profile_delete(reader->profile);
 }
 
@@ -120,9 +121,9 @@ static void read_header(struct reader *reader, sqlite3_value **row)
                                   text(row, 8),
                                   text(row, 9),
                                   number(row, 10),
-                                  {number(row, 11), number(row, 12),
-                                   place_kind_named(text(row, 13)), number(row, 14),
-                                   (int)number(row, 15)}};
+                                  {number(row, 11), number(row, 12), number(row, 13),
+                                   place_kind_named(text(row, 14)), number(row, 15),
+                                   (int)number(row, 16)}};
     reader->profile->header = header_copy(&header, &reader->profile->arena);
 }
 
@@ -133,6 +134,7 @@ static void read_metric(struct reader *reader, sqlite3_value **row)
         kind++;
     uint32_t metric = profile_metric(reader->profile, text(row, 0), text(row, 1), kind);
     reader->profile->metrics.items[metric].by_maximum = number(row, 2);
+    reader->profile->metrics.items[metric].ranked_by = string(reader, row, 6);
     profile_add_total(reader->profile, metric, figure(row, 4), figure(row, 5));
 }
 
@@ -192,11 +194,27 @@ static uint32_t frame(struct reader *reader, sqlite3_value **row, int column)
     return reader->broken ? 0 : number(row, column);
 }
 
+static struct known *label_set(struct reader *reader, sqlite3_value **row, int column)
+{
+    return table_intern(&reader->label_sets, (struct known){sqlite3_value_int64(row[column]), 0});
+}
+
+static void read_label(struct reader *reader, sqlite3_value **row)
+{
+    struct known *set = label_set(reader, row, 0);
+    set->position = profile_label_set(
+        reader->profile,
+        (struct label_set_key){set->position, string(reader, row, 1), string(reader, row, 2)});
+}
+
 static void read_frame(struct reader *reader, sqlite3_value **row)
 {
+    const struct known *labels = label_set(reader, row, 4);
+    reader->broken |= labels->key && !labels->position;
     profile_frame(reader->profile,
                   (struct frame_key){frame(reader, row, 0), function(reader, row, 1),
-                                     string(reader, row, 2), number(row, 3)});
+                                     string(reader, row, 2), number(row, 3), labels->position,
+                                     span(reader, row, 5)});
 }
 
 static void read_probe(struct reader *reader, sqlite3_value **row)
@@ -258,6 +276,7 @@ static const struct query {
     {sql_read_blocks, read_block, PART_PLACES},
     {sql_read_edges, read_edge, PART_PLACES},
     {sql_read_calls, read_edge, PART_CALLS, PART_PLACES},
+    {sql_read_labels, read_label, PART_STACKS},
     {sql_read_frames, read_frame, PART_STACKS},
     {sql_read_probes, read_probe, PART_PLACES},
     {sql_read_block_costs, read_block_cost, PART_PLACES},

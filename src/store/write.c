@@ -97,6 +97,46 @@ static void describe_frame(const void *context, uint32_t item, struct rows *row)
     rows_add(row, function_id(writer, frame->function));
     rows_add(row, string(writer, frame->thread));
     rows_add(row, value_integer(frame->inlined));
+    rows_add(row, frame->labels ? value_integer(frame->labels) : value_null());
+    rows_add(row, frame->span ? value_integer(writer->ids.spans[frame->span]) : value_null());
+}
+
+/* One label of a set that some frame has. */
+struct membership {
+    uint32_t set;
+    struct label_set_key label;
+};
+
+struct label_writer {
+    const struct writer *writer;
+    VECTOR(struct membership) memberships;
+};
+
+static void describe_label(const void *context, uint32_t item, struct rows *row)
+{
+    const struct label_writer *self = context;
+    const struct membership *membership = &self->memberships.items[item];
+    rows_add(row, self->writer->run);
+    rows_add(row, value_integer(membership->set));
+    rows_add(row, string(self->writer, membership->label.name));
+    rows_add(row, value_text(profile_string(self->writer->profile, membership->label.value) ?: ""));
+}
+
+static bool write_labels(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    AUTO_FREE bool *is_used = allocate(profile->label_sets.count, sizeof *is_used);
+    FOR_EACH (frame, &profile->frames)
+        is_used[frame->key.labels] = true;
+    struct label_writer self = {writer};
+    for (uint32_t set = 1; set < profile->label_sets.count; set++)
+        FOR_EACH_LABEL (label, profile, is_used[set] ? set : 0)
+            vector_push(&self.memberships, (struct membership){set, *label});
+    AUTO_FREE struct membership *owned = self.memberships.items;
+    return store_insert(
+        writer->store,
+        (struct bulk){sql_write_labels, self.memberships.count, NULL, describe_label, &self},
+        writer->error);
 }
 
 static void describe_probe(const void *context, uint32_t item, struct rows *row)
@@ -215,7 +255,8 @@ static bool write_places(const struct writer *writer)
 
 static bool write_stacks(const struct writer *writer)
 {
-    return insert(writer, sql_write_frames, writer->profile->frames.count - 1, NULL,
+    return write_labels(writer) &&
+           insert(writer, sql_write_frames, writer->profile->frames.count - 1, NULL,
                   describe_frame) &&
            write_costs(writer, OF_FRAME, sql_write_frame_costs);
 }
@@ -237,6 +278,7 @@ static bool write_totals_and_warnings(const struct writer *writer)
                                     {"combine", value_text(metric->by_maximum ? "max" : "sum")},
                                     {"kind", value_text(metric_kind_names[metric->kind])},
                                     {"total", value_of_figure(metric->total)},
+                                    {"ranked_by", string(writer, metric->ranked_by)},
                                     {"samples", value_of_figure(metric->samples)}),
                          NULL, writer->error))
             return false;
@@ -265,14 +307,16 @@ static bool write_traits(struct store *store, const struct header *header, struc
 {
     const struct format_traits *traits = &header->traits;
     return !header->format ||
-           store_query(store, sql_write_format,
-                       PARAMETERS({"name", value_text(header->format)},
-                                  {"has_stacks", value_integer(traits->has_stacks)},
-                                  {"has_calls", value_integer(traits->has_calls)},
-                                  {"places", value_text(place_kind_names[traits->places])},
-                                  {"counts_statements", value_integer(traits->counts_statements)},
-                                  {"tab_width", value_integer(traits->tab_width ?: 1)}),
-                       NULL, error);
+           store_query(
+               store, sql_write_format,
+               PARAMETERS({"name", value_text(header->format)},
+                          {"has_stacks", value_integer(traits->has_stacks)},
+                          {"has_calls", value_integer(traits->has_calls)},
+                          {"modules_are_binaries", value_integer(traits->modules_are_binaries)},
+                          {"places", value_text(place_kind_names[traits->places])},
+                          {"counts_statements", value_integer(traits->counts_statements)},
+                          {"tab_width", value_integer(traits->tab_width ?: 1)}),
+               NULL, error);
 }
 
 static bool write_header(struct store *store, struct run *run, const struct profile *profile,

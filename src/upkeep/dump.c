@@ -28,6 +28,7 @@ struct dumped_table {
 };
 
 static const struct dumped_table tables[] = {
+    {"labels", sql_dump_labels, true},
     {"tags", sql_dump_tags},
     {"sources", sql_dump_sources},
     {"warnings", sql_dump_warnings},
@@ -168,8 +169,8 @@ static bool write_table(struct dumping *self, const struct dumped_table *table, 
 /* What a run's state starts with: its revision, and which tables have a file for it now. */
 static const char *describe_files(struct dumping *self)
 {
-    unsigned present = has_file(self, runs_table.name);
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
+    unsigned present = has_file(self, tables[0].name) << 1 | has_file(self, runs_table.name);
+    for (size_t i = 1; i < COUNT_OF(tables); i++) /* in the order that earlier dumps have */
         present = present << 1 | has_file(self, tables[i].name);
     return arena_printf(&self->arena, "%s %05x ", self->revision, present);
 }

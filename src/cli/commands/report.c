@@ -14,6 +14,7 @@ static bool run(struct cli *cli)
         {0},
     };
     options_add(&cli->options, options);
+    request_add_scope_options(&request, &cli->options);
     request_add_metric_option(&request, &cli->options);
     if (!cli_parse(cli, NULL))
         return false;

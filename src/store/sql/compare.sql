@@ -20,7 +20,7 @@ SELECT id FROM (
     CROSS JOIN totals t ON t.run_id = other.id AND t.metric = :metric
     WHERE own.id = :run AND (other.taken_at, other.id) < (own.taken_at, own.id) AND t.total > 0
       AND other.id NOT IN (SELECT value FROM json_each(:new))
-    ORDER BY other.taken_at DESC, other.id DESC LIMIT 6)
+    ORDER BY other.taken_at DESC, other.id DESC LIMIT :limit)
 ORDER BY taken_at, id;
 
 -- name: has_figures

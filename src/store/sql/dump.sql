@@ -38,6 +38,7 @@ WHERE f.id IN (SELECT function_id FROM costs WHERE run_id = :run);
 SELECT :key AS run_id, digest AS id, file, line, start_column, end_line, end_column, start_offset, length
 FROM spans
 WHERE id IN (SELECT span_id FROM blocks WHERE run_id = :run AND span_id
+             UNION SELECT span_id FROM frames WHERE run_id = :run
              UNION SELECT span_id FROM costs CROSS JOIN functions ON id = function_id WHERE run_id = :run);
 
 -- name: run_functions
@@ -59,8 +60,11 @@ FROM edges CROSS JOIN functions source ON source.id = from_id LEFT JOIN function
 WHERE run_id = :run;
 
 -- name: frames
-SELECT :key AS run_id, frames.id, parent_id, f.digest AS function_id, thread, inlined
-FROM frames CROSS JOIN functions f ON f.id = function_id WHERE run_id = :run;
+SELECT :key AS run_id, frames.id, parent_id, f.digest AS function_id, thread, inlined, label_set, s.digest AS span_id
+FROM frames CROSS JOIN functions f ON f.id = function_id LEFT JOIN spans s ON s.id = frames.span_id WHERE run_id = :run;
+
+-- name: labels
+SELECT :key AS run_id, label_set, key, value FROM labels WHERE run_id = :run;
 
 -- name: block_costs
 SELECT :key AS run_id, metric, f.digest AS function_id, place, s.digest AS span_id, self

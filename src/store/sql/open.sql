@@ -23,6 +23,10 @@ BEGIN;
 PRAGMA mmap_size = 0;
 PRAGMA cache_size = 32;
 
+-- name: keep_writes_in_memory
+-- Until they are committed, or pass 1 GiB of pages: once some are in the file, no one else can read it.
+PRAGMA cache_spill = 65537;
+
 -- name: identify
 SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema) AS objects
 FROM pragma_application_id, pragma_user_version;

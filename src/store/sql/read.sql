@@ -10,11 +10,11 @@ SELECT file, line, start_column, end_line, end_column, start_offset, length FROM
 -- name: header
 SELECT take(format, metric, binary, build_id, origin, events, flags,
             CASE dfs_order WHEN 1 THEN 'true' WHEN 0 THEN 'false' END, hash_func, clock, bolted,
-            has_stacks, has_calls, places, counts_statements, tab_width)
+            has_stacks, has_calls, modules_are_binaries, places, counts_statements, tab_width)
 FROM runs LEFT JOIN formats f ON f.name = format WHERE id = :run;
 
 -- name: metrics
-SELECT take(t.metric, m.unit, m.combine = 'max', t.kind, t.total, t.samples)
+SELECT take(t.metric, m.unit, m.combine = 'max', t.kind, t.total, t.samples, t.ranked_by)
 FROM totals t CROSS JOIN metrics m ON m.name = t.metric WHERE t.run_id = :run;
 
 -- name: shapes
@@ -35,8 +35,11 @@ FROM edges WHERE run_id = :run;
 SELECT take(from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts)
 FROM edges WHERE run_id = :run AND kind_id = 1;
 
+-- name: labels
+SELECT take(label_set, key, value) FROM labels WHERE run_id = :run;
+
 -- name: frames
-SELECT take(parent_id, function_id, thread, inlined) FROM frames WHERE run_id = :run;
+SELECT take(parent_id, function_id, thread, inlined, label_set, span_id) FROM frames WHERE run_id = :run;
 
 -- name: block_costs
 SELECT take(metric, self, NULL, function_id, place, span_id) FROM block_costs WHERE run_id = :run;

@@ -14,8 +14,8 @@ ON CONFLICT (id) DO UPDATE SET
 RETURNING id;
 
 -- name: format
-INSERT OR REPLACE INTO formats (name, has_stacks, has_calls, places, counts_statements, tab_width)
-VALUES (:name, :has_stacks, :has_calls, :places, :counts_statements, :tab_width);
+INSERT OR REPLACE INTO formats (name, has_stacks, has_calls, modules_are_binaries, places, counts_statements, tab_width)
+VALUES (:name, :has_stacks, :has_calls, :modules_are_binaries, :places, :counts_statements, :tab_width);
 
 -- name: tag
 INSERT OR REPLACE INTO tags (run_id, key, value) VALUES (:run, :key, :value);
@@ -28,8 +28,9 @@ INSERT INTO warnings (run_id, file, line, message) VALUES (:run, :file, nullif(:
 
 -- name: total
 INSERT OR IGNORE INTO metrics (name, unit, combine) VALUES (:metric, :unit, :combine);
-INSERT INTO totals (run_id, metric, total, kind, samples, unattributed)
-SELECT :run, :metric, coalesce(:total, attributed), :kind, :samples, coalesce(:total - coalesce(attributed, 0), 0)
+INSERT INTO totals (run_id, metric, total, kind, samples, unattributed, ranked_by)
+SELECT :run, :metric, coalesce(:total, attributed), :kind, :samples, coalesce(:total - coalesce(attributed, 0), 0),
+       :ranked_by
 FROM (SELECT iif(:combine = 'max', max(self), sum(self)) AS attributed
       FROM costs WHERE run_id = :run AND metric = :metric);
 
@@ -71,7 +72,11 @@ INSERT OR FAIL INTO edges (run_id, from_id, from_fid, from_place, call_offset, t
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: frames
-INSERT OR FAIL INTO frames (run_id, id, parent_id, function_id, thread, inlined) VALUES (?, ?, ?, ?, ?, ?);
+INSERT OR FAIL INTO frames (run_id, id, parent_id, function_id, thread, inlined, label_set, span_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: labels
+INSERT OR IGNORE INTO labels (run_id, label_set, key, value) VALUES (?, ?, ?, ?);
 
 -- name: block_costs
 INSERT OR FAIL INTO block_costs (run_id, metric, function_id, place, span_id, self) VALUES (?, ?, ?, ?, ?, ?);

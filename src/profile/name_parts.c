@@ -1,0 +1,85 @@
+#include "profile/name_parts.h"
+
+#include <ctype.h>
+
+/* What has been passed on the way through a name. */
+struct scan {
+    const char *start;      /* after any return type */
+    const char *separator;  /* the last one */
+    const char *part;       /* where the part after it starts */
+    const char *parameters; /* of that part, if it has any */
+    const char *space;      /* the first that may end a return type */
+    const char *separator_before_space;
+};
+
+/* The sign of a C++ operator may look like a bracket. */
+static void skip_operator(struct text *rest)
+{
+    struct text after = *rest;
+    if (!text_skip(&after, "operator") || !after.size || isalnum((unsigned char)after.data[0]) ||
+        after.data[0] == '_')
+        return;
+    text_skip(&after, "()");
+    const char *parameters = memchr(after.data, '(', after.size);
+    *rest = text_between(parameters ?: text_end(after), text_end(after));
+}
+
+static void skip_brackets(struct text *rest)
+{
+    size_t depth = 0;
+    do {
+        if (text_skip(rest, "->"))
+            continue;
+        depth += strchr("(<[{", rest->data[0]) != NULL;
+        depth -= strchr(")>]}", rest->data[0]) != NULL;
+        *rest = text_after(*rest, 1);
+    } while (depth && rest->size);
+}
+
+static void take_space(struct scan *scan, const char *space)
+{
+    if (scan->parameters) /* a qualifier such as const follows */
+        return;
+    if (!scan->space) {
+        scan->space = space;
+        scan->separator_before_space = scan->separator;
+    }
+    scan->start = scan->part = space + 1;
+    scan->separator = NULL;
+}
+
+static void take_step(struct scan *scan, struct text *rest)
+{
+    const char *at = rest->data;
+    if (text_skip(rest, "::") || text_skip(rest, ":") || text_skip(rest, ".") ||
+        text_skip(rest, "#")) {
+        *scan = (struct scan){scan->start, at,          rest->data,
+                              NULL,        scan->space, scan->separator_before_space};
+    } else if (strchr("(<[{", *at)) {
+        if (*at == '(' && at > scan->part && !scan->parameters)
+            scan->parameters = at;
+        skip_brackets(rest);
+    } else {
+        if (*at == ' ')
+            take_space(scan, at);
+        *rest = text_after(*rest, 1);
+    }
+}
+
+struct name_parts name_split(struct text name)
+{
+    struct scan scan = {name.data, .part = name.data};
+    for (struct text rest = name; rest.size;) {
+        if (rest.data == scan.part)
+            skip_operator(&rest);
+        if (rest.size)
+            take_step(&scan, &rest);
+    }
+    /* What precedes a space is a return type only if parameters follow. Else it is the name. */
+    if (scan.space && !scan.parameters)
+        return (struct name_parts){
+            text_between(name.data, scan.space),
+            text_between(name.data, scan.separator_before_space ?: name.data)};
+    return (struct name_parts){text_between(scan.start, scan.parameters ?: text_end(name)),
+                               text_between(scan.start, scan.separator ?: scan.start)};
+}

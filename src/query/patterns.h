@@ -1,0 +1,31 @@
+/* The patterns of one option of a scope, and which of them have matched anything so far. */
+#pragma once
+
+#include "base/context.h"
+#include "base/options.h"
+#include "profile/profile.h"
+
+struct patterns {
+    const char *option;
+    const char *const *texts; /* the request's */
+    size_t count;
+    bool *have_matched;
+};
+
+struct patterns patterns_new(const char *option, const struct words *texts);
+void patterns_free(struct patterns *patterns);
+
+/*
+ * By function: whether any pattern matches it. The caller frees the marks.
+ *
+ * A pattern is file:GLOB, module:GLOB, or a glob over a function's symbol and names, with or
+ * without its parameters. Only if it matches none of those may it leave out outer scopes.
+ */
+bool *patterns_mark_functions(struct patterns *patterns, const struct profile *profile);
+
+/* For patterns KEY=GLOB: whether the frame has a matching label for each of their keys. */
+bool patterns_match_labels(struct patterns *patterns, const struct profile *profile,
+                           const struct frame_key *frame);
+
+/* Fails if none has matched anything, and otherwise warns of each that has not. */
+bool patterns_check_matched(const struct patterns *patterns, struct context *context);

@@ -1,0 +1,107 @@
+#include "query/scope.h"
+
+bool scoping_begin(struct scoping *scoping, const struct scope *scope, struct context *context)
+{
+    *scoping = (struct scoping){context,
+                                scope,
+                                .focus = patterns_new("focus", &scope->focus),
+                                .exclude = patterns_new("exclude", &scope->exclude),
+                                .hide = patterns_new("hide", &scope->hide),
+                                .labels = patterns_new("label", &scope->labels)};
+    return grouping_parse(scope->by, &scoping->grouping, &context->error);
+}
+
+void scoping_free(struct scoping *scoping)
+{
+    patterns_free(&scoping->focus);
+    patterns_free(&scoping->exclude);
+    patterns_free(&scoping->hide);
+    patterns_free(&scoping->labels);
+}
+
+unsigned scoping_parts(const struct scoping *scoping)
+{
+    return PART_STACKS | (grouping_is_by_place(scoping->grouping) ? PART_PLACES : 0);
+}
+
+/* The first option that makes no sense without stacks, or NULL. */
+static const char *option_for_stacks(const struct scoping *scoping)
+{
+    return scoping->hide.count                ? "--hide"
+           : scoping->labels.count            ? "--label"
+           : scoping->grouping.by == BY_LABEL ? "--by label"
+                                              : NULL;
+}
+
+static bool filters(const struct scoping *scoping)
+{
+    return scoping->focus.count || scoping->exclude.count || option_for_stacks(scoping);
+}
+
+static bool apply_to_functions(struct scoping *scoping, const struct run *run,
+                               struct profile **profile, struct error *error)
+{
+    const struct format_traits *traits = &(*profile)->header.traits;
+    bool needs_detail = traits->has_stacks ? filters(scoping) || scoping->grouping.by == BY_LINE
+                                           : grouping_is_by_place(scoping->grouping);
+    if (needs_detail && !run_require_detail(run, error))
+        return false;
+    if (option_for_stacks(scoping))
+        return fail(error, "%s needs stacks, and this %s profile has none: %s",
+                    option_for_stacks(scoping), run->format, run->name);
+    scope_drop_functions(scoping, *profile);
+    if (scoping->grouping.by != BY_FUNCTION) {
+        AUTO_PROFILE *whole = *profile;
+        *profile = scope_group_functions(scoping, whole);
+    }
+    return true;
+}
+
+static bool apply(struct scoping *scoping, const struct run *run, struct profile **profile,
+                  struct error *error)
+{
+    if ((*profile)->frames.count == 1)
+        return apply_to_functions(scoping, run, profile, error);
+    if (scoping->grouping.by == BY_LINE && !profile_has_lines_in_frames(*profile) &&
+        profile_has_lines_in_blocks(*profile))
+        return filters(scoping) ? fail(error,
+                                       "%s has costs by line, but not the lines of its stacks: "
+                                       "ingest it again, or give --by line alone",
+                                       run->name)
+                                : apply_to_functions(scoping, run, profile, error);
+    AUTO_PROFILE *whole = *profile;
+    *profile = scope_stacks(scoping, whole);
+    return true;
+}
+
+bool scoping_apply(struct scoping *scoping, const struct run *run, const char *metric,
+                   struct profile **profile, struct error *error)
+{
+    if (profile_is_empty(*profile))
+        return true;
+    if (!apply(scoping, run, profile, error) || !profile_check(*profile, error))
+        return false;
+    scoping->kept_any |= (*profile)->costs[OF_FUNCTION].count > 0;
+    return !metric || profile_find_metric(*profile, metric) ||
+           fail(error, "%s has no stacks for the metric %s, so it cannot be narrowed", run->name,
+                metric);
+}
+
+bool scoping_finish(struct scoping *scoping)
+{
+    const struct patterns *const options[] = {&scoping->focus, &scoping->exclude, &scoping->hide,
+                                              &scoping->labels};
+    struct error *error = &scoping->context->error;
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (patterns_check_matched(options[i], scoping->context))
+            continue;
+        scoping->unmatched = options[i] == &scoping->labels ? NULL : options[i]->texts[0];
+        return false;
+    }
+    if (!scoping->kept_any)
+        return fail(error, "the scope matches nothing: no cost is left when all its options hold");
+    if (scoping->grouping.by != BY_FUNCTION && !scoping->grouped_any)
+        return fail(error, "--by %s matches nothing: no function or sample here has one",
+                    scoping->scope->by);
+    return true;
+}

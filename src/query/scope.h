@@ -1,0 +1,41 @@
+/*
+ * Narrowing a profile to the part that a request asks about, and adding that up by its groups.
+ *
+ * The result is a profile like any other, so no operation has to know about scopes. It keeps the
+ * totals of the whole.
+ */
+#pragma once
+
+#include "base/context.h"
+#include "query/grouping.h"
+#include "query/patterns.h"
+#include "query/request.h"
+#include "store/run.h"
+
+/* One scope, as it is applied to run after run. */
+struct scoping {
+    struct context *context;
+    const struct scope *scope;
+    struct grouping grouping;
+    struct patterns focus, exclude, hide, labels;
+    const char *unmatched;      /* a pattern for names, if scoping_finish has failed over one */
+    bool kept_any, grouped_any; /* in any of the runs so far */
+};
+
+bool scoping_begin(struct scoping *scoping, const struct scope *scope, struct context *context);
+void scoping_free(struct scoping *scoping);
+
+/* Which of enum run_parts the scope needs to see. */
+unsigned scoping_parts(const struct scoping *scoping);
+
+/* Replaces the profile, which is that of `run`, with its part. That must have the metric, if one is
+ * given. */
+bool scoping_apply(struct scoping *scoping, const struct run *run, const char *metric,
+                   struct profile **profile, struct error *error);
+/* Fails if an option has matched nothing in any run, and warns of a pattern that has not. */
+bool scoping_finish(struct scoping *scoping);
+
+/* The two ways to apply it: to a call tree, and to functions that have none. */
+struct profile *scope_stacks(struct scoping *scoping, const struct profile *whole);
+void scope_drop_functions(struct scoping *scoping, struct profile *profile);
+struct profile *scope_group_functions(struct scoping *scoping, const struct profile *whole);

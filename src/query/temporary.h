@@ -1,0 +1,13 @@
+/*
+ * Moving a query to a temporary warehouse: to join files to its runs, or to narrow them to a scope.
+ *
+ * Each run keeps its id, and brings the runs around it that the operation needs, so the same SQL
+ * gives the same answer there. Only the parts that the operation reads are copied.
+ */
+#pragma once
+
+#include "query/query.h"
+
+bool query_join_files(struct query *query, struct needs needs, const struct words *base_paths,
+                      const struct words *paths);
+bool query_narrow(struct query *query, struct needs needs);

@@ -1,0 +1,98 @@
+#include "sqlext/call.h"
+
+#include "base/fatal.h"
+#include "base/json.h"
+#include "embedded.h"
+#include "store/store.h"
+
+/* A lock that is in the way may be the caller's own, and then no wait would end. */
+enum { PATIENCE_SECONDS = 5 };
+
+struct calling {
+    const struct call *call;
+    struct context context;
+    struct rows *rows;
+};
+
+static bool fail_with_options(const struct options *options, const char *name, struct error *error)
+{
+    fail(error, "unknown option '%s'; the options are", name);
+    FOR_EACH (option, &options->list)
+        fail_more(error, "%s %s", option == options->list.items ? "" : ",", option->name);
+    return false;
+}
+
+/* From a row of sqlext.sql. */
+static bool set_option(const struct options *options, const struct rows *given, size_t row,
+                       struct context *context)
+{
+    const char *name = rows_string(given, row, "name"), *type = rows_string(given, row, "type");
+    const struct option_spec *option = options_find(options, name);
+    if (!option)
+        return fail_with_options(options, name, &context->error);
+    if (rows_integer(given, row, "is_listed") && !option->words && !option->pairs)
+        return fail(&context->error, "the option '%s' takes one value, and not a list", name);
+    if (!strcmp(type, "array") || !strcmp(type, "object"))
+        return fail(&context->error, "the option '%s' cannot take a JSON %s there", name, type);
+
+    const char *value = arena_string(&context->arena, rows_string(given, row, "value"));
+    bool is_true = same_string(value, "1"), is_false = same_string(value, "0");
+    if (!value || (is_false && (option->flag || option->implied)))
+        return true;
+    if (option->flag && !is_true)
+        return fail(&context->error, "the option '%s' takes true or false", name);
+    return option_set(option, is_true && option->implied ? option->implied : value,
+                      &context->error);
+}
+
+static bool set_options(const struct options *options, const char *json, struct context *context)
+{
+    AUTO(rows) given = {0};
+    AUTO_STORE *store = store_open(context, STORE_READ);
+    if (!store || !store_query(store, sql_sqlext_options, PARAMETERS({"options", value_text(json)}),
+                               &given, &context->error))
+        return false;
+    for (size_t row = 0; row < rows_count(&given); row++) {
+        if (!rows_string(&given, row, "name"))
+            return fail(&context->error, "the options must be a JSON object, such as "
+                                         "'{\"metric\": \"calls\"}'");
+        if (!set_option(options, &given, row, context))
+            return false;
+    }
+    return true;
+}
+
+static bool ask(void *argument)
+{
+    struct calling *self = argument;
+    const struct call *call = self->call;
+    AUTO(request) request = request_new();
+    AUTO(options) options = {0};
+    AUTO(answer) answer = {0};
+    operation_add_options(call->operation, &request, &options);
+    options_add(&options, OPTIONS({"limit", .count = &request.limit},
+                                  {"series", .text = &self->context.series}));
+    for (size_t i = 0; i < MOST_OPERANDS; i++)
+        if (call->operands[i])
+            operation_set_operand(call->operation, i, call->operands[i], &request);
+    if ((call->options && !set_options(&options, call->options, &self->context)) ||
+        !operation_answer(call->operation, &self->context, &request, &answer))
+        return false;
+
+    const struct rows *table = answer_rows(&answer, call->operation->table);
+    rows_add_columns(self->rows, call->operation->columns);
+    for (size_t row = 0; row < rows_count(table); row++)
+        FOR_EACH (column, &self->rows->columns)
+            rows_add(self->rows, rows_get(table, row, *column));
+    return true;
+}
+
+bool call_answer(const struct call *call, struct rows *rows, struct error *error)
+{
+    struct calling self = {
+        call, {call->warehouse, call->series, .patience = PATIENCE_SECONDS}, rows};
+    bool answered = fatal_catch(ask, &self, &self.context.error);
+    *error = self.context.error;
+    context_free(&self.context);
+    return answered;
+}

@@ -1,0 +1,12 @@
+-- What the SQL table functions ask.
+
+-- name: options
+-- A row for each value in the JSON object :options, and for each element of a list in it. A name
+-- may be spelled with _ for -. It is NULL if :options is no object.
+WITH object AS (SELECT iif(json_valid(:options), iif(json_type(:options) = 'object', :options, NULL), NULL) AS json)
+SELECT replace(member.key, '_', '-') AS name, coalesce(element.type, member.type) AS type,
+       CAST(coalesce(element.atom, member.atom) AS TEXT) AS value, member.type = 'array' AS is_listed
+FROM object CROSS JOIN json_each(object.json) member
+LEFT JOIN json_each(iif(member.type = 'array', member.value, '[]')) element
+WHERE member.type <> 'array' OR element.type IS NOT NULL
+UNION ALL SELECT NULL, NULL, NULL, NULL FROM object WHERE json IS NULL;
