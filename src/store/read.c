@@ -166,24 +166,24 @@ static void read_block(struct reader *reader, sqlite3_value **row)
 static void read_edge(struct reader *reader, sqlite3_value **row)
 {
     struct profile *profile = reader->profile;
-    int64_t from = sqlite3_value_int64(row[0]), to = sqlite3_value_int64(row[5]);
+    int64_t from = sqlite3_value_int64(row[0]), to = sqlite3_value_int64(row[2]);
     if (from != reader->source.key)
         reader->source = (struct known){from, function_with_id(reader, from)};
     struct edge *edge = vector_extend(&profile->loose_edges);
     *edge = (struct edge){.key = {.from = reader->source.position,
-                                  .from_place = bits(row, 2),
-                                  .to_place = bits(row, 6),
-                                  .kind = (enum edge_kind)(number(row, 7) % EDGE_KINDS)},
-                          .count = figure(row, 8),
-                          .mispredicts = figure(row, 9)};
+                                  .from_place = bits(row, 1),
+                                  .to_place = bits(row, 3),
+                                  .kind = (enum edge_kind)(number(row, 4) % EDGE_KINDS)},
+                          .count = figure(row, 5),
+                          .mispredicts = figure(row, 6)};
     if (!profile->shapes.count) {
         edge->key.to = to == from ? edge->key.from : function_with_id(reader, to);
         return;
     }
     edge->key.to = edge->key.kind == EDGE_BRANCH ? edge->key.from : 0;
-    edge->key.from_fid = number(row, 1);
-    edge->key.call_offset = number(row, 3);
-    edge->key.to_fid = number(row, 4);
+    edge->key.from_fid = number(row, 7);
+    edge->key.call_offset = number(row, 8);
+    edge->key.to_fid = number(row, 9);
     check_fid(reader, edge->key.from_fid);
 }
 
@@ -267,15 +267,14 @@ static void read_frame_cost(struct reader *reader, sqlite3_value **row)
 static const struct query {
     const char *sql;
     void (*read)(struct reader *reader, sqlite3_value **row);
-    unsigned needs, unless; /* it is run if the first parts are all wanted, and the others not */
+    unsigned parts; /* it is run if any of these is wanted, or if there are none */
 } queries[] = {
     {sql_read_header, read_header},
     {sql_read_metrics, read_metric},
     {sql_read_costs, read_function_cost},
     {sql_read_shapes, read_shape},
     {sql_read_blocks, read_block, PART_PLACES},
-    {sql_read_edges, read_edge, PART_PLACES},
-    {sql_read_calls, read_edge, PART_CALLS, PART_PLACES},
+    {sql_read_edges, read_edge, PART_CALLS | PART_PLACES},
     {sql_read_labels, read_label, PART_STACKS},
     {sql_read_frames, read_frame, PART_STACKS},
     {sql_read_probes, read_probe, PART_PLACES},
@@ -296,12 +295,15 @@ static void finish_taking(sqlite3_context *call)
     (void)call;
 }
 
-static bool run_query(struct reader *reader, const struct query *query, int64_t run,
+static bool run_query(struct reader *reader, const struct query *query, int64_t run, unsigned parts,
                       struct error *error)
 {
     reader->read = query->read;
-    if (!store_query(reader->store, query->sql, PARAMETERS({"run", value_integer(run)}), NULL,
-                     error))
+    if (!store_query(reader->store, query->sql,
+                     PARAMETERS({"run", value_integer(run)},
+                                {"places", value_integer(parts & PART_PLACES)},
+                                {"has_shapes", value_integer(reader->profile->shapes.count > 0)}),
+                     NULL, error))
         return false;
     /* Edges between offsets are by far the most, and can stay loose: nothing refers to them. */
     if (reader->profile->header.traits.places != PLACES_ARE_OFFSETS)
@@ -322,7 +324,7 @@ struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
     bool ok = statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
               statement_prepare(store, sql_read_span, &reader.span_by_id, error);
     for (const struct query *query = queries; ok && query < queries + COUNT_OF(queries); query++)
-        if ((parts & (query->needs | query->unless)) == query->needs)
-            ok = run_query(&reader, query, run, error);
+        if (!query->parts || parts & query->parts)
+            ok = run_query(&reader, query, run, parts, error);
     return ok ? profile_take(&reader.profile) : NULL;
 }

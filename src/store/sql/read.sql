@@ -28,12 +28,11 @@ SELECT take(function_id, place, span_id, fid, count, instructions, hash, entries
 FROM blocks WHERE run_id = :run;
 
 -- name: edges
-SELECT take(from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts)
-FROM edges WHERE run_id = :run;
-
--- name: calls
-SELECT take(from_id, from_fid, from_place, call_offset, to_fid, to_id, to_place, kind_id, count, mispredicts)
-FROM edges WHERE run_id = :run AND kind_id = 1;
+-- All of them, or only the calls. The last three columns are read only where they can be other than 0.
+SELECT take(from_id, from_place, to_id, to_place, kind_id, count, mispredicts) FROM edges
+WHERE NOT :has_shapes AND run_id = :run AND kind_id BETWEEN iif(:places, 0, 1) AND iif(:places, 3, 1);
+SELECT take(from_id, from_place, to_id, to_place, kind_id, count, mispredicts, from_fid, call_offset, to_fid) FROM edges
+WHERE :has_shapes AND run_id = :run AND kind_id BETWEEN iif(:places, 0, 1) AND iif(:places, 3, 1);
 
 -- name: labels
 SELECT take(label_set, key, value) FROM labels WHERE run_id = :run;
