@@ -112,6 +112,11 @@ struct label_writer {
     VECTOR(struct membership) memberships;
 };
 
+static void label_writer_free(struct label_writer *self)
+{
+    free(self->memberships.items);
+}
+
 static void describe_label(const void *context, uint32_t item, struct rows *row)
 {
     const struct label_writer *self = context;
@@ -128,11 +133,10 @@ static bool write_labels(const struct writer *writer)
     AUTO_FREE bool *is_used = allocate(profile->label_sets.count, sizeof *is_used);
     FOR_EACH (frame, &profile->frames)
         is_used[frame->key.labels] = true;
-    struct label_writer self = {writer};
+    AUTO(label_writer) self = {writer};
     for (uint32_t set = 1; set < profile->label_sets.count; set++)
         FOR_EACH_LABEL (label, profile, is_used[set] ? set : 0)
             vector_push(&self.memberships, (struct membership){set, *label});
-    AUTO_FREE struct membership *owned = self.memberships.items;
     return store_insert(
         writer->store,
         (struct bulk){sql_write_labels, self.memberships.count, NULL, describe_label, &self},

@@ -169,7 +169,8 @@ static bool write_table(struct dumping *self, const struct dumped_table *table, 
 /* What a run's state starts with: its revision, and which tables have a file for it now. */
 static const char *describe_files(struct dumping *self)
 {
-    unsigned present = has_file(self, tables[0].name) << 1 | has_file(self, runs_table.name);
+    unsigned present = has_file(self, tables[0].name);
+    present = present << 1 | has_file(self, runs_table.name);
     for (size_t i = 1; i < COUNT_OF(tables); i++) /* in the order that earlier dumps have */
         present = present << 1 | has_file(self, tables[i].name);
     return arena_printf(&self->arena, "%s %05x ", self->revision, present);
