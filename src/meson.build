@@ -25,6 +25,7 @@ library_sources = files(
   'base/yaml_text.c',
   'profile/add.c',
   'profile/conflict.c',
+  'profile/demangle.c',
   'profile/format.c',
   'profile/header.c',
   'profile/input_file.c',

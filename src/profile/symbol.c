@@ -1,11 +1,10 @@
 #include "profile/symbol.h"
 
-#include <libiberty/demangle.h>
-#include <setjmp.h>
+#include "profile/demangle.h"
 
-/* The demangler's stack grows with its input, and its output can grow exponentially. */
-enum { LONGEST_MANGLED = 8 * 1024, LONGEST_DEMANGLED = 64 * 1024 };
-enum { RUST_HASH_DIGITS = 16, MOST_LIFETIME_DIGITS = 2 };
+#include <ctype.h>
+
+enum { RUST_HASH_DIGITS = 16, FEWEST_ADDRESS_DIGITS = 8 };
 
 struct text symbol_without_aliases(struct text symbol)
 {
@@ -23,11 +22,6 @@ bool symbol_same_function(struct text a, struct text b)
 uint64_t symbol_function_key(struct text symbol)
 {
     return text_digest(symbol_without_aliases(symbol));
-}
-
-static bool is_mangled(struct text symbol)
-{
-    return text_starts(symbol, "_Z") || text_starts(symbol, "_R");
 }
 
 static bool ends_like_source_file(struct text text)
@@ -50,64 +44,6 @@ struct text symbol_for_linker(struct text symbol)
     struct text file = rest, first = text_take_until(&file, "/");
     bool has_file = is_mangled(first) || ends_like_source_file(rest) || !text_find(rest, ".");
     return has_file && first.size ? first : rest;
-}
-
-struct demangling {
-    struct buffer *name;
-    jmp_buf too_long;
-};
-
-static void add_demangled(const char *bytes, size_t size, void *context)
-{
-    struct demangling *demangling = context;
-    if (demangling->name->size + size > LONGEST_DEMANGLED)
-        longjmp(demangling->too_long, 1);
-    if (size) /* an empty Rust identifier comes as NULL */
-        buffer_add_text(demangling->name, (struct text){bytes, size});
-}
-
-/* libiberty counts through the lifetimes that a Rust type binds, up to 2^64 of them, even where it
- * prints nothing. Their number follows "FG" or "DG", in base 62. */
-static bool may_bind_countless_lifetimes(struct text symbol)
-{
-    if (!text_skip(&symbol, "_R"))
-        return false;
-    for (const char *binder; (binder = text_find(symbol, "G"));) {
-        symbol = text_between(binder + 1, text_end(symbol));
-        const char *end = text_find(symbol, "_");
-        if (strchr("FD", binder[-1]) && end && end - symbol.data > MOST_LIFETIME_DIGITS)
-            return true;
-    }
-    return false;
-}
-
-static bool run_demanglers(const char *mangled, struct buffer *name)
-{
-    struct demangling demangling = {.name = name};
-    if (setjmp(demangling.too_long))
-        return false;
-    /* An older Rust symbol is a C++ one that ends in a hash. */
-    if ((mangled[1] == 'R' || strstr(mangled, "17h")) &&
-        rust_demangle_callback(mangled, 0, add_demangled, &demangling))
-        return true;
-    name->size = 0;
-    return cplus_demangle_v3_callback(mangled, DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT,
-                                      add_demangled, &demangling);
-}
-
-static void demangle(struct text symbol, struct buffer *name)
-{
-    char mangled[LONGEST_MANGLED];
-    struct text rest = symbol, head = text_take_until(&rest, "@"); /* as in f@PLT */
-    name->size = 0;
-    if (is_mangled(head) && head.size < sizeof mangled && !may_bind_countless_lifetimes(head)) {
-        *(char *)mempcpy(mangled, head.data, head.size) = '\0';
-        if (run_demanglers(mangled, name))
-            symbol = text_after(symbol, head.size);
-        else
-            name->size = 0;
-    }
-    buffer_add_text(name, symbol);
 }
 
 /* Drops one of the endings that a compiler gives to its own copies and pieces of a function. */
@@ -144,16 +80,192 @@ static bool drop_printed_suffix(struct text *name)
     return true;
 }
 
-/* Leaves out the address in Ruby's #<Class:0x7eeb38b2>. */
-static void add_without_addresses(struct buffer *stable_name, struct text name)
+static bool is_source_path(struct text text)
 {
-    while (name.size) {
-        buffer_add_text(stable_name, text_take_until(&name, ":0x"));
-        struct text digits = text_take_while(&name, HEX_DIGITS);
-        if (digits.size && !text_starts(name, ">")) {
-            buffer_add(stable_name, ":0x");
-            buffer_add_text(stable_name, digits);
+    return text_find(text, ".") || text_find(text, "/") || text_starts(text, "<");
+}
+
+static bool drop_line(struct text *text, uint32_t *line)
+{
+    struct text digits = text_drop_while(text, DIGITS);
+    int64_t number;
+    bool is_line = text_to_count(digits, &number) && number <= INT32_MAX && text_drop(text, ":");
+    *line = is_line ? (uint32_t)number : 0;
+    return is_line;
+}
+
+/* Splits at the last separator, if a file stands on its given side and a function on the other. */
+static bool split_place(struct text text, const char *separator, bool file_is_first,
+                        struct frame_text *frame)
+{
+    const char *at = text_find_last(text, separator);
+    if (!at)
+        return false;
+    struct text before = text_between(text.data, at),
+                after = text_between(at + strlen(separator), text_end(text));
+    struct text file = file_is_first ? before : after, function = file_is_first ? after : before;
+    if (!is_source_path(file) || !function.size || text_only(function, DIGITS) ||
+        text_ends(file, ":"))
+        return false;
+    frame->file = file;
+    frame->function = function;
+    return true;
+}
+
+struct frame_text frame_text_parse(struct text text)
+{
+    struct frame_text frame = {text, text_of("")};
+    struct text rest = text;
+    if (text_drop(&rest, "]") && text_drop_while(&rest, "01ijkw").size == 1 &&
+        text_drop(&rest, "_[") && rest.size)
+        frame = (struct frame_text){rest, frame.file, .inlined = text_ends(text, "i]")};
+
+    rest = frame.function;
+    uint32_t line;
+    bool is_bracketed = text_drop(&rest, ")");
+    if (drop_line(&rest, &line) && (is_bracketed ? split_place(rest, " (", false, &frame)
+                                                 : split_place(rest, " - ", false, &frame) ||
+                                                       split_place(rest, ":", true, &frame)))
+        frame.line = line;
+    return frame;
+}
+
+/* V8 names compiled code "JS:*f file.js:12:3": its tier, and then where the function now starts. */
+static struct text without_v8_marks(struct text name)
+{
+    static const char *const kinds[] = {"JS:", "LazyCompile:", "Function:", "InterpretedFunction:"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        struct text rest = name, shorter;
+        if (!text_skip(&rest, kinds[i]) || text_starts(rest, ":"))
+            continue;
+        text_take_while(&rest, "*~^+'");
+        for (uint32_t number; shorter = rest, drop_line(&shorter, &number);)
+            rest = shorter;
+        return text_trim(rest);
+    }
+    return name;
+}
+
+/* The JVM numbers a lambda's class, and may add a hash: $$Lambda$41/1831932724. */
+static bool take_lambda(struct text *name)
+{
+    struct text rest = *name;
+    if (!text_skip(&rest, "$$Lambda$") || !text_take_while(&rest, DIGITS).size)
+        return false;
+    *name = rest;
+    if (text_take_while(&rest, "/.").size && text_take_while(&rest, DIGITS).size &&
+        !text_starts(rest, "x"))
+        *name = rest;
+    return true;
+}
+
+/* Takes a word that a runtime makes up anew in each run, and gives the part of it that lasts. */
+static const char *take_passing_word(struct text *name)
+{
+    static const struct {
+        const char *start, *characters, *lasting;
+        size_t fewest;
+    } words[] = {
+        {"/0x", HEX_DIGITS, "", FEWEST_ADDRESS_DIGITS}, /* the JVM's hidden classes */
+        {".0x", HEX_DIGITS, "", FEWEST_ADDRESS_DIGITS},
+        {"$Proxy", DIGITS, "$Proxy", 1},
+        {"GeneratedMethodAccessor", DIGITS, "GeneratedMethodAccessor", 1},
+        {"GeneratedConstructorAccessor", DIGITS, "GeneratedConstructorAccessor", 1},
+        {"CGLIB$$", HEX_DIGITS, "CGLIB$$", 1},
+        {":0x", HEX_DIGITS, "", 1}, /* Ruby's #<Class:0x7eeb38b2> */
+    };
+    if (take_lambda(name))
+        return "$$Lambda";
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        struct text rest = *name;
+        if (rest.data[0] == words[i].start[0] && text_skip(&rest, words[i].start) &&
+            text_take_while(&rest, words[i].characters).size >= words[i].fewest &&
+            (words[i].start[0] == ':' ? text_starts(rest, ">")
+                                      : !rest.size || !isalnum((unsigned char)rest.data[0]))) {
+            *name = rest;
+            return words[i].lasting;
         }
+    }
+    return NULL;
+}
+
+/* Without its version, hash or process id: lua-5.4.6, bench-ffb08a71a5cd7e07, perf-4242.map. */
+static void add_stable_binary(struct buffer *stable_name, struct text binary)
+{
+    struct text stem = binary;
+    (void)(text_drop(&stem, ".map") || text_drop(&stem, ".so"));
+    struct text ending = text_after(binary, stem.size);
+    for (struct text rest = stem, number; (number = text_drop_while(&rest, HEX_DIGITS ".")).size &&
+                                          text_drop(&rest, "-") && rest.size &&
+                                          !text_only(number, "abcdef");)
+        stem = rest;
+    buffer_add_text(stable_name, stem);
+    buffer_add_text(stable_name, ending);
+}
+
+/* What has no symbol is named "[unknown] in BINARY" or "0x4a0 in BINARY". */
+static bool take_unnamed_place(struct text *name, struct buffer *stable_name)
+{
+    struct text rest = *name;
+    if (!(text_skip(&rest, "[unknown]") ||
+          (text_skip(&rest, "0x") && text_take_while(&rest, HEX_DIGITS).size)) ||
+        !text_skip(&rest, " in "))
+        return false;
+    buffer_add_text(stable_name, text_between(name->data, rest.data));
+    *name = rest;
+    return true;
+}
+
+/* From a name as some profiler prints it. */
+static void add_stable_label(struct buffer *stable_name, struct text name)
+{
+    if (take_unnamed_place(&name, stable_name)) {
+        add_stable_binary(stable_name, name);
+        return;
+    }
+    name = frame_text_parse(without_v8_marks(name)).function;
+    while (drop_compiler_suffix(&name) || drop_printed_suffix(&name))
+        continue;
+    while (name.size) {
+        const char *lasting = take_passing_word(&name);
+        buffer_add(stable_name, lasting);
+        if (!lasting) {
+            buffer_add_byte(stable_name, name.data[0]);
+            name = text_after(name, 1);
+        }
+    }
+}
+
+static void name_linker_symbol(struct text symbol, struct buffer *name, struct buffer *stable_name)
+{
+    struct text stable = symbol = symbol_for_linker(symbol);
+    demangle(symbol, name);
+    if (!stable_name)
+        return;
+    while (drop_compiler_suffix(&stable))
+        continue;
+    if (stable.size < symbol.size)
+        demangle(stable, stable_name);
+    else
+        buffer_add_text(stable_name, buffer_text(name));
+}
+
+void symbol_names(struct text symbol, enum symbol_kind kind, struct buffer *name,
+                  struct buffer *stable_name)
+{
+    name->size = 0;
+    if (stable_name)
+        stable_name->size = 0;
+    if (kind == SYMBOL_LINKER || kind == SYMBOL_LOCAL) {
+        name_linker_symbol(symbol, name, stable_name);
+    } else if (kind == SYMBOL_LABEL) {
+        demangle(symbol, name);
+        if (stable_name)
+            add_stable_label(stable_name, buffer_text(name));
+    } else {
+        buffer_add_text(name, symbol);
+        if (stable_name)
+            buffer_add_text(stable_name, symbol);
     }
 }
 
@@ -161,34 +273,17 @@ void function_names(const struct profile *profile, uint32_t function, struct buf
                     struct buffer *stable_name)
 {
     const struct function *record = &profile->functions.items[function];
-    bool linked = record->key.kind == SYMBOL_LINKER || record->key.kind == SYMBOL_LOCAL;
-    struct text plain = profile->strings.items[record->name ?: record->key.symbol].text;
-    name->size = 0;
-    if (linked)
-        demangle(plain = symbol_for_linker(plain), name);
-    else
-        buffer_add_text(name, plain);
-    if (!stable_name)
-        return;
-
-    struct text stable = plain;
-    while (drop_compiler_suffix(&stable) || (!linked && drop_printed_suffix(&stable)))
-        continue;
-    stable_name->size = 0;
-    if (!linked)
-        add_without_addresses(stable_name, stable);
-    else if (stable.size < plain.size)
-        demangle(stable, stable_name);
-    else
-        buffer_add_text(stable_name, buffer_text(name));
+    symbol_names(profile->strings.items[record->name ?: record->key.symbol].text, record->key.kind,
+                 name, stable_name);
 }
 
-int64_t stable_key_of(struct text stable_name, const char *module)
+int64_t stable_key_of(struct text name, struct text stable_name, const char *module)
 {
     AUTO(buffer) both = {0};
+    struct text file = text_equal(name, stable_name) ? text_of("") : frame_text_parse(name).file;
     buffer_add_text(&both, stable_name);
     buffer_add_byte(&both, '\0');
-    buffer_add(&both, module);
+    buffer_add_text(&both, file.size ? file : text_of(module));
     buffer_add_byte(&both, '\0');
     return (int64_t)text_digest(buffer_text(&both));
 }

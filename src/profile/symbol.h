@@ -13,9 +13,23 @@ struct text symbol_for_linker(struct text symbol);
 bool symbol_same_function(struct text a, struct text b);
 uint64_t symbol_function_key(struct text symbol);
 
-/* For functions.stable_key. `module` may be NULL. */
-int64_t stable_key_of(struct text stable_name, const char *module);
+/* A frame as a sampler writes it: with a JIT's tier after it, or with the line that it is at. */
+struct frame_text {
+    struct text function;
+    struct text
+        file; /* empty if there is none. Make it the function's module as well as its file */
+    uint32_t line;
+    bool inlined;
+};
+
+/* Knows name_[j], "name (file:LINE)", "name - file:LINE" and "file:name:LINE". */
+struct frame_text frame_text_parse(struct text text);
 
 /* These replace what the buffers held. `stable_name` may be NULL. */
+void symbol_names(struct text symbol, enum symbol_kind kind, struct buffer *name,
+                  struct buffer *stable_name);
 void function_names(const struct profile *profile, uint32_t function, struct buffer *name,
                     struct buffer *stable_name);
+
+/* For functions.stable_key. `module` is NULL if there is none, or if it is a binary. */
+int64_t stable_key_of(struct text name, struct text stable_name, const char *module);

@@ -80,16 +80,13 @@ static struct value likely_keys(struct query *query, const char *pattern, const 
     FOR_EACH (run, &runs->list)
         if (run->format && run->places == PLACES_IN_SOURCE)
             return value_null();
-    AUTO_PROFILE *profile = profile_new();
     AUTO(buffer) name = {0};
     AUTO(buffer) stable_name = {0};
     AUTO(buffer) keys = {0};
-    uint32_t symbol = profile_intern(profile, text_of(pattern));
     for (enum symbol_kind kind = SYMBOL_NONE; kind <= SYMBOL_LINKER; kind++) {
-        function_names(profile, profile_linker_function(profile, symbol, kind), &name,
-                       &stable_name);
+        symbol_names(text_of(pattern), kind, &name, &stable_name);
         buffer_printf(&keys, "%s%" PRId64, keys.size ? "," : "",
-                      stable_key_of(buffer_text(&stable_name), NULL));
+                      stable_key_of(buffer_text(&name), buffer_text(&stable_name), NULL));
     }
     return value_text(arena_printf(query->arena, "[%s]", buffer_string(&keys)));
 }

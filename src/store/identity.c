@@ -86,7 +86,7 @@ static void describe_names(const struct profile *profile, uint32_t function, con
                                  ? NULL
                                  : buffer_string(&stable)));
     rows_add(row, value_integer(
-                      stable_key_of(buffer_text(&stable),
+                      stable_key_of(buffer_text(&name), buffer_text(&stable),
                                     profile->header.traits.modules_are_binaries ? NULL : module)));
 }
 
