@@ -374,7 +374,7 @@ static bool sniff(struct text head)
 
 const struct importer callgrind_importer = {
     .name = "callgrind",
-    .traits = {.has_calls = true},
+    .traits = {.has_calls = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_callgrind,
 };

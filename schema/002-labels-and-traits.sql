@@ -1,4 +1,7 @@
--- Version 2 of the warehouse. It only adds, so it takes no longer on a large file than on a small one.
+-- Version 2 of the warehouse. It rewrites no run, so it is quick even on a large file.
+
+UPDATE functions SET (name, stable_form, stable_key) = (r.name, r.stable_form, r.stable_key)
+FROM renewed_names r WHERE r.id = functions.id;
 
 -- What a format is like. Views go by these traits, never by a format's name.
 CREATE TABLE formats (

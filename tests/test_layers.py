@@ -11,7 +11,8 @@ GENERATED = {"embedded.h", "version.h"}
 
 C_FILES = sorted([*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("importers/**/*.[ch]")])
 SQL_FILES = sorted(path for folder in ("src", "importers", "queries", "schema")
-                   for path in ROOT.glob(f"{folder}/**/*.sql") if not path.match("schema/00*.sql"))
+                   for path in ROOT.glob(f"{folder}/**/*.sql")
+                   if not path.match("schema/00*.sql") and not path.match("schema/version-*.sql"))
 
 
 def folder_of(path):

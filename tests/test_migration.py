@@ -1,7 +1,7 @@
 """A warehouse of version 1 is read as it is, and migrated by the first write."""
 import pytest
 
-from conftest import DATA, version_1
+from conftest import DATA, version_1, zstd
 
 INPUTS = dict(map(str.split, (DATA / "version-1" / "inputs.txt").read_text().splitlines()))
 ONE_CALL = "1 f 4 1 main 0 0 1\n"
@@ -67,3 +67,15 @@ def test_a_migrated_warehouse_is_like_a_new_one(old):
     for name, path in INPUTS.items():
         old.run("ingest", "--name", name, DATA / path)
     assert (old.query(COLUMNS), old.query("SELECT * FROM formats")) == migrated
+
+
+@pytest.mark.parametrize("migrated", [False, True])
+@pytest.mark.parametrize("name", ["frames.folded", "hashed.perf"])
+def test_stable_names_are_renewed(profdb, name, migrated):
+    """The warehouse is what the first release made of the files in old/."""
+    profdb.db.write_bytes(zstd((DATA / "version-1-names/profiles.db.zst").read_bytes(), "-d"))
+    if migrated:
+        profdb.run("set", "any", "latest")
+    answer = profdb.rows("diff", name.replace(".", "-"), DATA / "version-1-names/new" / name)
+    assert answer["summary"]["overlap_pct"] == pytest.approx(100)
+    profdb.refuses("sql", "DELETE FROM functions", saying="--write")

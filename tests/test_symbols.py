@@ -67,3 +67,50 @@ def test_a_symbol_nested_too_deeply_to_demangle_is_its_own_name(profdb):
     symbol = "_Z1f" + "P" * 100_000 + "i"
     ingest_symbol(profdb, symbol)
     assert profdb.query("SELECT name FROM functions") == [(symbol,)]
+
+
+LABELS = [
+    ("_Z3fooi.cold", "foo(int)"),
+    ("a/Shop$$Lambda$41/0x0000000800c03a10.apply", "a/Shop$$Lambda.apply"),
+    ("Shop$$Lambda$41/1831932724.run", "Shop$$Lambda.run"),
+    ("Shop$$Lambda$41.1831932724.run", "Shop$$Lambda.run"),
+    ("Pipe$$Lambda.0x00007f10a4001000.accept", "Pipe$$Lambda.accept"),
+    ("LambdaForm$DMH/0x0000000800c01000.invokeStatic", "LambdaForm$DMH.invokeStatic"),
+    ("Shop.lambda$sum$0", "Shop.lambda$sum$0"),
+    ("jdk.proxy2.$Proxy17.find", "jdk.proxy2.$Proxy.find"),
+    ("GeneratedMethodAccessor12.invoke", "GeneratedMethodAccessor.invoke"),
+    ("JS:*tick /app/a.js:12:3", "tick /app/a.js"),
+    ("LazyCompile:~tick /app/a.js:14", "tick /app/a.js"),
+    ("Function::call(int)", "Function::call(int)"),
+    ("#<Class:0x7eeb38b2>#each", "#<Class>#each"),
+    ("[unknown] in bench-ffb08a71a5cd7e07", "[unknown] in bench"),
+    ("[unknown] in perf-4242.map", "[unknown] in perf.map"),
+    ("[unknown] in libc.so.6", "[unknown] in libc.so.6"),
+    ("0x4a0 in lua-5.4.6", "0x4a0 in lua"),
+    ("0x4a0 in web-cafe", "0x4a0 in web-cafe"),
+]
+
+
+@pytest.mark.parametrize("label, stable_name", LABELS)
+def test_what_changes_from_run_to_run_is_no_part_of_a_stable_name(profdb, label, stable_name):
+    profdb.run("ingest", "--from", "folded", profdb.write("a", f"{label} 1\n"))
+    assert profdb.query("SELECT symbol, stable_name FROM functions") == [(label, stable_name)]
+
+
+def test_a_renamed_binary_has_the_same_functions(profdb):
+    for name in "app-1.0", "server":
+        profdb.run("ingest", "-", "--name", name, stdin=(
+            f"a 7 10.000001: 1 cycles:\n\t4a0 work+0x1 (/bin/{name})\n"
+            f"\t4b0 main+0x2 (/bin/{name})\n"))
+    assert profdb.rows("diff", "app-1.0", "server")["summary"]["overlap_pct"] == 100
+    assert [(row["function"], row["self"]) for row in profdb.rows("top", "*")] == [
+        ("work", 2), ("main", 0)]
+    assert [(row["function"], row["inclusive"]) for row in profdb.rows("tree", "*")] == [
+        ("main", 2), ("work", 2)]
+
+
+def test_namesakes_of_one_run_stay_apart_in_a_sum(profdb):
+    for name in "a", "b":
+        profdb.run("ingest", "-", "--name", name,
+                   stdin="m;S$$Lambda$1.run 1\nm;S$$Lambda$2.run 2\n")
+    assert [row["self"] for row in profdb.rows("top", "*")] == [4, 2, 0]

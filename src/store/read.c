@@ -16,6 +16,7 @@ struct known {
 
 struct reader {
     struct store *store;
+    const struct aliases *aliases;
     struct profile *profile;
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans, label_sets;
@@ -93,7 +94,10 @@ static uint32_t function_with_id(struct reader *reader, int64_t id)
 {
     sqlite3_value *row[MOST_LOOKED_UP];
     struct known *known = table_intern(&reader->functions, (struct known){id, 0});
-    if (id && !known->position && look_up(reader, reader->function_by_id, id, row)) {
+    if (!id || known->position)
+        return known->position;
+    const struct alias *alias = table_find(&reader->aliases->table, id);
+    if (look_up(reader, reader->function_by_id, alias ? alias->id : id, row)) {
         struct function read = {.key = {string(reader, row, 0), string(reader, row, 2),
                                         span(reader, row, 3),
                                         (enum symbol_kind)(number(row, 1) % (SYMBOL_LABEL + 1))}};
@@ -312,10 +316,10 @@ static bool run_query(struct reader *reader, const struct query *query, int64_t 
            fail(error, "the run refers to rows that are missing: see `profdb verify`");
 }
 
-struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
-                               struct error *error)
+struct profile *store_read_run_as(struct store *store, int64_t run, unsigned parts,
+                                  const struct aliases *aliases, struct error *error)
 {
-    AUTO(reader) reader = {.store = store, .profile = profile_new()};
+    AUTO(reader) reader = {store, aliases, .profile = profile_new()};
     if (sqlite3_create_function(store->db, "take", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, &reader,
                                 NULL, take_row, finish_taking) != SQLITE_OK) {
         store_fail(store, error);
@@ -327,4 +331,10 @@ struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
         if (!query->parts || parts & query->parts)
             ok = run_query(&reader, query, run, parts, error);
     return ok ? profile_take(&reader.profile) : NULL;
+}
+
+struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
+                               struct error *error)
+{
+    return store_read_run_as(store, run, parts, &(struct aliases){0}, error);
 }

@@ -25,12 +25,28 @@ static bool choose_precision(struct store *store, struct runs *runs, int64_t *pr
     return true;
 }
 
+/* Places that belong to a binary go by the symbols of that binary, so those stay as they are. */
+static bool find_aliases(struct store *store, struct runs *runs, struct aliases *aliases,
+                         struct error *error)
+{
+    AUTO(rows) rows = {0};
+    if (runs->list.count == 1 || vector_last(&runs->list)->places != PLACES_IN_SOURCE)
+        return true;
+    if (!store_query(store, sql_read_aliases, PARAMETERS({"runs", runs_ids(runs)}), &rows, error))
+        return false;
+    for (size_t row = 0; row < rows_count(&rows); row++)
+        (void)table_intern(&aliases->table, (struct alias){rows_integer(&rows, row, "id"),
+                                                           rows_integer(&rows, row, "newest")});
+    return true;
+}
+
 /* While one thread reads a run, another adds up the one before it. */
 struct summing {
     struct store *store;
     const struct runs *runs;
     size_t taken;
     int64_t precision;
+    struct aliases aliases;
     struct sum sum;
     struct error *error;
 };
@@ -48,7 +64,8 @@ static bool take_run(void *context, void *job)
     if (summing->taken == summing->runs->list.count)
         return false;
     read->run = &summing->runs->list.items[summing->taken++];
-    read->profile = store_read_run(summing->store, read->run->id, ALL_PARTS, &read->error);
+    read->profile = store_read_run_as(summing->store, read->run->id, ALL_PARTS, &summing->aliases,
+                                      &read->error);
     return true;
 }
 
@@ -82,10 +99,12 @@ struct profile *store_read_sum(struct store *store, struct runs *runs, enum conf
     struct summing summing = {store, runs, .sum.policy = policy, .error = error};
     struct profile *result = NULL;
     if (choose_precision(store, runs, &summing.precision, error) &&
+        find_aliases(store, runs, &summing.aliases, error) &&
         pipeline_run((struct pipeline){&summing, sizeof(struct read_run), take_run, weigh_run,
                                        add_run, release_run, .most_threads = 2}))
         result = sum_finish(&summing.sum, error);
     sum_free(&summing.sum);
+    table_free(&summing.aliases.table);
     if (result && summing.precision > 1)
         profile_scale(result, 1, summing.precision);
     return result;

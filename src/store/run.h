@@ -74,6 +74,18 @@ bool store_write_provenance(struct store *store, int64_t run, const struct input
 /* The caller deletes the profile. It is for sum_add, and may have loose edges. */
 struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
                                struct error *error);
+
+/* Functions that are to be read as others. */
+struct alias {
+    int64_t key, id;
+};
+
+struct aliases {
+    TABLE(struct alias) table;
+};
+
+struct profile *store_read_run_as(struct store *store, int64_t run, unsigned parts,
+                                  const struct aliases *aliases, struct error *error);
 /* The weighted sum, rounded once. */
 struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
                                struct error *error);

@@ -51,3 +51,17 @@ SELECT take(metric, self, inclusive, frame_id) FROM frame_costs WHERE run_id = :
 
 -- name: probes
 SELECT take(scope, fid, place, call_offset, to_fid, to_place, key, value) FROM probes WHERE run_id = :run;
+
+-- name: aliases
+-- For a sum of the JSON array :runs: the functions that are one with a newer, by the rule of queries/top.sql.
+WITH present AS MATERIALIZED (
+    SELECT r.id AS run_id, f.id, stable_key, file
+    FROM json_each(:runs) CROSS JOIN runs r ON r.id = value
+    CROSS JOIN costs c ON c.run_id = r.id AND c.metric = r.metric CROSS JOIN functions f ON f.id = function_id
+    WHERE EXISTS (SELECT 1 FROM functions other WHERE other.stable_key = f.stable_key AND other.id <> f.id)
+),
+families AS (
+    SELECT json_group_array(DISTINCT id) AS ids, max(id) AS newest
+    FROM present GROUP BY stable_key, file HAVING count(*) = count(DISTINCT run_id)
+)
+SELECT value AS id, newest FROM families CROSS JOIN json_each(ids) WHERE value <> newest;
