@@ -31,3 +31,9 @@ ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
     DELETE FROM labels WHERE run_id = old.id;
 END;
+
+ALTER TABLE sources ADD COLUMN decoded_size INTEGER;  -- in bytes, after decompression; NULL if version 1 stored it
+ALTER TABLE sources ADD COLUMN decoded_digest TEXT;   -- XXH3-128 of those bytes, in hex; NULL likewise
+ALTER TABLE totals ADD COLUMN checksum INTEGER;  -- of the costs of its blocks, edges and frames, for verify; NULL if unknown
+ALTER TABLE warehouse ADD COLUMN last_migrated_run INTEGER;  -- runs.id of the last that version 1 stored, if any
+UPDATE warehouse SET last_migrated_run = (SELECT max(id) FROM runs);

@@ -58,4 +58,6 @@ CREATE TEMP TRIGGER no_delete BEFORE DELETE ON temp.functions BEGIN SELECT raise
 CREATE TEMP VIEW formats AS SELECT * FROM formats_of_version_1;
 CREATE TEMP VIEW labels (run_id, label_set, key, value) AS SELECT 0, 0, '', '' WHERE FALSE;
 CREATE TEMP VIEW frames AS SELECT *, NULL AS label_set, NULL AS span_id FROM main.frames;
-CREATE TEMP VIEW totals AS SELECT *, NULL AS ranked_by FROM main.totals;
+CREATE TEMP VIEW totals AS SELECT *, NULL AS ranked_by, NULL AS checksum FROM main.totals;
+CREATE TEMP VIEW sources AS SELECT *, NULL AS decoded_size, NULL AS decoded_digest FROM main.sources;
+CREATE TEMP VIEW warehouse AS SELECT *, (SELECT max(id) FROM main.runs) AS last_migrated_run FROM main.warehouse;

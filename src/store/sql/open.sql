@@ -36,5 +36,8 @@ SELECT NULL AS series, NULL AS run, integrity_check AS problem, NULL AS run_id
 FROM pragma_integrity_check WHERE integrity_check <> 'ok';
 
 -- name: backup
--- The path is bound as a blob, because it need not be UTF-8.
+-- Changing temp_store drops the stand-ins for an older version, which VACUUM would take for the
+-- tables that it copies. The path is bound as a blob, because it need not be UTF-8.
+PRAGMA temp_store = DEFAULT;
+PRAGMA temp_store = MEMORY;
 VACUUM INTO CAST(:path AS TEXT);
