@@ -25,6 +25,8 @@ SAVINGS = {
     "gzip members": in_two(gzip.compress),
     "zstd frames": in_two(zstd),
     "zstd with a long window": lambda content: zstd(content, "--long=30"),
+    "gzip padded with zeros": lambda content: gzip.compress(content) + bytes(300_000),
+    "zstd after a skippable frame": lambda content: b"\x5e\x2a\x4d\x18\2\0\0\0ab" + zstd(content),
     "gzip in zstd": lambda content: zstd(gzip.compress(content)),
     "CRLF": lambda content: content.replace(b"\n", b"\r\n"),
     "BOM": lambda content: b"\xef\xbb\xbf" + content,

@@ -24,6 +24,7 @@ struct decoder {
     /* Returns NULL, or what is wrong with the data. */
     const char *(*decode)(void *state, struct step *step);
     void (*close)(void *state);
+    unsigned char free_bits; /* of the mark's first byte, which may have any value */
 };
 
 static void *zstd_open(void)
@@ -62,6 +63,9 @@ static void *gzip_open(void)
 static const char *gzip_decode(void *state, struct step *step)
 {
     z_stream *zip = state;
+    /* A copy made in fixed blocks has zeros after its last member. */
+    while (step->may_end && step->in.size && !step->in.data[0])
+        step->in = text_after(step->in, 1);
     zip->next_in = (const Bytef *)step->in.data;
     zip->avail_in = (uInt)step->in.size;
     zip->next_out = (Bytef *)step->out;
@@ -106,7 +110,7 @@ static void utf16_close(void *state)
 
 static const struct decoder decoders[] = {
     {"zstd", "\x28\xB5\x2F\xFD", zstd_open, zstd_decode, zstd_close},
-    {"zstd", "\x50\x2A\x4D\x18", zstd_open, zstd_decode, zstd_close}, /* as pzstd starts a file */
+    {"zstd", "\x50\x2A\x4D\x18", zstd_open, zstd_decode, zstd_close, 0x0F}, /* a skippable frame */
     {"gzip", "\x1F\x8B", gzip_open, gzip_decode, gzip_close},
     {"UTF-16", "\xFF\xFE", utf16_open, utf16_decode, utf16_close},
     {"UTF-16", "\xFE\xFF", utf16_open, utf16_decode, utf16_close},
@@ -168,11 +172,17 @@ static void close_decoding(struct stream *stream)
     free(decoding);
 }
 
+static bool has_mark(struct text head, const struct decoder *decoder)
+{
+    return head.size && (head.data[0] & ~decoder->free_bits) == decoder->mark[0] &&
+           text_starts(text_after(head, 1), decoder->mark + 1);
+}
+
 struct stream *stream_open_decoder(struct stream *source, struct text head)
 {
     for (const struct decoder *decoder = decoders; decoder < decoders + COUNT_OF(decoders);
          decoder++) {
-        if (!text_starts(head, decoder->mark))
+        if (!has_mark(head, decoder))
             continue;
         struct decoding *decoding = allocate(1, sizeof *decoding);
         *decoding = (struct decoding){.stream = {read_decoded, close_decoding},
