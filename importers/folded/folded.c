@@ -1,0 +1,156 @@
+/* Folded stacks, as flame graphs are drawn from: root;caller;leaf COUNT */
+#include "importers/folded/austin.h"
+#include "importers/folded/counts.h"
+#include "profile/symbol.h"
+
+struct folded {
+    struct stack stack;
+    struct folded_counts counts;
+    struct austin austin;
+    int64_t first_line; /* that has a stack */
+    bool has_single_count;
+};
+
+static void folded_free(struct folded *folded)
+{
+    stack_free(&folded->stack);
+    folded_counts_free(&folded->counts);
+}
+
+/* Files joined by cat keep their byte-order marks. */
+static struct text without_margin(struct text line)
+{
+    while (text_skip(&line, "\uFEFF") || text_take_while(&line, " \t\r").size)
+        continue;
+    return line;
+}
+
+/* Leaves the stack in `line`. py-spy writes a sample that has no frame as a space and a count. */
+static bool split_line(struct text *line, struct folded_count *count)
+{
+    bool has_space = text_find(*line, " ");
+    *line = without_margin(*line);
+    return folded_parse_count(text_drop_word(line), count) &&
+           ((*line = text_trim(*line)).size || has_space);
+}
+
+/* A frame can start with # too, as Ruby's #<Class:Job> does. */
+static bool is_comment(struct text line)
+{
+    line = without_margin(line);
+    return text_starts(line, "# ") ||
+           (text_starts(line, "#") && !text_starts(line, "#<") && !text_find(line, ";"));
+}
+
+static bool push_frame(struct import *import, struct stack *stack, struct text text)
+{
+    struct frame_text frame = frame_text_parse(text);
+    struct named_function named = {frame.function, .module = frame.file, .file = frame.file};
+    struct stack_entry entry = {.inlined = frame.inlined};
+    return record_function(import, named, &entry.function) &&
+           (!frame.line ||
+            record_span(import, frame.file, (struct span_key){.line = frame.line}, &entry.span)) &&
+           stack_push(import, stack, entry);
+}
+
+/* Gives the frame of the leaf. */
+static bool read_stack(struct import *import, struct stack *stack, struct text text,
+                       uint32_t thread, uint32_t *frame)
+{
+    text_drop(&text, ";");
+    for (const char *last; (last = text_find_last(text, ";")); text = text_between(text.data, last))
+        if (!push_frame(import, stack, text_between(last + 1, text_end(text))))
+            return false;
+    if (text.size && !push_frame(import, stack, text))
+        return false;
+    *frame = stack_take_frame(import, stack, thread);
+    return true;
+}
+
+static bool read_austin_sample(struct import *import, struct folded *folded, struct text line)
+{
+    uint32_t thread, frame;
+    struct text figures = text_drop_word(&line), stack = text_trim(without_margin(line));
+    return import_name(import, austin_take_thread(&stack), &thread) &&
+           read_stack(import, &folded->stack, stack, thread, &frame) &&
+           austin_add_sample(import, &folded->austin, frame, figures);
+}
+
+static bool read_counted_stack(struct import *import, struct folded *folded, struct text line)
+{
+    uint32_t frame;
+    struct folded_count count;
+    if (!split_line(&line, &count))
+        return import_fail(import,
+                           "a folded stack must end in a space and a number from 0 to 2^63-1");
+    if (!read_stack(import, &folded->stack, line, 0, &frame))
+        return false;
+    folded_counts_add(import->profile, &folded->counts, frame, count);
+    folded->first_line = folded->first_line ?: import->input->line;
+    folded->has_single_count |= !folded_parse_count(text_drop_word(&line), &count);
+    return true;
+}
+
+static bool read_line(struct import *import, struct folded *folded, struct text line)
+{
+    if (!report_check_line_end(import, line))
+        return false;
+    if (is_comment(line))
+        return austin_read_comment(import, &folded->austin, text_after(without_margin(line), 1));
+    return (folded->austin.mode ? read_austin_sample : read_counted_stack)(import, folded, line) &&
+           import_check(import);
+}
+
+static bool read_folded(struct import *import)
+{
+    AUTO(folded) folded = {0};
+    record_begin(import, "samples");
+    for (struct text line; report_line(import, &line);)
+        if (!read_line(import, &folded, line))
+            return false;
+    if (folded.first_line && !folded.has_single_count) {
+        import_fail(import, "every stack has two counts, as difffolded.pl writes: give the two "
+                            "profiles to `diff` instead. If the first number is part of a name, "
+                            "put a semicolon after it");
+        import->error->line = folded.first_line;
+        return false;
+    }
+    report_doubt_end(import);
+    if (!folded.austin.mode)
+        folded_counts_record(import, &folded.counts);
+    stacks_finish(import, true);
+    /* Every folded profile has this metric, if only as unknown, so that files which count in
+     * different units are refused together and not taken for profiles of different kinds. */
+    profile_metric(import->profile, "samples", "count", KIND_SAMPLED);
+    return true;
+}
+
+/* Prose has a space after its semicolons. */
+static bool has_caller(struct text stack)
+{
+    return text_take_until(&stack, ";").size && stack.size && !text_starts(stack, " ");
+}
+
+/* The lines of many a log end in a number too, so it takes a stack of two frames to tell. */
+static bool sniff(struct text head)
+{
+    for (struct folded_count count; head.size;) {
+        struct text line = text_trim_end(text_take_until(&head, "\n"));
+        if (text_starts(line, "# austin: "))
+            return true;
+        if (!line.size || is_comment(line))
+            continue;
+        if (!split_line(&line, &count))
+            return false;
+        if (has_caller(line))
+            return true;
+    }
+    return false;
+}
+
+const struct importer folded_importer = {
+    .name = "folded",
+    .traits = {.has_stacks = true},
+    .sniff = sniff,
+    .read = read_folded,
+};

@@ -1,0 +1,107 @@
+"""The layouts that `perf script` prints."""
+import pytest
+
+
+def stack(*frames, head="app 7 10.000001: 250 cycles:"):
+    return head + " \n" + "".join(f"\t{frame}\n" for frame in frames) + "\n"
+
+
+def selves(profdb, text, *options):
+    rows = profdb.rows("top", "-", *options, stdin=text)
+    return sorted((row["function"], row["self"]) for row in rows if row["self"])
+
+
+@pytest.mark.parametrize("fields", [
+    "    5596ab008040 [unknown] (//anon)     5596aaf6c137 touch+0xe (/src/pf)",
+    "    5596ab008040 table+0x40 (/src/pf)     5596aaf6c137 touch+0xe (/src/pf)",
+    "ffff888100a1b000 [unknown] ([unknown]) ffffffff823edb22 touch+0xe ([kernel.kallsyms])",
+    "    5596ab008040 [unknown]     5596aaf6c137 touch",
+    "               0     5596aaf6c137 touch+0xe (/src/pf)",
+    "    5596aaf6c137 touch+0xe (/src/pf) =>     5596aaf6c200 target+0x0 (/src/pf)",
+    "    5596ab008040 table+0x40 (/src/pf)\n\t1137 touch+0xe (/src/pf)\n"])
+def test_the_function_is_that_of_the_instruction(profdb, fields):
+    assert selves(profdb, f"pf 10 8.859526: 200 page-faults: {fields}\n" * 2) == [("touch", 2)]
+
+
+def test_data_is_no_function_where_a_stack_is_empty(profdb):
+    head = "pf 10 8.859526: 200 page-faults:     5596ab008040 table+0x40 (/src/pf)"
+    text = stack("1137 touch (/src/pf)", head=head) + stack(head=head)
+    assert selves(profdb, text) == [("[unknown]", 1), ("touch", 1)]
+
+
+@pytest.mark.parametrize("event", ["cpu_core/cycles:P/", "cpu_atom/cycles:Pu/", "cpu_core/cycles/u",
+                                   "cpu_core/cycles:ppp,period=9/", "cycles:ppp"])
+def test_an_event_is_named_without_its_core_and_modifiers(profdb, event):
+    text = f"mill 41 3.000100: 9 {event}:      55aa00001130 grind+0x10 (/opt/mill)\n"
+    assert selves(profdb, text, "--metric", "cycles") == [("grind", 9)]
+
+
+@pytest.mark.parametrize("head, thread, weight", [
+    ("tool  2210 cpu-clock:", "tool", 1),
+    ("pool 2 12210 cpu-clock:", "pool 2", 1),
+    ("tool  2210/2211  [003] cpu-clock:", "tool", 1),
+    ("tool     7     250000 cpu-clock:", "tool", 250000),
+    ("io: 7 [disk]  2210 [003]     250000 cpu-clock:u:", "io: 7 [disk]", 250000),
+    ("tool     250000 cpu-clock:", "tool", 250000)])
+def test_a_head_without_a_time(profdb, head, thread, weight):
+    for sample in [head + "            401000 scan\n", stack("401000 scan (/app)", head=head)]:
+        text = "step 1 done:\n" + sample * 3 + "pass 2 read: 12 files\n"
+        assert selves(profdb, text) == [("scan", 3)]
+    assert selves(profdb, text, "--metric", "cpu-clock", "--by", "label:thread") == [
+        (thread, 3 * weight)]
+
+
+@pytest.mark.parametrize("log", ["step 1 done:\n", "pass 2 read: 12 files (cached)\n"])
+def test_a_log_is_no_head_without_a_time(profdb, log):
+    profdb.refuses("top", "-", stdin=log, saying="not a profile")
+
+
+@pytest.mark.parametrize("inlined", [
+    ["1130 mix+0x1 (inlined)", "1130 stir+0x1 (inlined)", "1130 grind+0x1 (/opt/mill)"],
+    ["1130 mix+0x1", "1130 grind+0x1 (/opt/mill)"],
+    ["1130 mix+0x1 (inlined)", "2000 start+0x1 (/lib/libc.so.6)"]])
+def test_an_inlined_function_is_the_one_that_is_called_elsewhere(profdb, inlined):
+    text = stack(*inlined).replace("mix+0x1\n", "mix+0x1\n  a.c:3 (inlined)\n")
+    profdb.run("ingest", "-", stdin=text + stack("1530 mix+0x1 (/opt/mill)"))
+    assert profdb.query("SELECT module FROM functions WHERE symbol = 'mix'") == [("mill",)]
+    assert profdb.rows("top")[0]["self"] == 2
+
+
+def test_a_chain_of_inlined_java_methods_is_a_frame_for_each(profdb):
+    text = stack("10 LA;::run->LB;::total->LC;::price+0x10 (/tmp/perf-4.map)")
+    assert [row["function"] for row in profdb.rows("tree", "-", stdin=text)] == [
+        "LA;::run", "LB;::total", "LC;::price"]
+    text += stack("20 LC;::price+0x4 (/tmp/perf-4.map)")
+    assert selves(profdb, text) == [("LC;::price", 2)]
+
+
+@pytest.mark.parametrize("symbol", ["Ref::operator->", "Ref::operator->()::Local::get",
+                                    "a::call<fn() -> b::C>"])
+@pytest.mark.parametrize("path", ["/bin/app", "/tmp/perf-4.map"])
+def test_other_arrows_are_part_of_a_name(profdb, symbol, path):
+    assert selves(profdb, stack(f"10 {symbol}+0x1 ({path})")) == [(symbol, 1)]
+
+
+@pytest.mark.parametrize("periods, warns", [([1, 1, 1, 9000], True), ([40, 40, 40, 40], False),
+                                            ([40, 41, 39, 42], False)])
+def test_uneven_periods_point_to_the_metric(profdb, periods, warns):
+    text = "".join(stack(f"10 {name} (/app)", head=f"app 7 1.000001: {period} cycles:")
+                   for name, period in zip(["arm", "arm", "arm", "crunch"], periods))
+    assert ("--metric cycles" in profdb.run("top", "-", stdin=text).stderr) == warns
+
+
+def test_source_lines_are_kept(profdb):
+    def sample(line):
+        return stack(f"11d1 mix+0x31\n  a.c:{line} (inlined)", "11d1 grind+0x31 (/a)\n  a.c:6",
+                     "2724 start+0x7 (/libc.so.6)\n  libc.so.6[2724]", "10 _start (/a)\n  ??:0")
+    text = sample(3) * 2 + sample(4)
+    assert selves(profdb, text) == [("mix", 3)]
+    assert selves(profdb, text, "--by", "line") == [("a.c:3", 2), ("a.c:4", 1)]
+    rows = profdb.rows("top", "-", "--by", "line", "--metric", "cycles", stdin=text)
+    assert {row["function"]: row["inclusive"] for row in rows}["a.c:6"] == 750
+
+
+def test_source_lines_of_samples_without_stacks(profdb):
+    sample = "       a 26 2.110001: 5 cpu-clock:      5601bce8a1d1 grind+0x31 (/a)\n  a.c:{}\n"
+    text = sample.format(3) * 2 + sample.format(6)
+    assert selves(profdb, text, "--by", "line") == [("a.c:3", 2), ("a.c:6", 1)]
