@@ -183,3 +183,14 @@ def test_perf_samples_without_a_thread(profdb):
 def test_folded_files_that_were_joined_with_their_byte_order_marks(profdb):
     rows = profdb.rows("top", "-", stdin="\ufeffmain;f 3\n" * 2)
     assert [(row["function"], row["inclusive"]) for row in rows] == [("f", 6), ("main", 6)]
+
+
+@pytest.mark.parametrize("form, good, other", [
+    ("perf", SAMPLE, "starting\nall done\n"), ("folded", "a;b 1\n", "# a comment\n"),
+    ("callgrind", CALLGRIND, "events: Ir\n"), ("fdata", "no_lbr\n1 f 0 1\n", "no_lbr\n")])
+def test_an_input_without_a_record_of_the_named_format(profdb, form, good, other):
+    ingest = ["ingest", "--from", form, profdb.write("good", good), "--name"]
+    profdb.refuses(*ingest, "both", profdb.write("other", other), saying="other: no records")
+    assert not profdb.db.exists()
+    profdb.run(*ingest, "allowed", "other", "--allow-empty")
+    profdb.run(*ingest, "blank", profdb.write("blank", "\n"))

@@ -118,6 +118,7 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
                                .policy = (enum conflict_policy)request->policy,
                                .keep_sources = request->keep_source,
                                .skip_bad = request->skip_bad,
+                               .allow_empty = request->allow_empty,
                                .held = arrival->held.list.count ? &arrival->held : NULL,
                                .on_progress = report_progress,
                                .context = self};

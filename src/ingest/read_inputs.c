@@ -94,8 +94,9 @@ static bool begin_file(const struct read_options *options, struct file *file, st
 static bool should_split(const struct reader *self, const struct file *file)
 {
     const struct chunk_hooks *hooks = file->importer ? file->importer->chunks : NULL;
-    return hooks && (!self->hooks || self->hooks == hooks) && !self->options->skip_bad &&
-           !self->options->held && (!file->input.decoded || self->files->paths.count == 1);
+    return hooks && !input_at_end(&file->input) && (!self->hooks || self->hooks == hooks) &&
+           !self->options->skip_bad && !self->options->held &&
+           (!file->input.decoded || self->files->paths.count == 1);
 }
 
 static void open_next_file(struct reader *self, struct job *job)
@@ -169,12 +170,27 @@ static bool read_whole(struct job *job)
     return read;
 }
 
+/* An importer passes over what it takes for a program's output, which may be all of a file that has
+ * another format than the one that was named. */
+static bool check_has_records(const struct read_options *options, struct job *job)
+{
+    if (!options->importer || !job->file->importer || options->allow_empty)
+        return true;
+    FOR_EACH (build, &job->sum.builds)
+        if (!profile_is_empty(*build))
+            return true;
+    return fail(&job->error, "no records in the format %s; give --allow-empty if that is expected",
+                options->importer->name);
+}
+
 static void work(void *context, void *slot)
 {
     struct reader *self = context;
     struct job *job = slot;
     job->sum.policy = self->options->policy;
-    job->failed = job->failed || !(job->file->split ? read_piece(self, job) : read_whole(job));
+    job->failed = job->failed ||
+                  !(job->file->split ? read_piece(self, job)
+                                     : read_whole(job) && check_has_records(self->options, job));
 }
 
 static void locate_warnings(struct profile *profile, const struct file *file)

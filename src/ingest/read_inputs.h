@@ -16,6 +16,7 @@ struct read_options {
     enum conflict_policy policy;
     bool records_only; /* neither costs nor digests are wanted */
     bool keep_sources;
+    bool allow_empty;               /* an input may have no records although `importer` is given */
     bool skip_bad;                  /* leave out, with a warning, an input that cannot be read */
     const struct input_files *held; /* optional: inputs to pass over, each once, by digest */
 
