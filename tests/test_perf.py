@@ -105,3 +105,8 @@ def test_source_lines_of_samples_without_stacks(profdb):
     sample = "       a 26 2.110001: 5 cpu-clock:      5601bce8a1d1 grind+0x31 (/a)\n  a.c:{}\n"
     text = sample.format(3) * 2 + sample.format(6)
     assert selves(profdb, text, "--by", "line") == [("a.c:3", 2), ("a.c:6", 1)]
+
+
+def test_a_function_lasts_when_its_object_is_renamed(profdb):
+    old, new = (profdb.write(pid, stack(f"10 parse (/tmp/perf-{pid}.map)")) for pid in "47")
+    assert profdb.rows("diff", old, new)["summary"]["overlap_pct"] == 100

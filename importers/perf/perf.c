@@ -155,7 +155,7 @@ static bool sniff(struct text head)
 
 const struct importer perf_importer = {
     .name = "perf",
-    .traits = {.has_stacks = true},
+    .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_perf,
 };
