@@ -129,7 +129,8 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
     note_warnings(self->context, reading->profile, 0, "warning: ");
     if (request->kind != NOT_GIVEN)
         override_kind(reading->profile, (enum metric_kind)request->kind);
-    if (!profile_is_empty(reading->profile) || request->allow_empty || reading->already_held)
+    if (!profile_measures_nothing(reading->profile) || request->allow_empty ||
+        reading->already_held)
         return true;
     fail(error, "no records; give --allow-empty to store an empty run");
     return arrival->files.paths.count == 1 ? fail_in(error, arrival->files.paths.items[0]) : false;

@@ -126,6 +126,19 @@ void profile_add_cost(struct profile *profile, enum cost_owner table, struct cos
     combine(profile, cost.key.metric, function, &sum->inclusive, cost.inclusive);
 }
 
+bool profile_measures_nothing(const struct profile *profile)
+{
+    if (!profile->shapes.count)
+        return profile_is_empty(profile);
+    FOR_EACH (metric, &profile->metrics)
+        if (metric->total > 0)
+            return false;
+    FOR_EACH (edge, &profile->edges)
+        if (edge->count > 0)
+            return false;
+    return true;
+}
+
 void profile_list_all_functions(struct profile *profile)
 {
     const struct metric *ranking = profile_find_metric(profile, profile->header.metric);

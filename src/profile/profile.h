@@ -267,6 +267,9 @@ static inline bool profile_is_empty(const struct profile *profile)
     return profile->functions.count == 1;
 }
 
+/* Whether it is empty, or only describes a binary's functions and has no count for any. */
+bool profile_measures_nothing(const struct profile *profile);
+
 PRINTF_LIKE(3, 4) void profile_warn(struct profile *profile, int64_t line, const char *format, ...);
 
 /* "exact", "sampled" or "timed", by enum metric_kind, and then NULL. */

@@ -112,7 +112,7 @@ static bool add_file(struct filling *self, const char *path, struct runs *runs)
         !read_inputs(&files, &options, &reading, query->error))
         return false;
     note_warnings(query->context, reading.profile, 0, "warning: ");
-    if (profile_is_empty(reading.profile))
+    if (profile_measures_nothing(reading.profile))
         return fail_for(query->error, path, "no records");
 
     struct run run = run_for_file(self, path, runs);
