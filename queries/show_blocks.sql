@@ -9,6 +9,7 @@ WITH chosen AS (
 ),
 summed AS (
     SELECT places, b.place, b.span_id, b.instructions,
+           iif(r.metric = 'instructions', coalesce(b.instructions, 1), 1) AS cost_of_one,
            CAST(sum(iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count, c.self)
                     * weight) + rounding AS INTEGER) AS count
     FROM chosen
@@ -24,7 +25,7 @@ SELECT CASE WHEN span_id THEN coalesce(s.file, '') || coalesce(':' || s.line, ''
             WHEN places = 'blocks' THEN 'block ' || place
             ELSE printf('0x%x', place) END AS location,
        iif(span_id, NULL, place) AS place, s.file, s.line, count, instructions,
-       100.0 * count * coalesce(instructions, 1) / total(1.0 * count * coalesce(instructions, 1)) OVER () AS count_pct
+       100.0 * count * cost_of_one / total(1.0 * count * cost_of_one) OVER () AS count_pct
 FROM summed LEFT JOIN spans s ON s.id = span_id
 WHERE count IS NOT NULL
 ORDER BY count_pct DESC, summed.place, s.line, s.start_column;

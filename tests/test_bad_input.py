@@ -45,7 +45,7 @@ FAULTS = {
     "flag": (YAML.replace("lbr", "lbs"), 5, "cannot be 'lbs'"),
     "alias": (YAML.replace("fid: 1", "fid: &n 1").replace("exec: 1", "exec: *n"), 10, "aliases"),
     "deep": (YAML + "    inline_tree: " + "[" * 100_000 + "\n", 12, "nested deeper"),
-    "not UTF-8": (YAML.replace("main", "caf\udce9"), 7, "invalid YAML"),
+    "control byte": (YAML.replace("main", "ma\x01n"), 7, "invalid YAML"),
     "cut after a key": (YAML[:-2], 11, "unexpected end of file"),
     "cut after a value": (YAML[:YAML.index("\n    exec")], 9, "unexpected end of file"),
     "cut in a list": (YAML + "    blocks: [ { bid:", 12, "unexpected end of file"),

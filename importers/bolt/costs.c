@@ -89,15 +89,22 @@ void derive_fdata_costs(struct profile *profile)
     record(&tally, !tally.measured[ranking] && tally.measured[ACCESSES] ? ACCESSES : ranking);
 }
 
-static void derive_from_branches(struct tally *tally)
+static int64_t multiply(struct profile *profile, uint32_t function, int64_t a, int64_t b)
+{
+    int64_t product;
+    if (!__builtin_mul_overflow(a, b, &product))
+        return product;
+    profile->overflowed = true;
+    profile->overflowed_function = function;
+    return 0;
+}
+
+/* Counts the branches, and leaves in each block's count those that lead to it. */
+static void follow_branches(struct tally *tally)
 {
     struct profile *profile = tally->profile;
     FOR_EACH (block, &profile->blocks)
-        block->count = block->entries;
-    FOR_EACH (shape, &profile->shapes) {
-        count(tally, shape->function, CALLS, shape->entries);
-        count(tally, shape->function, BRANCHES, 0);
-    }
+        block->count = 0;
     FOR_EACH (edge, &profile->edges) {
         const struct edge_key *key = &edge->key;
         tally->sampled |= edge->mispredicts > 0;
@@ -109,28 +116,96 @@ static void derive_from_branches(struct tally *tally)
         if (target)
             profile_count(profile, key->from, &target->count, edge->count);
     }
+}
+
+/*
+ * A block's `exec` counts entries from outside, except in a function that --infer-stale-profile
+ * worked out, where it is the whole frequency. Nothing marks such a function, but past its first
+ * block each `exec` repeats the branches that lead there.
+ */
+static void add_entries(struct profile *profile)
+{
+    AUTO_FREE struct evidence {
+        bool repeats, falls_short;
+    } *functions = allocate(profile->functions.count, sizeof *functions);
     FOR_EACH (block, &profile->blocks) {
-        int64_t instructions;
-        if (__builtin_mul_overflow(block->count, block->instructions, &instructions)) {
-            profile->overflowed = true;
-            profile->overflowed_function = block->key.function;
-            return;
+        if (block->key.place && block->count) {
+            functions[block->key.function].repeats |= block->entries == block->count;
+            functions[block->key.function].falls_short |= block->entries < block->count;
         }
-        count(tally, block->key.function, INSTRUCTIONS, instructions);
     }
+    FOR_EACH (block, &profile->blocks) {
+        struct evidence evidence = functions[block->key.function];
+        if (evidence.repeats && !evidence.falls_short)
+            block->count = 0;
+        profile_count(profile, block->key.function, &block->count, block->entries);
+    }
+}
+
+/* Fails if a function ran and yet has none: perf2bolt knows no block's length in code that BOLT has
+ * rewritten, and writes 0. */
+static bool count_instructions(struct tally *tally)
+{
+    struct profile *profile = tally->profile;
+    FOR_EACH (block, &profile->blocks)
+        count(tally, block->key.function, INSTRUCTIONS,
+              multiply(profile, block->key.function, block->count, block->instructions));
+    FOR_EACH (block, &profile->blocks)
+        if (block->count && !tally->costs[block->key.function][INSTRUCTIONS])
+            return false;
+    return true;
+}
+
+static void derive_from_branches(struct tally *tally)
+{
+    FOR_EACH (shape, &tally->profile->shapes) {
+        count(tally, shape->function, CALLS, shape->entries);
+        count(tally, shape->function, BRANCHES, 0);
+    }
+    follow_branches(tally);
+    add_entries(tally->profile);
+    tally->measured[INSTRUCTIONS] = count_instructions(tally);
+    record(tally, tally->measured[INSTRUCTIONS] ? INSTRUCTIONS : BRANCHES);
+}
+
+/* llvm-bolt scales samples whenever it reads them: once from fdata, and again from its YAML. */
+static int times_scaled(const struct header *header)
+{
+    struct text origin = text_of(header->origin);
+    return text_find(origin, "branch profile reader") ? 1
+           : text_find(origin, "YAML profile reader") ? 2
+                                                      : 0;
+}
+
+/* Undoes one scaling, which multiplies by 1000, divides by `divisor` and rounds down. */
+static void unscale(struct profile *profile, struct block *block, int64_t divisor)
+{
+    enum { SCALE = 1000 };
+    int64_t rest = (block->count % SCALE * divisor + SCALE - 1) / SCALE;
+    block->count = multiply(profile, block->key.function, block->count / SCALE, divisor);
+    profile_count(profile, block->key.function, &block->count, rest);
+}
+
+static void derive_from_samples(struct tally *tally)
+{
+    struct profile *profile = tally->profile;
+    struct text events = text_of(profile->header.events);
+    bool by_length = text_find(events, "cycles") || text_find(events, "instructions");
+    int scalings = times_scaled(&profile->header);
+    FOR_EACH (block, &profile->blocks) {
+        block->count = block->events;
+        for (int i = 0; i < scalings; i++)
+            unscale(profile, block, by_length && block->instructions ? block->instructions : 1);
+        count(tally, block->key.function, SAMPLES, block->count);
+    }
+    record(tally, SAMPLES);
 }
 
 void derive_yaml_costs(struct profile *profile)
 {
     AUTO(tally) tally = tally_new(profile);
-    if (!tally.sampled || header_has_flag(&profile->header, "lbr")) {
+    if (tally.sampled && !header_has_flag(&profile->header, "lbr"))
+        derive_from_samples(&tally);
+    else
         derive_from_branches(&tally);
-        record(&tally, INSTRUCTIONS);
-        return;
-    }
-    FOR_EACH (block, &profile->blocks) {
-        block->count = block->events;
-        count(&tally, block->key.function, SAMPLES, block->events);
-    }
-    record(&tally, SAMPLES);
 }

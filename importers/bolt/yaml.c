@@ -11,12 +11,16 @@
 
 #include <inttypes.h>
 
+/* LLVM pads each key, so that the values of the header start in this column. */
+enum { LLVM_VALUE_COLUMN = 19 };
+
 struct bolt_yaml {
     struct yaml_reader reader; /* first, so that a reader's address is this struct's too */
     VECTOR(struct block) blocks;
     VECTOR(struct edge) edges;
     VECTOR(struct probe) probes;
     struct buffer flow;
+    bool opens_with_comment, has_llvm_padding;
 };
 
 static void bolt_yaml_free(struct bolt_yaml *yaml)
@@ -296,9 +300,15 @@ static bool read_hash_func(struct yaml_reader *reader, const struct yaml_field *
     return read_choice(reader, field, choices, &((struct header *)header)->hash_func);
 }
 
+static bool read_binary(struct yaml_reader *reader, const struct yaml_field *field, void *header)
+{
+    state_of(reader)->has_llvm_padding = reader->event.start_mark.column == LLVM_VALUE_COLUMN;
+    return yaml_read_string(reader, field, header);
+}
+
 static const struct yaml_field header_fields[] = {
     {"profile-version", read_version, 0, true},
-    {"binary-name", yaml_read_string, offsetof(struct header, binary), true},
+    {"binary-name", read_binary, offsetof(struct header, binary), true},
     {"binary-build-id", yaml_read_string, offsetof(struct header, build_id), false},
     {"profile-flags", read_flags, 0, true},
     {"profile-origin", yaml_read_string, offsetof(struct header, origin), false},
@@ -321,9 +331,22 @@ static const struct yaml_field document_fields[] = {
     {0},
 };
 
+/* LLVM always closes a document with `...`. Scripts and people need not. */
+static bool check_end(struct bolt_yaml *yaml, bool has_start_mark)
+{
+    const yaml_event_t *end = &yaml->reader.event;
+    bool is_from_llvm = has_start_mark && yaml->has_llvm_padding && !yaml->opens_with_comment;
+    if (!is_from_llvm || !end->data.document_end.implicit)
+        return true;
+    yaml->reader.import->input->line = (int64_t)end->start_mark.line;
+    return import_fail(yaml->reader.import,
+                       "the profile is cut short: it lacks the '...' with which LLVM ends one");
+}
+
 static bool read_document(struct yaml_reader *reader)
 {
     struct import *import = reader->import;
+    bool has_start_mark = !reader->event.data.document_start.implicit;
     if (!yaml_advance(reader))
         return false;
     if (reader->event.type == YAML_SCALAR_EVENT && !reader->event.data.scalar.length)
@@ -331,12 +354,14 @@ static bool read_document(struct yaml_reader *reader)
     import->profile->header.dfs_order = "true";
     import->profile->header.hash_func = "std-hash";
     return yaml_read_mapping(reader, document_fields, &import->profile->header) &&
-           import_next_profile(import) && yaml_advance(reader);
+           import_next_profile(import) && yaml_advance(reader) &&
+           check_end(state_of(reader), has_start_mark);
 }
 
 static bool read_yaml(struct import *import)
 {
     AUTO(bolt_yaml) yaml = {0};
+    yaml.opens_with_comment = text_starts(text_trim_start(input_peek(import->input, 1)), "#");
     struct yaml_reader *reader = &yaml.reader;
     yaml_reader_open(reader, import);
     while (yaml_advance(reader)) {

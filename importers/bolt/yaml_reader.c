@@ -1,6 +1,7 @@
 #include "importers/bolt/yaml_reader.h"
 
 #include "base/bounds.h"
+#include "base/utf8.h"
 #include "base/yaml_text.h"
 
 #include <inttypes.h>
@@ -8,24 +9,76 @@
 
 enum { MOST_UNKNOWN_KEYS = 32 };
 
+/* A symbol is any bytes, but libyaml takes only UTF-8. So a stray byte passes through it as a
+ * stand-in: this character for private use, plus the byte. */
+enum { STAND_INS = 0x10FF00, LONGEST_CHARACTER = 4 };
+
 /* libyaml holds a value whole, over however many lines. A line's own limit comes first. */
 static bool is_value_too_long(const struct yaml_reader *reader)
 {
     return reader->pending > LIMIT_LINE_MIB * MEBIBYTE && reader->pending > reader->line_size;
 }
 
+static size_t count_ascii(struct text text)
+{
+    size_t count = 0;
+    for (uint64_t word; count + sizeof word <= text.size; count += sizeof word) {
+        memcpy(&word, text.data + count, sizeof word);
+        if (word & 0x8080808080808080)
+            break;
+    }
+    while (count < text.size && !(text.data[count] & 0x80))
+        count++;
+    return count;
+}
+
+/* Moves a run of ASCII, or else one character, out of the input. Returns the size written. */
+static size_t take_characters(struct yaml_reader *reader, unsigned char *into, size_t room)
+{
+    struct input *input = reader->import->input;
+    struct text bytes = input_peek(input, LONGEST_CHARACTER), rest = bytes;
+    size_t size = count_ascii((struct text){bytes.data, bytes.size < room ? bytes.size : room});
+    if (!size && bytes.size) {
+        int32_t c = utf8_take(&rest);
+        if (c < 0 || c >= STAND_INS) {
+            AUTO(buffer) stand_in = {0};
+            utf8_add(&stand_in, STAND_INS + (unsigned char)bytes.data[0]);
+            memcpy(into, stand_in.data, stand_in.size);
+            input_skip(input, 1);
+            reader->has_stand_ins = true;
+            return stand_in.size;
+        }
+        size = bytes.size - rest.size;
+    }
+    memcpy(into, bytes.data, size);
+    input_skip(input, size);
+    return size;
+}
+
+static void restore_stray_bytes(yaml_event_t *scalar)
+{
+    char *value = (char *)scalar->data.scalar.value, *end = value;
+    for (struct text rest = {value, scalar->data.scalar.length}; rest.size;) {
+        const char *start = rest.data;
+        int32_t c = utf8_take(&rest);
+        if (c >= STAND_INS)
+            *end++ = (char)(c - STAND_INS);
+        else
+            while (start < rest.data)
+                *end++ = *start++;
+    }
+    *end = '\0';
+    scalar->data.scalar.length = (size_t)(end - value);
+}
+
 static int hand_over(void *context, unsigned char *into, size_t room, size_t *size)
 {
     struct yaml_reader *reader = context;
     struct input *input = reader->import->input;
-    struct text bytes = input_peek(input, 1);
-    *size = bytes.size < room ? bytes.size : room;
-    memcpy(into, bytes.data, *size);
-    input_skip(input, *size);
+    *size = take_characters(reader, into, room);
 
-    const char *newline = memrchr(bytes.data, '\n', *size);
-    reader->line_size =
-        newline ? (size_t)(bytes.data + *size - newline - 1) : reader->line_size + *size;
+    const unsigned char *newline = memrchr(into, '\n', *size);
+    reader->line_size = newline ? (size_t)(into + *size - newline - 1) : reader->line_size + *size;
     if (reader->line_size > LIMIT_LINE_MIB * MEBIBYTE) {
         input->line = (int64_t)reader->parser.mark.line;
         input_fail_long_line(input);
@@ -102,6 +155,8 @@ bool yaml_advance(struct yaml_reader *reader)
     reader->import->input->line = (int64_t)reader->event.start_mark.line + 1;
 
     yaml_event_type_t type = reader->event.type;
+    if (reader->has_stand_ins && type == YAML_SCALAR_EVENT)
+        restore_stray_bytes(&reader->event);
     if (type == YAML_ALIAS_EVENT)
         return import_fail(reader->import, "a BOLT profile cannot hold YAML aliases");
     reader->depth += (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) -

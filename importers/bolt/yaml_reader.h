@@ -14,8 +14,9 @@ struct yaml_reader {
     yaml_parser_t parser;
     yaml_event_t event;
     int depth;
-    size_t line_size; /* of the last line handed to libyaml, so far */
-    size_t pending;   /* the bytes handed to it since it last gave an event */
+    size_t line_size;   /* of the last line handed to libyaml, so far */
+    size_t pending;     /* the bytes handed to it since it last gave an event */
+    bool has_stand_ins; /* for bytes that are not UTF-8 */
     VECTOR(char *) unknown_keys;
 };
 

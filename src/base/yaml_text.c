@@ -30,8 +30,9 @@ static void add_double_quoted(struct buffer *buffer, struct text text)
         int32_t c = utf8_take(&text);
         if (c == '"' || c == '\\')
             buffer_add_byte(buffer, '\\');
-        if (c < 0x20 || (c >= 0x7F && c < 0xA0))
-            buffer_printf(buffer, "\\x%02X", c < 0 ? (unsigned char)*start : (unsigned)c);
+        /* An escape means a character, so a stray byte has none and stays as it is. */
+        if ((c >= 0 && c < 0x20) || (c >= 0x7F && c < 0xA0))
+            buffer_printf(buffer, "\\x%02X", (unsigned)c);
         else if (c == 0x2028 || c == 0x2029 || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF)
             buffer_printf(buffer, "\\u%04X", (unsigned)c);
         else
