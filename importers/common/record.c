@@ -57,6 +57,19 @@ uint32_t record_call(struct import *import, uint32_t caller, uint32_t callee, in
                             (struct edge){{caller, callee, .kind = EDGE_CALL}, calls, UNKNOWN});
 }
 
+void record_limit_inclusive(struct import *import)
+{
+    static const enum cost_owner tables[] = {OF_FUNCTION, OF_EDGE, OF_FRAME};
+    struct profile *profile = import->profile;
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        FOR_EACH (cost, &profile->costs[tables[i]]) {
+            int64_t total = profile->metrics.items[cost->key.metric].total;
+            if (total > 0 && cost->inclusive > total)
+                cost->inclusive = total;
+        }
+    }
+}
+
 bool tree_path_add(struct import *import, struct tree_path *path, size_t depth, uint32_t function,
                    uint32_t *frame)
 {

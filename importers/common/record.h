@@ -23,6 +23,10 @@ void record_cost(struct import *import, uint32_t function, uint32_t metric, int6
 /* Adds to the calls from one function to another, and returns that edge. */
 uint32_t record_call(struct import *import, uint32_t caller, uint32_t callee, int64_t calls);
 
+/* Holds the inclusive costs to their totals. A tool's figures can pass them by
+ * rounding, or where two functions of one name call each other and both count the time. */
+void record_limit_inclusive(struct import *import);
+
 /* A metric that the input names. Fails past the limit of their number. */
 bool record_metric(struct import *import, struct text name, struct text unit, enum metric_kind kind,
                    uint32_t *metric);

@@ -3,6 +3,8 @@
 #include "importers/ghc/ghc.h"
 #include "profile/tree.h"
 
+#include <math.h>
+
 struct cost_centre {
     int64_t key; /* its id */
     const struct json *description;
@@ -20,17 +22,26 @@ static void ghc_json_free(struct ghc_json *json)
     table_free(&json->centres);
 }
 
+/* The rest of the line from the key on, or nothing. */
+static struct text line_of(const struct buffer *text, const char *key)
+{
+    struct text whole = buffer_text(text);
+    struct text rest = text_between(text_find(whole, key) ?: text_end(whole), text_end(whole));
+    return text_take_until(&rest, "\n");
+}
+
 /* 9.0.2 leaves quotes bare, and gives total_time the locale's decimal comma. */
 static void mend(struct buffer *text)
 {
-    static const char *const unused_keys[] = {
-        "\"arguments\":", "\"rts_arguments\":", "\"total_time\":"};
+    static const char *const unused_keys[] = {"\"arguments\":", "\"rts_arguments\":"};
     for (size_t i = 0; i < COUNT_OF(unused_keys); i++) {
-        const char *key = text_find(buffer_text(text), unused_keys[i]);
-        for (size_t at = key ? (size_t)(key - text->data) : text->size;
-             at < text->size && text->data[at] != '\n'; at++)
-            text->data[at] = ' ';
+        struct text line = line_of(text, unused_keys[i]);
+        memset(text->data + (line.data - text->data), ' ', line.size);
     }
+    struct text time = line_of(text, "\"total_time\":");
+    text_take_until(&time, ",");
+    if (time.size && is_digit(time.data[0]))
+        text->data[time.data - text->data - 1] = '.';
     json_mend_quotes(text, "\"label\": \"", "\", \"module\": ");
     json_mend_quotes(text, "\"src_loc\": \"", "\", \"is_caf\": ");
 }
@@ -77,25 +88,38 @@ static bool read_node(struct import *import, const struct json *node, size_t dep
     return true;
 }
 
+/* Each capability ticks. A program can add some to those that it starts with, and then only
+ * total_time, which is rounded to hundredths of a second, tells how many there were. */
+static double count_capabilities(double initial, double ticked_seconds, double total_seconds)
+{
+    const double rounding = 0.00501;
+    if (fabs(ticked_seconds / initial - total_seconds) <= rounding)
+        return initial;
+    return fmax(1, round(ticked_seconds / fmax(total_seconds, rounding)));
+}
+
 static bool read_report(struct import *import, const struct json *report, void *context)
 {
     (void)context;
     AUTO(ghc_json) json = {0};
     struct ghc_totals *totals = &json.report.totals;
     const struct json *root;
-    double microseconds;
+    double microseconds, seconds;
     if (!json_count(import, report, "total_ticks", &totals->ticks) ||
         !json_count(import, report, "total_alloc", &totals->bytes) ||
         !json_number(import, report, "tick_interval", &microseconds) ||
+        !json_number(import, report, "total_time", &seconds) ||
         !json_each(import, report, "cost_centres", read_cost_centre, &json) ||
         !json_member(import, report, "profile", JSON_OBJECT, &root))
         return false;
-    totals->tick_nanoseconds =
-        microseconds * 1e3 / (json_small_if_any(report, "initial_capabilities") ?: 1);
+    double capabilities = count_capabilities(json_small_if_any(report, "initial_capabilities") ?: 1,
+                                             (double)totals->ticks * microseconds / 1e6, seconds);
+    totals->tick_nanoseconds = microseconds * 1e3 / capabilities;
     ghc_begin(import, &json.report, true);
     if (!json_walk(import, root, read_node, &json))
         return false;
     tree_derive_costs(import->profile);
+    record_limit_inclusive(import);
     return true;
 }
 

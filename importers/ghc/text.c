@@ -25,6 +25,7 @@ struct remainder {
 struct ghc_text {
     struct ghc_report report;
     bool in_tree, has_counts;
+    bool under_hidden;    /* whether the last row lies below a cost centre that has no row */
     size_t source_column; /* in characters; 0 without SRC */
     int64_t stray_line;   /* the first since the tree began that is no row */
     /* What the rows add up to */
@@ -120,14 +121,15 @@ static bool parse_row(const struct ghc_text *text, struct text line, struct row 
            (row->depth == 0) == (text->rows == 0);
 }
 
-static void add_share(struct import *import, uint32_t frame, uint32_t metric, double self,
-                      double inherited)
+/* What GHC prints as inherited leaves out all that lies below a hidden cost centre. */
+static void add_share(struct import *import, const struct ghc_text *text, struct cost_key key,
+                      double self, double inherited)
 {
-    double percent = (double)import->profile->metrics.items[metric].total / 100;
+    double percent = (double)import->profile->metrics.items[key.metric].total / 100;
+    int64_t inclusive = round_figure(import, (text->rows ? inherited : 100) * percent);
     profile_add_cost(import->profile, OF_FRAME,
-                     (struct cost){{frame, metric},
-                                   round_figure(import, self * percent),
-                                   round_figure(import, inherited * percent)});
+                     (struct cost){key, round_figure(import, self * percent),
+                                   text->under_hidden ? UNKNOWN : inclusive});
 }
 
 /* Each percentage is taken at the end of its rounding that leaves the least to account for. */
@@ -156,14 +158,45 @@ static bool add_row(struct import *import, struct ghc_text *text, const struct r
     if (text->has_counts) {
         ghc_add_counts(import, report, frame, row->ticks, row->bytes);
     } else {
-        add_share(import, frame, report->time, row->time, row->inherited_time);
-        add_share(import, frame, report->alloc, row->alloc, row->inherited_alloc);
+        add_share(import, text, (struct cost_key){frame, report->time}, row->time,
+                  row->inherited_time);
+        add_share(import, text, (struct cost_key){frame, report->alloc}, row->alloc,
+                  row->inherited_alloc);
     }
     text->rows++;
     profile_count(import->profile, 0, &text->ticks, row->ticks);
     profile_count(import->profile, 0, &text->bytes, row->bytes);
     account_for(text, row);
     return true;
+}
+
+/* Whether this row, or one of those below it, has a cost of its own that it does not inherit. */
+static bool fails_to_inherit(const struct ghc_text *text, struct row row, struct text following)
+{
+    for (size_t top = row.depth; row.inherited_time == 0 && row.inherited_alloc == 0;) {
+        if (row.time > 0 || row.alloc > 0)
+            return true;
+        struct text line = {0};
+        while (!line.size && following.size)
+            line = text_trim_end(text_take_until(&following, "\n"));
+        if (!line.size || !parse_row(text, line, &row) || row.depth <= top)
+            break;
+    }
+    return false;
+}
+
+/*
+ * Without -pa, five children of MAIN, such as SYSTEM, have no row. What they call keeps its rows
+ * and its indent, and so seems to belong to the row before. It is moved up, to stand under MAIN.
+ */
+static void skip_hidden_parent(struct import *import, struct ghc_text *text, struct row *row)
+{
+    if (row->depth < 2)
+        text->under_hidden = false;
+    else if (row->depth == 2 && !text->under_hidden)
+        text->under_hidden =
+            text->rows == 1 || fails_to_inherit(text, *row, input_peek(import->input, 0));
+    row->depth -= text->under_hidden;
 }
 
 static bool fail_at_stray_line(struct import *import, const struct ghc_text *text)
@@ -178,8 +211,10 @@ static bool fail_at_stray_line(struct import *import, const struct ghc_text *tex
 static bool read_tree_line(struct import *import, struct ghc_text *text, struct text line)
 {
     struct row row = {0};
-    if (parse_row(text, line, &row))
+    if (parse_row(text, line, &row)) {
+        skip_hidden_parent(import, text, &row);
         return text->stray_line ? fail_at_stray_line(import, text) : add_row(import, text, &row);
+    }
     text->stray_line = text->stray_line ?: import->input->line;
     bool is_cut_row = import->input->unterminated && text->stray_line == import->input->line &&
                       text_starts(line, " ");
@@ -207,6 +242,7 @@ static bool finish(struct import *import, struct ghc_text *text)
                    : import_fail(import, "damaged report: the rows do not add up to the totals, so "
                                          "it is cut short or has lost some");
     tree_derive_costs(import->profile);
+    record_limit_inclusive(import);
     return import_next_profile(import);
 }
 

@@ -30,7 +30,15 @@ void jruby_add_caller(struct import *import, uint32_t caller, uint32_t method,
                       struct jruby_figures figures)
 {
     uint32_t edge = record_call(import, caller, method, figures.calls);
-    profile_add_cost(import->profile, OF_EDGE, time_of(import, edge, figures));
+    struct cost call = time_of(import, edge, figures);
+    profile_add_cost(import->profile, OF_EDGE, call);
+    if (caller != method)
+        return;
+    /* JRuby gives a recursive call no time. So these are two methods of one name, and the time of
+     * the inner one is in that of the outer one already. */
+    struct cost *own =
+        table_find(&import->profile->costs[OF_FUNCTION], (struct cost_key){method, TIME});
+    own->inclusive -= call.inclusive < own->inclusive ? call.inclusive : own->inclusive;
 }
 
 static bool sniff(struct text head)

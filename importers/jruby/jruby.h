@@ -14,6 +14,7 @@ struct jruby_figures {
 /* Each thread's time adds to the profile's. */
 void jruby_add_thread(struct import *import, double seconds);
 void jruby_add_method(struct import *import, uint32_t method, struct jruby_figures figures);
+/* After the method itself. */
 void jruby_add_caller(struct import *import, uint32_t caller, uint32_t method,
                       struct jruby_figures figures);
 

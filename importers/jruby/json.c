@@ -123,7 +123,10 @@ static bool read_thread(struct import *import, const struct json *object, void *
 static bool read_report(struct import *import, const struct json *report, void *context)
 {
     (void)context;
-    return json_each(import, report, "thread_profiles", read_thread, NULL);
+    if (!json_each(import, report, "thread_profiles", read_thread, NULL))
+        return false;
+    record_limit_inclusive(import);
+    return true;
 }
 
 bool jruby_read_json(struct import *import, struct text whole)

@@ -149,6 +149,7 @@ bool jruby_read_text(struct import *import)
             return false;
     if (!text.is_graph)
         report_doubt_end(import);
+    record_limit_inclusive(import);
     return (text.in_table || import_fail(import, "no JRuby profile found")) &&
            end_thread(import, &text);
 }

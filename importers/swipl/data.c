@@ -19,6 +19,7 @@ struct caller {
 struct summary {
     int64_t accounting, samples, ticks;
     double seconds;
+    bool is_exact; /* the clock was read at each call, and `samples` counts those readings */
 };
 
 struct data {
@@ -82,17 +83,21 @@ static void add_node(struct data *data)
     data->callers.count = 0;
 }
 
-/* A tick's length differs between versions, so time is ticks scaled by the summary. */
+/* A tick is a millisecond or, in newer versions, a nanosecond. So time is ticks scaled by the
+ * summary. */
 static void add_summary(struct data *data)
 {
     struct import *import = data->import;
     struct profile *profile = import->profile;
     const struct summary *summary = &data->summary;
-    uint32_t time = profile_metric(profile, "time", "nanoseconds", KIND_SAMPLED);
+    enum metric_kind kind = summary->is_exact ? KIND_TIMED : KIND_SAMPLED;
+    uint32_t time = profile_metric(profile, "time", "nanoseconds", kind);
+    profile->metrics.items[data->ticks].kind = kind;
     int64_t ticks = summary->ticks > summary->accounting ? summary->ticks - summary->accounting : 0;
     double share = ticks ? (double)ticks / (double)summary->ticks : 0;
     double tick = ticks ? summary->seconds * 1e9 / (double)summary->ticks : 0;
-    int64_t samples = round_figure(import, (double)summary->samples * share);
+    int64_t samples =
+        summary->is_exact ? UNKNOWN : round_figure(import, (double)summary->samples * share);
     profile_add_total(profile, data->ticks, ticks, samples);
     profile_add_total(profile, time, round_figure(import, (double)ticks * tick), samples);
 
@@ -108,6 +113,7 @@ static void add_summary(struct data *data)
                                   round_figure(import, (double)cost.inclusive * tick)});
         }
     }
+    record_limit_inclusive(import);
 }
 
 /* The functions that take text fail on its syntax alone, and leave the message to their callers. */
@@ -201,6 +207,14 @@ static bool take_summary_entry(struct data *data, struct text *text)
     if (take_key(text, "accounting"))
         return prolog_take_count(text, &data->summary.accounting) &&
                data->summary.accounting != UNKNOWN;
+    if (take_key(text, "clock")) {
+        swipl_note_clock(data->import, text_trim_start(*text));
+        return skip_term(data, text);
+    }
+    if (take_key(text, "exact")) {
+        data->summary.is_exact = prolog_take(text, "true");
+        return skip_term(data, text);
+    }
     if (take_key(text, "samples"))
         return prolog_take_count(text, &data->summary.samples);
     if (take_key(text, "ticks"))
@@ -299,6 +313,9 @@ static bool read_json(struct import *import, const struct json *report, void *co
         !json_count(import, summary, "ticks", &data.summary.ticks) ||
         !json_number(import, summary, "time", &data.summary.seconds))
         return false;
+    const struct json *exact = json_get(summary, "exact");
+    data.summary.is_exact = json_is(exact, JSON_BOOLEAN) && exact->integer;
+    swipl_note_clock(import, json_text_if_any(summary, "clock"));
     add_summary(&data);
     return true;
 }

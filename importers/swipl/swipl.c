@@ -12,6 +12,13 @@ bool swipl_function(struct import *import, struct text symbol, uint32_t *functio
     return record_function(import, named, function);
 }
 
+void swipl_note_clock(struct import *import, struct text text)
+{
+    import->profile->header.clock = text_starts(text, "cpu")    ? "cpu"
+                                    : text_starts(text, "wall") ? "wall"
+                                                                : NULL;
+}
+
 static bool sniff(struct text head)
 {
     return swipl_find_term(head) || text_find(head, SWIPL_JSON_MARKER) || swipl_has_heading(head);

@@ -3,20 +3,29 @@
 #include "profile/tree.h"
 
 #include <inttypes.h>
+#include <sys/param.h>
 
 /* The metrics, in the order in which each profile gets them. */
 enum { SAMPLES, TIME };
 
+/* A row on the path to the last one. */
+struct ancestor {
+    size_t indent;
+    int64_t room; /* its samples, less those of its children so far */
+};
+
 struct sampler {
-    int64_t period;   /* milliseconds */
-    int64_t unlisted; /* the samples in a title that no row has had so far */
+    int64_t period; /* milliseconds */
     bool is_tree;
+    bool hides_recursion; /* as the older tree does, whose title says CallTree */
     struct tree_path path;
+    VECTOR(struct ancestor) ancestors; /* if it hides recursion */
 };
 
 static void sampler_free(struct sampler *sampler)
 {
     tree_path_free(&sampler->path);
+    free(sampler->ancestors.items);
 }
 
 static int64_t nanoseconds(struct import *import, const struct sampler *sampler, int64_t samples)
@@ -50,6 +59,27 @@ static bool add_samples(struct import *import, struct sampler *sampler, struct n
                                    nanoseconds(import, sampler, self),
                                    nanoseconds(import, sampler, inclusive)});
     return true;
+}
+
+static int64_t sum_of_rows(struct profile *profile, uint32_t metric)
+{
+    int64_t sum = 0;
+    FOR_EACH (cost, &profile->costs[OF_FUNCTION])
+        if (cost->key.metric == metric)
+            profile_count(profile, 0, &sum, cost->self);
+    return sum;
+}
+
+/* Older releases record one sample for all threads, so their rows can hold more than the total. */
+static void derive_costs(struct import *import)
+{
+    struct profile *profile = import->profile;
+    tree_derive_costs(profile);
+    FOR_EACH (metric, &profile->metrics) {
+        int64_t listed = sum_of_rows(profile, table_id(&profile->metrics, metric));
+        metric->total = MAX(metric->total, listed);
+    }
+    record_limit_inclusive(import);
 }
 
 static bool read_node(struct import *import, const struct json *node, size_t depth, void *sampler)
@@ -93,7 +123,7 @@ static bool read_json(struct import *import, const struct json *report, void *co
               ? json_each(import, report, "contexts", read_context, &sampler)
               : read_context(import, report, &sampler)))
         return false;
-    tree_derive_costs(import->profile);
+    derive_costs(import);
     return true;
 }
 
@@ -109,37 +139,70 @@ static bool read_title(struct import *import, struct text title, void *context)
     struct sampler *sampler = context;
     int64_t samples;
     sampler->is_tree = !text_find(title, "Histogram");
-    sampler->path.frames.count = 0;
+    sampler->hides_recursion = text_find(title, "CallTree");
+    sampler->path.frames.count = sampler->ancestors.count = 0;
     text_take_until(&title, "Recorded ");
     if (!text_to_count(text_take_until(&title, " samples with period "), &samples) ||
         !text_to_count(text_take_until(&title, "ms"), &sampler->period))
         return import_fail(import,
                            "damaged report: cannot read the number of samples and their period");
-    sampler->unlisted = samples;
     return begin(import, sampler, samples);
+}
+
+/* A hidden call can leave its callees indented too far. So a row's parent is the nearest one that
+ * is indented less and has samples enough. */
+static size_t find_depth(struct sampler *sampler, size_t indent, int64_t samples)
+{
+    size_t depth = sampler->ancestors.count;
+    struct ancestor *ancestors = sampler->ancestors.items;
+    while (depth && (ancestors[depth - 1].indent >= indent || ancestors[depth - 1].room < samples))
+        depth--;
+    if (depth)
+        ancestors[depth - 1].room -= samples;
+    sampler->ancestors.count = depth;
+    vector_push(&sampler->ancestors, (struct ancestor){indent, samples});
+    return depth;
 }
 
 static bool read_row(struct import *import, const struct truffle_row *row, uint32_t thread,
                      void *context)
 {
     struct sampler *sampler = context;
+    int64_t inclusive = row->figures[0] / sampler->period, self = row->figures[1] / sampler->period;
+    size_t depth =
+        sampler->hides_recursion ? find_depth(sampler, row->depth, inclusive) : row->depth;
     sampler->path.thread = thread;
-    int64_t self = row->figures[1] / sampler->period;
-    sampler->unlisted -= self < sampler->unlisted ? self : sampler->unlisted;
-    return add_samples(import, sampler, row->named, row->depth, self,
-                       row->figures[0] / sampler->period);
+    return add_samples(import, sampler, row->named, depth, self, inclusive);
+}
+
+/* The older tree adds the self time of hidden calls to their caller's, some of it many times over.
+ * It cannot be more than what the children leave. */
+static void limit_self(struct profile *profile, uint32_t metric)
+{
+    AUTO_FREE int64_t *below = allocate(profile->frames.count, sizeof *below);
+    for (uint32_t id = (uint32_t)profile->frames.count - 1; id > 0; id--) { /* children first */
+        struct cost *cost = table_find(&profile->costs[OF_FRAME], (struct cost_key){id, metric});
+        cost->self = MAX(0, MIN(cost->self, cost->inclusive - below[id]));
+        profile_count(profile, 0, &below[profile->frames.items[id].key.parent], cost->inclusive);
+    }
 }
 
 /* Rows can fall short in a whole report too: --cpusampler.MinSamples leaves some out. */
 static bool finish(struct import *import, void *context)
 {
     const struct sampler *sampler = context;
-    if (sampler->unlisted > 0)
-        profile_warn(import->profile, import->input->line,
+    struct profile *profile = import->profile;
+    if (sampler->hides_recursion) {
+        limit_self(profile, SAMPLES);
+        limit_self(profile, TIME);
+    }
+    derive_costs(import);
+    int64_t unlisted = profile->metrics.items[SAMPLES].total - sum_of_rows(profile, SAMPLES);
+    if (unlisted > 0)
+        profile_warn(profile, import->input->line,
                      "no row holds %" PRId64
                      " of the samples recorded, so the report may be cut short",
-                     sampler->unlisted);
-    tree_derive_costs(import->profile);
+                     unlisted);
     return true;
 }
 
