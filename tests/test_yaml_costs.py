@@ -65,7 +65,8 @@ def test_an_inferred_frequency_counts_once(profdb):
     text = yaml_text([
         function("inferred", 1, block(2, 100, to0=90, to1=10), block(5, 10)),
         function("measured", 2, block(2, 10, to0=90, to1=10), block(5)),
-        function("two_entries", 3, block(2, 10, to1=10), block(5, 10, to2=20), block(1))])
+        function("two_entries", 3, block(2, 10, to1=10), block(5, 10, to2=20), block(1))],
+        profile_origin="YAML profile reader")
     assert costs(profdb, text) == {"inferred": 250, "measured": 250, "two_entries": 140}
 
 

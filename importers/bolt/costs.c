@@ -99,6 +99,17 @@ static int64_t multiply(struct profile *profile, uint32_t function, int64_t a, i
     return 0;
 }
 
+/* Whether llvm-bolt wrote the profile after it had read YAML, or fdata. */
+static bool came_from_yaml(const struct header *header)
+{
+    return text_find(text_of(header->origin), "YAML profile reader");
+}
+
+static bool came_from_fdata(const struct header *header)
+{
+    return text_find(text_of(header->origin), "branch profile reader");
+}
+
 /* Counts the branches, and leaves in each block's count those that lead to it. */
 static void follow_branches(struct tally *tally)
 {
@@ -120,16 +131,17 @@ static void follow_branches(struct tally *tally)
 
 /*
  * A block's `exec` counts entries from outside, except in a function that --infer-stale-profile
- * worked out, where it is the whole frequency. Nothing marks such a function, but past its first
- * block each `exec` repeats the branches that lead there.
+ * worked out from older YAML, where it is the whole frequency. Nothing marks such a function, but
+ * past its first block each `exec` repeats the branches that lead there.
  */
 static void add_entries(struct profile *profile)
 {
+    bool may_be_inferred = came_from_yaml(&profile->header);
     AUTO_FREE struct evidence {
         bool repeats, falls_short;
     } *functions = allocate(profile->functions.count, sizeof *functions);
     FOR_EACH (block, &profile->blocks) {
-        if (block->key.place && block->count) {
+        if (may_be_inferred && block->key.place && block->count) {
             functions[block->key.function].repeats |= block->entries == block->count;
             functions[block->key.function].falls_short |= block->entries < block->count;
         }
@@ -168,15 +180,6 @@ static void derive_from_branches(struct tally *tally)
     record(tally, tally->measured[INSTRUCTIONS] ? INSTRUCTIONS : BRANCHES);
 }
 
-/* llvm-bolt scales samples whenever it reads them: once from fdata, and again from its YAML. */
-static int times_scaled(const struct header *header)
-{
-    struct text origin = text_of(header->origin);
-    return text_find(origin, "branch profile reader") ? 1
-           : text_find(origin, "YAML profile reader") ? 2
-                                                      : 0;
-}
-
 /* Undoes one scaling, which multiplies by 1000, divides by `divisor` and rounds down. */
 static void unscale(struct profile *profile, struct block *block, int64_t divisor)
 {
@@ -191,7 +194,8 @@ static void derive_from_samples(struct tally *tally)
     struct profile *profile = tally->profile;
     struct text events = text_of(profile->header.events);
     bool by_length = text_find(events, "cycles") || text_find(events, "instructions");
-    int scalings = times_scaled(&profile->header);
+    /* llvm-bolt scales samples whenever it reads them: once from fdata, and again from its YAML. */
+    int scalings = came_from_fdata(&profile->header) ? 1 : came_from_yaml(&profile->header) ? 2 : 0;
     FOR_EACH (block, &profile->blocks) {
         block->count = block->events;
         for (int i = 0; i < scalings; i++)
