@@ -4,6 +4,7 @@ from collections import defaultdict
 
 
 def varint(number):
+    number %= 2**64
     return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
 
 
@@ -14,17 +15,20 @@ def message(*fields):
                     for number, value in fields)
 
 
-def write(types, samples, default=""):
-    """Types are "name/unit". A sample is ("main:3;leaf:7", values, (label, text or number)...)."""
+def write(types, samples, default="", drop="", keep=""):
+    """Types are "name/unit". A sample is ("main:3;leaf:7", values, (label, text or number)...).
+    In "main:3+leaf:7", leaf is inlined into main."""
     strings, functions, locations = {"": 0}, {}, {}
 
     def string(text):
         return strings.setdefault(text, len(strings))
 
-    def location(frame):
-        name, _, line = frame.partition(":")
-        key = (functions.setdefault(name, len(functions) + 1), int(line or 0))
-        return locations.setdefault(key, len(locations) + 1)
+    def line(frame):
+        name, _, number = frame.partition(":")
+        return message((1, functions.setdefault(name, len(functions) + 1)), (2, int(number or 0)))
+
+    def location(frames):
+        return locations.setdefault(tuple(map(line, frames.split("+")[::-1])), len(locations) + 1)
 
     def label(name, value):
         return message((1, string(name)),
@@ -35,11 +39,11 @@ def write(types, samples, default=""):
         fields.append((2, message(*[(1, location(frame)) for frame in stack.split(";")[::-1]],
                                   *[(2, value) for value in values],
                                   *[(3, label(*each)) for each in labels])))
-    fields += [(4, message((1, number), (4, message((1, function), (2, line)))))
-               for (function, line), number in locations.items()]
+    fields += [(4, message((1, number), *[(4, each) for each in lines]))
+               for lines, number in locations.items()]
     fields += [(5, message((1, number), (2, string(name)), (4, string("app.go")), (5, 1)))
                for name, number in functions.items()]
-    fields.append((14, string(default)))
+    fields += [(7, string(drop)), (8, string(keep)), (14, string(default))]
     return message(*fields, *[(6, text.encode()) for text in strings])
 
 
@@ -72,10 +76,16 @@ def read(content):
     names = {each[1][0]: strings[each[2][0]] for each in map(fields_of, profile[5])}
     frames = {}
     for location in map(fields_of, profile[4]):
-        line = fields_of(location[4][0])
-        frames[location[1][0]] = f"{names[line[1][0]]}:{sum(line[2])}"
+        frames[location[1][0]] = "+".join(f"{names[line[1][0]]}:{sum(line[2])}"
+                                          for line in map(fields_of, location[4][::-1]))
     return sorted((";".join(frames[number] for number in unpack(sample[1][0])[::-1]),
                    unpack(sample[2][0]),
                    *sorted((strings[label[1][0]], strings[label[2][0]])
                            for label in map(fields_of, sample[3])))
                   for sample in map(fields_of, profile[2]))
+
+
+def period_type(content):
+    profile = fields_of(gzip.decompress(content))
+    fields = fields_of(profile[11][0])
+    return "/".join(profile[6][fields[number][0]].decode() for number in (1, 2))

@@ -1,4 +1,4 @@
-"""pprof's labels and lines, and profiles of several kinds in one run."""
+"""pprof's labels, lines, units and dropped frames, and profiles of several kinds in one run."""
 import pytest
 
 import pprof
@@ -102,3 +102,92 @@ def test_one_name_for_two_measures_is_refused(profdb, misfit):
     paths = [profdb.write(f"in{n}", content) for n, content in enumerate(contents)]
     profdb.refuses("ingest", *paths, saying=[paths[-1].name, cause])
     assert not profdb.db.exists()
+
+
+def one_value(sample_type, value):
+    return pprof.write([sample_type], [("main;f", [value])])
+
+
+@pytest.mark.parametrize("sample_type, metric, unit, total", [
+    ("cpu/microseconds", "time", "nanoseconds", 3000),
+    ("wall/ms", "time", "nanoseconds", 3 * 10**6),
+    ("delay/Seconds", "delay", "nanoseconds", 3 * 10**9), ("space/kB", "space", "bytes", 3072),
+    ("cpu/cycles", "cpu", "cycles", 3), ("/", "samples", "count", 3)])
+def test_types_and_units(profdb, sample_type, metric, unit, total):
+    ingest(profdb, one_value(sample_type, 3))
+    assert [(run["metric"], run["unit"], run["total"]) for run in profdb.rows("runs")] == [
+        (metric, unit, total)]
+
+
+def test_units_of_time_add_up(profdb):
+    ingest(profdb, one_value("delay/milliseconds", 5), one_value("delay/nanoseconds", 7))
+    assert own_costs(profdb)["f"] == 5_000_007
+
+
+def test_value_too_large_for_nanoseconds_is_refused(profdb):
+    profdb.refuses("ingest", "-", stdin=one_value("cpu/hours", 2**40), saying="2^63-1")
+
+
+def test_metric_stored_in_another_unit_is_refused(profdb):
+    path = profdb.write("new", one_value("delay/milliseconds", 5))
+    profdb.run("ingest", path, "--name", "old")
+    profdb.query("UPDATE metrics SET unit = 'milliseconds'")  # as the first release stored it
+    for command in (["ingest", path], ["diff", "old", path]):
+        profdb.refuses(*command, saying=["delay in nanoseconds", "old has it in milliseconds"])
+    profdb.run("ingest", path, "--name", "old", "--replace")
+    assert profdb.query("SELECT unit FROM metrics") == [("nanoseconds",)]
+
+
+def test_type_with_negative_values_is_left_out(profdb):
+    delta = profdb.write("delta", pprof.write(HEAP_TYPES, [("f", [9, 4]), ("g", [0, -7])]))
+    assert "left out the sample type inuse_space" in profdb.run("ingest", delta).stderr
+    assert profdb.query("SELECT metric, total FROM totals") == [("alloc", 9)]
+
+
+def test_difference_of_profiles_is_refused(profdb):
+    profdb.refuses("ingest", "-", stdin=one_value("cpu/ns", -3), saying="a value is negative")
+
+
+def test_default_type_of_zeros_gives_way(profdb):
+    freed = pprof.write(HEAP_TYPES, [("main;lex", [5, 0])])
+    assert own_costs(profdb, profdb.write("freed", freed)) == {"main": 0, "lex": 5}
+
+
+def test_address_is_an_offset_in_its_file(profdb):
+    def loaded_at(start):
+        mapping = pprof.message((1, 1), (2, start), (3, start + 0x9000), (4, 0x1000))
+        location = pprof.message((1, 1), (2, 1), (3, start + 0x130))
+        return pprof.write(SAMPLES, []) + pprof.message(
+            (3, mapping), (4, location), (2, pprof.message((1, 1), (2, 30))))
+
+    ingest(profdb, loaded_at(0x55550000), loaded_at(0x7f000000))
+    assert own_costs(profdb) == {"0x1130": 60}
+
+
+@pytest.mark.parametrize("stack, left", [
+    ("main;f;malloc;mmap", "main;f"), ("main;malloc(int);g", "main"), ("main;.malloc", "main"),
+    ("main;f+malloc+g;h", "main;f"), ("main;malloc+g", "main"), ("main;xmalloc", "main;xmalloc"),
+    ("main;tc_new;g", "main"), ("main;tc_kept;g", "main;tc_kept;g"),
+    ("malloc;f;malloc", "malloc;f"), ("main;operator()(int)", "main")])
+def test_drop_frames(profdb, stack, left):
+    content = pprof.write(SAMPLES, [(stack, [3])],
+                          drop=r"malloc|tc_.*|operator\(\)", keep="tc_kept")
+    assert export(profdb, "folded", content) == f"{left} 3\n".encode()
+
+
+def test_invalid_drop_frames_drops_nothing(profdb):
+    content = pprof.write(SAMPLES, [("main;f", [3])], drop="f|[")
+    assert "kept every frame" in profdb.run("ingest", "-", stdin=content).stderr
+    assert own_costs(profdb)["f"] == 3
+
+
+@pytest.mark.parametrize("content, period_type", [
+    (CPU, "cpu/nanoseconds"), (HEAP, "space/bytes"), (BLOCK, "contentions/count"),
+    (one_value("goroutine/count", 1), "goroutine/count")], ids=["cpu", "heap", "block", "other"])
+def test_export_has_a_period_type(profdb, content, period_type):
+    assert pprof.period_type(export(profdb, "pprof", content)) == period_type
+
+
+def test_export_keeps_inlined_calls_in_one_location(profdb):
+    samples = [("main:3+f:5;g:7+h:9", [2]), ("main:3;f:5", [1])]
+    assert pprof.read(export(profdb, "pprof", pprof.write(SAMPLES, samples))) == samples

@@ -1,5 +1,7 @@
 #include "importers/pprof/index.h"
 
+#include "base/bounds.h"
+
 bool pprof_fail(const struct pprof_index *index, const char *position, const char *cause)
 {
     return import_fail(index->import, "byte %td: damaged pprof profile: %s",
@@ -63,4 +65,50 @@ struct pprof_part *pprof_part(const struct pprof_index *index, struct text user,
                    field == PROFILE_LOCATION ? "this refers to a location that is not there"
                                              : "this refers to a function that is not there");
     return part;
+}
+
+bool pprof_take(struct text *rest, unsigned number, struct text *message)
+{
+    for (struct protobuf_field field; protobuf_take_field(rest, &field);)
+        if (field.number == number && field.is_bytes) {
+            *message = field.bytes;
+            return true;
+        }
+    return false;
+}
+
+/* A list of numbers comes packed, or one to a field, or both. */
+static bool read_lists(struct text message, struct pprof_sample *sample)
+{
+    sample->locations.count = sample->values.count = 0;
+    for (struct protobuf_field field; protobuf_take_field(&message, &field);) {
+        if (field.number > SAMPLE_VALUE)
+            continue;
+        __auto_type list = field.number == SAMPLE_LOCATION ? &sample->locations : &sample->values;
+        if (!field.is_bytes)
+            vector_push(list, field.integer);
+        while (list->count <= LIMIT_TREE_DEPTH &&
+               protobuf_take_integer(&field.bytes, &field.integer))
+            vector_push(list, field.integer);
+        if (field.bytes.size && list->count <= LIMIT_TREE_DEPTH)
+            return false;
+    }
+    return !message.size;
+}
+
+bool pprof_read_sample(const struct pprof_index *index, struct text message, size_t type_count,
+                       struct pprof_sample *sample)
+{
+    if (!read_lists(message, sample) || sample->values.count != type_count)
+        return pprof_fail(index, message.data,
+                          "a sample is malformed, or lacks a value for some sample type");
+    return sample->locations.count <= LIMIT_TREE_DEPTH ||
+           import_fail(index->import, "a stack is deeper than the limit of %d frames",
+                       LIMIT_TREE_DEPTH);
+}
+
+void pprof_sample_free(struct pprof_sample *sample)
+{
+    free(sample->locations.items);
+    free(sample->values.items);
 }

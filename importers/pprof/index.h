@@ -13,6 +13,9 @@ struct pprof_part {
     } key;
     struct text message;
     uint32_t function; /* in the profile, once a function, or a location without lines, is used */
+    /* What drop_frames makes of a function or a location, once that is asked */
+    enum pruning { PRUNING_UNKNOWN, PRUNING_NONE, PRUNING_INLINED, PRUNING_WHOLE } pruning;
+    uint32_t dropped_lines; /* the innermost of a location, with PRUNING_INLINED */
 };
 
 struct pprof_index {
@@ -36,3 +39,15 @@ struct pprof_part *pprof_part(const struct pprof_index *index, struct text user,
                               uint64_t id);
 bool pprof_integers(const struct pprof_index *index, struct text message, uint64_t *integers,
                     size_t count);
+
+/* Takes fields up to the next message that has this number. */
+bool pprof_take(struct text *rest, unsigned number, struct text *message);
+
+/* The lists of one sample. Their memory is used again for the next. */
+struct pprof_sample {
+    VECTOR(uint64_t) locations, values;
+};
+
+bool pprof_read_sample(const struct pprof_index *index, struct text message, size_t type_count,
+                       struct pprof_sample *sample);
+void pprof_sample_free(struct pprof_sample *sample);

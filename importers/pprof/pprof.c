@@ -1,19 +1,20 @@
 /* pprof's profiles: stacks of locations, each with a value for every sample type. */
-#include "base/bounds.h"
 #include "importers/pprof/index.h"
 #include "importers/pprof/labels.h"
+#include "importers/pprof/prune.h"
+#include "importers/pprof/types.h"
 
 #include <inttypes.h>
 
 struct pprof {
     struct pprof_index index;
     struct pprof_labels labels;
-    uint32_t type_count;            /* the profile's metrics are these types, in their order */
-    int64_t records[LIMIT_METRICS]; /* with a value that is not 0 */
+    struct pprof_types types;
+    struct pprof_pruner pruner;
     /* The sample being read */
     struct stack stack;
     struct block_key leaf;
-    VECTOR(uint64_t) locations, values;
+    struct pprof_sample sample;
 };
 
 static void pprof_free(struct pprof *pprof)
@@ -21,52 +22,28 @@ static void pprof_free(struct pprof *pprof)
     pprof_index_free(&pprof->index);
     pprof_labels_free(&pprof->labels);
     stack_free(&pprof->stack);
-    free(pprof->locations.items);
-    free(pprof->values.items);
+    pprof_pruner_free(&pprof->pruner);
+    pprof_sample_free(&pprof->sample);
 }
 
-static bool read_type(struct pprof *pprof, struct text message)
+/* The name of the file that is mapped at a location, which is empty if there is none, and the
+ * location's offset in it. Unlike the address, that is the same wherever the file was loaded. */
+static bool find_module(struct pprof_index *index, const struct pprof_part *location,
+                        struct text *module, uint64_t *offset)
 {
-    struct pprof_index *index = &pprof->index;
-    struct profile *profile = index->import->profile;
-    uint64_t fields[TYPE_FIELDS];
-    struct text name, unit;
-    if (!pprof_integers(index, message, fields, TYPE_FIELDS) ||
-        !pprof_string(index, message, fields[TYPE_NAME], &name) ||
-        !pprof_string(index, message, fields[TYPE_UNIT], &unit))
+    uint64_t place[LOCATION_FIELDS], fields[MAPPING_FIELDS] = {0};
+    if (!pprof_integers(index, location->message, place, LOCATION_FIELDS))
         return false;
-    if ((text_is(name, "cpu") || text_is(name, "wall")) && text_is(unit, "nanoseconds") &&
-        !profile_find_metric(profile, "time")) {
-        profile->header.clock = text_is(name, "cpu") ? "cpu" : "wall";
-        name = text_of("time");
-    } else if (text_is(name, "alloc_space")) {
-        name = text_of("alloc");
-    }
-    uint32_t metric;
-    if (!record_metric(index->import, name, unit.size ? unit : text_of("count"), KIND_SAMPLED,
-                       &metric))
-        return false;
-    if (metric != pprof->type_count)
-        return pprof_fail(index, message.data, "two sample types have one name");
-    pprof->type_count++;
-    if (!index->settings[PROFILE_DEFAULT_TYPE] ||
-        index->settings[PROFILE_DEFAULT_TYPE] == fields[TYPE_NAME] || !profile->header.metric)
-        profile->header.metric = profile_string(profile, profile->metrics.items[metric].key);
-    return true;
-}
-
-/* The name of the file that is mapped at a location; empty if there is none. */
-static bool find_module(struct pprof_index *index, const uint64_t location[LOCATION_FIELDS],
-                        struct text *module)
-{
-    uint64_t fields[MAPPING_FIELDS];
     const struct pprof_part *mapping = table_find(
-        &index->parts, (struct pprof_part_key){PROFILE_MAPPING, location[LOCATION_MAPPING]});
+        &index->parts, (struct pprof_part_key){PROFILE_MAPPING, place[LOCATION_MAPPING]});
     *module = text_of("");
     if (mapping && !(pprof_integers(index, mapping->message, fields, MAPPING_FIELDS) &&
                      pprof_string(index, mapping->message, fields[MAPPING_FILE], module)))
         return false;
     *module = module_of_path(*module);
+    *offset = place[LOCATION_ADDRESS];
+    if (*offset >= fields[MAPPING_START] && *offset < fields[MAPPING_LIMIT])
+        *offset = *offset - fields[MAPPING_START] + fields[MAPPING_OFFSET];
     return true;
 }
 
@@ -74,10 +51,9 @@ static bool find_module(struct pprof_index *index, const uint64_t location[LOCAT
 static bool name_function(struct pprof_index *index, struct pprof_part *part,
                           const struct pprof_part *location)
 {
-    uint64_t fields[FUNCTION_FIELDS], location_fields[LOCATION_FIELDS];
+    uint64_t fields[FUNCTION_FIELDS], offset;
     struct named_function named = {0};
-    if (!pprof_integers(index, location->message, location_fields, LOCATION_FIELDS) ||
-        !find_module(index, location_fields, &named.module) ||
+    if (!find_module(index, location, &named.module, &offset) ||
         !pprof_integers(index, part->message, fields, FUNCTION_FIELDS) ||
         !pprof_string(index, part->message, fields[FUNCTION_NAME], &named.name) ||
         !pprof_string(index, part->message, fields[FUNCTION_SYMBOL] ?: fields[FUNCTION_NAME],
@@ -88,16 +64,15 @@ static bool name_function(struct pprof_index *index, struct pprof_part *part,
     return record_function(index->import, named, &part->function);
 }
 
-/* A location that was never symbolized is named by its mapping and address. */
+/* A location that was never symbolized is named by its mapping and its offset there. */
 static bool name_address(struct pprof_index *index, struct pprof_part *location)
 {
-    uint64_t fields[LOCATION_FIELDS];
+    uint64_t offset;
     struct text module;
-    if (!pprof_integers(index, location->message, fields, LOCATION_FIELDS) ||
-        !find_module(index, fields, &module))
+    if (!find_module(index, location, &module, &offset))
         return false;
     AUTO(buffer) name = {0};
-    buffer_printf(&name, "0x%" PRIx64 "%s%.*s", fields[LOCATION_ADDRESS], module.size ? " in " : "",
+    buffer_printf(&name, "0x%" PRIx64 "%s%.*s", offset, module.size ? " in " : "",
                   TEXT_BRIEF(module));
     return record_function(index->import,
                            (struct named_function){.symbol = buffer_text(&name), .module = module},
@@ -129,8 +104,9 @@ static bool push_location(struct pprof *pprof, struct pprof_part *location)
 {
     size_t before = pprof->stack.entries.count;
     struct text rest = location->message;
+    uint32_t line = 0;
     for (struct protobuf_field field; protobuf_take_field(&rest, &field);)
-        if (field.number == LOCATION_LINE && field.is_bytes &&
+        if (field.number == LOCATION_LINE && field.is_bytes && line++ >= location->dropped_lines &&
             !push_line(pprof, location, field.bytes))
             return false;
     if (pprof->stack.entries.count > before) {
@@ -142,79 +118,42 @@ static bool push_location(struct pprof *pprof, struct pprof_part *location)
                       (struct stack_entry){location->function, false});
 }
 
-/* A list of numbers comes packed, or one to a field, or both. */
-static bool read_lists(struct pprof *pprof, struct text message)
+static bool add_values(struct pprof *pprof, struct text message, uint32_t frame)
 {
-    pprof->locations.count = pprof->values.count = 0;
-    for (struct protobuf_field field; protobuf_take_field(&message, &field);) {
-        if (field.number > SAMPLE_VALUE)
+    struct profile *profile = pprof->index.import->profile;
+    for (size_t i = 0; i < pprof->types.count; i++) {
+        const struct pprof_type *type = &pprof->types.items[i];
+        int64_t value;
+        if (type->negative)
             continue;
-        __auto_type list = field.number == SAMPLE_LOCATION ? &pprof->locations : &pprof->values;
-        if (!field.is_bytes)
-            vector_push(list, field.integer);
-        while (list->count <= LIMIT_TREE_DEPTH &&
-               protobuf_take_integer(&field.bytes, &field.integer))
-            vector_push(list, field.integer);
-        if (field.bytes.size && list->count <= LIMIT_TREE_DEPTH)
-            return false;
+        if (__builtin_mul_overflow(pprof->sample.values.items[i], type->unit.factor, &value))
+            return pprof_fail(&pprof->index, message.data,
+                              "in nanoseconds or bytes, a value passes the limit of 2^63-1");
+        profile_add_cost(profile, OF_FRAME, (struct cost){{frame, type->metric}, value, UNKNOWN});
+        profile_add_total(profile, type->metric, value, UNKNOWN);
+        if (value && pprof->leaf.span)
+            profile_add_place_cost(profile, pprof->leaf, type->metric, value);
     }
-    return !message.size && pprof->values.count == pprof->type_count;
+    return true;
 }
 
 static bool read_sample(struct pprof *pprof, struct text message)
 {
     struct pprof_index *index = &pprof->index;
-    struct import *import = index->import;
-    if (!read_lists(pprof, message))
-        return pprof_fail(index, message.data,
-                          "a sample is malformed, or lacks a value for some sample type");
-    if (!pprof_read_labels(&pprof->labels, index, message, &pprof->stack.labels))
+    struct pprof_sample *sample = &pprof->sample;
+    size_t dropped;
+    if (!pprof_read_sample(index, message, pprof->types.count, sample) ||
+        !pprof_read_labels(&pprof->labels, index, message, &pprof->stack.labels) ||
+        !pprof_prune(&pprof->pruner, message, sample, &dropped))
         return false;
     pprof->leaf = (struct block_key){0};
-    FOR_EACH (id, &pprof->locations) {
-        struct pprof_part *location = pprof_part(index, message, PROFILE_LOCATION, *id);
+    for (size_t i = dropped; i < sample->locations.count; i++) {
+        struct pprof_part *location =
+            pprof_part(index, message, PROFILE_LOCATION, sample->locations.items[i]);
         if (!location || !push_location(pprof, location))
             return false;
     }
-    uint32_t frame = stack_take_frame(import, &pprof->stack, 0);
-    for (uint32_t i = 0; i < pprof->type_count; i++) {
-        int64_t value = (int64_t)pprof->values.items[i];
-        if (value < 0)
-            return import_fail(import,
-                               "byte %td: a value is negative, as in a difference of profiles; "
-                               "ingest the two and use `profdb diff`",
-                               message.data - index->whole.data);
-        profile_add_cost(import->profile, OF_FRAME, (struct cost){{frame, i}, value, UNKNOWN});
-        profile_add_total(import->profile, i, value, UNKNOWN);
-        pprof->records[i] += value > 0;
-        if (value && pprof->leaf.span)
-            profile_add_place_cost(import->profile, pprof->leaf, i, value);
-    }
-    return true;
-}
-
-/* How many samples stand behind each type. A heap profile that records every allocation is
- * exact. */
-static void judge_metrics(struct pprof *pprof)
-{
-    struct profile *profile = pprof->index.import->profile;
-    const struct metric *counted =
-        profile_find_metric(profile, "samples") ?: profile_find_metric(profile, "ticks");
-    int64_t period = (int64_t)(pprof->index.settings[PROFILE_PERIOD] & INT64_MAX);
-    FOR_EACH (metric, &profile->metrics) {
-        bool is_time = same_string(profile_string(profile, metric->unit), "nanoseconds");
-        int64_t by_period =
-            period > 1 && !same_string(profile_string(profile, metric->unit), "count")
-                ? metric->total / period
-                : 0;
-        int64_t records = pprof->records[table_id(&profile->metrics, metric)];
-        if (counted)
-            metric->samples = counted->total;
-        else if (period <= 1)
-            metric->kind = is_time ? KIND_TIMED : KIND_EXACT;
-        else
-            metric->samples = by_period > records ? by_period : records;
-    }
+    return add_values(pprof, message, stack_take_frame(index->import, &pprof->stack, 0));
 }
 
 /* Go's block and mutex profiles have the same sample types, and nothing else to mark them. But a
@@ -237,50 +176,39 @@ static const char *contention_event(const struct profile *profile)
     return event;
 }
 
-static bool read_each(struct pprof *pprof, unsigned number,
-                      bool (*read)(struct pprof *pprof, struct text message))
-{
-    struct text rest = pprof->index.whole;
-    for (struct protobuf_field field; protobuf_take_field(&rest, &field);)
-        if (field.number == number && field.is_bytes && !read(pprof, field.bytes))
-            return false;
-    return true;
-}
-
 static bool read_pprof(struct import *import)
 {
     AUTO(pprof) pprof = {0};
     struct pprof_index *index = &pprof.index;
     struct text comment;
-    if (!pprof_index_build(index, import) || !read_each(&pprof, PROFILE_SAMPLE_TYPE, read_type) ||
+    if (!pprof_index_build(index, import) || !pprof_read_types(&pprof.types, index) ||
+        !pprof_pruner_init(&pprof.pruner, index) ||
         !pprof_string(index, index->whole, index->settings[PROFILE_COMMENT], &comment))
         return false;
-    if (!pprof.type_count)
-        return pprof_fail(index, index->whole.data, "it has no sample types");
-    if (!read_each(&pprof, PROFILE_SAMPLE, read_sample))
-        return false;
-    if (index->settings[PROFILE_DROP_FRAMES])
-        profile_warn(import->profile, 0,
-                     "kept the frames that the profile's drop_frames would hide");
-    judge_metrics(&pprof);
+    for (struct text rest = index->whole, sample; pprof_take(&rest, PROFILE_SAMPLE, &sample);)
+        if (!read_sample(&pprof, sample))
+            return false;
+    pprof_judge_types(&pprof.types, import->profile);
     stacks_finish(import, !text_is(comment, PPROF_NO_STACKS));
     import->profile->header.events = contention_event(import->profile);
     return true;
 }
 
 /* There is no magic number. But text does not parse as fields for long, least of all as a sample
- * type of two string numbers, or as the empty string that starts the strings. */
+ * type of two string numbers, which may be 0 or left out, or as the empty string that starts the
+ * strings. */
 static bool sniff(struct text head)
 {
+    enum { LONGEST_UNNAMED_TYPE = 6 };
     for (struct protobuf_field field;
          protobuf_take_field(&head, &field) && field.number <= PROFILE_FIELDS;) {
         uint64_t integers[TYPE_FIELDS] = {0};
         if (field.number == PROFILE_STRING)
             return field.is_bytes && !field.bytes.size;
         if (field.number == PROFILE_SAMPLE_TYPE)
-            return field.bytes.size < ' ' &&
+            return field.is_bytes && field.bytes.size < ' ' &&
                    protobuf_read_integers(field.bytes, integers, TYPE_FIELDS) &&
-                   integers[TYPE_NAME];
+                   (integers[TYPE_NAME] || field.bytes.size <= LONGEST_UNNAMED_TYPE);
     }
     return false;
 }

@@ -26,6 +26,30 @@ static int64_t known(int64_t figure)
     return figure > 0 ? figure : 0;
 }
 
+static void add_event_name(struct callgrind_writer *writer, uint32_t metric)
+{
+    const char *name = profile_string(writer->profile, writer->profile->metrics.items[metric].key);
+    for (name = strcmp(name, "instructions") ? name : "Ir"; *name; name++)
+        buffer_add_text(&writer->export->text,
+                        isalnum((unsigned char)*name) ? (struct text){name, 1} : text_of("_"));
+}
+
+/* The format has no place for a unit but an event's long name. */
+static void describe_event(struct callgrind_writer *writer, uint32_t metric)
+{
+    struct buffer *text = &writer->export->text;
+    const char *unit = profile_string(writer->profile, writer->profile->metrics.items[metric].unit);
+    if (same_string(unit, "count"))
+        return;
+    buffer_add(text, "event: ");
+    add_event_name(writer, metric);
+    buffer_add(text, " : ");
+    add_event_name(writer, metric);
+    buffer_add(text, " in ");
+    export_add_line_safe(writer->export, text_of(unit), '\n', ' ');
+    buffer_add_byte(text, '\n');
+}
+
 static void add_header(struct callgrind_writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -36,13 +60,13 @@ static void add_header(struct callgrind_writer *writer)
             !same_string(profile_string(profile, metric->key), "calls"))
             vector_push(&writer->events, table_id(&profile->metrics, metric));
 
-    buffer_add(text, "# callgrind format\nversion: 1\ncreator: profdb\npositions: line\nevents:");
+    buffer_add(text, "# callgrind format\nversion: 1\ncreator: profdb\npositions: line\n");
+    FOR_EACH (event, &writer->events)
+        describe_event(writer, *event);
+    buffer_add(text, "events:");
     FOR_EACH (event, &writer->events) {
-        const char *name = profile_string(profile, profile->metrics.items[*event].key);
         buffer_add_byte(text, ' ');
-        for (name = strcmp(name, "instructions") ? name : "Ir"; *name; name++)
-            buffer_add_text(text,
-                            isalnum((unsigned char)*name) ? (struct text){name, 1} : text_of("_"));
+        add_event_name(writer, *event);
     }
     buffer_add(text, "\nsummary:");
     FOR_EACH (event, &writer->events)

@@ -8,10 +8,13 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+/* A line of a function, with those that it is inlined into. Its id is its position plus 1. */
 struct location {
     struct location_key {
         uint32_t function, line;
+        uint32_t outer; /* the id of the location that it is inlined into, or 0 */
     } key;
+    bool is_written;
 };
 
 struct pprof_writer {
@@ -67,6 +70,24 @@ static void add_types(struct pprof_writer *writer)
     }
 }
 
+/* pprof adds or compares two files only if this agrees, so it is the one that Go's runtime gives a
+ * profile with these metrics. The period itself is not stored. */
+static void add_period_type(struct pprof_writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    const struct metric *time = profile_find_metric(profile, "time");
+    const struct metric *space =
+        profile_find_metric(profile, "alloc") ?: profile_find_metric(profile, "inuse_space");
+    const struct metric *metric = time ?: space ?: profile_find_metric(profile, "contentions")
+                                            ?: &profile->metrics.items[writer->export->metric];
+    protobuf_add_integer(
+        &writer->message, TYPE_NAME,
+        add_string(writer, metric == space ? "space" : type_name(profile, metric)));
+    protobuf_add_integer(&writer->message, TYPE_UNIT,
+                         add_string(writer, profile_string(profile, metric->unit)));
+    protobuf_move_message(&writer->whole, PROFILE_PERIOD_TYPE, &writer->message);
+}
+
 /* A mapping for each module. It says that its functions are named, so that pprof does not go
  * looking for a binary. */
 static uint64_t mapping_of(struct pprof_writer *writer, uint32_t function)
@@ -103,20 +124,31 @@ static void add_function(struct pprof_writer *writer, uint32_t function)
     protobuf_move_message(&writer->whole, PROFILE_FUNCTION, &writer->message);
 }
 
-/* The id of a line's location, which is written if it is new. */
-static uint32_t add_location(struct pprof_writer *writer, uint32_t function, uint32_t span)
+static uint32_t find_location(struct pprof_writer *writer, uint32_t function, uint32_t span,
+                              uint32_t outer)
 {
-    struct location location = {{function, writer->profile->spans.items[span].key.line}};
-    size_t known = writer->locations.count;
-    uint32_t id = table_intern_id(&writer->locations, location) + 1;
-    if (writer->locations.count == known)
+    struct location location = {{function, writer->profile->spans.items[span].key.line, outer}};
+    return table_intern_id(&writer->locations, location) + 1;
+}
+
+/* Writes the location if no sample has used it yet, and returns its id. */
+static uint32_t use_location(struct pprof_writer *writer, uint32_t id)
+{
+    struct location *locations = writer->locations.items;
+    if (locations[id - 1].is_written)
         return id;
-    protobuf_add_integer(&writer->inner, LINE_FUNCTION, function);
-    protobuf_add_integer(&writer->inner, LINE_NUMBER, location.key.line);
-    protobuf_add_integer(&writer->message, ANY_ID, id);
-    protobuf_add_integer(&writer->message, LOCATION_MAPPING, mapping_of(writer, function));
-    protobuf_move_message(&writer->message, LOCATION_LINE, &writer->inner);
-    protobuf_move_message(&writer->whole, PROFILE_LOCATION, &writer->message);
+    locations[id - 1].is_written = true;
+    AUTO(buffer) location = {0};
+    AUTO(buffer) line = {0};
+    protobuf_add_integer(&location, ANY_ID, id);
+    protobuf_add_integer(&location, LOCATION_MAPPING,
+                         mapping_of(writer, locations[id - 1].key.function));
+    for (uint32_t at = id; at; at = locations[at - 1].key.outer) {
+        protobuf_add_integer(&line, LINE_FUNCTION, locations[at - 1].key.function);
+        protobuf_add_integer(&line, LINE_NUMBER, locations[at - 1].key.line);
+        protobuf_move_message(&location, LOCATION_LINE, &line);
+    }
+    protobuf_move_message(&writer->whole, PROFILE_LOCATION, &location);
     return id;
 }
 
@@ -142,9 +174,9 @@ static void add_flat_samples(struct pprof_writer *writer)
     protobuf_add_integer(&writer->whole, PROFILE_COMMENT, add_string(writer, PPROF_NO_STACKS));
     for (uint32_t function = 1; function < profile->functions.count; function++) {
         uint32_t location =
-            add_location(writer, function, profile->functions.items[function].key.span);
+            find_location(writer, function, profile->functions.items[function].key.span, 0);
         add_values(writer, OF_FUNCTION, function);
-        protobuf_add_integer(&writer->message, SAMPLE_LOCATION, location);
+        protobuf_add_integer(&writer->message, SAMPLE_LOCATION, use_location(writer, location));
         protobuf_move_message(&writer->whole, PROFILE_SAMPLE, &writer->message);
     }
 }
@@ -175,7 +207,8 @@ static void add_labels(struct pprof_writer *writer, const struct frame_key *fram
     add_label(writer, writer->thread_label, frame->thread);
 }
 
-/* Where a profile has no lines in its frames, each stands at the start of its function. */
+/* Where a profile has no lines in its frames, each stands at the start of its function. An
+ * inlined frame shares a location with its caller, which is how Go's compiler finds hot calls. */
 static void add_stack_samples(struct pprof_writer *writer)
 {
     const struct profile *profile = writer->profile;
@@ -184,13 +217,15 @@ static void add_stack_samples(struct pprof_writer *writer)
     AUTO_FREE uint32_t *locations = allocate(profile->frames.count, sizeof *locations);
     for (uint32_t id = 1; id < profile->frames.count; id++) {
         const struct frame_key *frame = &frames[id].key;
-        locations[id] = add_location(
+        locations[id] = find_location(
             writer, frame->function,
-            has_lines ? frame->span : profile->functions.items[frame->function].key.span);
+            has_lines ? frame->span : profile->functions.items[frame->function].key.span,
+            frame->inlined ? locations[frame->parent] : 0);
         if (!add_values(writer, OF_FRAME, id))
             continue;
-        for (uint32_t at = id; at; at = frames[at].key.parent)
-            protobuf_add_packed(&writer->inner, locations[at]);
+        for (uint32_t at = id, callee = 0; at; callee = at, at = frames[at].key.parent)
+            if (!frames[callee].key.inlined)
+                protobuf_add_packed(&writer->inner, use_location(writer, locations[at]));
         protobuf_move_message(&writer->message, SAMPLE_LOCATION, &writer->inner);
         add_labels(writer, frame);
         protobuf_move_message(&writer->whole, PROFILE_SAMPLE, &writer->message);
@@ -225,6 +260,7 @@ static bool write_pprof(struct export *export)
         return fail(export->error, "pprof's format is binary: write it to a file with -o");
     add_string(&writer, "");
     add_types(&writer);
+    add_period_type(&writer);
     for (uint32_t function = 1; function < profile->functions.count; function++)
         add_function(&writer, function);
     (profile->frames.count > 1 ? add_stack_samples : add_flat_samples)(&writer);

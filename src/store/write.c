@@ -273,6 +273,26 @@ static bool write_records(const struct writer *writer)
            (!(writer->parts & PART_STACKS) || write_stacks(writer));
 }
 
+static bool check_units(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    FOR_EACH (metric, &profile->metrics) {
+        AUTO(rows) other = {0};
+        if (!store_query(writer->store, sql_write_other_unit,
+                         PARAMETERS({"metric", string(writer, metric->key)},
+                                    {"unit", string(writer, metric->unit)}),
+                         &other, writer->error))
+            return false;
+        if (rows_count(&other))
+            return fail(writer->error,
+                        "this profile has %.200s in %.200s, but the run %.200s has it in %.200s: a "
+                        "metric has one unit, so keep the two in separate warehouses",
+                        profile_string(profile, metric->key), profile_string(profile, metric->unit),
+                        rows_string(&other, 0, "run"), rows_string(&other, 0, "unit"));
+    }
+    return true;
+}
+
 static bool write_totals_and_warnings(const struct writer *writer)
 {
     FOR_EACH (metric, &writer->profile->metrics)
@@ -368,7 +388,7 @@ bool store_write_run(struct store *store, struct run *run, const struct profile 
                      unsigned parts, struct error *error)
 {
     AUTO(writer) writer = {store, profile, parts, .error = error};
-    if ((run->id && !clear_run(store, run->id, error)) ||
+    if ((run->id && !clear_run(store, run->id, error)) || !check_units(&writer) ||
         !write_header(store, run, profile, error) ||
         !store_identify(store, profile, &writer.ids, error))
         return false;

@@ -26,8 +26,15 @@ INSERT INTO sources (run_id, path, size, digest, content) VALUES (:run, :path, :
 -- name: warning
 INSERT INTO warnings (run_id, file, line, message) VALUES (:run, :file, nullif(:line, 0), :message);
 
+-- name: other_unit
+-- A metric has one unit for all runs. This gives a run that has it in another.
+SELECT m.unit, r.series || '/' || r.name AS run
+FROM metrics m CROSS JOIN totals t ON t.metric = m.name CROSS JOIN runs r ON r.id = t.run_id
+WHERE m.name = :metric AND m.unit <> :unit LIMIT 1;
+
 -- name: total
-INSERT OR IGNORE INTO metrics (name, unit, combine) VALUES (:metric, :unit, :combine);
+INSERT INTO metrics (name, unit, combine) VALUES (:metric, :unit, :combine)
+ON CONFLICT (name) DO UPDATE SET unit = excluded.unit WHERE unit <> excluded.unit;
 INSERT INTO totals (run_id, metric, total, kind, samples, unattributed, ranked_by)
 SELECT :run, :metric, coalesce(:total, attributed), :kind, :samples, coalesce(:total - coalesce(attributed, 0), 0),
        :ranked_by
