@@ -101,6 +101,12 @@ def test_callee_that_is_never_defined(profdb):
         ("[unknown]", None, None), ("main", 25, 100)]
 
 
+def test_function_whose_name_valgrind_lost(profdb):
+    text = VALGRIND + "fn=(1) main\n1 2\nfn=(14)\n1 5\ntotals: 7\n"
+    assert "never names" in profdb.run("ingest", "-", stdin=text).stderr
+    assert figures(profdb, text, "self") == [("[unknown]", 5), ("main", 2)]
+
+
 TWO_FILES = ("events: Ir\nfl=main.c\nfn=main\n20 50\ncfi=even.c\ncfn=even\ncalls=220 10\n21 9000\n"
              "fl=even.c\nfn=even\n10 9000\n")
 

@@ -289,6 +289,21 @@ static bool read_line(struct callgrind *self, struct text line)
     return read_header_line(self, line);
 }
 
+/* With --mangle-names=no, Valgrind itself loses some names. Its totals: vouch for the file. */
+static bool check_functions_named(struct callgrind *self)
+{
+    FOR_EACH (function, &self->awaited) {
+        if (names_text(&self->graph.names, *function).size)
+            continue;
+        if (self->graph.writer != WRITER_CALLGRIND)
+            return names_fail_undefined(&self->graph.names, *function);
+        profile_warn(self->import->profile, 0,
+                     "the file never names some of its functions, so they are called [unknown]");
+        break;
+    }
+    return true;
+}
+
 static bool read_callgrind(struct import *import)
 {
     AUTO(callgrind) self = {import, {import, .names = {import}}, .position_count = 1};
@@ -299,10 +314,7 @@ static bool read_callgrind(struct import *import)
         return false;
     if (!self.event_count)
         return import_fail(import, "damaged profile: it has no events: line");
-    FOR_EACH (function, &self.awaited)
-        if (!names_require(&self.graph.names, *function))
-            return false;
-    return graph_record(&self.graph);
+    return check_functions_named(&self) && graph_record(&self.graph);
 }
 
 static bool sniff(struct text head)

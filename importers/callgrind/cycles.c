@@ -41,18 +41,18 @@ static uint32_t leave(struct search *search, uint32_t function)
 }
 
 /* Takes one step from a function, and returns where the search then stands. */
-static uint32_t advance(struct search *search, uint32_t function)
+static uint32_t advance(struct search *search, uint32_t caller)
 {
-    struct node *node = &search->nodes[function];
+    struct node *node = &search->nodes[caller];
     if (!node->edge)
-        return leave(search, function);
+        return leave(search, caller);
     uint32_t callee = search->edges[node->edge - 1].key.to;
     node->edge = search->next_edges[node->edge - 1];
     if (!search->nodes[callee].order)
-        return enter(search, callee, function);
+        return enter(search, callee, caller);
     if (!search->cycles[callee])
         node->lowest = MIN(node->lowest, search->nodes[callee].order);
-    return function;
+    return caller;
 }
 
 uint32_t *find_cycles(const struct profile *profile)

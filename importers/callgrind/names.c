@@ -26,10 +26,8 @@ struct text names_text(const struct names *names, struct name name)
     return names->import->profile->strings.items[string].text;
 }
 
-bool names_require(const struct names *names, struct name name)
+bool names_fail_undefined(const struct names *names, struct name name)
 {
-    if (!name.awaited || names_text(names, name).size)
-        return true;
     const struct abbreviation *missing = &names->abbreviations.items[name.awaited - 1];
     import_fail(names->import, "damaged profile: the name (%" PRIu64 ") is never defined",
                 missing->key.number);

@@ -28,6 +28,6 @@ struct names {
 bool names_read(struct names *names, enum name_table table, struct text text, struct name *name);
 /* Empty if the name was never defined. */
 struct text names_text(const struct names *names, struct name name);
-/* Fails if the name was never defined, and blames the line that first used it. */
-bool names_require(const struct names *names, struct name name);
+/* Blames the line that first used a name that was never defined. Returns false. */
+bool names_fail_undefined(const struct names *names, struct name name);
 void names_free(struct names *names);
