@@ -88,7 +88,11 @@ static const char *glob_literal(struct arena *arena, const char *path)
     return arena_string(arena, buffer_string(&escaped));
 }
 
-/* The key stays when a run is replaced, and differs between warehouses that use the same names. */
+/*
+ * The key stays when a run is replaced, and differs between warehouses that use the same names. It
+ * holds the run's id, which unlike a name is never used again. A run that version 1 stored may have
+ * been dumped under a key without one, and so keeps that.
+ */
 static bool describe(struct dumping *self)
 {
     AUTO(rows) found = {0};
@@ -101,7 +105,10 @@ static bool describe(struct dumping *self)
     const char *series = rows_string(&found, 0, "series");
     self->name_digest =
         text_digest(text_of(arena_printf(arena, "%s/%s", series, rows_string(&found, 0, "name"))));
-    self->key = arena_printf(arena, "%s-%016" PRIx64, rows_string(&found, 0, "warehouse"),
+    const char *id = rows_integer(&found, 0, "is_migrated")
+                         ? ""
+                         : arena_printf(arena, "%" PRId64 "-", self->run);
+    self->key = arena_printf(arena, "%s-%s%016" PRIx64, rows_string(&found, 0, "warehouse"), id,
                              self->name_digest);
     self->series = partition_value(arena, series);
     self->date = partition_value(arena, rows_string(&found, 0, "date"));
@@ -233,7 +240,7 @@ static bool has_namesake(struct dumping *self)
 
 struct dump_tally {
     size_t added, renewed, unchanged;
-    size_t namesakes; /* added beside another warehouse's run of the same series, name and date */
+    size_t namesakes; /* added beside another run of the same series, name and date */
 };
 
 /* A run that has been deleted since it was listed is passed over. */
@@ -316,7 +323,8 @@ bool dump(struct context *context, const char *directory)
     if (tally.namesakes)
         note(context,
              "warning: for %zu of those added, another warehouse has dumped a run of the same "
-             "series, name and date. Queries count both",
+             "series, name and date, or this one has dumped such a run and deleted it. Queries "
+             "count both",
              tally.namesakes);
     return true;
 }

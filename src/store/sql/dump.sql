@@ -8,6 +8,7 @@ SELECT substr(uuid, 1, 16) AS warehouse FROM warehouse;
 
 -- name: state
 SELECT (SELECT substr(uuid, 1, 16) FROM warehouse) AS warehouse, series, name, substr(taken_at, 1, 10) AS date,
+       id <= (SELECT last_migrated_run FROM warehouse) AS is_migrated,
        revision, detailed, (SELECT group_concat(quote(run_set) || weight) FROM run_sets WHERE run_id = :run) AS sets
 FROM runs WHERE id = :run;
 
