@@ -60,12 +60,26 @@ static bool fail_in_script(struct error *error, const char *path, const char *sq
     return false;
 }
 
+static struct text skip_comments(struct text sql)
+{
+    for (;;) {
+        sql = text_trim_start(sql);
+        if (text_skip(&sql, "--"))
+            text_take_until(&sql, "\n");
+        else if (text_skip(&sql, "/*"))
+            text_take_until(&sql, "*/");
+        else
+            return sql;
+    }
+}
+
 /* VACUUM, and a change of journal mode, cannot run inside a transaction. */
 static bool minds_its_own_transactions(const char *sql)
 {
     static const char *const openings[] = {"VACUUM", "PRAGMA", "BEGIN"};
+    const char *first = skip_comments(text_of(sql)).data;
     for (size_t i = 0; i < COUNT_OF(openings); i++)
-        if (!strncasecmp(text_trim_start(text_of(sql)).data, openings[i], strlen(openings[i])))
+        if (!strncasecmp(first, openings[i], strlen(openings[i])))
             return true;
     return false;
 }
@@ -79,19 +93,44 @@ static bool add_functions(struct store *store, struct error *error)
             store_fail(store, error));
 }
 
+static int note_commit(void *has_ended)
+{
+    *(bool *)has_ended = true;
+    return 0;
+}
+
+static void note_rollback(void *has_ended)
+{
+    note_commit(has_ended);
+}
+
+static bool run_statements(struct store *store, const struct script_request *request,
+                           const char *sql, struct row_sink sink)
+{
+    struct context *context = store->context;
+    /* In a file, such as those of queries/, a parameter that is left out takes its default. */
+    __auto_type run = request->file ? store_stream : store_stream_strictly;
+    return run(store, sql, collect_parameters(&request->parameters, &context->arena), sink,
+               &context->error) ||
+           fail_in_script(&context->error, request->file, sql);
+}
+
 bool script_run(struct context *context, const struct script_request *request, struct row_sink sink)
 {
     struct error *error = &context->error;
     if (!request->file == !request->sql)
         return fail_usage(error, "sql needs either QUERY or --file");
     const char *sql = request->sql ?: read_script(context, request->file);
+    bool ours_has_ended = false; /* it outlasts the store, which may roll back as it closes */
     AUTO_STORE *store = sql ? store_open(context, request->write ? STORE_WRITE : STORE_READ) : NULL;
-    if (!store || !add_functions(store, error) ||
-        (minds_its_own_transactions(sql) && !store_finish(store, error)))
+    if (!store || !add_functions(store, error))
         return false;
-    /* In a file, such as those of queries/, a parameter that is left out takes its default. */
-    __auto_type run = request->file ? store_stream : store_stream_strictly;
-    if (!run(store, sql, collect_parameters(&request->parameters, &context->arena), sink, error))
-        return fail_in_script(error, request->file, sql);
+    sqlite3_commit_hook(store->db, note_commit, &ours_has_ended);
+    sqlite3_rollback_hook(store->db, note_rollback, &ours_has_ended);
+    if ((minds_its_own_transactions(sql) && !store_finish(store, error)) ||
+        !run_statements(store, request, sql, sink))
+        return false;
+    if (request->write && ours_has_ended && !sqlite3_get_autocommit(store->db))
+        return fail(error, "a transaction was begun and has no COMMIT, so its changes were undone");
     return store_finish(store, error);
 }
