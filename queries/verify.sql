@@ -46,11 +46,27 @@ sums AS (
                  WHERE c.run_id = t.run_id AND c.metric = t.metric) + t.unattributed AS expected
     FROM totals t JOIN metrics m ON m.name = t.metric
 ),
+-- A cost adds 1 to its metric's checksum, and its figures times a number for its owner, modulo a prime.
+checksums AS (
+    SELECT run_id, metric, checksum,
+           (SELECT count(*) + coalesce(sum((coalesce(self, -1) % 1000000007 + coalesce(inclusive, -1) % 1000000007 * 31)
+                                           * (owner % 1000003 + 1) % 1000000007), 0)
+            FROM (SELECT function_id AS owner, self, NULL AS inclusive FROM block_costs
+                  WHERE run_id = t.run_id AND metric = t.metric
+                  UNION ALL SELECT from_id * 31 + to_id, self, inclusive FROM edge_costs
+                  WHERE run_id = t.run_id AND metric = t.metric
+                  UNION ALL SELECT frame_id, self, inclusive FROM frame_costs
+                  WHERE run_id = t.run_id AND metric = t.metric)) AS expected
+    FROM totals t WHERE checksum IS NOT NULL
+),
 problems (run_id, problem) AS (
     SELECT run_id, printf('a row of %s refers to a missing %s', name, target) FROM dangling
     UNION ALL
     SELECT run_id, printf('the total of %s is %d, but its costs give %d', metric, total, expected)
     FROM sums WHERE coalesce(total, 0) <> expected
+    UNION ALL
+    SELECT run_id, printf('the costs in %s of its blocks, edges or frames are not those that were stored', metric)
+    FROM checksums WHERE checksum <> expected
     UNION ALL
     -- The checksum is the number of rows plus their counts, each modulo a prime.
     SELECT id, 'its blocks, edges or frames are not those that were stored' FROM runs r

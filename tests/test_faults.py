@@ -118,23 +118,29 @@ OUTPUTS = [["export", "2026-03-01", "-o", "out"], ["merge", "2026-03-01.fdata", 
            ["backup", "out"]]
 
 
+def earlier_output(command):
+    return version_1() if "backup" in command else b"old"
+
+
 @pytest.mark.parametrize("command", OUTPUTS, ids=lambda command: command[0])
 def test_output_that_does_not_fit_leaves_the_old_file(stored, command):
-    output, files = stored.write("out", "old"), listing(stored)
+    old = earlier_output(command)
+    output, files = stored.write("out", old), listing(stored)
     process = start(stored, *command,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
     assert "out" in process.communicate()[1] and process.returncode == 1
-    assert (output.read_text(), listing(stored)) == ("old", files)
+    assert (output.read_bytes(), listing(stored)) == (old, files)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("command", OUTPUTS, ids=lambda command: command[0])
 def test_a_signal_leaves_the_old_file_and_no_other(stored, command, ending):
-    output, files = stored.write("out", "old"), listing(stored)
+    old = earlier_output(command)
+    output, files = stored.write("out", old), listing(stored)
     process = start(stored, *command, env=fault(5 if "backup" in command else 1, ending),
                     preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL))
     process.communicate()
-    assert (process.returncode, output.read_text(), listing(stored)) == (-ending, "old", files)
+    assert (process.returncode, output.read_bytes(), listing(stored)) == (-ending, old, files)
 
 
 def test_an_ignored_signal_stays_ignored(stored):

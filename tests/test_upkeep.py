@@ -66,7 +66,7 @@ def test_prune_of_detail_keeps_history_and_gives_space_back(nights):
 
 @pytest.mark.parametrize("path", ["copy.db", "file:x/copy?.db", "caf\udce9.db"])
 def test_backup(old, path):
-    copy = old.write(path, "an earlier one")
+    copy = old.write(path, version_1())
     old.run("backup", path)
     assert old.rows("runs", "--db", path) == old.rows("runs")
     assert old.rows("verify", "--db", path) == []

@@ -16,13 +16,16 @@ struct context {
     void (*on_note)(struct context *context, const char *line);
     void (*on_progress)(struct context *context, size_t bytes, size_t total);
 
+    VECTOR(const char *) inputs; /* the files that were given in place of runs */
     struct arena arena;
     struct error error;
 };
 
 /* Tells the user something that is not part of the result. */
 PRINTF_LIKE(2, 3) void note(struct context *context, const char *format, ...);
-/* Fails if a result must not be written to `path`, which may be NULL. */
+/* Keeps a result from replacing this file, which may be "-". The path is copied. */
+void context_add_input(struct context *context, const char *path);
+/* Fails if `path`, which may be NULL, is a warehouse, the journal of one, or an input so far. */
 bool context_check_output(struct context *context, const char *path);
 void context_free(struct context *context);
 

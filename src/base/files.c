@@ -4,8 +4,17 @@
 
 #include <errno.h>
 #include <fts.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+
+struct listed_file {
+    struct {
+        uint64_t device, inode;
+    } key;
+    size_t position; /* in the paths */
+    bool is_in_directory;
+};
 
 static int by_name(const FTSENT **a, const FTSENT **b)
 {
@@ -19,19 +28,82 @@ bool is_same_file(const char *path, const char *other)
            one.st_ino == two.st_ino;
 }
 
-static bool is_part_of_warehouse(const struct files *files, const char *path)
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool is_warehouse(const char *path)
+{
+    static const char magic[] = "SQLite format 3", application[] = "PROF";
+    enum { APPLICATION_OFFSET = 68 };
+    char header[APPLICATION_OFFSET + sizeof application] = {0};
+    FILE *file = is_regular_file(path) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    bool is_whole = fread(header, sizeof header - 1, 1, file) == 1;
+    fclose(file);
+    return is_whole && !strcmp(header, magic) && !strcmp(header + APPLICATION_OFFSET, application);
+}
+
+char *database_path_of(const char *path)
 {
     struct text name = text_of(path);
     (void)(text_drop(&name, "-journal") || text_drop(&name, "-wal") || text_drop(&name, "-shm"));
-    AUTO_FREE char *database = memory_check(strndup(name.data, name.size));
+    return memory_check(strndup(name.data, name.size));
+}
+
+static bool is_part_of_warehouse(const struct files *files, const char *path)
+{
+    AUTO_FREE char *database = database_path_of(path);
     return is_same_file(database, files->warehouse);
+}
+
+static void add_regular_file(struct files *files, const FTSENT *entry)
+{
+    const char *path = arena_string(&files->arena, entry->fts_path);
+    const struct stat *status = entry->fts_statp;
+    struct listed_file *first = table_intern(
+        &files->listed, (struct listed_file){{status->st_dev, status->st_ino}, files->paths.count});
+    first->is_in_directory |= entry->fts_level > FTS_ROOTLEVEL;
+    if (first->position == files->paths.count || !first->is_in_directory) {
+        files->total_size += (size_t)status->st_size;
+        vector_push(&files->paths, path);
+        return;
+    }
+    /* The file's own name lasts, where a link such as `latest` moves on. */
+    const char **listed = &files->paths.items[first->position];
+    struct left_out left_out = is_link(*listed) && !is_link(path)
+                                   ? (struct left_out){*listed, path}
+                                   : (struct left_out){path, *listed};
+    *listed = left_out.twin;
+    vector_push(&files->left_out, left_out);
+}
+
+/* Returns whether it has passed over the entry, with all that is under it. */
+static bool pass_over(struct files *files, FTS *walk, FTSENT *entry)
+{
+    if (entry->fts_level == FTS_ROOTLEVEL)
+        return false;
+    if (entry->fts_info == FTS_DP ||
+        (files->warehouse && is_part_of_warehouse(files, entry->fts_path)))
+        return true;
+    if (files->takes_hidden || entry->fts_name[0] != '.')
+        return false;
+    vector_push(&files->left_out, (struct left_out){arena_string(&files->arena, entry->fts_path)});
+    fts_set(walk, entry, FTS_SKIP);
+    return true;
 }
 
 static bool add_entry(struct files *files, const FTSENT *entry, struct error *error)
 {
-    if (files->warehouse && entry->fts_level > FTS_ROOTLEVEL &&
-        is_part_of_warehouse(files, entry->fts_path))
-        return true;
     switch (entry->fts_info) {
     case FTS_SLNONE:
         errno = ENOENT;
@@ -42,17 +114,15 @@ static bool add_entry(struct files *files, const FTSENT *entry, struct error *er
         errno = entry->fts_errno;
         return fail_errno(error, entry->fts_path);
     case FTS_F:
-        files->total_size += (size_t)entry->fts_statp->st_size;
-        break;
+        add_regular_file(files, entry);
+        return true;
     case FTS_DEFAULT: /* a pipe is read when it is named, but one in a directory may never end */
-        if (entry->fts_level > FTS_ROOTLEVEL)
-            return true;
-        break;
+        if (entry->fts_level == FTS_ROOTLEVEL)
+            vector_push(&files->paths, arena_string(&files->arena, entry->fts_path));
+        return true;
     default:
         return true;
     }
-    vector_push(&files->paths, arena_string(&files->arena, entry->fts_path));
-    return true;
 }
 
 /* Two readers would each get a part of it, and which part would depend on timing. */
@@ -74,8 +144,8 @@ bool files_add(struct files *files, const char *path, struct error *error)
     if (!walk)
         return fail_errno(error, path);
     bool ok = true;
-    for (const FTSENT *entry; ok && (entry = fts_read(walk));)
-        ok = add_entry(files, entry, error);
+    for (FTSENT *entry; ok && (entry = fts_read(walk));)
+        ok = pass_over(files, walk, entry) || add_entry(files, entry, error);
     fts_close(walk);
     return ok;
 }
@@ -83,6 +153,8 @@ bool files_add(struct files *files, const char *path, struct error *error)
 void files_free(struct files *files)
 {
     free(files->paths.items);
+    free(files->left_out.items);
+    table_free(&files->listed);
     arena_free(&files->arena);
     *files = (struct files){0};
 }

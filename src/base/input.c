@@ -63,7 +63,7 @@ bool input_open(struct input *input, const char *path, struct receipt *receipt)
         struct stream *decoder = input->stream ? stream_open_decoder(input->stream, head) : NULL;
         if (!decoder)
             break;
-        input->stream = decoder;
+        input->stream = stream_open_digest(decoder, receipt, &receipt->decoded);
         input->buffer.size = 0;
         input->decoded = true;
         if (layers == LIMIT_DECODERS) {

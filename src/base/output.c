@@ -17,8 +17,16 @@ static mode_t mode_for_new_files(void)
     return 0666 & ~mask;
 }
 
+/* Gives a file the original's group if it may, and returns the widest mode that is then safe. */
+static mode_t adopt_access(int descriptor, const struct stat *original)
+{
+    mode_t mode = original->st_mode | S_IRUSR | S_IWUSR;
+    bool has_group = fchown(descriptor, (uid_t)-1, original->st_gid) == 0;
+    return has_group ? mode : mode & ~(mode_t)S_IRWXG;
+}
+
 /* Beside the target, so that a rename can put it there; hidden, so that globs pass over it. */
-static FILE *open_temporary(struct output *output, mode_t mode)
+static FILE *open_temporary(struct output *output, mode_t mode, const struct stat *original)
 {
     const char *name = basename(output->path);
     AUTO(buffer) path = {0};
@@ -28,7 +36,7 @@ static FILE *open_temporary(struct output *output, mode_t mode)
     if (descriptor < 0)
         return NULL;
     output->temporary = memory_check(strdup(path.data));
-    fchmod(descriptor, mode);
+    fchmod(descriptor, original ? mode & adopt_access(descriptor, original) : mode);
     return memory_check(fdopen(descriptor, "w"));
 }
 
@@ -48,7 +56,8 @@ static char *follow_links(const char *path)
     return memory_check(strdup(buffer_string(&end)));
 }
 
-bool output_open(struct output *output, const char *path, struct error *error)
+static bool open_output(struct output *output, const char *path, const struct stat *original,
+                        struct error *error)
 {
     *output = (struct output){.stream = stdout};
     if (!path || !strcmp(path, "-"))
@@ -65,8 +74,22 @@ bool output_open(struct output *output, const char *path, struct error *error)
     output->path = in_place ? memory_check(strdup(path)) : follow_links(path);
     output->stream =
         in_place ? fopen(path, "ae")
-                 : open_temporary(output, exists ? status.st_mode & 0777 : mode_for_new_files());
+                 : open_temporary(output, exists ? status.st_mode & 0777 : mode_for_new_files(),
+                                  original);
     return output->stream || fail_errno(error, path);
+}
+
+bool output_open(struct output *output, const char *path, struct error *error)
+{
+    return open_output(output, path, NULL, error);
+}
+
+bool output_open_copy(struct output *output, const char *path, const char *original,
+                      struct error *error)
+{
+    struct stat status;
+    return stat(original, &status) == 0 ? open_output(output, path, &status, error)
+                                        : fail_errno(error, original);
 }
 
 bool output_commit(struct output *output, struct error *error)

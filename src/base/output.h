@@ -14,6 +14,9 @@ struct output {
 
 /* NULL and "-" mean standard output. */
 bool output_open(struct output *output, const char *path, struct error *error);
+/* The same, for a file that is to be no more readable than `original`. */
+bool output_open_copy(struct output *output, const char *path, const char *original,
+                      struct error *error);
 /* Reports any failure to write since the file was opened. */
 bool output_commit(struct output *output, struct error *error);
 /* Discards what was not committed. */

@@ -1,11 +1,9 @@
 #include "base/compress.h"
-#include "base/hash.h"
 #include "base/memory.h"
 #include "base/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -13,19 +11,8 @@ struct file_stream {
     struct stream stream;
     int descriptor;
     struct receipt *receipt;
-    XXH3_state_t *digest;
     ZSTD_CCtx *compressor;
 };
-
-static void note_digest(struct file_stream *file, const char *bytes, size_t size)
-{
-    XXH3_128bits_update(file->digest, bytes, size);
-    if (size)
-        return;
-    XXH128_hash_t hash = XXH3_128bits_digest(file->digest);
-    snprintf(file->receipt->digest, sizeof file->receipt->digest, "%016" PRIx64 "%016" PRIx64,
-             hash.high64, hash.low64);
-}
 
 static bool note_copy(struct file_stream *file, const char *bytes, size_t size, struct error *error)
 {
@@ -46,11 +33,8 @@ static ssize_t read_file(struct stream *stream, char *into, size_t room, struct 
         return -1;
     }
     size_t size = (size_t)result;
-    file->receipt->size += result;
     if (file->receipt->progress)
         *file->receipt->progress += size;
-    if (file->digest)
-        note_digest(file, into, size);
     return !file->compressor || note_copy(file, into, size, error) ? result : -1;
 }
 
@@ -58,7 +42,6 @@ static void close_file(struct stream *stream)
 {
     struct file_stream *file = (struct file_stream *)stream;
     close(file->descriptor);
-    XXH3_freeState(file->digest);
     ZSTD_freeCCtx(file->compressor);
     free(file);
 }
@@ -71,12 +54,8 @@ struct stream *stream_open_file(const char *path, struct receipt *receipt, struc
         return NULL;
     }
     struct file_stream *file = allocate(1, sizeof *file);
-    *file = (struct file_stream){{read_file, close_file}, descriptor, receipt, NULL, NULL};
-    if (receipt->wants_digest) {
-        file->digest = memory_check(XXH3_createState());
-        XXH3_128bits_reset(file->digest);
-    }
+    *file = (struct file_stream){{read_file, close_file}, descriptor, receipt, NULL};
     if (receipt->wants_copy)
         file->compressor = memory_check(ZSTD_createCCtx());
-    return &file->stream;
+    return stream_open_digest(&file->stream, receipt, &receipt->on_disk);
 }

@@ -1,6 +1,7 @@
 #include "ingest/ingest.h"
 
 #include "base/timestamp.h"
+#include "ingest/held.h"
 #include "ingest/ingest_run.h"
 #include "ingest/read_inputs.h"
 #include "ingest/warnings.h"
@@ -85,6 +86,7 @@ static bool plan_run(struct ingestion *self, const char *const *paths, size_t co
     for (size_t i = 0; i < count; i++)
         if (!files_add(files, paths[i], &context->error))
             return false;
+    note_left_out(context, files, "");
     self->bytes_in_all += files->total_size;
     return files->paths.count || request->allow_empty ||
            fail_for(&context->error, paths[0], "no inputs: the directory is empty");
@@ -130,7 +132,7 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
     if (request->kind != NOT_GIVEN)
         override_kind(reading->profile, (enum metric_kind)request->kind);
     if (!profile_measures_nothing(reading->profile) || request->allow_empty ||
-        reading->already_held)
+        reading->already_held.count)
         return true;
     fail(error, "no records; give --allow-empty to store an empty run");
     return arrival->files.paths.count == 1 ? fail_in(error, arrival->files.paths.items[0]) : false;
@@ -167,8 +169,8 @@ static bool store(struct ingestion *self, struct arrival *arrival)
     arrival->held = (struct input_files){0};
     if (!find_held(self, self->store, arrival))
         return false;
-    if (input_files_shared(&reading->sources, &arrival->held) >
-            input_files_shared(&reading->sources, &held_before) &&
+    if (held_count_related(&arrival->held, &reading->sources) >
+            held_count_related(&held_before, &reading->sources) &&
         !parse(self, arrival))
         return false;
 
@@ -177,6 +179,8 @@ static bool store(struct ingestion *self, struct arrival *arrival)
                     &context->arena, &context->error))
         return false;
     note_warnings(context, reading->profile, warned, "warning: ");
+    FOR_EACH (path, &reading->already_held)
+        note(context, "%s: skipped, because the run has its content already", *path);
     reading_free(reading);
     return true;
 }

@@ -18,12 +18,12 @@ static bool find_by_sources(struct store *store, struct run *run, const struct i
 {
     AUTO(rows) candidates = {0};
     if (sources->list.count &&
-        !store_query(store, sql_catalog_runs_with_source,
-                     PARAMETERS({"series", value_text(run->series)},
-                                {"build", value_text(run->build)},
-                                {"taken_at", value_text(run->taken_at)},
-                                {"digest", value_text(sources->list.items[0].receipt.digest)}),
-                     &candidates, error))
+        !store_query(
+            store, sql_catalog_runs_with_source,
+            PARAMETERS({"series", value_text(run->series)}, {"build", value_text(run->build)},
+                       {"taken_at", value_text(run->taken_at)},
+                       {"digest", value_text(sources->list.items[0].receipt.on_disk.digest)}),
+            &candidates, error))
         return false;
     for (size_t i = 0; i < rows_count(&candidates) && !run->name; i++) {
         AUTO(input_files) held = {0};

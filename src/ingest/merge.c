@@ -77,11 +77,13 @@ bool merge(struct context *context, const struct merge_request *request)
 {
     const struct words *operands = request->inputs;
     struct error *error = &context->error;
-    AUTO(files) files = {0};
+    AUTO(files) files = {.takes_hidden = true}; /* as merge-fdata does */
     AUTO(reading) reading = {0};
     const struct read_options how = {
         .bolt_only = true, .records_only = true, .policy = (enum conflict_policy)request->policy};
-    if (!collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))
+    /* The output may be one of the inputs: that is how merge-fdata keeps a running sum. */
+    if (!context_check_output(context, request->output) ||
+        !collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))
         return false;
     struct profile *profile = reading.profile;
     bool is_yaml = profile->header.traits.places == PLACES_ARE_BLOCKS;
@@ -89,6 +91,7 @@ bool merge(struct context *context, const struct merge_request *request)
         note(context, "Using legacy profile format.");
     for (size_t i = 0; is_yaml && i < files.paths.count; i++)
         note(context, "Merging data from %s...", files.paths.items[i]);
+    note_left_out(context, &files, "WARNING: ");
     note_warnings(context, profile, 0, "WARNING: ");
     if (!is_yaml && profile_is_empty(profile))
         return fail_for(error, operands->list.items[0],

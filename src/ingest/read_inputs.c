@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/pipeline.h"
+#include "ingest/held.h"
 
 #include <inttypes.h>
 
@@ -15,6 +16,7 @@ struct file {
     const char *path;
     struct input input;
     struct receipt receipt;
+    struct fingerprint *beginnings;  /* those of the receipt */
     const struct importer *importer; /* NULL if the file is blank, or could not be opened */
     struct profile *start;           /* its header, which each piece begins with */
     bool split;
@@ -36,6 +38,7 @@ struct job {
 struct reader {
     const struct files *files;
     const struct read_options *options;
+    struct held *held;
     atomic_size_t bytes_read;
     const struct chunk_hooks *hooks; /* of the first file that is split; no other format is */
     void *shared;
@@ -44,7 +47,6 @@ struct reader {
     struct file *open;
     /* For folding */
     struct sum sum;
-    bool *held_seen;
     struct reading *reading;
     struct error *error;
 };
@@ -55,6 +57,7 @@ static void file_delete(struct file *file)
         return;
     input_free(&file->input);
     buffer_free(&file->receipt.copy);
+    free(file->beginnings);
     profile_delete(file->start);
     free(file);
 }
@@ -106,6 +109,7 @@ static void open_next_file(struct reader *self, struct job *job)
     file->receipt = (struct receipt){.wants_digest = !self->options->records_only,
                                      .wants_copy = self->options->keep_sources,
                                      .progress = &self->bytes_read};
+    file->beginnings = held_watch(self->held, file->path, &file->receipt);
     file->start = profile_new();
     job->failed = !begin_file(self->options, file, &job->error);
     file->split = !job->failed && should_split(self, file);
@@ -233,14 +237,39 @@ static bool add_warning(struct reader *self, const struct file *file, int64_t li
     return sum_add(&self->sum, note, NULL, self->error);
 }
 
-static bool is_held(struct reader *self, const struct file *file)
+static bool add_job(struct reader *self, struct job *job)
 {
-    const struct input_files *held = self->options->held;
-    for (size_t i = 0; held && i < held->list.count; i++)
-        if (!self->held_seen[i] &&
-            !strcmp(held->list.items[i].receipt.digest, file->receipt.digest))
-            return self->held_seen[i] = true;
-    return false;
+    struct file *file = job->file;
+    FOR_EACH (build, &job->sum.builds)
+        if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
+            return fail_in(self->error, file->path);
+    if (file->split && !job->hooks->add_to_sum(job->chunk, &self->sum, file->path, self->error))
+        return fail_in(self->error, file->path);
+    if (job->is_last)
+        input_files_add(&self->reading->sources, file->path, &file->receipt);
+    return file->importer || add_warning(self, file, 0, "the file is empty", "");
+}
+
+static bool add_unless_held(struct reader *self, struct job *job)
+{
+    struct file *file = job->file;
+    switch (held_judge(self->held, file->path, &file->receipt)) {
+    case STANDING_HELD:
+        vector_push(&self->reading->already_held, file->path);
+        return true;
+    case STANDING_CONTINUED:
+        return fail_for(self->error, file->path,
+                        "it has grown since the run took it, so its first part would count twice: "
+                        "ingest all the run's inputs again with --replace");
+    case STANDING_CHANGED:
+        return add_warning(self, file, 0,
+                           "the run already has other bytes from this path, and now counts both: ",
+                           "if these are to take their place, ingest with --replace") &&
+               add_job(self, job);
+    case STANDING_NEW:
+        break;
+    }
+    return add_job(self, job);
 }
 
 static bool fold(void *context, void *slot)
@@ -260,19 +289,7 @@ static bool fold(void *context, void *slot)
         *self->error = job->error;
         return fail_in(self->error, file->path);
     }
-    if (is_held(self, file)) {
-        self->reading->already_held++;
-        return true;
-    }
-
-    FOR_EACH (build, &job->sum.builds)
-        if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
-            return fail_in(self->error, file->path);
-    if (file->split && !job->hooks->add_to_sum(job->chunk, &self->sum, file->path, self->error))
-        return fail_in(self->error, file->path);
-    if (job->is_last)
-        input_files_add(&self->reading->sources, file->path, &file->receipt);
-    return file->importer || add_warning(self, file, 0, "the file is empty", "");
+    return add_unless_held(self, job);
 }
 
 static void release(void *slot)
@@ -300,12 +317,11 @@ static bool derive_costs(struct sum *sum, struct error *error)
 bool read_inputs(const struct files *files, const struct read_options *options,
                  struct reading *reading, struct error *error)
 {
-    AUTO_FREE bool *held_seen =
-        allocate(options->held ? options->held->list.count : 0, sizeof(bool));
+    AUTO(held) held = options->held ? held_new(options->held) : (struct held){0};
     struct reader self = {.files = files,
                           .options = options,
                           .sum.policy = options->policy,
-                          .held_seen = held_seen,
+                          .held = &held,
                           .reading = reading,
                           .error = error};
     *reading = (struct reading){0};
@@ -330,5 +346,6 @@ void reading_free(struct reading *reading)
 {
     profile_delete(reading->profile);
     input_files_free(&reading->sources);
+    free(reading->already_held.items);
     *reading = (struct reading){0};
 }

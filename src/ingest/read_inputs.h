@@ -18,7 +18,7 @@ struct read_options {
     bool keep_sources;
     bool allow_empty;               /* an input may have no records although `importer` is given */
     bool skip_bad;                  /* leave out, with a warning, an input that cannot be read */
-    const struct input_files *held; /* optional: inputs to pass over, each once, by digest */
+    const struct input_files *held; /* optional: those of the run to append to; see held.h */
 
     /* Optional. Called by one thread at a time, with the number of bytes read from disk. */
     void (*on_progress)(void *context, size_t bytes);
@@ -27,8 +27,9 @@ struct read_options {
 
 struct reading {
     struct profile *profile;
-    struct input_files sources; /* the inputs that are in the profile */
-    size_t skipped, already_held;
+    struct input_files sources;        /* the inputs that are in the profile */
+    VECTOR(const char *) already_held; /* paths, which belong to the list of files */
+    size_t skipped;
 };
 
 bool read_inputs(const struct files *files, const struct read_options *options,

@@ -17,3 +17,10 @@ void note_warnings(struct context *context, const struct profile *profile, size_
     if (count > MOST_NOTED)
         note(context, "%sand %zu more", lead, count - MOST_NOTED);
 }
+
+void note_left_out(struct context *context, const struct files *files, const char *lead)
+{
+    FOR_EACH (file, &files->left_out)
+        note(context, "%s%s: skipped, because it is %s%s", lead, file->path,
+             file->twin ? "the same file as " : "hidden", file->twin ?: "");
+}

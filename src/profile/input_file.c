@@ -11,7 +11,7 @@ void input_files_add(struct input_files *sources, const char *path, struct recei
 static int compare_digests(const void *context, uint32_t a, uint32_t b)
 {
     const struct input_file *list = context;
-    return strcmp(list[a].receipt.digest, list[b].receipt.digest);
+    return strcmp(list[a].receipt.on_disk.digest, list[b].receipt.on_disk.digest);
 }
 
 static uint32_t *order_by_digest(const struct input_files *sources)
@@ -27,22 +27,10 @@ bool input_files_equal(const struct input_files *a, const struct input_files *b)
     AUTO_FREE uint32_t *one = order_by_digest(a);
     AUTO_FREE uint32_t *other = order_by_digest(b);
     for (size_t i = 0; i < a->list.count; i++)
-        if (strcmp(a->list.items[one[i]].receipt.digest, b->list.items[other[i]].receipt.digest) !=
-            0)
+        if (strcmp(a->list.items[one[i]].receipt.on_disk.digest,
+                   b->list.items[other[i]].receipt.on_disk.digest) != 0)
             return false;
     return true;
-}
-
-size_t input_files_shared(const struct input_files *a, const struct input_files *b)
-{
-    size_t shared = 0;
-    FOR_EACH (source, &b->list) {
-        bool found = false;
-        for (size_t i = 0; i < a->list.count && !found; i++)
-            found = !strcmp(a->list.items[i].receipt.digest, source->receipt.digest);
-        shared += found;
-    }
-    return shared;
 }
 
 void input_files_free(struct input_files *sources)

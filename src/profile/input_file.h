@@ -18,6 +18,4 @@ struct input_files {
 void input_files_add(struct input_files *sources, const char *path, struct receipt *receipt);
 /* Whether both hold the same bytes, in whatever order and under whatever names. */
 bool input_files_equal(const struct input_files *a, const struct input_files *b);
-/* How many of the sources in `b` have the bytes of one in `a`. */
-size_t input_files_shared(const struct input_files *a, const struct input_files *b);
 void input_files_free(struct input_files *sources);

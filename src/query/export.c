@@ -133,8 +133,8 @@ bool export_runs(struct context *context, const struct request *request,
                add_formats(query.error);
     if (wants_sources && scope_is_given(&request->scope))
         return fail_usage(query.error, "--to source gives back whole files, and takes no scope");
-    return context_check_output(context, export->output) &&
-           query_select(&query, (struct needs){"latest", ALL_PARTS, .sources = wants_sources,
+    return query_select(&query, (struct needs){"latest", ALL_PARTS, .sources = wants_sources,
                                                .policy = &export->policy}) &&
+           context_check_output(context, export->output) &&
            (wants_sources ? export_sources(&query, export->output) : export_sum(&query, export));
 }

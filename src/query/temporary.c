@@ -108,8 +108,12 @@ static bool add_file(struct filling *self, const char *path, struct runs *runs)
     struct read_options options = {.policy = needs->policy ? (enum conflict_policy)needs->policy[0]
                                                            : CONFLICT_HOTTEST,
                                    .keep_sources = needs->sources};
-    if (!files_add(&files, path, query->error) ||
-        !read_inputs(&files, &options, &reading, query->error))
+    if (!files_add(&files, path, query->error))
+        return false;
+    note_left_out(query->context, &files, "");
+    FOR_EACH (input, &files.paths)
+        context_add_input(query->context, *input);
+    if (!read_inputs(&files, &options, &reading, query->error))
         return false;
     note_warnings(query->context, reading.profile, 0, "warning: ");
     if (profile_measures_nothing(reading.profile))

@@ -124,11 +124,10 @@ bool report_write(struct context *context, const struct request *request, const 
     AUTO(query) query = query_new(context, request);
     AUTO(buffer) page = {0};
     AUTO(output) output = {0};
-    if (!context_check_output(context, path) ||
-        (request->source && !source_check_directory(request->source, error)) ||
+    if ((request->source && !source_check_directory(request->source, error)) ||
         !query_prepare(&query, (struct needs){"latest", ALL_PARTS, MOST_NIGHTS}) ||
-        !make_page(&query, &page) || !store_finish(query.store, error) ||
-        !output_open(&output, path, error))
+        !context_check_output(context, path) || !make_page(&query, &page) ||
+        !store_finish(query.store, error) || !output_open(&output, path, error))
         return false;
     buffer_flush(&page, output.stream);
     if (!output_commit(&output, error))

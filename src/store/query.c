@@ -1,8 +1,9 @@
 /* Running SQL: binding values, and collecting rows. */
 #include "base/utf8.h"
+#include "embedded.h"
 #include "store/connection.h"
 
-enum { BATCH_ROWS = 4096 };
+enum { BATCH_ROWS = 4096, MOST_RUNS_NAMED = 8 };
 
 bool statement_prepare(struct store *store, const char *sql, sqlite3_stmt **statement,
                        struct error *error)
@@ -118,6 +119,27 @@ static bool fail_to_prepare(struct store *store, const char *script, const char 
     return false;
 }
 
+/* SQLite does not say what it was adding up when a sum overflows, so this looks for it. */
+static bool fail_to_run(struct store *store, const struct parameter *parameters,
+                        struct error *error)
+{
+    AUTO(rows) runs = {0};
+    struct error ignored;
+    if (strcmp(error->cause, "integer overflow") != 0 ||
+        !store_query(store, sql_catalog_overflow, parameters, &runs, &ignored) ||
+        !rows_count(&runs))
+        return false;
+    size_t count = rows_count(&runs);
+    fail_more(error,
+              ": the sum of %s passes the limit of 2^63-1. Its largest part is in function %.*s, "
+              "and the runs are",
+              rows_string(&runs, 0, "metric"),
+              TEXT_BRIEF(text_of(rows_string(&runs, 0, "function"))));
+    for (size_t i = 0; i < count && i < MOST_RUNS_NAMED; i++)
+        fail_more(error, "%s %s", i ? "," : "", rows_string(&runs, i, "run"));
+    return count > MOST_RUNS_NAMED && fail_more(error, " and %zu more", count - MOST_RUNS_NAMED);
+}
+
 struct manner {
     size_t batch_rows;
     bool strict;
@@ -132,7 +154,7 @@ static bool run_script(struct store *store, const char *sql, const struct parame
             return fail_to_prepare(store, sql, start, error);
         if (statement && !(bind_all(statement, parameters, manner.strict, error) &&
                            run_statement(store, statement, sink, manner.batch_rows, error)))
-            return false;
+            return fail_to_run(store, parameters, error);
     }
     return true;
 }

@@ -123,6 +123,15 @@ bool store_list_neighbours(struct store *store, int64_t run, size_t before, size
                 runs, error);
 }
 
+static struct fingerprint fingerprint_in(const struct rows *rows, size_t row, const char *size,
+                                         const char *digest)
+{
+    struct fingerprint fingerprint = {rows_integer(rows, row, size)};
+    snprintf(fingerprint.digest, sizeof fingerprint.digest, "%s",
+             rows_string(rows, row, digest) ?: "");
+    return fingerprint;
+}
+
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,
                         struct error *error)
 {
@@ -131,8 +140,9 @@ bool store_read_sources(struct store *store, int64_t run, struct input_files *so
                      error))
         return false;
     for (size_t i = 0; i < rows_count(&rows); i++) {
-        struct receipt receipt = {.size = rows_integer(&rows, i, "size")};
-        snprintf(receipt.digest, sizeof receipt.digest, "%s", rows_string(&rows, i, "digest"));
+        struct receipt receipt = {.on_disk = fingerprint_in(&rows, i, "size", "digest"),
+                                  .decoded =
+                                      fingerprint_in(&rows, i, "decoded_size", "decoded_digest")};
         input_files_add(sources, rows_string(&rows, i, "path"), &receipt);
     }
     return true;

@@ -7,7 +7,7 @@
 #include "store/run.h"
 
 /* As in queries/verify.sql. */
-enum { CHECKSUM_MODULUS = 1000000007 };
+enum { CHECKSUM_MODULUS = 1000000007, OWNER_MODULUS = 1000003, MIXER = 31 };
 
 struct writer {
     struct store *store;
@@ -293,18 +293,50 @@ static bool check_units(const struct writer *writer)
     return true;
 }
 
+/* A number for the owner of a cost that can be worked out from its row too. */
+static int64_t owner_number(const struct writer *writer, enum cost_owner table, uint32_t owner)
+{
+    const int64_t *ids = writer->ids.functions;
+    if (table == OF_BLOCK)
+        return ids[writer->profile->blocks.items[owner].key.function];
+    if (table == OF_FRAME)
+        return owner;
+    const struct edge_key *edge = &writer->profile->edges.items[owner].key;
+    return ids[edge->from] * MIXER + ids[edge->to];
+}
+
+/* For each metric, over the costs of blocks, edges and frames. The caller frees them. */
+static int64_t *checksums_of_costs(const struct writer *writer)
+{
+    static const enum cost_owner tables[] = {OF_BLOCK, OF_EDGE, OF_FRAME};
+    int64_t *checksums = allocate(writer->profile->metrics.count, sizeof *checksums);
+    for (const enum cost_owner *table = tables; table < tables + COUNT_OF(tables); table++) {
+        FOR_EACH (cost, &writer->profile->costs[*table]) {
+            int64_t inclusive = *table == OF_BLOCK ? UNKNOWN : cost->inclusive;
+            int64_t figures = cost->self % CHECKSUM_MODULUS + inclusive % CHECKSUM_MODULUS * MIXER;
+            int64_t weight = owner_number(writer, *table, cost->key.owner) % OWNER_MODULUS + 1;
+            checksums[cost->key.metric] += 1 + figures * weight % CHECKSUM_MODULUS;
+        }
+    }
+    return checksums;
+}
+
 static bool write_totals_and_warnings(const struct writer *writer)
 {
+    AUTO_FREE int64_t *checksums = checksums_of_costs(writer);
     FOR_EACH (metric, &writer->profile->metrics)
-        if (!store_query(writer->store, sql_write_total,
-                         PARAMETERS({"run", writer->run}, {"metric", string(writer, metric->key)},
-                                    {"unit", string(writer, metric->unit)},
-                                    {"combine", value_text(metric->by_maximum ? "max" : "sum")},
-                                    {"kind", value_text(metric_kind_names[metric->kind])},
-                                    {"total", value_of_figure(metric->total)},
-                                    {"ranked_by", string(writer, metric->ranked_by)},
-                                    {"samples", value_of_figure(metric->samples)}),
-                         NULL, writer->error))
+        if (!store_query(
+                writer->store, sql_write_total,
+                PARAMETERS({"run", writer->run}, {"metric", string(writer, metric->key)},
+                           {"unit", string(writer, metric->unit)},
+                           {"combine", value_text(metric->by_maximum ? "max" : "sum")},
+                           {"kind", value_text(metric_kind_names[metric->kind])},
+                           {"total", value_of_figure(metric->total)},
+                           {"ranked_by", string(writer, metric->ranked_by)},
+                           {"checksum",
+                            value_integer(checksums[table_id(&writer->profile->metrics, metric)])},
+                           {"samples", value_of_figure(metric->samples)}),
+                NULL, writer->error))
             return false;
     FOR_EACH (warning, &writer->profile->warnings)
         if (!store_query(writer->store, sql_write_warning,
@@ -409,8 +441,11 @@ bool store_write_provenance(struct store *store, int64_t run, const struct input
             receipt->copy.size ? value_blob(buffer_text(&receipt->copy)) : value_null();
         if (!store_query(store, sql_write_source,
                          PARAMETERS({"run", value_integer(run)}, {"path", value_text(source->path)},
-                                    {"size", value_integer(receipt->size)},
-                                    {"digest", value_text(receipt->digest)}, {"content", content}),
+                                    {"size", value_integer(receipt->on_disk.size)},
+                                    {"digest", value_text(receipt->on_disk.digest)},
+                                    {"decoded_size", value_integer(receipt->decoded.size)},
+                                    {"decoded_digest", value_text(receipt->decoded.digest)},
+                                    {"content", content}),
                          NULL, error))
             return false;
     }

@@ -1,8 +1,10 @@
 /* A consistent copy of the warehouse, which appears whole or not at all. */
+#include "base/files.h"
 #include "base/output.h"
 #include "store/store.h"
 #include "upkeep/upkeep.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* SQLite would apply the journal of the file that is replaced to the copy, and so ruin it. */
@@ -15,14 +17,26 @@ static bool check_no_journal(struct context *context, const char *path, const ch
                     "another name, or remove both");
 }
 
+static bool check_target(struct context *context, const char *path)
+{
+    struct stat status;
+    if (!is_same_file(path, context->warehouse) && is_warehouse(path))
+        return true;
+    return context_check_output(context, path) &&
+           (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
+            fail_for(&context->error, path,
+                     "this is not a warehouse, and a backup replaces only a warehouse or an empty "
+                     "file: choose another name, or remove it"));
+}
+
 bool backup(struct context *context, const char *path)
 {
     struct error *error = &context->error;
-    if (!context_check_output(context, path))
+    if (!check_target(context, path))
         return false;
     AUTO_STORE *store = store_open(context, STORE_READ);
     AUTO(output) output = {0};
-    if (!store || !output_open(&output, path, error))
+    if (!store || !output_open_copy(&output, path, context->warehouse, error))
         return false;
     if (!output.temporary)
         return fail_for(error, path, "a backup has to be a regular file");

@@ -91,9 +91,9 @@ TEST(stream_receipt_describes_the_file)
     AUTO(buffer) read = {0};
     struct error error;
     assert_true(read_all(stream_open_file("in", &receipt, &error), &read, &error));
-    assert_int_equal(receipt.size, 3);
+    assert_int_equal(receipt.on_disk.size, 3);
     assert_int_equal(progress, 13);
-    assert_string_equal(receipt.digest, "06b05ab6733a618578af5f94892f3950");
+    assert_string_equal(receipt.on_disk.digest, "06b05ab6733a618578af5f94892f3950");
     char copy[8] = "";
     ZSTD_decompress(copy, sizeof copy - 1, receipt.copy.data, receipt.copy.size);
     assert_string_equal(copy, "abc");

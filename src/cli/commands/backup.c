@@ -10,7 +10,8 @@ const struct command backup_command = {
     .name = "backup",
     .operands = "FILE",
     .summary = "Write a consistent, compact copy of the warehouse",
-    .details = "It is safe beside a running ingest. FILE appears whole or not at all.\n",
+    .details = "It is safe beside a running ingest. FILE appears whole or not at all.\n"
+               "It replaces only a warehouse or an empty file.\n",
     .examples = "profdb backup sunday.db\n",
     .fewest_operands = 1,
     .most_operands = 1,

@@ -1,3 +1,4 @@
+#include "base/spool.h"
 #include "cli/command.h"
 #include "sqlext/script.h"
 
@@ -19,7 +20,10 @@ static bool run(struct cli *cli)
         return false;
     request.sql = cli_operand(cli, 0);
     AUTO(result_printer) results = {&cli->printer, (size_t)cli_limit(cli, 0) ?: SIZE_MAX};
-    return script_run(&cli->context, &request, (struct row_sink){print_result_batch, &results});
+    struct spool spool;
+    spool_begin(&spool);
+    bool ok = script_run(&cli->context, &request, (struct row_sink){print_result_batch, &results});
+    return spool_finish(&spool, &cli->context.error) && ok;
 }
 
 const struct command sql_command = {

@@ -21,7 +21,8 @@ VALUES (:name, :has_stacks, :has_calls, :modules_are_binaries, :places, :counts_
 INSERT OR REPLACE INTO tags (run_id, key, value) VALUES (:run, :key, :value);
 
 -- name: source
-INSERT INTO sources (run_id, path, size, digest, content) VALUES (:run, :path, :size, :digest, :content);
+INSERT INTO sources (run_id, path, size, digest, content, decoded_size, decoded_digest)
+VALUES (:run, :path, :size, :digest, :content, :decoded_size, :decoded_digest);
 
 -- name: warning
 INSERT INTO warnings (run_id, file, line, message) VALUES (:run, :file, nullif(:line, 0), :message);
@@ -35,9 +36,9 @@ WHERE m.name = :metric AND m.unit <> :unit LIMIT 1;
 -- name: total
 INSERT INTO metrics (name, unit, combine) VALUES (:metric, :unit, :combine)
 ON CONFLICT (name) DO UPDATE SET unit = excluded.unit WHERE unit <> excluded.unit;
-INSERT INTO totals (run_id, metric, total, kind, samples, unattributed, ranked_by)
+INSERT INTO totals (run_id, metric, total, kind, samples, unattributed, ranked_by, checksum)
 SELECT :run, :metric, coalesce(:total, attributed), :kind, :samples, coalesce(:total - coalesce(attributed, 0), 0),
-       :ranked_by
+       :ranked_by, :checksum
 FROM (SELECT iif(:combine = 'max', max(self), sum(self)) AS attributed
       FROM costs WHERE run_id = :run AND metric = :metric);
 
