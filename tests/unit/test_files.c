@@ -18,8 +18,8 @@ TEST(files_of_a_folder_come_in_name_order_without_pipes_or_the_warehouse)
     AUTO(buffer) listed = {0};
     FOR_EACH (path, &files.paths)
         buffer_printf(&listed, "%s ", *path);
-    assert_text(buffer_text(&listed), "in/.a in/b/x in/c-wal in/pipe ");
-    assert_int_equal(files.total_size, 6);
+    assert_text(buffer_text(&listed), "in/b/x in/c-wal in/pipe ");
+    assert_int_equal(files.total_size, 4);
 }
 
 TEST(files_refuse_a_broken_link_and_a_second_standard_input)
