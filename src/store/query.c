@@ -119,6 +119,35 @@ static bool fail_to_prepare(struct store *store, const char *script, const char 
     return false;
 }
 
+struct manner {
+    size_t batch_rows;
+    bool strict;
+};
+
+static bool run_statements(struct store *store, const char *sql, const struct parameter *parameters,
+                           struct row_sink sink, struct manner manner, struct error *error)
+{
+    for (const char *start = sql, *rest; *start; start = rest) {
+        AUTO_STATEMENT *statement = NULL;
+        if (sqlite3_prepare_v2(store->db, start, -1, &statement, &rest) != SQLITE_OK)
+            return fail_to_prepare(store, sql, start, error);
+        if (statement && !(bind_all(statement, parameters, manner.strict, error) &&
+                           run_statement(store, statement, sink, manner.batch_rows, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool keep_result(void *context, struct rows *batch, bool is_last)
+{
+    struct rows *rows = context;
+    if (rows && is_last) {
+        rows_free(rows);
+        *rows = rows_take(batch);
+    }
+    return true;
+}
+
 /* SQLite does not say what it was adding up when a sum overflows, so this looks for it. */
 static bool fail_to_run(struct store *store, const struct parameter *parameters,
                         struct error *error)
@@ -126,7 +155,9 @@ static bool fail_to_run(struct store *store, const struct parameter *parameters,
     AUTO(rows) runs = {0};
     struct error ignored;
     if (strcmp(error->cause, "integer overflow") != 0 ||
-        !store_query(store, sql_catalog_overflow, parameters, &runs, &ignored) ||
+        !run_statements(store, sql_catalog_overflow, parameters,
+                        (struct row_sink){keep_result, &runs}, (struct manner){SIZE_MAX},
+                        &ignored) ||
         !rows_count(&runs))
         return false;
     size_t count = rows_count(&runs);
@@ -140,33 +171,11 @@ static bool fail_to_run(struct store *store, const struct parameter *parameters,
     return count > MOST_RUNS_NAMED && fail_more(error, " and %zu more", count - MOST_RUNS_NAMED);
 }
 
-struct manner {
-    size_t batch_rows;
-    bool strict;
-};
-
 static bool run_script(struct store *store, const char *sql, const struct parameter *parameters,
                        struct row_sink sink, struct manner manner, struct error *error)
 {
-    for (const char *start = sql, *rest; *start; start = rest) {
-        AUTO_STATEMENT *statement = NULL;
-        if (sqlite3_prepare_v2(store->db, start, -1, &statement, &rest) != SQLITE_OK)
-            return fail_to_prepare(store, sql, start, error);
-        if (statement && !(bind_all(statement, parameters, manner.strict, error) &&
-                           run_statement(store, statement, sink, manner.batch_rows, error)))
-            return fail_to_run(store, parameters, error);
-    }
-    return true;
-}
-
-static bool keep_result(void *context, struct rows *batch, bool is_last)
-{
-    struct rows *rows = context;
-    if (rows && is_last) {
-        rows_free(rows);
-        *rows = rows_take(batch);
-    }
-    return true;
+    return run_statements(store, sql, parameters, sink, manner, error) ||
+           fail_to_run(store, parameters, error);
 }
 
 bool store_query(struct store *store, const char *sql, const struct parameter *parameters,
