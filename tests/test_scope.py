@@ -65,6 +65,54 @@ def test_inlined_lines_belong_to_their_own_file(profdb):
     assert top(profdb, CALLGRIND, "--by", "directory") == {"src": 11, "inc": 5}
 
 
+def test_a_file_is_one_group_however_it_is_spelled(profdb):
+    content = "events: Ir\n" + "".join(f"fl={file}\nfn=f{cost}\n3 {cost}\n" for file, cost in [
+        ("a/../inc/h.h", 1), ("./b/c/../.././inc/h.h", 2), ("../../x.c", 4), ("/../y.c", 8),
+        ("http://host/z.js", 16)])
+    assert top(profdb, content, "--by", "file") == {
+        "inc/h.h": 3, "../../x.c": 4, "/../y.c": 8, "http://host/z.js": 16}
+    assert top(profdb, content, "--focus", "file:inc/*", "--by", "line") == {"inc/h.h:3": 3}
+
+
+def test_outer_scopes_may_be_left_out_in_any_language(profdb):
+    content = "main;encoding/json.Marshal 1\nmain;java.util.HashMap.get 2\n" \
+              "main;box<a::Lexer::Token>::open 4\nmain;a::Lexer::next 8\n"
+    for pattern, cost in ("json.Marshal", 1), ("HashMap.*", 2), ("open", 4), ("Lexer::*", 8):
+        assert list(top(profdb, content, "--focus", pattern).values()) == [cost]
+
+
+def test_a_symbol_version_is_no_namespace(profdb):
+    content = "events: Ir\nfn=cfree@GLIBC_2.2.5\n1 1\nfn=put@@GLIBC_2.2.5\n1 2\nfn=a.F@1.G\n1 4\n"
+    assert top(profdb, content, "--by", "namespace") == {"[none]": 3, "a.F@1": 4}
+
+
+def test_a_pattern_means_the_same_in_every_run(profdb):
+    for name, more in ("a", ""), ("b", "main;parse 100\n"), ("c", ""):
+        profdb.run("ingest", "-", "--name", name, stdin="main;ns::parse 900\n" + more)
+    assert [row["inclusive"] or 0 for row in profdb.rows("history", "main", "--focus", "parse")] \
+        == [0, 100, 0]
+
+
+def test_a_gate_fails_if_the_scope_has_no_cost_in_its_metric(profdb):
+    path = profdb.write("a", pprof.write(["samples/count", "wait/count"],
+                                         [("main:1;f:2", [5, 0]), ("main:1;g:3", [1, 7])]))
+    profdb.refuses("diff", path, path, "--focus", "f", "--metric", "wait", "--fail",
+                   saying="no cost in wait")
+
+
+@pytest.mark.parametrize("option", ["--label=route=/pay", "--by=label:route"])
+def test_a_run_without_the_label_is_not_taken_for_free(profdb, option):
+    base = profdb.write("old", pprof.write(["samples/count"], [("f:7", [5], ("route", "/pay"))]))
+    new = profdb.write("new", pprof.write(["samples/count"], [("f:7", [50])]))
+    profdb.refuses("diff", base, new, option, "--fail", saying="in new, which has no")
+
+
+def test_names_are_suggested_only_for_a_name(profdb):
+    path = profdb.write("in", "main;file_x 1\n")
+    assert "did you mean file_x?" in profdb.run("top", path, "--focus", "file_y", status=1).stderr
+    assert "did you" not in profdb.run("top", path, "--focus", "file:x", status=1).stderr
+
+
 def test_labels_and_lines_of_a_stored_run(profdb):
     pay, cart, big = ("route", "/pay"), ("route", "/cart"), ("tenant", "big")
     profdb.run("ingest", profdb.write("a", pprof.write(["samples/count"], [

@@ -56,6 +56,8 @@ def test_a_result_can_be_written_to_the_warehouse(nights):
     ("top('n0', '{\"metric\": [\"a\"]}')", "not a list"),
     ("top('n0', '{\"hide\": {}}')", "JSON object"),
     ("top('n0', '{\"inclusive\": \"yes\"}')", "true or false"),
+    ("top('n0', '{\"limit\": true}')", "JSON true"),
+    ("top('n0', '{\"focus\": [null]}')", "JSON null"),
     ("top('n0', '{\"limit\": -1}')", "whole number"),
     ("top('n0', '{\"focus\": \"nowhere\"}')", "matches nothing")])
 def test_errors(nights, call, saying):

@@ -48,11 +48,16 @@ static void take_space(struct scan *scan, const char *space)
     scan->separator = NULL;
 }
 
+static bool skip_separator(struct text *rest)
+{
+    return text_skip(rest, "::") || text_skip(rest, ":") || text_skip(rest, ".") ||
+           text_skip(rest, "#");
+}
+
 static void take_step(struct scan *scan, struct text *rest)
 {
     const char *at = rest->data;
-    if (text_skip(rest, "::") || text_skip(rest, ":") || text_skip(rest, ".") ||
-        text_skip(rest, "#")) {
+    if (skip_separator(rest)) {
         *scan = (struct scan){scan->start, at,          rest->data,
                               NULL,        scan->space, scan->separator_before_space};
     } else if (strchr("(<[{", *at)) {
@@ -66,8 +71,18 @@ static void take_step(struct scan *scan, struct text *rest)
     }
 }
 
+/* The dots of an ELF symbol's version, as in free@@GLIBC_2.2.5, join no parts. */
+static struct text without_version(struct text name)
+{
+    struct text rest = name;
+    text_drop_while(&rest, "0123456789._ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    bool has_version = rest.size < name.size && isupper((unsigned char)*text_end(rest));
+    return has_version && text_drop_while(&rest, "@").size ? rest : name;
+}
+
 struct name_parts name_split(struct text name)
 {
+    name = without_version(name);
     struct scan scan = {name.data, .part = name.data};
     for (struct text rest = name; rest.size;) {
         if (rest.data == scan.part)
@@ -82,4 +97,43 @@ struct name_parts name_split(struct text name)
             text_between(name.data, scan.separator_before_space ?: name.data)};
     return (struct name_parts){text_between(scan.start, scan.parameters ?: text_end(name)),
                                text_between(scan.start, scan.separator ?: scan.start)};
+}
+
+struct text name_without_first_part(struct text name)
+{
+    skip_operator(&name);
+    while (name.size && !skip_separator(&name) && !text_skip(&name, "/")) {
+        if (strchr("(<[{", name.data[0]))
+            skip_brackets(&name);
+        else
+            name = text_after(name, 1);
+    }
+    return name;
+}
+
+/* False if the path does not end in a folder that .. would leave. */
+static bool drop_last_folder(struct buffer *path)
+{
+    struct text rest = buffer_text(path);
+    if (!text_drop(&rest, "/"))
+        return false;
+    const char *slash = text_find_last(rest, "/");
+    struct text folder = text_between(slash ? slash + 1 : rest.data, text_end(rest));
+    if (!folder.size || text_is(folder, ".."))
+        return false;
+    path->size -= folder.size + 1;
+    return true;
+}
+
+void path_clean(struct text path, struct buffer *clean)
+{
+    clean->size = 0;
+    while (text_find(path, "/")) {
+        struct text folder = text_take_until(&path, "/");
+        if (text_is(folder, ".") || (text_is(folder, "..") && drop_last_folder(clean)))
+            continue;
+        buffer_add_text(clean, folder);
+        buffer_add(clean, "/");
+    }
+    buffer_add_text(clean, path);
 }

@@ -57,10 +57,12 @@ bool grouping_name(struct grouping grouping, const struct profile *profile, stru
     const struct function_key *function = &profile->functions.items[origin.function].key;
     const struct span_key *span = &profile->spans.items[origin.span].key;
     uint32_t file_id = span->file ?: profile->spans.items[function->span].key.file;
-    struct text file = profile->strings.items[file_id].text;
+    AUTO(buffer) path = {0};
+    path_clean(profile->strings.items[file_id].text, &path);
+    struct text file = buffer_text(&path);
     name->size = 0;
     if (grouping.by == BY_LINE && file.size && span->line)
-        buffer_printf(name, "%s:%u", file.data, span->line);
+        buffer_printf(name, "%s:%u", buffer_string(&path), span->line);
     else if (grouping.by == BY_FILE || grouping.by == BY_DIRECTORY)
         buffer_add_text(name, grouping.by == BY_FILE ? file : directory_of(file));
     else if (grouping.by == BY_MODULE)

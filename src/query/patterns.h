@@ -9,7 +9,9 @@ struct patterns {
     const char *option;
     const char *const *texts; /* the request's */
     size_t count;
-    bool *have_matched;
+    uint8_t *closest;   /* by pattern: its closest match so far. Looser ones do not count */
+    bool has_tightened; /* so marks that were given out earlier are too wide */
+    bool is_settled;    /* further profiles no longer change what a pattern means */
 };
 
 struct patterns patterns_new(const char *option, const struct words *texts);
@@ -19,7 +21,8 @@ void patterns_free(struct patterns *patterns);
  * By function: whether any pattern matches it. The caller frees the marks.
  *
  * A pattern is file:GLOB, module:GLOB, or a glob over a function's symbol and names, with or
- * without its parameters. Only if it matches none of those may it leave out outer scopes.
+ * without its parameters. Only if it matches none of those, in any profile, may it leave out outer
+ * scopes.
  */
 bool *patterns_mark_functions(struct patterns *patterns, const struct profile *profile);
 
@@ -28,4 +31,9 @@ bool patterns_match_labels(struct patterns *patterns, const struct profile *prof
                            const struct frame_key *frame);
 
 /* Fails if none has matched anything, and otherwise warns of each that has not. */
-bool patterns_check_matched(const struct patterns *patterns, struct context *context);
+bool patterns_settle(struct patterns *patterns, struct context *context);
+
+/* Whether it is a glob over names, and not file:GLOB or module:GLOB. */
+bool pattern_is_for_names(const char *pattern);
+/* The KEY of KEY=GLOB. */
+struct text pattern_label_key(const char *pattern);

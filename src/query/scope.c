@@ -57,11 +57,39 @@ static bool apply_to_functions(struct scoping *scoping, const struct run *run,
     return true;
 }
 
+static bool has_label_key(const struct profile *profile, struct text key)
+{
+    FOR_EACH (frame, &profile->frames) {
+        if (frame->key.thread && text_is(key, THREAD_LABEL))
+            return true;
+        FOR_EACH_LABEL (label, profile, frame->key.labels)
+            if (text_is(key, profile_string(profile, label->name)))
+                return true;
+    }
+    return false;
+}
+
+/* A run that was recorded without a label has an unknown cost under it, and not a cost of 0. */
+static bool check_label_keys(const struct scoping *scoping, const struct run *run,
+                             const struct profile *profile, struct error *error)
+{
+    FOR_EACH (pattern, &scoping->scope->labels.list)
+        if (!has_label_key(profile, pattern_label_key(*pattern)))
+            return fail(error, "--label '%s' matches nothing in %s, which has no label '%.*s'",
+                        *pattern, run->name, TEXT_BRIEF(pattern_label_key(*pattern)));
+    const char *key = scoping->grouping.label;
+    return !key || has_label_key(profile, text_of(key)) ||
+           fail(error, "--by label:%s matches nothing in %s, which has no such label", key,
+                run->name);
+}
+
 static bool apply(struct scoping *scoping, const struct run *run, struct profile **profile,
                   struct error *error)
 {
     if ((*profile)->frames.count == 1)
         return apply_to_functions(scoping, run, profile, error);
+    if (!check_label_keys(scoping, run, *profile, error))
+        return false;
     if (scoping->grouping.by == BY_LINE && !profile_has_lines_in_frames(*profile) &&
         profile_has_lines_in_blocks(*profile))
         return filters(scoping) ? fail(error,
@@ -74,6 +102,16 @@ static bool apply(struct scoping *scoping, const struct run *run, struct profile
     return true;
 }
 
+/* In the metric, or with NULL in any. */
+static bool has_cost(const struct profile *profile, const struct metric *metric)
+{
+    FOR_EACH (cost, &profile->costs[OF_FUNCTION])
+        if ((!metric || &profile->metrics.items[cost->key.metric] == metric) &&
+            (cost->self > 0 || cost->inclusive > 0))
+            return true;
+    return false;
+}
+
 bool scoping_apply(struct scoping *scoping, const struct run *run, const char *metric,
                    struct profile **profile, struct error *error)
 {
@@ -81,25 +119,41 @@ bool scoping_apply(struct scoping *scoping, const struct run *run, const char *m
         return true;
     if (!apply(scoping, run, profile, error) || !profile_check(*profile, error))
         return false;
-    scoping->kept_any |= (*profile)->costs[OF_FUNCTION].count > 0;
-    return !metric || profile_find_metric(*profile, metric) ||
-           fail(error, "%s has no stacks for the metric %s, so it cannot be narrowed", run->name,
-                metric);
+    const struct metric *kept = metric ? profile_find_metric(*profile, metric) : NULL;
+    if (metric && !kept)
+        return fail(error, "%s has no stacks for the metric %s, so it cannot be narrowed",
+                    run->name, metric);
+    scoping->metric = metric;
+    scoping->kept_any |= has_cost(*profile, kept);
+    return true;
+}
+
+bool scoping_starts_over(struct scoping *scoping)
+{
+    if (!scoping->focus.has_tightened && !scoping->exclude.has_tightened &&
+        !scoping->hide.has_tightened)
+        return false;
+    scoping->focus.has_tightened = scoping->exclude.has_tightened = false;
+    scoping->hide.has_tightened = scoping->kept_any = scoping->grouped_any = false;
+    return true;
 }
 
 bool scoping_finish(struct scoping *scoping)
 {
-    const struct patterns *const options[] = {&scoping->focus, &scoping->exclude, &scoping->hide,
-                                              &scoping->labels};
+    struct patterns *const options[] = {&scoping->focus, &scoping->exclude, &scoping->hide,
+                                        &scoping->labels};
     struct error *error = &scoping->context->error;
     for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (patterns_check_matched(options[i], scoping->context))
+        if (patterns_settle(options[i], scoping->context))
             continue;
-        scoping->unmatched = options[i] == &scoping->labels ? NULL : options[i]->texts[0];
+        if (options[i] != &scoping->labels && pattern_is_for_names(options[i]->texts[0]))
+            scoping->unmatched = options[i]->texts[0];
         return false;
     }
     if (!scoping->kept_any)
-        return fail(error, "the scope matches nothing: no cost is left when all its options hold");
+        return fail(error,
+                    "the scope matches nothing: no cost%s%s is left when all its options hold",
+                    scoping->metric ? " in " : "", scoping->metric ?: "");
     if (scoping->grouping.by != BY_FUNCTION && !scoping->grouped_any)
         return fail(error, "--by %s matches nothing: no function or sample here has one",
                     scoping->scope->by);

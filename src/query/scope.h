@@ -19,6 +19,7 @@ struct scoping {
     struct grouping grouping;
     struct patterns focus, exclude, hide, labels;
     const char *unmatched;      /* a pattern for names, if scoping_finish has failed over one */
+    const char *metric;         /* that the cost was looked for in, or NULL for any */
     bool kept_any, grouped_any; /* in any of the runs so far */
 };
 
@@ -32,6 +33,8 @@ unsigned scoping_parts(const struct scoping *scoping);
  * given. */
 bool scoping_apply(struct scoping *scoping, const struct run *run, const char *metric,
                    struct profile **profile, struct error *error);
+/* True if a later run has narrowed what a pattern means. All must then be applied again. */
+bool scoping_starts_over(struct scoping *scoping);
 /* Fails if an option has matched nothing in any run, and warns of a pattern that has not. */
 bool scoping_finish(struct scoping *scoping);
 

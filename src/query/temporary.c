@@ -148,12 +148,25 @@ bool query_join_files(struct query *query, struct needs needs, const struct word
            add_files(&self, base_paths, &query->base) && add_files(&self, paths, &query->runs);
 }
 
+static bool narrow_sides(struct filling *self)
+{
+    struct query *query = self->query;
+    do {
+        runs_free(&self->held);
+        self->held = (struct runs){0};
+        store_close(query->store);
+        query->store = store_open_temporary(query->context);
+        if (!query->store || !copy_sides(self))
+            return false;
+    } while (scoping_starts_over(self->scoping));
+    return query_check_scope(query);
+}
+
 bool query_narrow(struct query *query, struct needs needs)
 {
     AUTO(filling) self = {query, needs, query->unscoped = query->store, &query->scoping};
-    query->store = store_open_temporary(query->context);
-    return query->store && copy_sides(&self) && query_check_scope(query) &&
-           copy_history(&self, PART_CALLS) &&
+    query->store = NULL;
+    return narrow_sides(&self) && copy_history(&self, PART_CALLS) &&
            copy_neighbours(&self, vector_last(&query->runs.list), needs.neighbours,
                            needs.neighbours, PART_CALLS);
 }

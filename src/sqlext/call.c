@@ -22,6 +22,16 @@ static bool fail_with_options(const struct options *options, const char *name, s
     return false;
 }
 
+/* A null leaves an option out, but within a list it would widen the scope unnoticed. */
+static bool suits(const struct option_spec *option, const char *json_type, bool is_listed)
+{
+    if (!strcmp(json_type, "true") || !strcmp(json_type, "false"))
+        return option->flag || option->implied;
+    if (!strcmp(json_type, "null"))
+        return !is_listed;
+    return strcmp(json_type, "array") != 0 && strcmp(json_type, "object") != 0;
+}
+
 /* From a row of sqlext.sql. */
 static bool set_option(const struct options *options, const struct rows *given, size_t row,
                        struct context *context)
@@ -30,9 +40,10 @@ static bool set_option(const struct options *options, const struct rows *given, 
     const struct option_spec *option = options_find(options, name);
     if (!option)
         return fail_with_options(options, name, &context->error);
-    if (rows_integer(given, row, "is_listed") && !option->words && !option->pairs)
+    bool is_listed = rows_integer(given, row, "is_listed");
+    if (is_listed && !option->words && !option->pairs)
         return fail(&context->error, "the option '%s' takes one value, and not a list", name);
-    if (!strcmp(type, "array") || !strcmp(type, "object"))
+    if (!suits(option, type, is_listed))
         return fail(&context->error, "the option '%s' cannot take a JSON %s there", name, type);
 
     const char *value = arena_string(&context->arena, rows_string(given, row, "value"));
