@@ -36,7 +36,8 @@ static void complete(struct profile *profile)
 {
     profile_list_all_functions(profile);
     FOR_EACH (metric, &profile->metrics)
-        metric->ranked_by = profile_intern(profile, text_of(profile->header.metric));
+        metric->ranked_by =
+            metric->ranked_by ?: profile_intern(profile, text_of(profile->header.metric));
     AUTO_FREE bool *reported = allocate(profile->metrics.count, sizeof *reported);
     FOR_EACH (metric, &profile->metrics)
         reported[table_id(&profile->metrics, metric)] = metric->total != UNKNOWN;

@@ -151,6 +151,8 @@ def test_difference_of_profiles_is_refused(profdb):
 def test_default_type_of_zeros_gives_way(profdb):
     freed = pprof.write(HEAP_TYPES, [("main;lex", [5, 0])])
     assert own_costs(profdb, profdb.write("freed", freed)) == {"main": 0, "lex": 5}
+    ingest(profdb, freed, HEAP)
+    assert own_costs(profdb)["lex"] == 505
 
 
 def test_address_is_an_offset_in_its_file(profdb):
@@ -191,3 +193,10 @@ def test_export_has_a_period_type(profdb, content, period_type):
 def test_export_keeps_inlined_calls_in_one_location(profdb):
     samples = [("main:3+f:5;g:7+h:9", [2]), ("main:3;f:5", [1])]
     assert pprof.read(export(profdb, "pprof", pprof.write(SAMPLES, samples))) == samples
+
+
+def test_cpu_time_and_wall_time_do_not_mix(profdb):
+    cpu, wall = (profdb.write(clock, one_value(f"{clock}/ms", 1)) for clock in ("cpu", "wall"))
+    profdb.run("ingest", "--each", cpu, wall)
+    for command in (["top", f"{cpu},{wall}"], ["top", "default/*"], ["diff", cpu, wall]):
+        profdb.refuses(*command, saying=["cpu time", "wall time"])

@@ -47,11 +47,25 @@ static bool choose_own_metric(struct query *query, const struct runs *runs)
     return true;
 }
 
+/* CPU time and wall time are both the metric `time`, but neither their sum nor their difference
+ * means anything. */
+static bool check_one_clock(struct query *query, struct runs *runs)
+{
+    AUTO(rows) mixed = {0};
+    if (!same_string(query->metric, "time"))
+        return true;
+    return store_query(query->store, sql_catalog_mixed_clocks, PARAMETERS({"runs", runs_ids(runs)}),
+                       &mixed, query->error) &&
+           (!rows_count(&mixed) ||
+            fail(query->error, "%s has cpu time, but %s has wall time: choose runs with one clock",
+                 rows_string(&mixed, 0, "cpu"), rows_string(&mixed, 0, "wall")));
+}
+
 bool query_choose_metric(struct query *query)
 {
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) metrics = {0};
-    if ((!query->metric && !choose_own_metric(query, &runs)) ||
+    if ((!query->metric && !choose_own_metric(query, &runs)) || !check_one_clock(query, &runs) ||
         !store_query(query->store, query_metrics, PARAMETERS({"runs", runs_ids(&runs)}), &metrics,
                      query->error))
         return false;

@@ -6,6 +6,12 @@ FROM runs r LEFT JOIN formats f ON f.name = format
 WHERE :name IS NULL OR (r.name = :name AND series = :series)
 ORDER BY taken_at, id;
 
+-- name: mixed_clocks
+-- A run of CPU time and one of wall time, if :runs has both.
+SELECT max(iif(clock = 'cpu', name, NULL)) AS cpu, max(iif(clock = 'wall', name, NULL)) AS wall
+FROM runs WHERE id IN (SELECT value FROM json_each(:runs))
+HAVING cpu IS NOT NULL AND wall IS NOT NULL;
+
 -- name: neighbours
 WITH alike AS (
     SELECT other.*, (other.taken_at, other.id) < (own.taken_at, own.id) AS is_earlier
