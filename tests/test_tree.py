@@ -174,5 +174,5 @@ def test_tree_past_the_limit_is_refused(profdb, form, length):
 
 
 def test_row_without_a_parent_is_refused(profdb):
-    orphan = ghc_text([(0, "main", 1), (2, "lost", 1)])
-    profdb.refuses("ingest", profdb.write("orphan", orphan), saying=["line 6", "parent"])
+    orphan = ghc_text([(0, "main", 1), (1, "work", 1), (3, "lost", 1)])
+    profdb.refuses("ingest", profdb.write("orphan", orphan), saying=["line 7", "parent"])

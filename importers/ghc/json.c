@@ -90,10 +90,13 @@ static bool read_node(struct import *import, const struct json *node, size_t dep
 
 /* Each capability ticks. A program can add some to those that it starts with, and then only
  * total_time, which is rounded to hundredths of a second, tells how many there were. */
-static double count_capabilities(double initial, double ticked_seconds, double total_seconds)
+static double count_capabilities(const struct json *report, double ticked_seconds)
 {
     const double rounding = 0.00501;
-    if (fabs(ticked_seconds / initial - total_seconds) <= rounding)
+    const struct json *total_time = json_get(report, "total_time");
+    double initial = json_small_if_any(report, "initial_capabilities") ?: 1;
+    double total_seconds = json_as_real(total_time);
+    if (!total_time || fabs(ticked_seconds / initial - total_seconds) <= rounding)
         return initial;
     return fmax(1, round(ticked_seconds / fmax(total_seconds, rounding)));
 }
@@ -104,16 +107,14 @@ static bool read_report(struct import *import, const struct json *report, void *
     AUTO(ghc_json) json = {0};
     struct ghc_totals *totals = &json.report.totals;
     const struct json *root;
-    double microseconds, seconds;
+    double microseconds;
     if (!json_count(import, report, "total_ticks", &totals->ticks) ||
         !json_count(import, report, "total_alloc", &totals->bytes) ||
         !json_number(import, report, "tick_interval", &microseconds) ||
-        !json_number(import, report, "total_time", &seconds) ||
         !json_each(import, report, "cost_centres", read_cost_centre, &json) ||
         !json_member(import, report, "profile", JSON_OBJECT, &root))
         return false;
-    double capabilities = count_capabilities(json_small_if_any(report, "initial_capabilities") ?: 1,
-                                             (double)totals->ticks * microseconds / 1e6, seconds);
+    double capabilities = count_capabilities(report, (double)totals->ticks * microseconds / 1e6);
     totals->tick_nanoseconds = microseconds * 1e3 / capabilities;
     ghc_begin(import, &json.report, true);
     if (!json_walk(import, root, read_node, &json))
