@@ -46,6 +46,9 @@ struct importer {
     const struct chunk_hooks *chunks; /* optional */
     /* Optional: works out the costs that follow from the records, once these are added up. */
     void (*derive_costs)(struct profile *profile);
+    /* Optional: like `sniff`, but on weaker signs. It is asked once no format has claimed the
+     * input. */
+    bool (*resembles)(struct text head);
 };
 
 /* In the order in which they are tried, and then NULL. */

@@ -69,6 +69,15 @@ static void explain_unknown(struct text head, bool whole, struct error *error)
         fail_more(error, "; the limit for output before a report is %d MiB", LIMIT_PREAMBLE_MIB);
 }
 
+static const struct importer *last_resort(struct text head, bool whole, struct error *error)
+{
+    for (const struct importer *const *importer = importers; whole && *importer; importer++)
+        if ((*importer)->resembles && (*importer)->resembles(head))
+            return *importer;
+    explain_unknown(head, whole, error);
+    return NULL;
+}
+
 const struct importer *importer_for(struct input *input, struct error *error)
 {
     /* A report may follow any amount of a program's own output, so look ever further. */
@@ -79,10 +88,8 @@ const struct importer *importer_for(struct input *input, struct error *error)
         for (const struct importer *const *importer = importers; *importer; importer++)
             if ((*importer)->sniff(head))
                 return *importer;
-        if (!input->stream || size >= LIMIT_PREAMBLE_MIB * MEBIBYTE) {
-            explain_unknown(head, !input->stream, error);
-            return NULL;
-        }
+        if (!input->stream || size >= LIMIT_PREAMBLE_MIB * MEBIBYTE)
+            return last_resort(head, !input->stream, error);
     }
 }
 

@@ -93,3 +93,19 @@ def test_a_method_is_one_function_in_every_tier(profdb):
 def test_a_fault_is_refused_with_its_line(profdb, text, cause):
     profdb.refuses("ingest", "-", stdin=text, saying=cause)
     assert not profdb.db.exists()
+
+
+@pytest.mark.parametrize("text, expected", [
+    ("main 3\r\n\r\nidle 4\r\n", [("idle", 4), ("main", 3)]),
+    ("# flat\nrun(int, char) const 3\nmap<a, b>::at 4\n",
+     [("map<a, b>::at", 4), ("run(int, char) const", 3)]),
+    ("<module> (job.py:3) 7\n", [("<module>", 7)])])
+def test_stacks_of_one_frame_are_recognized(profdb, text, expected):
+    assert selves(profdb, text) == expected
+
+
+@pytest.mark.parametrize("log", [
+    "error 404\nerror 500\n", "1 10\n2 20\n", "passed: 3\nfailed: 4\n", "12:00 3\n12:05 4\n",
+    "main 3\nidle 4\nexit status 1\n", "main 3\nidle 4\ndone\n"])
+def test_other_lines_that_end_in_a_number_are_not(profdb, log):
+    profdb.refuses("top", "-", stdin=log, saying="not a profile")

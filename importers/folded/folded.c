@@ -148,9 +148,39 @@ static bool sniff(struct text head)
     return false;
 }
 
+/* A name has spaces only in or after its parameters. Neither prose nor a number is one. */
+static bool is_name(struct text frame)
+{
+    struct text start = text_take_until(&frame, "(");
+    start = text_take_until(&start, "<");
+    return !text_find(start, " ") && !text_find(start, "\t") && !text_ends(start, ":") &&
+           (!start.size || !text_only(start, DIGITS "+-.,:"));
+}
+
+/* Stacks of one frame each. A lone "error 404" is more likely a message. */
+static bool resembles(struct text head)
+{
+    struct text first = {0};
+    bool is_likely = false;
+    for (struct folded_count count; head.size;) {
+        struct text line = text_trim_end(text_take_until(&head, "\n"));
+        if (!line.size || is_comment(line))
+            continue;
+        if (!split_line(&line, &count))
+            return false;
+        bool has_file = frame_text_parse(line).file.size;
+        if (!has_file && !is_name(line))
+            return false;
+        first = first.size ? first : line;
+        is_likely |= has_file || !text_equal(line, first);
+    }
+    return is_likely;
+}
+
 const struct importer folded_importer = {
     .name = "folded",
     .traits = {.has_stacks = true},
     .sniff = sniff,
     .read = read_folded,
+    .resembles = resembles,
 };
