@@ -200,3 +200,11 @@ def test_cpu_time_and_wall_time_do_not_mix(profdb):
     profdb.run("ingest", "--each", cpu, wall)
     for command in (["top", f"{cpu},{wall}"], ["top", "default/*"], ["diff", cpu, wall]):
         profdb.refuses(*command, saying=["cpu time", "wall time"])
+
+
+def test_the_table_of_top_leaves_out_what_costs_only_in_another_metric(profdb):
+    heap = profdb.write("heap", pprof.write(HEAP_TYPES, [("main;kept", [9, 4]), ("freed", [5, 0])]))
+    for metric, names in ("inuse_space", ["kept", "main"]), ("alloc", ["kept", "freed", "main"]):
+        table = profdb.run("top", heap, "--metric", metric).stdout
+        assert [line.split()[-1] for line in table.splitlines()[1:]] == names
+        assert len(profdb.rows("top", heap, "--metric", metric)) == 3

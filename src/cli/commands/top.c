@@ -1,6 +1,22 @@
 #include "cli/command.h"
 #include "print/functions.h"
 
+static bool is_zero(const struct rows *rows, size_t row)
+{
+    return rows_get(rows, row, "self").type != VALUE_NULL && !rows_integer(rows, row, "self") &&
+           !rows_integer(rows, row, "inclusive") && !rows_integer(rows, row, "calls");
+}
+
+/* Rows of zeros tell a reader nothing, unless there are no others. */
+static void drop_zeros(struct rows *rows)
+{
+    size_t count = rows_count(rows);
+    while (count && is_zero(rows, count - 1))
+        count--;
+    if (count)
+        rows_truncate(rows, count);
+}
+
 static bool run(struct cli *cli)
 {
     AUTO(request) request = request_new();
@@ -22,8 +38,10 @@ static bool run(struct cli *cli)
         {0},
     };
     struct rows *rows = answer_rows(&answer, "functions");
-    if (prints_for_people(&cli->printer))
+    if (prints_for_people(&cli->printer)) {
+        drop_zeros(rows);
         tell_namesakes_apart(rows, rows);
+    }
     print_rows(&cli->printer, rows, layout);
     return true;
 }
