@@ -8,6 +8,7 @@ struct held_input {
     const struct receipt *receipt;
     const char *home;
     bool is_file;
+    bool is_astray; /* its path is relative, and leads to no file from this working directory */
     const char *claimed_by; /* the home of the input that was found to be this one */
 };
 
@@ -33,10 +34,12 @@ static bool same_content(const struct receipt *held, const struct receipt *offer
 struct held held_new(const struct input_files *inputs)
 {
     struct held held = {0};
-    FOR_EACH (input, &inputs->list)
+    FOR_EACH (input, &inputs->list) {
+        bool is_file = is_regular_file(input->path);
         vector_push(&held.list,
-                    (struct held_input){&input->receipt, home_of(&held.arena, input->path),
-                                        is_regular_file(input->path)});
+                    (struct held_input){&input->receipt, home_of(&held.arena, input->path), is_file,
+                                        .is_astray = !is_file && input->path[0] != '/'});
+    }
     return held;
 }
 
@@ -44,6 +47,21 @@ void held_free(struct held *held)
 {
     free(held->list.items);
     arena_free(&held->arena);
+}
+
+/* An input that is astray may have been named from another directory, so its last name must do. */
+static bool may_live_at(const struct held_input *input, const char *home)
+{
+    return input->is_astray ? !strcmp(strrchr(input->home, '/'), strrchr(home, '/'))
+                            : !strcmp(input->home, home);
+}
+
+static bool has_home(const struct held *held, const char *home)
+{
+    FOR_EACH (input, &held->list)
+        if (!strcmp(input->home, home))
+            return true;
+    return false;
 }
 
 struct fingerprint *held_watch(const struct held *held, const char *path, struct receipt *receipt)
@@ -55,7 +73,7 @@ struct fingerprint *held_watch(const struct held *held, const char *path, struct
     const char *home = home_of(&arena, path);
     FOR_EACH (input, &held->list) {
         const struct receipt *old = input->receipt;
-        if (!strcmp(input->home, home))
+        if (may_live_at(input, home))
             vector_push(&beginnings, old->decoded.digest[0] ? old->decoded : old->on_disk);
     }
     receipt->beginnings = beginnings.items;
@@ -84,8 +102,8 @@ enum standing held_judge(struct held *held, const char *path, const struct recei
     if (receipt->continues)
         return STANDING_CONTINUED;
     /* A pipe is expected to give other bytes each time. */
-    return receipt->beginning_count && !is_unchanged && is_regular_file(path) ? STANDING_CHANGED
-                                                                              : STANDING_NEW;
+    return has_home(held, home) && !is_unchanged && is_regular_file(path) ? STANDING_CHANGED
+                                                                          : STANDING_NEW;
 }
 
 static bool is_related(const struct held_input *old, const struct held *offered)
