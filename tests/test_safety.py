@@ -118,6 +118,18 @@ def test_a_grown_input_is_refused(profdb, ending, lines):
     assert total(profdb) == 200 * lines
 
 
+@pytest.mark.parametrize("first, second", [("", "shards"), ("shards", "")])
+def test_a_grown_input_is_known_from_another_directory(profdb, first, second):
+    top, shard = profdb.folder, profdb.write("shards/a", ONE)
+    profdb.env["PROFDB"] = str(profdb.db)
+    profdb.folder = top / first
+    append(profdb, shard.relative_to(profdb.folder))
+    shard.write_bytes(ONE + TWO)
+    profdb.folder = top / second
+    assert "has grown" in append(profdb, shard.relative_to(profdb.folder), status=1)
+    assert total(profdb) == 200
+
+
 def test_other_bytes_under_a_known_path_are_added_with_a_warning(night):
     night.write("one.fdata", TWO + ONE)
     assert "warning: ./one.fdata" in append(night, "./one.fdata")
@@ -198,8 +210,8 @@ def test_an_endless_result_ends_with_its_reader(night):
 
 
 @pytest.mark.parametrize("command", [
-    ["top", "*"], ["top", "@s", "--by", "file"], ["tree", "*"], ["show", "draw", "*"],
-    ["export", "*"], ["report", "*", "-o", "-"], ["diff", "*", "monday"],
+    ["top", "*"], ["top", "@s", "--hide", "load"], ["tree", "*"], ["show", "draw", "*"],
+    ["export", "*"], ["report", "*", "-o", "-"],
     ["sql", "SELECT * FROM merged_costs"], ["sql", "SELECT * FROM profdb_top('*')"],
     ["sql", "SELECT sum(self) FROM function_costs"]])
 def test_an_overflowing_sum_names_the_function_and_the_runs(profdb, command):
@@ -207,6 +219,17 @@ def test_an_overflowing_sum_names_the_function_and_the_runs(profdb, command):
         profdb.run("ingest", "-", "--name", name, stdin=f"main;draw {2**62 + 9}\nmain;load 1\n")
     profdb.run("set", "s", "*")
     profdb.refuses(*command, saying=["overflow", "draw", "monday", "tuesday"])
+
+
+def test_runs_that_are_not_added_up_cannot_overflow(profdb):
+    huge = 2**62 + 9
+    for name in "monday", "tuesday", "wednesday":
+        profdb.run("ingest", "-", "--name", name, stdin=f"main;draw {huge}\nmain;load 1\n")
+    assert [row["self"] for row in profdb.rows("history", "draw")] == [huge] * 3
+    assert profdb.rows("changes") == []
+    for base in "tuesday", "*":
+        summary = profdb.rows("diff", base, "monday")["summary"]
+        assert (summary["base_total"], summary["overlap_pct"]) == pytest.approx((huge, 100))
 
 
 def test_an_overflow_of_the_users_own_blames_no_run(night):

@@ -15,9 +15,8 @@ static bool choose_precision(struct store *store, struct runs *runs, int64_t *pr
     AUTO(rows) metrics = {0};
     struct value weights = runs_weights(runs);
     *precision = weights.type == VALUE_NULL ? 1 : 1000000000;
-    if (!store_query(store, query_metrics,
-                     PARAMETERS({"runs", runs_ids(runs)}, {"weights", weights}),
-                     *precision > 1 ? &metrics : NULL, error))
+    if (!store_query(store, sql_read_summed_totals,
+                     PARAMETERS({"runs", runs_ids(runs)}, {"weights", weights}), &metrics, error))
         return false;
     for (size_t i = 0; i < rows_count(&metrics); i++)
         while (*precision > 1 && rows_real(&metrics, i, "total") * (double)*precision > room)

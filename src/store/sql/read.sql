@@ -52,6 +52,12 @@ SELECT take(metric, self, inclusive, frame_id) FROM frame_costs WHERE run_id = :
 -- name: probes
 SELECT take(scope, fid, place, call_offset, to_fid, to_place, key, value) FROM probes WHERE run_id = :run;
 
+-- name: summed_totals
+-- Of each metric, over the JSON array :runs with their :weights. It fails if a sum of integers overflows.
+SELECT iif(m.combine = 'max', max(t.total), sum(t.total * coalesce(:weights ->> key, 1))) AS total
+FROM json_each(:runs) CROSS JOIN totals t ON t.run_id = value CROSS JOIN metrics m ON m.name = t.metric
+GROUP BY t.metric;
+
 -- name: aliases
 -- For a sum of the JSON array :runs: the functions that are one with a newer, by the rule of queries/top.sql.
 WITH present AS MATERIALIZED (
