@@ -65,6 +65,7 @@ library_sources = files(
   'ingest/ingest.c',
   'ingest/ingest_run.c',
   'ingest/merge.c',
+  'ingest/outdated.c',
   'ingest/read_inputs.c',
   'ingest/warnings.c',
   'query/answer.c',

@@ -1,6 +1,7 @@
 """A warehouse of version 1 is read as it is, and migrated by the first write."""
 import pytest
 
+import pprof
 from conftest import DATA, version_1, zstd
 
 INPUTS = dict(map(str.split, (DATA / "version-1" / "inputs.txt").read_text().splitlines()))
@@ -79,3 +80,38 @@ def test_stable_names_are_renewed(profdb, name, migrated):
     answer = profdb.rows("diff", name.replace(".", "-"), DATA / "version-1-names/new" / name)
     assert answer["summary"]["overlap_pct"] == pytest.approx(100)
     profdb.refuses("sql", "DELETE FROM functions", saying="--write")
+
+
+@pytest.fixture
+def outdated(profdb):
+    """What the first release made of sampled.yaml, and twice of a delay of 5 milliseconds."""
+    profdb.db.write_bytes(zstd((DATA / "version-1-figures/profiles.db.zst").read_bytes(), "-d"))
+    return profdb
+
+
+def total_of(profdb, run):
+    return profdb.rows("runs", run)[0]["total"]
+
+
+def test_scaled_samples_are_not_mixed_with_true_ones_and_can_be_renewed(outdated):
+    path = DATA / "version-1-figures/sampled.yaml"
+    other = outdated.write("other.yaml", path.read_text() + "\n")
+    outdated.refuses("ingest", other, "--name", "yaml", "--append", saying=["renew", "Upgrades"])
+    assert "warning" not in outdated.run("ingest", path, "--series", "other").stderr
+    assert "does not compare with yaml" in outdated.run("ingest", path, "--name", "new").stderr
+    assert (total_of(outdated, "yaml"), total_of(outdated, "new")) == (505_000, 505)
+    outdated.run("export", "yaml", "--to", "yaml", "-o", "run.yaml")
+    renewal = outdated.run("ingest", "run.yaml", "--name", "yaml", "--replace")
+    assert "warning" not in renewal.stderr
+    assert outdated.rows("top", "yaml") == outdated.rows("top", "new")
+    assert "warning" not in outdated.run("ingest", other, "--name", "yaml", "--append").stderr
+
+
+def test_runs_in_milliseconds_can_be_renewed(outdated):
+    new = outdated.write("new", pprof.write(["delay/milliseconds"], [("main;wait", [5])]))
+    outdated.refuses("ingest", new, saying=["in milliseconds", "ingest them again", "Upgrades"])
+    for name in "delay-1", "delay-2":
+        outdated.run("export", name, "--to", "pprof", "-o", name)
+        outdated.run("rm", name)
+    outdated.run("ingest", "--each", "delay-1", "delay-2", new)
+    assert total_of(outdated, "delay-1") == total_of(outdated, "new") == 5_000_000

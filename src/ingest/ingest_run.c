@@ -2,6 +2,7 @@
 
 #include "base/timestamp.h"
 #include "embedded.h"
+#include "ingest/outdated.h"
 
 bool ingest_held_inputs(struct store *store, const struct run *run, struct input_files *sources,
                         struct error *error)
@@ -120,7 +121,8 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
         run->build = run->build ?: arena_string(arena, old->build);
     }
     run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : now;
-    if (!store_write_run(store, run, *profile, ALL_PARTS, error))
+    if (!outdated_check(store, run, admission->outcome == ADMITTED_APPENDED, *profile, error) ||
+        !store_write_run(store, run, *profile, ALL_PARTS, error))
         return false;
     run->format = arena_string(arena, run->format);
     run->metric = arena_string(arena, run->metric);
