@@ -1,7 +1,5 @@
 query_files = files(
   'call_pairs.sql',
-  'changes.sql',
-  'diff.sql',
   'diff_callees.sql',
   'diff_places.sql',
   'expired.sql',
@@ -11,7 +9,6 @@ query_files = files(
   'history.sql',
   'metrics.sql',
   'runs.sql',
-  'scale.sql',
   'sets.sql',
   'show_blocks.sql',
   'show_costs.sql',

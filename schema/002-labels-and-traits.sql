@@ -24,12 +24,24 @@ CREATE TABLE labels (
     PRIMARY KEY (run_id, label_set, key, value)
 ) STRICT, WITHOUT ROWID;
 
+-- Who calls whom in a run whose detail is pruned. Comparisons need it to tell moves and causes.
+CREATE TABLE pruned_calls (
+    run_id    INTEGER NOT NULL,  -- runs.id
+    metric    TEXT NOT NULL,     -- metrics.name, or calls for how often
+    from_id   INTEGER NOT NULL,  -- functions.id
+    to_id     INTEGER NOT NULL,  -- functions.id
+    self      INTEGER,           -- in the callee itself
+    inclusive INTEGER,           -- with all that the callee calls
+    PRIMARY KEY (run_id, metric, from_id, to_id)
+) STRICT, WITHOUT ROWID;
+
 ALTER TABLE frames ADD COLUMN label_set INTEGER;  -- labels.label_set; NULL if its samples have none
 ALTER TABLE frames ADD COLUMN span_id INTEGER;    -- spans.id: the line that was sampled or that made the call
 ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the input which had this one, if known
 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
     DELETE FROM labels WHERE run_id = old.id;
+    DELETE FROM pruned_calls WHERE run_id = old.id;
 END;
 
 ALTER TABLE sources ADD COLUMN decoded_size INTEGER;  -- in bytes, after decompression; NULL if version 1 stored it

@@ -103,3 +103,13 @@ void json_add_row(struct buffer *buffer, const struct rows *rows, size_t row)
     }
     buffer_add_byte(buffer, '}');
 }
+
+void json_add_rows(struct buffer *buffer, const struct rows *rows)
+{
+    buffer_add(buffer, "[");
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        buffer_add(buffer, row ? "," : "");
+        json_add_row(buffer, rows, row);
+    }
+    buffer_add(buffer, "]");
+}

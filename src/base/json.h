@@ -12,6 +12,8 @@ void json_add_value(struct buffer *buffer, struct value value);
 void json_add_strings(struct buffer *buffer, const char *const *strings, size_t count);
 /* One row as an object. */
 void json_add_row(struct buffer *buffer, const struct rows *rows, size_t row);
+/* All rows, as an array of those. */
+void json_add_rows(struct buffer *buffer, const struct rows *rows);
 
 /* A value as plain text: the shortest digits that keep a number, nothing for a null. */
 void value_add_plain(struct buffer *buffer, struct value value);

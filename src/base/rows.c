@@ -1,8 +1,19 @@
 #include "base/rows.h"
 
 #include "base/fatal.h"
+#include "base/sort.h"
 
 #include <math.h>
+
+struct value value_finite(double real)
+{
+    return isfinite(real) ? value_real(real) : value_null();
+}
+
+struct value value_rounded(double real)
+{
+    return value_integer(real >= 0x1p63 ? INT64_MAX : real <= -0x1p63 ? INT64_MIN : llround(real));
+}
 
 double value_as_real(struct value value)
 {
@@ -88,6 +99,23 @@ void rows_append(struct rows *rows, const struct rows *more)
         rows_add_column(rows, more->columns.items[rows->columns.count]);
     FOR_EACH (cell, &more->cells)
         rows_add(rows, *cell);
+}
+
+void rows_put(struct rows *rows, const char *column, struct value value)
+{
+    rows_add_column(rows, column);
+    rows_add(rows, value);
+}
+
+struct rows rows_sorted(const struct rows *rows,
+                        int (*compare)(const void *rows, uint32_t a, uint32_t b))
+{
+    AUTO_FREE uint32_t *order =
+        sort_positions((struct ordering){rows_count(rows), rows, .compare = compare});
+    struct rows sorted = rows_like(rows);
+    for (size_t i = 0; i < rows_count(rows); i++)
+        rows_add_row(&sorted, rows_row(rows, order[i]));
+    return sorted;
 }
 
 bool rows_has_column(const struct rows *rows, const char *column)

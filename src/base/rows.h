@@ -28,6 +28,11 @@ static inline struct value value_real(double real)
     return (struct value){.type = VALUE_REAL, .real = real};
 }
 
+/* A null for an infinity, or for what is not a number. */
+struct value value_finite(double real);
+/* The nearest integer that there is. */
+struct value value_rounded(double real);
+
 /* NULL gives a null. */
 static inline struct value value_text(const char *string)
 {
@@ -94,6 +99,11 @@ struct rows rows_like(const struct rows *rows);
 void rows_add_row(struct rows *rows, const struct value *cells);
 /* Adds copies of rows that have the same columns, and those columns if there are none yet. */
 void rows_append(struct rows *rows, const struct rows *more);
+/* Adds a column, with its cell, to a result of one row. */
+void rows_put(struct rows *rows, const char *column, struct value value);
+/* A copy in another order. `compare` gets the rows, and the positions of two. */
+struct rows rows_sorted(const struct rows *rows,
+                        int (*compare)(const void *rows, uint32_t a, uint32_t b));
 void rows_drop_last_column(struct rows *rows);
 /* Keep the first, or the last, `count` rows. */
 void rows_truncate(struct rows *rows, size_t count);

@@ -1,67 +1,280 @@
-/* Finding the lasting changes in a series. */
-#include "compare/explain.h"
+/*
+ * Finding the lasting changes in a series.
+ *
+ * Each night is judged against the one before, with the noise of the nights around them. Only those
+ * nights are in memory at a time. drift.h then finds what is too slow for that.
+ */
+#include "base/pipeline.h"
+#include "base/sort.h"
+#include "compare/drift.h"
+#include "compare/net.h"
+#include "compare/sides.h"
 #include "embedded.h"
 
-/* A change has at least this many runs on either side. */
-enum { SHORTEST_STRETCH = 2 };
+#include <math.h>
+#include <sys/param.h>
 
-/* The runs that a change is blamed from: `count` of them, from position `first` of the series. */
-static struct graph_side side_at(const struct rows *scales, size_t first, size_t count,
-                                 int64_t *ids)
+#define EVERYTHING "[all functions]"
+
+enum { WINDOW = RUNS_TO_LEARN_FROM + 2, LOOK_BACK = 3 };
+
+struct change {
+    uint32_t node; /* 0 for a rise that is spread thinly */
+    size_t night;
+};
+
+struct series {
+    const struct compare_options *options;
+    struct runs runs; /* those that recorded something */
+    struct sides sides;
+    struct tracks tracks;
+    struct rows rows;
+    VECTOR(struct change) changes; /* one for each row */
+    struct error *error;
+};
+
+static void series_free(struct series *self)
 {
-    struct graph_side side = {ids, count, 0};
-    for (size_t i = 0; i < count; i++) {
-        ids[i] = rows_integer(scales, first + i, "run_id");
-        side.scale += rows_real(scales, first + i, "scale") / (double)count;
+    runs_free(&self->runs);
+    sides_free(&self->sides);
+    tracks_free(&self->tracks);
+    rows_free(&self->rows);
+    free(self->changes.items);
+}
+
+static struct range window_around(const struct series *self, size_t night)
+{
+    size_t count = self->runs.list.count, end = MIN(MAX(night + WINDOW / 2, WINDOW), count);
+    return (struct range){end > WINDOW ? end - WINDOW : 0, end};
+}
+
+static bool slide_window(struct series *self, struct range window)
+{
+    struct sides *sides = &self->sides;
+    for (size_t night = sides->panel.snapshots.count; night < window.end; night++) {
+        if (!sides_add_run(sides, &self->runs.list.items[night], self->error))
+            return false;
+        struct member member = sides_member(sides, night);
+        tracks_add(&self->tracks, member.snapshot, member.whole);
     }
-    return side;
+    if (window.first)
+        snapshot_free(&sides->panel.snapshots.items[window.first - 1]);
+    if (window.first && sides->whole.snapshots.count)
+        snapshot_free(&sides->whole.snapshots.items[window.first - 1]);
+    return true;
 }
 
-static bool explain_night(struct store *store, struct findings findings,
-                          const struct scales *scales, const struct compare_options *options,
-                          struct error *error)
+/* The step into `night` is in question, and so is not taken for noise. */
+static struct judgement judge_pair(struct series *self, size_t night, size_t base, size_t new,
+                                   struct members *members)
 {
-    int64_t ids[SIDES][SHORTEST_STRETCH];
-    size_t night = (size_t)rows_integer(findings.rows, findings.first, "night");
-    size_t count =
-        same_string(rows_string(&scales->rows, night, "kind"), "exact") ? 1 : SHORTEST_STRETCH;
-    findings.sides[BASE] = side_at(&scales->rows, night - count, count, ids[BASE]);
-    findings.sides[NEW] = side_at(&scales->rows, night, count, ids[NEW]);
-    findings.total = rows_real(findings.rows, findings.first, "total");
-    return explain(store, findings, scales, options, error);
+    struct range window = window_around(self, night);
+    for (size_t at = window.first; at < window.end; at++) {
+        struct member member = sides_member(&self->sides, at);
+        member.side = at == base ? BASE : at == new ? NEW : NO_SIDE;
+        member.weight = member.side != NO_SIDE;
+        member.follows = at > window.first && at != night;
+        vector_push(&members->list, member);
+    }
+    return judge(&self->sides.panel.graph, members, self->options->rules);
 }
 
-bool compare_series(struct store *store, struct runs *runs, const struct compare_options *options,
+/* By node, how much of its change another pair of nights shows too. At 0, the same for the spread.
+ */
+static void confirm(struct series *self, const struct judgement *judgement, size_t night,
+                    size_t base, size_t new, bool *confirmed)
+{
+    AUTO(members) members = {0};
+    AUTO(judgement) other = judge_pair(self, night, base, new, &members);
+    confirmed[0] |= net_of(&other, NULL).all >= net_of(judgement, NULL).spread / 2;
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        const struct finding *own = &judgement->nodes[node], *again = &other.nodes[node];
+        double seen = again->change != 0 ? again->change : again->cost[NEW] - again->cost[BASE];
+        confirmed[node] |= own->change != 0 && seen / own->change >= 0.5;
+    }
+}
+
+/* A change lasts if it is still there on the next night, and is not the end of a spike. */
+static bool *mark_lasting(struct series *self, const struct judgement *judgement, size_t night)
+{
+    bool *stays = allocate(judgement->node_count, sizeof *stays);
+    AUTO_FREE bool *is_new = allocate(judgement->node_count, sizeof *is_new);
+    confirm(self, judgement, night, night - 1, night + 1, stays);
+    for (size_t back = 2; back <= LOOK_BACK && back <= night; back++)
+        confirm(self, judgement, night, night - back, night, is_new);
+    for (size_t node = 0; node < judgement->node_count; node++)
+        stays[node] &= is_new[node];
+    return stays;
+}
+
+static void add_row(struct series *self, struct change change, const struct finding *finding,
+                    const struct naming *names, double total)
+{
+    const struct run *run = &self->runs.list.items[change.night];
+    double before = finding->cost[BASE];
+    /* Two nights on each side are enough for a verdict. */
+    enum verdict verdict = finding->verdict == SUSPECT ? REGRESSED : finding->verdict;
+    rows_add_row(&self->rows,
+                 (struct value[]){
+                     value_text(run->name), value_text(run->build), value_text(run->taken_at),
+                     change.node ? name_of(names, change.node) : value_text(EVERYTHING),
+                     value_rounded(before), value_rounded(before + finding->change),
+                     value_finite(100 * finding->change / before),
+                     value_real(100 * finding->change / total), value_text(verdict_names[verdict]),
+                     name_of(names, finding->cause), name_of(names, finding->counterpart),
+                     value_null(), value_finite(change.node ? finding->score : NAN),
+                     naming_get(names, change.node, NEW, "symbol"),
+                     naming_get(names, change.node, NEW, "module"), value_text(run->series)});
+    vector_push(&self->changes, change);
+}
+
+static bool has_changed(const struct finding *finding)
+{
+    return finding->is_notable && finding->verdict <= MOVED;
+}
+
+static bool judge_night(struct series *self, size_t night)
+{
+    AUTO(members) members = {0};
+    AUTO(judgement) judgement = judge_pair(self, night, night - 1, night, &members);
+    bool any = net_of(&judgement, NULL).is_spread_thinly;
+    for (uint32_t node = 1; node < judgement.node_count; node++)
+        any |= has_changed(&judgement.nodes[node]);
+    if (!any)
+        return true;
+
+    AUTO(naming) names = {0};
+    if (!naming_read(&names, &judgement, self->options, self->error))
+        return false;
+    AUTO_FREE bool *lasts = mark_lasting(self, &judgement, night);
+    double total = judgement.totals[BASE];
+    for (uint32_t node = 1; node < judgement.node_count; node++) {
+        if (!has_changed(&judgement.nodes[node]) || !lasts[node])
+            continue;
+        tracks_cut(&self->tracks, node, night);
+        if (!is_ignored(&names, node))
+            add_row(self, (struct change){node, night}, &judgement.nodes[node], &names, total);
+    }
+    struct net net = net_of(&judgement, &names);
+    if (net.is_spread_thinly && lasts[0])
+        add_row(
+            self, (struct change){0, night},
+            &(struct finding){{total}, .change = total * net.spread / 100, .verdict = REGRESSED},
+            &names, total);
+    return true;
+}
+
+/* Its cause is sought in a few nights on each side, which are read again. */
+static bool explain_drift(struct series *self, const struct drift *drift)
+{
+    AUTO(members) members = {0};
+    struct sides *sides = &self->sides;
+    size_t first = sides->panel.snapshots.count;
+    for (size_t night = drift->night - LOOK_BACK; night < drift->night + LOOK_BACK; night++)
+        if (!sides_add_run(sides, &self->runs.list.items[night], self->error))
+            return false;
+    for (size_t i = 0; i < 2 * (size_t)LOOK_BACK; i++) {
+        struct member member = sides_member(sides, first + i);
+        member.side = i < LOOK_BACK ? BASE : NEW;
+        member.weight = 1.0 / LOOK_BACK;
+        member.follows = i % LOOK_BACK;
+        vector_push(&members.list, member);
+    }
+    AUTO(judgement) judgement = judge(&sides->panel.graph, &members, self->options->rules);
+    struct finding *finding = &judgement.nodes[drift->node];
+    finding->cost[BASE] = drift->before;
+    finding->change = drift->after - drift->before;
+    finding->score = drift->score;
+    finding->is_notable = true;
+    if (finding->verdict != MOVED) {
+        finding->verdict = finding->change > 0 ? REGRESSED : IMPROVED;
+        finding->cause = find_cause(&judgement, drift->node);
+    }
+    AUTO(naming) names = {0};
+    if (!naming_read(&names, &judgement, self->options, self->error))
+        return false;
+    if (!is_ignored(&names, drift->node))
+        add_row(self, (struct change){drift->node, drift->night}, finding, &names, drift->total);
+    panel_keep_first(&sides->panel, first);
+    panel_keep_first(&sides->whole, first);
+    return true;
+}
+
+static int by_function_and_night(const void *context, uint32_t a, uint32_t b)
+{
+    const struct change *changes = context;
+    return COMPARE(changes[a].node, changes[b].node) ?: COMPARE(changes[a].night, changes[b].night);
+}
+
+/* Each lasts until the function's next. */
+static void count_runs(struct series *self)
+{
+    const struct change *changes = self->changes.items;
+    size_t count = self->changes.count;
+    AUTO_FREE uint32_t *order =
+        sort_positions((struct ordering){count, changes, .compare = by_function_and_night});
+    for (size_t i = 0; i < count; i++) {
+        const struct change *own = &changes[order[i]];
+        bool has_next = i + 1 < count && changes[order[i + 1]].node == own->node;
+        size_t end = has_next ? changes[order[i + 1]].night : self->runs.list.count;
+        rows_set(&self->rows, order[i], "runs", value_integer((int64_t)(end - own->night)));
+    }
+}
+
+static int oldest_and_largest_first(const void *context, uint32_t a, uint32_t b)
+{
+    const struct series *self = context;
+    return COMPARE(self->changes.items[a].night, self->changes.items[b].night)
+               ?: COMPARE(fabs(rows_real(&self->rows, b, "impact_pct")),
+                          fabs(rows_real(&self->rows, a, "impact_pct")))
+               ?: COMPARE(a, b);
+}
+
+static bool list_recorded(struct series *self, const struct runs *runs)
+{
+    FOR_EACH (run, &runs->list) {
+        AUTO(rows) totals = {0};
+        if (!store_query(run->store, sql_compare_totals,
+                         PARAMETERS({"run", value_integer(run->id)},
+                                    {"metric", value_text(self->options->metric)}),
+                         &totals, self->error))
+            return false;
+        if (rows_real(&totals, 0, "total") > 0)
+            runs_add(&self->runs, *run);
+    }
+    return true;
+}
+
+static bool find_changes(struct series *self)
+{
+    size_t count = self->runs.list.count;
+    self->tracks = tracks_new(count, self->options->rules);
+    if (count < 4) /* a lasting change needs two nights before it, and two from it on */
+        return true;
+    for (size_t night = 2; night + 1 < count; night++)
+        if (!slide_window(self, window_around(self, night)) || !judge_night(self, night))
+            return false;
+    AUTO(drifts) drifts = tracks_find_drifts(&self->tracks);
+    FOR_EACH (drift, &drifts.list)
+        if (!explain_drift(self, drift))
+            return false;
+    return true;
+}
+
+bool compare_series(const struct runs *runs, const struct compare_options *options,
                     struct rows *changes, struct error *error)
 {
-    AUTO(runs) recorded = {0};
-    AUTO(scales) scales = {0};
-    AUTO(rows) judged = {0};
-    FOR_EACH (run, &runs->list)
-        if (run->metric)
-            runs_add(&recorded, *run);
-    if (!scales_find(store, runs_ids(&recorded), runs_ids(&recorded), options, &scales, error) ||
-        !store_query(store, query_changes,
-                     PARAMETERS({"scales", value_text(scales.json.data)},
-                                {"metric", value_text(options->metric)},
-                                {"threshold", value_real(options->threshold)},
-                                {"min_impact", value_real(options->min_impact)}),
-                     &judged, error))
+    AUTO(series) self = {options, .error = error};
+    self.sides =
+        (struct sides){panel_new(options->metric, false), panel_new(options->metric, true)};
+    rows_add_columns(&self.rows, CHANGES_COLUMNS);
+    if (!list_recorded(&self, runs) || !find_changes(&self))
         return false;
-
-    size_t count = rows_count(&judged), listed = 0;
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count &&
-               rows_integer(&judged, end, "night") == rows_integer(&judged, first, "night"))
-            end++;
-        if (!explain_night(store, (struct findings){&judged, first, end, {"before", "after"}},
-                           &scales, options, error))
-            return false;
-    }
-    AUTO_FREE uint32_t *positions = allocate(count, sizeof *positions);
-    for (uint32_t row = 0; row < count; row++)
-        if (rows_string(&judged, row, "verdict"))
-            positions[listed++] = row;
-    publish(&judged, positions, listed, changes);
+    count_runs(&self);
+    AUTO_FREE uint32_t *order = sort_positions(
+        (struct ordering){self.changes.count, &self, .compare = oldest_and_largest_first});
+    *changes = rows_like(&self.rows);
+    for (size_t i = 0; i < self.changes.count; i++)
+        rows_add_row(changes, rows_row(&self.rows, order[i]));
     return true;
 }

@@ -1,165 +1,263 @@
 /* Comparing two groups of runs. */
-#include "compare/explain.h"
-#include "embedded.h"
+#include "base/sort.h"
+#include "compare/headline.h"
+#include "compare/net.h"
+#include "compare/sides.h"
 
 #include <math.h>
 
-/* A change of the total that deserves a word although no one function stands out, in percent. */
-enum { NOTABLE_TOTAL = 10 };
+enum { LEAST_OVERLAP = 5 }; /* percent */
 
-static bool check_figures(struct store *store, const struct runs *runs,
-                          const struct compare_options *options, struct error *error)
+const char *const normalization_names[] = {"median", "total", "none", NULL};
+
+enum verdict verdict_named(const char *name)
 {
-    FOR_EACH (run, &runs->list) {
-        AUTO(rows) any = {0};
-        if (!run->metric)
-            return fail(error, "%s is empty, so it cannot be compared", run->name);
-        if (!store_query(options->unscoped ?: store, sql_compare_has_figures,
-                         PARAMETERS({"run", value_integer(run->id)},
-                                    {"metric", value_text(options->metric)},
-                                    {"inclusive", value_integer(options->inclusive)}),
-                         &any, error))
-            return false;
-        if (!rows_count(&any))
-            return fail(error, "%s has no %s cost in %s%s", run->name,
-                        options->inclusive ? "inclusive" : "self", options->metric,
-                        options->inclusive ? "" : "; try --inclusive");
+    enum verdict verdict = REGRESSED;
+    while (verdict < VERDICTS && !same_string(verdict_names[verdict], name))
+        verdict++;
+    return verdict;
+}
+
+struct diffing {
+    const struct compare_options *options;
+    struct sides sides;
+    struct judgement judgement;
+    struct naming names;
+    struct comparison *comparison;
+    int64_t counts[VERDICTS]; /* of notable functions: the same with --all as without */
+};
+
+static void diffing_free(struct diffing *self)
+{
+    naming_free(&self->names);
+    judgement_free(&self->judgement);
+    sides_free(&self->sides);
+}
+
+static void mark_renames(struct diffing *self)
+{
+    const struct judgement *judgement = &self->judgement;
+    struct rows *renames = &self->comparison->renames;
+    rows_add_columns(renames, "old_key new_key");
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        struct finding *finding = &judgement->nodes[node];
+        if (!is_renamed(&self->names, node))
+            continue;
+        rows_add(renames, naming_get(&self->names, node, BASE, "stable_key"));
+        rows_add(renames, naming_get(&self->names, node, NEW, "stable_key"));
+        if (finding->verdict != UNCHANGED)
+            continue;
+        finding->verdict = MOVED;
+        finding->is_notable =
+            100 * finding->cost[NEW] >= judgement->rules.min_impact * judgement->totals[BASE];
     }
-    return true;
 }
 
-static void add_once(struct runs *all, int64_t id)
+/* On equal work where the function has a verdict for that, and otherwise as it was measured. */
+static double new_value_of(const struct finding *finding)
 {
-    FOR_EACH (run, &all->list)
-        if (run->id == id)
-            return;
-    runs_add(all, (struct run){.id = id});
+    return finding->is_notable && finding->change != 0 ? finding->cost[BASE] + finding->change
+                                                       : finding->cost[NEW];
 }
 
-/* Those of both sides, after some earlier ones that tell about noise. */
-static bool list_all_runs(struct store *store, struct runs *base, struct runs *new,
-                          const char *metric, struct runs *all, struct error *error)
+static int most_important_first(const void *context, uint32_t a, uint32_t b)
 {
-    AUTO(rows) earlier = {0};
-    if (!store_query(store, sql_compare_earlier_runs,
-                     PARAMETERS({"run", value_integer(base->list.items[0].id)},
-                                {"new", runs_ids(new)}, {"metric", value_text(metric)},
-                                {"limit", value_integer(RUNS_TO_LEARN_FROM)}),
-                     &earlier, error))
-        return false;
-    for (size_t row = 0; row < rows_count(&earlier); row++)
-        add_once(all, rows_integer(&earlier, row, "id"));
-    FOR_EACH (run, &base->list)
-        add_once(all, run->id);
-    FOR_EACH (run, &new->list)
-        add_once(all, run->id);
-    return true;
+    const struct diffing *self = context;
+    const struct finding *one = &self->judgement.nodes[a], *other = &self->judgement.nodes[b];
+    return COMPARE(fabs(new_value_of(other) - other->cost[BASE]),
+                   fabs(new_value_of(one) - one->cost[BASE]))
+               ?: strcmp(value_as_string(name_of(&self->names, a)) ?: "",
+                         value_as_string(name_of(&self->names, b)) ?: "");
 }
 
-static struct graph_side side_of(struct runs *runs, double scale)
+static bool is_listed(const struct diffing *self, uint32_t node)
 {
-    int64_t *ids = arena_allocate(&runs->arena, runs->list.count * sizeof *ids);
-    for (size_t i = 0; i < runs->list.count; i++)
-        ids[i] = runs->list.items[i].id;
-    return (struct graph_side){ids, runs->list.count, scale};
+    bool has_row = false;
+    FOR_EACH (member, &self->sides.members.list)
+        has_row |= member->side != NO_SIDE && snapshot_node(member->snapshot, node).function;
+    return (self->judgement.nodes[node].is_notable || (self->options->all && has_row)) &&
+           !is_ignored(&self->names, node);
 }
 
-/* The judged rows are by size already, so this only groups them by verdict. */
-static void publish_by_verdict(const struct rows *judged, struct comparison *comparison)
+static void add_function(struct diffing *self, uint32_t node)
 {
-    VECTOR(uint32_t) listed = {0};
-    for (size_t rank = 0; rank < VERDICT_COUNT; rank++) {
-        int64_t notable = 0; /* the same with --all as without */
-        for (uint32_t row = 0; row < rows_count(judged); row++) {
-            if (!same_string(rows_string(judged, row, "verdict"), verdict_names[rank]) ||
-                !rows_integer(judged, row, "is_listed"))
-                continue;
-            vector_push(&listed, row);
-            notable += rows_integer(judged, row, "is_notable");
-        }
-        if (strcmp(verdict_names[rank], "unchanged") != 0)
-            rows_set(&comparison->summary, 0, verdict_names[rank], value_integer(notable));
+    const struct finding *finding = &self->judgement.nodes[node];
+    const struct naming *names = &self->names;
+    double base = finding->cost[BASE], new = new_value_of(finding);
+    bool has_counterpart = finding->verdict <= MOVED && finding->is_notable;
+    rows_add_row(
+        &self->comparison->functions,
+        (struct value[]){
+            name_of(names, node), value_rounded(base), value_rounded(new),
+            value_rounded(round(new) - round(base)), value_finite(100 * (new - base) / base),
+            value_real(100 * (new - base) / self->judgement.totals[BASE]),
+            value_text(verdict_names[finding->verdict]), name_of(names, finding->cause),
+            is_renamed(names, node) ? naming_get(names, node, BASE, "stable_name")
+                                    : name_of(names, has_counterpart ? finding->counterpart : 0),
+            value_of_figure(is_edited(&self->judgement, node)), value_finite(finding->score),
+            naming_get(names, node, NEW, "symbol"), naming_get(names, node, NEW, "module")});
+    self->counts[finding->verdict] += finding->is_notable;
+}
+
+struct listing {
+    const struct diffing *diffing;
+    VECTOR(uint32_t) nodes;
+};
+
+static size_t verdict_at(const void *context, uint32_t item)
+{
+    const struct listing *listing = context;
+    return listing->diffing->judgement.nodes[listing->nodes.items[item]].verdict;
+}
+
+static int compare_listed(const void *context, uint32_t a, uint32_t b)
+{
+    const struct listing *listing = context;
+    return most_important_first(listing->diffing, listing->nodes.items[a], listing->nodes.items[b]);
+}
+
+static void list_functions(struct diffing *self)
+{
+    struct listing listing = {self};
+    for (uint32_t node = 1; node < self->judgement.node_count; node++)
+        if (is_listed(self, node))
+            vector_push(&listing.nodes, node);
+    AUTO_FREE uint32_t *order = sort_positions(
+        (struct ordering){listing.nodes.count, &listing, verdict_at, VERDICTS, compare_listed});
+    rows_add_columns(&self->comparison->functions, DIFF_COLUMNS);
+    for (size_t i = 0; i < listing.nodes.count; i++)
+        add_function(self, listing.nodes.items[order[i]]);
+    free(listing.nodes.items);
+}
+
+static int costliest_first(const void *context, uint32_t a, uint32_t b)
+{
+    return COMPARE(rows_real(context, b, "base_pct"), rows_real(context, a, "base_pct"))
+               ?: strcmp(rows_string(context, a, "function"), rows_string(context, b, "function"));
+}
+
+/* Returns their share of the base's cost, or a null if the format does not tell. */
+static struct value list_edited(struct diffing *self)
+{
+    const struct judgement *judgement = &self->judgement;
+    AUTO(rows) edited = {0};
+    double stale = 0, all = 0;
+    bool can_tell = false;
+    rows_add_columns(&edited, "function base_pct");
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        double cost = judgement->nodes[node].cost[BASE];
+        int has_changed = is_edited(judgement, node);
+        all += cost;
+        can_tell |= has_changed != UNKNOWN;
+        if (has_changed != true)
+            continue;
+        stale += cost;
+        rows_add(&edited, name_of(&self->names, node));
+        rows_add(&edited, value_real(100 * cost / judgement->totals[BASE]));
     }
-    publish(judged, listed.items, listed.count, &comparison->functions);
-    free(listed.items);
+    self->comparison->edited = rows_sorted(&edited, costliest_first);
+    return can_tell ? value_finite(100 * stale / all) : value_null();
 }
 
-static void describe_worse(struct buffer *headline, const struct rows *functions,
-                           const char *verdict, const char *metric)
+/* Inclusive costs overlap, so the net is always that of self costs. */
+static struct net find_net(struct diffing *self)
 {
-    const char *cause = rows_string(functions, 0, "cause");
-    double impact = 0;
-    bool has_others = false;
-    for (size_t row = 0; same_string(rows_string(functions, row, "verdict"), verdict); row++) {
-        bool same = same_string(rows_string(functions, row, "cause"), cause);
-        impact += same ? rows_real(functions, row, "impact_pct") : 0;
-        has_others |= !same;
-    }
-    bool is_sure = !strcmp(verdict, "regressed");
-    buffer_printf(headline, "%s: %s %s %.*f%% to total %s%s.", is_sure ? "Regressed" : "Suspect",
-                  cause, is_sure ? "adds" : "may add", impact < 1 ? 2 : 1, impact, metric,
-                  has_others ? ", and it is not the only cause" : "");
+    struct judge_rules rules = self->options->rules;
+    struct net net = net_of(&self->judgement, &self->names);
+    if (!rules.inclusive)
+        return net;
+    FOR_EACH (member, &self->sides.members.list)
+        if (member->side != NO_SIDE && !member->whole->has_self)
+            return (struct net){NAN, .detectable = net.detectable};
+    rules.inclusive = false;
+    AUTO(judgement) of_self = judge(&self->sides.panel.graph, &self->sides.members, rules);
+    struct net own = net_of(&of_self, NULL);
+    return (struct net){own.all, .detectable = net.detectable, .is_slower = own.is_slower};
 }
 
-static void conclude(struct comparison *comparison, const struct compare_options *options)
+static int64_t count_side(const struct members *members, enum side side)
 {
+    int64_t count = 0;
+    FOR_EACH (member, &members->list)
+        count += member->side == (int)side;
+    return count;
+}
+
+static void describe_sides(struct diffing *self, struct compared_runs runs, struct rows *summary)
+{
+    const struct judgement *judgement = &self->judgement;
+    const double *totals = judgement->totals;
+    const struct snapshot *last = vector_last(&self->sides.members.list)->snapshot;
+    rows_put(summary, "base", value_text(runs_describe(runs.base, &summary->arena)));
+    rows_put(summary, "new", value_text(runs_describe(runs.new, &summary->arena)));
+    rows_put(summary, "metric", value_text(self->options->metric));
+    rows_put(summary, "unit", value_text(last->unit));
+    rows_put(summary, "kind", value_text(metric_kind_names[judgement->noise.kind]));
+    rows_put(summary, "base_runs", value_integer(count_side(judgement->members, BASE)));
+    rows_put(summary, "new_runs", value_integer(count_side(judgement->members, NEW)));
+    rows_put(summary, "base_total", value_rounded(totals[BASE]));
+    rows_put(summary, "new_total", value_rounded(totals[NEW]));
+    rows_put(summary, "total_pct", value_real(100 * (totals[NEW] - totals[BASE]) / totals[BASE]));
+    rows_put(summary, "scale", value_real(judgement->scale));
+    rows_put(summary, "normalize", value_text(normalization_names[judgement->scaling.method]));
+}
+
+static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
+{
+    if (net.is_spread_thinly)
+        return REGRESSED;
+    for (enum verdict verdict = REGRESSED; verdict <= IMPROVED; verdict++)
+        if (self->counts[verdict])
+            return verdict;
+    return net.all <= -LARGE_IMPACT && !self->judgement.is_thin ? IMPROVED : UNCHANGED;
+}
+
+static void summarize(struct diffing *self, struct compared_runs runs, double overlap)
+{
+    struct comparison *comparison = self->comparison;
     struct rows *summary = &comparison->summary;
-    const char *first = rows_string(&comparison->functions, 0, "verdict");
-    const char *verdict = verdict_rank(first) <= verdict_rank("improved") ? first : "unchanged";
-    double total = rows_real(summary, 0, "total_pct");
+    struct net net = find_net(self);
+    struct value stale = list_edited(self);
+    comparison->is_slower = net.is_slower;
+    rows_put(summary, "verdict", value_text(verdict_names[verdict_of_whole(self, net)]));
+    rows_put(summary, "headline", value_null());
+    describe_sides(self, runs, summary);
+    rows_put(summary, "overlap_pct", value_real(overlap));
+    rows_put(summary, "stale_pct", stale);
+    rows_put(summary, "edited",
+             stale.type == VALUE_NULL ? stale
+                                      : value_integer((int64_t)rows_count(&comparison->edited)));
+    rows_put(summary, "cost", value_text(self->options->rules.inclusive ? "inclusive" : "self"));
+    rows_put(summary, "thin", value_integer(self->judgement.is_thin));
+    for (enum verdict verdict = REGRESSED; verdict < UNCHANGED; verdict++)
+        rows_put(summary, verdict_names[verdict], value_integer(self->counts[verdict]));
+    rows_put(summary, "net_pct", value_finite(net.all));
+    rows_put(summary, "detectable_pct", value_finite(net.detectable));
+
     AUTO(buffer) headline = {0};
-    /* Inclusive costs overlap, so their impacts do not add up. */
-    if (verdict_is_worse(verdict) && !options->inclusive)
-        describe_worse(&headline, &comparison->functions, verdict, options->metric);
-    else if (verdict_is_worse(verdict))
-        buffer_printf(&headline, "%s: %s takes more %s, with all that it calls.",
-                      strcmp(verdict, "suspect") ? "Regressed" : "Suspect",
-                      rows_string(&comparison->functions, 0, "cause"), options->metric);
-    else if (fabs(total) >= NOTABLE_TOTAL)
-        buffer_printf(&headline, "No function regressed on its own, but total %s went %s %.1f%%.",
-                      options->metric, total > 0 ? "up" : "down", fabs(total));
-    else
-        buffer_add(&headline, strcmp(verdict, "improved")
-                                  ? "No regression."
-                                  : "No regression, and some functions improved.");
-    rows_set(summary, 0, "verdict", value_text(verdict));
+    add_headline(&headline, summary, &comparison->functions);
     rows_set(summary, 0, "headline", value_text(buffer_string(&headline)));
 }
 
-bool compare_runs(struct store *store, struct runs *base, struct runs *new,
-                  const struct compare_options *options, struct comparison *comparison,
-                  struct error *error)
+bool compare_runs(struct compared_runs runs, const struct compare_options *options,
+                  struct comparison *comparison, struct error *error)
 {
-    AUTO(runs) all = {0};
-    AUTO(scales) scales = {0};
-    AUTO(rows) judged = {0};
-    if (!check_figures(store, base, options, error) || !check_figures(store, new, options, error) ||
-        !list_all_runs(store, base, new, options->metric, &all, error) ||
-        !scales_find(store, runs_ids(&all), runs_ids(base), options, &scales, error))
+    AUTO(diffing) self = {options, .comparison = comparison};
+    if (!sides_read(&self.sides, runs, options, error))
         return false;
-    const struct parameter *parameters = PARAMETERS(
-        {"scales", value_text(scales.json.data)}, {"base", runs_ids(base)}, {"new", runs_ids(new)},
-        {"metric", value_text(options->metric)}, {"inclusive", value_integer(options->inclusive)},
-        {"threshold", value_real(options->threshold)},
-        {"min_impact", value_real(options->min_impact)}, {"all", value_integer(options->all)},
-        {"base_name", value_text(runs_describe(base, &all.arena))},
-        {"new_name", value_text(runs_describe(new, &all.arena))});
-    if (!store_query(store, query_diff, parameters, &judged, error) ||
-        !store_query(store, sql_compare_summary, parameters, &comparison->summary, error) ||
-        !store_query(store, sql_compare_edited, NULL, &comparison->edited, error))
+    self.judgement = judge(&self.sides.panel.graph, &self.sides.members, options->rules);
+    double overlap = sides_overlap(&self.sides.members, options->rules.inclusive);
+    if (overlap < LEAST_OVERLAP && !options->force)
+        return fail(error,
+                    "%s and %s share only %.1f%% of their cost, so they seem to be of different "
+                    "programs; give --force to compare them all the same",
+                    vector_last(&runs.base->list)->name, vector_last(&runs.new->list)->name,
+                    overlap);
+    if (!naming_read(&self.names, &self.judgement, options, error))
         return false;
-
-    struct findings findings = {
-        &judged,
-        0,
-        rows_count(&judged),
-        {"base_value", "new_value"},
-        {side_of(base, 1), side_of(new, rows_real(&comparison->summary, 0, "scale"))},
-        rows_real(&comparison->summary, 0, "base_total")};
-    if (!explain(store, findings, &scales, options, error))
-        return false;
-    publish_by_verdict(&judged, comparison);
-    conclude(comparison, options);
+    mark_renames(&self);
+    list_functions(&self);
+    summarize(&self, runs, overlap);
     return true;
 }
 
@@ -168,4 +266,5 @@ void comparison_free(struct comparison *comparison)
     rows_free(&comparison->summary);
     rows_free(&comparison->functions);
     rows_free(&comparison->edited);
+    rows_free(&comparison->renames);
 }

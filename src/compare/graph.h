@@ -1,54 +1,53 @@
-/* The call graph of both sides of a comparison at once, by stable name. It owns its memory. */
+/* Who calls whom in any of some runs, by stable name. It holds no figures, and owns its memory. */
 #pragma once
 
 #include "base/table.h"
-#include "store/store.h"
 
-enum side { BASE, NEW, SIDES };
-
-/* The runs of one side, and what their costs are divided by. */
-struct graph_side {
-    const int64_t *runs;
-    size_t count;
-    double scale;
+/* A row of `functions` in some warehouse. */
+struct function_row {
+    struct store *store;
+    int64_t id;
 };
 
-/* Figures are means over a side's runs, at the base's scale. Position 0 stands for "none". */
+/* Position 0 is the outside: it makes the calls whose caller a profile does not give. */
+struct node {
+    int64_t key; /* functions.stable_key */
+    uint32_t first_in, first_out;
+    struct function_row function; /* the first that it was seen as */
+    bool was_renamed;
+    bool is_unnamed; /* it stands for code without symbols, which nobody can go and look at */
+};
+
+/* Position 0 stands for "none". */
 struct arc {
     struct arc_key {
         uint32_t caller, callee;
     } key;
     uint32_t next_in, next_out; /* with the same callee, and with the same caller */
-    double calls[SIDES], self[SIDES], inclusive[SIDES];
 };
 
-struct node {
-    int64_t key; /* functions.stable_key */
-    uint32_t first_in, first_out;
-    double calls[SIDES]; /* from other functions */
-    double self[SIDES];  /* read only where there are no call counts */
-};
-
-/* Calls of a function to itself are left out. Prolog's redos count as calls. */
 struct graph {
     TABLE(struct node) nodes;
     TABLE(struct arc) arcs;
-    bool has_calls;
 };
 
-bool graph_load(struct graph *graph, struct store *store, const struct graph_side sides[SIDES],
-                const char *metric, struct error *error);
-/* Divides the new side's calls by the median ratio of the busiest functions, or else by
- * `otherwise`. */
-void graph_scale_calls(struct graph *graph, bool by_median, double otherwise);
-/* 0 if the graph lacks it. */
-uint32_t graph_node(const struct graph *graph, int64_t stable_key);
+struct graph graph_new(void);
 void graph_free(struct graph *graph);
 
-#define FOR_EACH_CALLER(item, graph, node)                                                         \
-    for (const struct arc *item = &(graph)->arcs.items[(graph)->nodes.items[node].first_in];       \
-         (item) != (graph)->arcs.items; (item) = &(graph)->arcs.items[(item)->next_in])
+/* Each is added if it is new. */
+uint32_t graph_node(struct graph *graph, int64_t stable_key);
+uint32_t graph_arc(struct graph *graph, uint32_t caller, uint32_t callee);
 
-#define FOR_EACH_CALLEE(item, graph, node)                                                         \
-    for (const struct arc *item = &(graph)->arcs.items[(graph)->nodes.items[node].first_out];      \
-         (item) != (graph)->arcs.items; (item) = &(graph)->arcs.items[(item)->next_out])
+/* These set `arc` to a position. */
+#define FOR_EACH_CALLER(arc, graph, node)                                                          \
+    for (uint32_t arc = (graph)->nodes.items[node].first_in; arc;                                  \
+         (arc) = (graph)->arcs.items[arc].next_in)
+
+#define FOR_EACH_CALLEE(arc, graph, node)                                                          \
+    for (uint32_t arc = (graph)->nodes.items[node].first_out; arc;                                 \
+         (arc) = (graph)->arcs.items[arc].next_out)
+
+static inline struct arc_key graph_ends(const struct graph *graph, uint32_t arc)
+{
+    return graph->arcs.items[arc].key;
+}

@@ -4,6 +4,14 @@
 
 const char *const metric_kind_names[] = {"exact", "sampled", "timed", NULL};
 
+enum metric_kind metric_kind_named(const char *name)
+{
+    enum metric_kind kind = KIND_EXACT;
+    while (kind < KIND_TIMED && !same_string(metric_kind_names[kind], name))
+        kind++;
+    return kind;
+}
+
 struct profile *profile_new(void)
 {
     struct profile *profile = allocate(1, sizeof *profile);

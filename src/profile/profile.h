@@ -274,3 +274,5 @@ PRINTF_LIKE(3, 4) void profile_warn(struct profile *profile, int64_t line, const
 
 /* "exact", "sampled" or "timed", by enum metric_kind, and then NULL. */
 extern const char *const metric_kind_names[];
+/* The noisiest kind, for any other text. */
+enum metric_kind metric_kind_named(const char *name);

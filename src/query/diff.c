@@ -1,5 +1,7 @@
 /* diff: what changed between two builds, or within one function of them. */
+#include "base/json.h"
 #include "embedded.h"
+#include "query/earlier.h"
 #include "query/find_function.h"
 #include "query/gate.h"
 
@@ -14,6 +16,8 @@ static void add_options(struct request *request, struct options *options)
          .text = &request->function},
         {"max-total", "PCT", "exit with 3 if the total grew by more than PCT",
          .number = &request->comparison.max_total},
+        {"force", NULL, "compare sides that have next to nothing in common",
+         .flag = &request->comparison.force},
         {0},
     };
     options_add(options, table);
@@ -47,7 +51,8 @@ static void keep_own_rows(struct rows *functions, const char *name)
             rows_add_row(functions, rows_row(&all, row));
 }
 
-static bool look_into_function(struct query *query, struct answer *answer)
+static bool look_into_function(struct query *query, const struct rows *renames,
+                               struct answer *answer)
 {
     static const struct {
         const char *name, *sql;
@@ -55,10 +60,14 @@ static bool look_into_function(struct query *query, struct answer *answer)
                   {"edges", query_diff_places},
                   {"callees", query_diff_callees}};
     AUTO(rows) same = {0};
+    AUTO(buffer) pairs = {0};
     struct found_function function;
+    json_add_rows(&pairs, renames);
     if (!find_function(query, query->request->function, SAME_STABLE_NAME, &function) ||
-        !query_rows(query, sql_compare_with_renamed, PARAMETERS({"functions", function.ids}),
-                    &same))
+        !query_rows(
+            query, sql_compare_with_renamed,
+            PARAMETERS({"functions", function.ids}, {"renames", value_text(buffer_string(&pairs))}),
+            &same))
         return false;
     keep_own_rows(answer_rows(answer, "functions"), function.stable_name);
     answer_add_function(answer, &function);
@@ -86,15 +95,17 @@ static bool answer_diff(struct query *query, struct answer *answer)
         return false;
     struct compare_options rules = gate_rules(query);
     rules.all |= request->function != NULL;
-    if (!compare_runs(query->store, &query->base, &query->runs, &rules, &comparison, query->error))
+    if (!query_compare(query, &query->base, &query->runs, &rules, &comparison))
         return false;
-    answer->fails_gate = total_fails(query, &comparison.summary);
+    answer->fails_gate =
+        !request->function && gate_fails(query, &comparison.summary, comparison.is_slower);
+    answer->fails_gate |= total_fails(query, &comparison.summary);
     answer_add(answer, "summary")->rows = rows_take(&comparison.summary);
     answer_add(answer, "functions")->rows = rows_take(&comparison.functions);
     answer_add(answer, "edited_functions")->rows = rows_take(&comparison.edited);
-    if (request->function && !look_into_function(query, answer))
+    if (request->function && !look_into_function(query, &comparison.renames, answer))
         return false;
-    answer->fails_gate |= gate_fails(query, answer_rows(answer, "functions"));
+    answer->fails_gate |= gate_fails(query, answer_rows(answer, "functions"), comparison.is_slower);
     answer_keep_first(answer_table(answer, "functions"), request->function ? 0 : request->limit);
     answer_keep_first(answer_table(answer, "edited_functions"), request->limit);
     return true;
@@ -105,8 +116,7 @@ const struct operation diff_operation = {
     .operands = {OPERAND_BASE, OPERAND_RUNS},
     .needed_operands = 2,
     .table = "functions",
-    .columns = "function base_value new_value delta delta_pct impact_pct verdict cause counterpart "
-               "edited z symbol module",
+    .columns = DIFF_COLUMNS,
     .add_options = add_options,
     .answer = answer_diff,
 };

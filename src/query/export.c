@@ -105,7 +105,7 @@ static bool export_sum(struct query *query, const struct export_request *export)
     if (export->half_life > 0)
         runs_decay(&query->runs, export->half_life);
     AUTO_PROFILE *sum = query_sum(query, (enum conflict_policy) export->policy);
-    if (!sum || !store_finish(query->store, error))
+    if (!sum || !query_finish(query))
         return false;
     if (sum->frames.count == 1 && scope_is_given(&query->request->scope))
         return fail(error, "a scope needs stacks to export, and this %s profile has none",

@@ -32,7 +32,7 @@ static size_t distance_to_part(struct text pattern, const char *name)
 bool fail_with_nearest_names(struct query *query, const char *pattern)
 {
     AUTO(rows) names = {0};
-    if (!store_query(query->unscoped ?: query->store, query_function_names,
+    if (!store_query(query_unscoped(query), query_function_names,
                      PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)}), &names,
                      query->error))
         return false;
@@ -105,8 +105,8 @@ bool find_function(struct query *query, const char *pattern, enum sameness samen
     if (!rows_count(&matches))
         return fail(query->error, "no function matches '%s' in %s%s", pattern,
                     runs_describe(&runs, query->arena),
-                    query->unscoped ? ", within the scope" : "") ||
-               (!query->unscoped && fail_with_nearest_names(query, pattern));
+                    query->narrowed ? ", within the scope" : "") ||
+               (!query->narrowed && fail_with_nearest_names(query, pattern));
 
     const char *column = sameness == SAME_SYMBOL ? "symbol" : "stable_name";
     for (size_t i = 0; i < rows_count(&matches); i++) {

@@ -8,5 +8,6 @@
 extern const char *const gate_names[];
 
 struct compare_options gate_rules(const struct query *query);
-/* Whether any of these rows has a verdict at which the request's gate fails. */
-bool gate_fails(const struct query *query, const struct rows *judged);
+/* Whether any of these rows has a verdict at which the request's gate fails. A gate on the net only
+ * asks whether the whole `is_slower`. */
+bool gate_fails(const struct query *query, const struct rows *judged, bool is_slower);

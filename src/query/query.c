@@ -12,11 +12,24 @@ struct query query_new(struct context *context, const struct request *request)
 
 void query_free(struct query *query)
 {
-    store_close(query->store);
-    store_close(query->unscoped);
+    store_close(query->warehouse);
+    store_close(query->joined);
+    store_close(query->narrowed);
     scoping_free(&query->scoping);
     runs_free(&query->runs);
     runs_free(&query->base);
+}
+
+bool query_open(struct query *query)
+{
+    if (!query->warehouse)
+        query->store = query->warehouse = store_open(query->context, STORE_READ);
+    return query->warehouse;
+}
+
+bool query_finish(struct query *query)
+{
+    return !query->warehouse || store_finish(query->warehouse, query->error);
 }
 
 struct runs query_all_runs(const struct query *query)

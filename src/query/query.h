@@ -15,8 +15,10 @@ struct query {
     struct arena *arena;
     const struct request *request;
 
-    struct store *store;
-    struct store *unscoped; /* the same runs whole, if those of `store` are narrowed */
+    struct store *store;     /* where the runs are to be asked about: one of the next three */
+    struct store *warehouse; /* NULL if only files are named */
+    struct store *joined;    /* NULL unless files are named */
+    struct store *narrowed;  /* NULL unless a scope is given */
     struct runs runs, base;
     struct scoping scoping;
     const char *metric, *unit;
@@ -36,12 +38,17 @@ struct needs {
     const int *policy; /* an enum conflict_policy for those of a directory; NULL for hottest */
 };
 
+/* Opens the warehouse, if that is not open yet. */
+bool query_open(struct query *query);
 /* Settles `store`, `runs` and `base`. The runs are still whole. */
 bool query_select(struct query *query, struct needs needs);
 /* Settles `metric` and `unit`: the one asked for, else the runs' own. Every run must have it. */
 bool query_choose_metric(struct query *query);
 /* Both, and then narrows the runs to the scope. */
 bool query_prepare(struct query *query, struct needs needs);
+
+/* Lets writers in, before a slow reader gets the result. */
+bool query_finish(struct query *query);
 
 /* Runs SQL that gets :runs, :weights, :base and :metric, and any more that are given. */
 bool query_rows(struct query *query, const char *sql, const struct parameter *more,
@@ -55,6 +62,11 @@ struct profile *query_sum(struct query *query, enum conflict_policy policy);
 
 /* The runs of both sides, the base first. The caller frees them. */
 struct runs query_all_runs(const struct query *query);
+
+static inline struct store *query_unscoped(const struct query *query)
+{
+    return query->joined ?: query->warehouse;
+}
 
 static inline const char *query_describe(const struct query *query)
 {

@@ -10,10 +10,11 @@ bool scope_is_given(const struct scope *scope)
 
 struct request request_new(void)
 {
-    return (struct request){
-        .tree.min_pct = NOT_GIVEN,
-        .comparison = {
-            .threshold = 5, .min_impact = 0.1, .max_total = NOT_GIVEN, .gate = GATE_OPEN}};
+    return (struct request){.tree.min_pct = NOT_GIVEN,
+                            .comparison = {.threshold = NOT_GIVEN,
+                                           .min_impact = USUAL_MIN_IMPACT,
+                                           .max_total = NOT_GIVEN,
+                                           .gate = GATE_OPEN}};
 }
 
 void request_free(struct request *request)
@@ -58,15 +59,19 @@ void request_add_gate_options(struct request *request, struct options *options)
 {
     __auto_type rules = &request->comparison;
     const struct option_spec table[] = {
-        {"threshold", "PCT", "the least change of a function that counts (default 5)",
+        {"threshold", "PCT",
+         "the least change of a function that counts (default 5, or less if that is 0.5% of the "
+         "total)",
          .number = &rules->threshold},
-        {"min-impact", "PCT", "the same, as a share of the total (default 0.1)",
+        {"min-impact", "PCT", "the least change that counts, as a share of the total (default 0.1)",
          .number = &rules->min_impact},
         {"normalize", NULL, "how runs are brought to one scale (default median)",
          .choice = &rules->normalize, .choices = normalization_names},
         {"ignore", "GLOB", "leave out these functions and their symptoms; may be repeated",
          .words = &rules->ignore},
-        {"fail", NULL, "exit with 3 if any function has this verdict or a worse one",
+        {"fail", NULL,
+         "exit with 3 if any function has this verdict or a worse one; with net, only if the whole "
+         "got slower",
          .choice = &rules->gate, .choices = gate_names, .implied = "regressed"},
         {0},
     };

@@ -3,8 +3,8 @@
 
 #include "base/options.h"
 
-/* The verdict at which a gate fails. */
-enum gate { GATE_OPEN = NOT_GIVEN, GATE_REGRESSED, GATE_SUSPECT };
+/* The verdict at which a gate fails, or that it looks only at the whole. */
+enum gate { GATE_OPEN = NOT_GIVEN, GATE_REGRESSED, GATE_SUSPECT, GATE_NET };
 
 /* Which part of each run is meant, and what its costs are added up by. */
 struct scope {
@@ -36,7 +36,7 @@ struct request {
         int normalize;                           /* an enum normalization */
         int gate;                                /* an enum gate */
         struct words ignore;
-        bool all;
+        bool all, force;
     } comparison;
 };
 

@@ -14,9 +14,8 @@ static bool answer_runs(struct query *query, struct answer *answer)
 {
     struct answer_table *table = answer_add(answer, "runs");
     bool wants_all = !query->request->runs && !query->context->series; /* which may be none */
-    if (wants_all)
-        query->store = store_open(query->context, STORE_READ);
-    if (wants_all ? !query->store : !query_select(query, (struct needs){"*", .any_series = true}))
+    if (!(wants_all ? query_open(query)
+                    : query_select(query, (struct needs){"*", .any_series = true})))
         return false;
     if (!query_rows(query, query_runs, wants_all ? PARAMETERS({"runs", value_null()}) : NULL,
                     &table->rows))

@@ -42,12 +42,6 @@ static bool add_paths(struct query *query, const char *pattern, struct side *sid
     return any;
 }
 
-static bool open_warehouse(struct query *query)
-{
-    query->store = query->store ?: store_open(query->context, STORE_READ);
-    return query->store;
-}
-
 static bool resolve_clause(struct query *query, struct select_options options, struct text clause,
                            struct side *side)
 {
@@ -57,9 +51,9 @@ static bool resolve_clause(struct query *query, struct select_options options, s
     /* A bare * means all runs, and must never come to mean the files that happen to be here. */
     bool may_be_path = exists(path) || (strpbrk(path, "/.") && !strstr(path, ".."));
     if (may_be_path && !exists(query->context->warehouse))
-        return add_paths(query, path, side) || open_warehouse(query) ||
+        return add_paths(query, path, side) || query_open(query) ||
                fail_more(query->error, "; nor is there a file '%s'", path);
-    if (!open_warehouse(query))
+    if (!query_open(query))
         return false;
     enum select_outcome outcome =
         store_select(query->store, clause, options, side->runs, query->error);
@@ -73,7 +67,7 @@ static bool resolve(struct query *query, const char *text, bool any_series, stru
     struct select_options options = {query->context->series, any_series};
     struct text rest = text_of(text);
     if (!query->context->reads_files)
-        return open_warehouse(query) &&
+        return query_open(query) &&
                store_select_all(query->store, text, options, side->runs, query->error);
     if (text_find(rest, ",") && exists(text)) /* a file's name may hold a comma */
         return add_paths(query, text, side);
@@ -95,6 +89,10 @@ bool query_select(struct query *query, struct needs needs)
         (request->base && !resolve(query, request->base, needs.any_series, &base)) ||
         !resolve(query, request->runs ?: needs.usual_runs, needs.any_series, &new))
         return false;
-    return (!base.paths.list.count && !new.paths.list.count) ||
+    if (!base.paths.list.count && !new.paths.list.count)
+        return true;
+    /* Two files are compared as runs of the series that is given, if there is a warehouse. */
+    bool has_history = request->base && query->context->series && exists(query->context->warehouse);
+    return (!has_history || query_open(query)) &&
            query_join_files(query, needs, &base.paths, &new.paths);
 }

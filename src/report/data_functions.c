@@ -2,6 +2,7 @@
  * through. */
 #include "base/json.h"
 #include "embedded.h"
+#include "query/earlier.h"
 #include "report/data.h"
 
 #include <inttypes.h>
@@ -43,8 +44,7 @@ bool data_add_comparison(struct report_data *data)
     size_t limit = data->room / 5;
     if (!query->base.list.count)
         return true;
-    if (!compare_runs(data->store, &query->base, &query->runs, &data->rules, &comparison,
-                      data->error))
+    if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison))
         return false;
     data_key(data, "summary");
     json_add_row(&data->json, &comparison.summary, 0);
@@ -155,9 +155,11 @@ static bool find_series(struct report_data *data, struct runs *series)
                      &ids, data->error) ||
         !store_list_runs(data->store, NULL, NULL, &all, data->error))
         return false;
-    FOR_EACH (run, &all.list)
+    FOR_EACH (run, &all.list) {
+        run->unscoped_store = data->query->narrowed ? query_unscoped(data->query) : NULL;
         if (run->id == rows_integer(&ids, series->list.count, "id"))
             runs_add(series, *run);
+    }
     return true;
 }
 
@@ -183,7 +185,7 @@ bool data_add_trends(struct report_data *data)
     if (series.list.count < 2)
         return true;
     struct value nights = runs_ids(&series);
-    if (!compare_series(data->store, &series, &data->rules, &changes, data->error) ||
+    if (!compare_series(&series, &data->rules, &changes, data->error) ||
         !store_query(data->store, query_runs, PARAMETERS({"runs", nights}), &rows, data->error))
         return false;
     data_key(data, "nights");

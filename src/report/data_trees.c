@@ -3,6 +3,7 @@
 #include "embedded.h"
 #include "profile/symbol.h"
 #include "profile/tree.h"
+#include "query/earlier.h"
 #include "report/data.h"
 
 #include <inttypes.h>
@@ -78,8 +79,8 @@ static bool add_inclusive_verdicts(struct report_data *data)
     struct query *query = data->query;
     struct compare_options options = data->rules;
     AUTO(comparison) comparison = {0};
-    options.inclusive = true;
-    if (!compare_runs(data->store, &query->base, &query->runs, &options, &comparison, data->error))
+    options.rules.inclusive = true;
+    if (!query_compare(query, &query->base, &query->runs, &options, &comparison))
         return false;
     data_key(data, "judged_inclusive");
     data_rows(data, &comparison.functions, "function verdict delta_pct", data->room);

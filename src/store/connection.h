@@ -12,17 +12,27 @@
 
 SQLITE_EXTENSION_INIT3
 
+/* Gets the arguments of each call of the aggregate take(). */
+struct taker {
+    void (*take)(void *context, int count, sqlite3_value **row);
+    void *context;
+};
+
 struct store {
     sqlite3 *db;
     const char *path;
     struct context *context;
     enum store_access access;
+    struct taker taker;
     bool said_waiting;
     int migrated_from; /* the version that the open transaction has left behind, or 0 */
 };
 
 /* Reports the connection's last failure, in a user's terms. Returns false. */
 bool store_fail(struct store *store, struct error *error);
+
+bool store_take(struct store *store, const char *sql, const struct parameter *parameters,
+                struct taker taker, struct error *error);
 
 #define AUTO_STATEMENT __attribute__((cleanup(statement_release))) sqlite3_stmt
 

@@ -1,9 +1,4 @@
-/*
- * From rows back to a profile.
- *
- * Each query hands its rows to the aggregate `take`, which costs a third less than stepping from
- * row to row.
- */
+/* From rows back to a profile. */
 #include "embedded.h"
 #include "store/connection.h"
 #include "store/run.h"
@@ -29,7 +24,6 @@ static void reader_free(struct reader *reader)
 {
     sqlite3_finalize(reader->function_by_id);
     sqlite3_finalize(reader->span_by_id);
-    sqlite3_create_function(reader->store->db, "take", -1, SQLITE_UTF8, NULL, NULL, NULL, NULL);
     table_free(&reader->functions);
     table_free(&reader->spans);
     table_free(&reader->label_sets);
@@ -133,10 +127,8 @@ static void read_header(struct reader *reader, sqlite3_value **row)
 
 static void read_metric(struct reader *reader, sqlite3_value **row)
 {
-    enum metric_kind kind = KIND_EXACT;
-    while (kind < KIND_TIMED && !same_string(metric_kind_names[kind], text(row, 3)))
-        kind++;
-    uint32_t metric = profile_metric(reader->profile, text(row, 0), text(row, 1), kind);
+    uint32_t metric = profile_metric(reader->profile, text(row, 0), text(row, 1),
+                                     metric_kind_named(text(row, 3)));
     reader->profile->metrics.items[metric].by_maximum = number(row, 2);
     reader->profile->metrics.items[metric].ranked_by = string(reader, row, 6);
     profile_add_total(reader->profile, metric, figure(row, 4), figure(row, 5));
@@ -287,27 +279,22 @@ static const struct query {
     {sql_read_frame_costs, read_frame_cost, PART_STACKS},
 };
 
-static void take_row(sqlite3_context *call, int count, sqlite3_value **row)
+static void take_row(void *context, int count, sqlite3_value **row)
 {
     (void)count;
-    struct reader *reader = sqlite3_user_data(call);
+    struct reader *reader = context;
     reader->read(reader, row);
-}
-
-static void finish_taking(sqlite3_context *call)
-{
-    (void)call;
 }
 
 static bool run_query(struct reader *reader, const struct query *query, int64_t run, unsigned parts,
                       struct error *error)
 {
     reader->read = query->read;
-    if (!store_query(reader->store, query->sql,
-                     PARAMETERS({"run", value_integer(run)},
-                                {"places", value_integer(parts & PART_PLACES)},
-                                {"has_shapes", value_integer(reader->profile->shapes.count > 0)}),
-                     NULL, error))
+    if (!store_take(reader->store, query->sql,
+                    PARAMETERS({"run", value_integer(run)},
+                               {"places", value_integer(parts & PART_PLACES)},
+                               {"has_shapes", value_integer(reader->profile->shapes.count > 0)}),
+                    (struct taker){take_row, reader}, error))
         return false;
     /* Edges between offsets are by far the most, and can stay loose: nothing refers to them. */
     if (reader->profile->header.traits.places != PLACES_ARE_OFFSETS)
@@ -320,11 +307,6 @@ struct profile *store_read_run_as(struct store *store, int64_t run, unsigned par
                                   const struct aliases *aliases, struct error *error)
 {
     AUTO(reader) reader = {store, aliases, .profile = profile_new()};
-    if (sqlite3_create_function(store->db, "take", -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, &reader,
-                                NULL, take_row, finish_taking) != SQLITE_OK) {
-        store_fail(store, error);
-        return NULL;
-    }
     bool ok = statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
               statement_prepare(store, sql_read_span, &reader.span_by_id, error);
     for (const struct query *query = queries; ok && query < queries + COUNT_OF(queries); query++)

@@ -18,8 +18,15 @@ struct run {
     enum place_kind places;
     bool has_detail;
     bool is_file; /* it was given as one, and is stored only for now */
+    int64_t twin; /* of a file: the id of a stored run that has the same bytes, or 0 */
     double weight;
+    struct store *store; /* that holds it */
+    struct store
+        *unscoped_store; /* if it is narrowed there: one that holds it whole, by the same id */
 };
+
+/* In the order of a series. */
+bool run_precedes(const struct run *a, const struct run *b);
 
 /* Fails unless the run has kept its blocks, edges and frames. */
 bool run_require_detail(const struct run *run, struct error *error);
@@ -50,6 +57,10 @@ bool store_list_runs(struct store *store, const char *series, const char *name, 
  * `after` that follow it. */
 bool store_list_neighbours(struct store *store, int64_t run, size_t before, size_t after,
                            struct runs *runs, struct error *error);
+/* The last `count` runs with the series and format of `like` that come before the run `end`, or
+ * with 0 the last of all. */
+bool store_list_earlier(struct store *store, const struct run *like, int64_t end, size_t count,
+                        struct runs *runs, struct error *error);
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,
                         struct error *error);
 

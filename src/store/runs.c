@@ -14,6 +14,12 @@ bool run_require_detail(const struct run *run, struct error *error)
                                    run->name);
 }
 
+bool run_precedes(const struct run *a, const struct run *b)
+{
+    int order = strcmp(a->taken_at, b->taken_at);
+    return order ? order < 0 : (a->twin ?: a->id) < (b->twin ?: b->id);
+}
+
 void runs_add(struct runs *runs, struct run run)
 {
     const char **strings[] = {&run.series,   &run.name,   &run.build,
@@ -102,7 +108,8 @@ static bool list(struct store *store, const char *sql, const struct parameter *p
                                     .metric = rows_string(&rows, i, "metric"),
                                     .places = place_kind_named(rows_string(&rows, i, "places")),
                                     .has_detail = rows_integer(&rows, i, "detailed"),
-                                    .weight = 1});
+                                    .weight = 1,
+                                    .store = store});
     return true;
 }
 
@@ -130,6 +137,16 @@ static struct fingerprint fingerprint_in(const struct rows *rows, size_t row, co
     snprintf(fingerprint.digest, sizeof fingerprint.digest, "%s",
              rows_string(rows, row, digest) ?: "");
     return fingerprint;
+}
+
+bool store_list_earlier(struct store *store, const struct run *like, int64_t end, size_t count,
+                        struct runs *runs, struct error *error)
+{
+    return list(store, sql_catalog_earlier,
+                PARAMETERS({"series", value_text(like->series)},
+                           {"format", value_text(like->format)}, {"end", value_integer(end)},
+                           {"count", value_integer((int64_t)count)}),
+                runs, error);
 }
 
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,

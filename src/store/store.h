@@ -58,5 +58,15 @@ bool store_stream(struct store *store, const char *sql, const struct parameter *
 bool store_stream_strictly(struct store *store, const char *sql, const struct parameter *parameters,
                            struct row_sink sink, struct error *error);
 
+/* Gets the arguments of each call of the aggregate take(): up to four integers or nulls. */
+struct row_visitor {
+    void (*visit)(void *context, const struct value *row);
+    void *context;
+};
+
+/* The fastest way to read many rows of numbers. */
+bool store_visit(struct store *store, const char *sql, const struct parameter *parameters,
+                 struct row_visitor visitor, struct error *error);
+
 /* Writes a consistent, compact copy into `path`, an empty file. Ends the transaction. */
 bool store_backup(struct store *store, const char *path, struct error *error);

@@ -397,6 +397,7 @@ static bool write_header(struct store *store, struct run *run, const struct prof
     run->metric = header->metric;
     run->places = header->traits.places;
     run->has_detail = true;
+    run->store = store;
     return write_traits(store, header, error);
 }
 

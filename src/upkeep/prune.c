@@ -8,7 +8,8 @@ static bool delete_runs(struct store *store, struct runs *runs, bool detail_only
 {
     const struct parameter *parameters = PARAMETERS({"runs", runs_ids(runs)});
     if (detail_only)
-        return store_query(store, sql_edit_delete_detail, parameters, NULL, error);
+        return store_query(store, sql_edit_keep_calls, parameters, NULL, error) &&
+               store_query(store, sql_edit_delete_detail, parameters, NULL, error);
     return store_query(store, sql_edit_delete_runs, parameters, NULL, error) &&
            store_query(store, sql_edit_delete_unused_functions, NULL, NULL, error);
 }

@@ -23,6 +23,23 @@ FROM (SELECT * FROM (SELECT * FROM alike WHERE is_earlier ORDER BY taken_at DESC
 LEFT JOIN formats f ON f.name = format
 ORDER BY taken_at, id;
 
+-- name: earlier
+SELECT id, series, r.name, build, taken_at, format, metric, detailed, places
+FROM (SELECT * FROM runs
+      WHERE series = :series AND format = :format
+        AND (NOT :end OR (taken_at, id) < (SELECT taken_at, id FROM runs WHERE id = :end))
+      ORDER BY taken_at DESC, id DESC LIMIT :count) r
+LEFT JOIN formats f ON f.name = format
+ORDER BY taken_at, id;
+
+-- name: place_for_file
+-- An id that no stored run has, and the newest run of the series that was read from those bytes alone.
+SELECT coalesce((SELECT max(id) FROM runs), 0) + 1 AS free_id, twin.id AS twin, twin.taken_at
+FROM (SELECT 1) LEFT JOIN (
+    SELECT r.id, taken_at FROM runs r CROSS JOIN sources s ON s.run_id = r.id WHERE series = :series
+    GROUP BY r.id HAVING count(*) = 1 AND (digest = :digest OR decoded_digest = :decoded)
+    ORDER BY taken_at DESC, r.id DESC LIMIT 1) twin;
+
 -- name: tagged
 SELECT id AS run_id, 1.0 AS weight FROM runs WHERE :key = 'build' AND (build = :value OR build GLOB :value)
 UNION SELECT run_id, 1.0 FROM tags WHERE key = :key AND (value = :value OR value GLOB :value);

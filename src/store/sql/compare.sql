@@ -1,66 +1,57 @@
--- What the steps of a comparison that are written in C read.
+-- What a comparison reads. The aggregate take() hands each row to the C code: see store_visit.
+-- Those rows are a caller's id or 0, a function's id, and two figures.
 
--- name: summary
-SELECT NULL AS verdict, NULL AS headline, :base_name AS base, :new_name AS new, *,
-       0 AS regressed, 0 AS suspect, 0 AS improved, 0 AS moved, 0 AS added, 0 AS removed
-FROM diff_summary;
+-- name: totals
+-- Where a tool gives no number of samples, take a sample to be 10 ms, and a millisecond of measured
+-- time to be as good as one.
+SELECT t.total, t.kind, m.unit, r.hash_func,
+       CASE WHEN t.samples AND t.total THEN 1.0 * t.samples / t.total
+            WHEN m.unit <> 'nanoseconds' THEN 1.0
+            WHEN t.kind = 'sampled' THEN 1e-7
+            ELSE 1e-6 END AS samples_per_unit,
+       NOT r.detailed AND NOT EXISTS (SELECT 1 FROM pruned_calls WHERE run_id = :run) AS has_lost_callers
+FROM runs r CROSS JOIN totals t ON t.run_id = r.id AND t.metric = :metric CROSS JOIN metrics m ON m.name = t.metric
+WHERE r.id = :run;
 
--- name: edited
-SELECT (SELECT stable_name FROM functions f WHERE f.stable_key = code.stable_key) AS function,
-       100 * coalesce(base_value, 0) / base_total AS base_pct
-FROM diff_plan CROSS JOIN diff_code code LEFT JOIN diff_means USING (stable_key)
-WHERE base_hash <> new_hash
-ORDER BY base_pct DESC, function;
+-- name: functions
+SELECT take(f.id, stable_key, name = '[unknown]') FROM json_each(:ids) CROSS JOIN functions f ON f.id = value;
 
--- name: earlier_runs
--- Those of the same series and kind just before a run, oldest first.
-SELECT id FROM (
-    SELECT other.id, other.taken_at
-    FROM runs own CROSS JOIN runs other USING (series, format)
-    CROSS JOIN totals t ON t.run_id = other.id AND t.metric = :metric
-    WHERE own.id = :run AND (other.taken_at, other.id) < (own.taken_at, own.id) AND t.total > 0
-      AND other.id NOT IN (SELECT value FROM json_each(:new))
-    ORDER BY other.taken_at DESC, other.id DESC LIMIT :limit)
-ORDER BY taken_at, id;
+-- name: code
+-- The low bits of a hash are left out, so that it fits a double.
+SELECT take(0, function_id, hash >> 16, NULL) FROM run_functions WHERE run_id = :run;
 
--- name: has_figures
-SELECT 1 FROM costs WHERE run_id = :run AND metric = :metric AND iif(:inclusive, inclusive, self) IS NOT NULL LIMIT 1;
+-- name: costs
+SELECT take(0, function_id, self, inclusive) FROM costs WHERE run_id = :run AND metric = :metric;
+
+-- name: calls
+SELECT take(from_id, to_id, count, NULL) FROM edges WHERE run_id = :run AND kind_id = 1 AND count > 0;
+SELECT take(from_id, to_id, self, NULL) FROM pruned_calls WHERE run_id = :run AND metric = 'calls';
+
+-- name: calls_without_callers
+SELECT take(0, function_id, self, NULL) FROM costs WHERE run_id = :run AND metric = 'calls' AND :metric <> 'calls';
+
+-- name: redos
+SELECT take(0, function_id, self, NULL) FROM costs WHERE run_id = :run AND metric = 'redos' AND self > 0;
+
+-- name: call_costs
+SELECT take(from_id, to_id, self, inclusive) FROM edge_costs WHERE run_id = :run AND metric = :metric;
+SELECT take(from_id, to_id, self, inclusive) FROM pruned_calls WHERE run_id = :run AND metric = :metric AND metric <> 'calls';
+
+-- name: names
+-- One row for each id in :ids, in order. :ignore is a JSON array of globs.
+SELECT stable_name, symbol, module, stable_key,
+       EXISTS (SELECT 1 FROM json_each(:ignore) glob
+               WHERE glob.value IN (f.stable_name, f.name, f.symbol)
+                  OR f.stable_name GLOB glob.value OR f.name GLOB glob.value OR f.symbol GLOB glob.value
+                  OR substr(f.name, 1, length(glob.value) + 1) = glob.value || '(') AS is_ignored
+FROM json_each(:ids) given LEFT JOIN functions f ON f.id = given.value;
 
 -- name: with_renamed
--- The JSON array of ids :functions, and those that the last comparison found under another name.
-WITH given AS (SELECT f.id, stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value)
+-- The JSON array of ids :functions, and those whose stable key is paired with theirs in :renames.
+WITH given AS (SELECT f.id, stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value),
+renames AS (SELECT value ->> 'old_key' AS old_key, value ->> 'new_key' AS new_key FROM json_each(:renames))
 SELECT json_group_array(id) AS ids FROM (
     SELECT id FROM given
     UNION SELECT f.id FROM given
-    CROSS JOIN diff_renames ON given.stable_key IN (old_key, new_key)
+    CROSS JOIN renames ON given.stable_key IN (old_key, new_key)
     CROSS JOIN functions f ON f.stable_key IN (old_key, new_key));
-
--- name: stable_keys
-SELECT id, stable_key FROM functions INDEXED BY functions_by_stable_key;
-
--- name: calls
-SELECT from_id, to_id, count FROM edges WHERE run_id = :run AND kind_id = 1 AND count > 0;
-
--- name: redos
--- Backtracking into a Prolog predicate enters it again, on behalf of its caller. Redos are known only by
--- predicate, so they are shared among its callers as its calls are.
-SELECT from_id, to_id, 1.0 * c.self * count / sum(count) OVER (PARTITION BY to_id)
-FROM totals t
-CROSS JOIN edges e ON e.run_id = t.run_id AND kind_id = 1 AND count > 0 AND from_id <> to_id
-CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, to_id)
-WHERE t.run_id = :run AND t.metric = 'redos' AND c.self > 0;
-
--- name: call_costs
-SELECT from_id, to_id, self, inclusive FROM edge_costs WHERE run_id = :run AND metric = :metric;
-
--- name: self_costs
-SELECT function_id, self FROM costs WHERE run_id = :run AND metric = :metric AND self > 0;
-
--- name: function
--- Its name, and whether one of the globs in the JSON array :ignore matches any of its names.
-SELECT stable_name,
-       max(EXISTS (SELECT 1 FROM json_each(:ignore)
-                   WHERE value IN (f.stable_name, f.name, f.symbol)
-                      OR f.stable_name GLOB value OR f.name GLOB value OR f.symbol GLOB value
-                      OR substr(f.name, 1, length(value) + 1) = value || '(')) AS is_ignored
-FROM functions f WHERE stable_key = :key;

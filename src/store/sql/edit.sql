@@ -15,6 +15,14 @@ GROUP BY t.metric HAVING max(s.weight <> 1) AND total(t.total * s.weight) >= 922
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
 
+-- name: keep_calls
+INSERT INTO pruned_calls
+SELECT run_id, 'calls', from_id, to_id, sum(count), NULL FROM json_each(:runs) CROSS JOIN edges ON run_id = value
+WHERE kind_id = 1 AND count > 0 AND to_id NOT IN (0, from_id) GROUP BY run_id, from_id, to_id;
+INSERT INTO pruned_calls
+SELECT run_id, metric, from_id, to_id, sum(self), sum(inclusive) FROM json_each(:runs) CROSS JOIN edge_costs ON run_id = value
+WHERE metric <> 'calls' AND to_id NOT IN (0, from_id) GROUP BY run_id, metric, from_id, to_id;
+
 -- name: delete_detail
 DELETE FROM blocks WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM edges WHERE run_id IN (SELECT value FROM json_each(:runs));
@@ -30,6 +38,7 @@ WHERE id IN (SELECT value FROM json_each(:runs));
 
 -- name: delete_costs
 DELETE FROM totals WHERE run_id = :run;
+DELETE FROM pruned_calls WHERE run_id = :run;
 DELETE FROM costs WHERE run_id = :run;
 DELETE FROM run_functions WHERE run_id = :run;
 

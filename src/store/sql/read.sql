@@ -1,4 +1,4 @@
--- Reading a run back. The aggregate take() is read.c's, and gets rows in the order of their keys.
+-- Reading a run back. The aggregate take() hands rows to read.c, rows in the order of their keys.
 
 -- name: function
 SELECT coalesce(symbol_bytes, symbol), symbol_kind, module, span_id, iif(symbol_kind = 3, name, NULL)

@@ -1,0 +1,130 @@
+#include "compare/naming.h"
+
+#include "base/json.h"
+#include "embedded.h"
+
+#include <inttypes.h>
+
+struct named_node {
+    struct named_node_key {
+        uint32_t node, side;
+    } key;
+    struct function_row function;
+    size_t row;
+    bool is_read;
+};
+
+static const struct snapshot *last_of(const struct judgement *judgement, enum side side)
+{
+    const struct snapshot *last = NULL;
+    FOR_EACH (member, &judgement->members->list)
+        last = member->side == (int)side ? member->snapshot : last;
+    return last;
+}
+
+int is_edited(const struct judgement *judgement, uint32_t node)
+{
+    const struct snapshot *base = last_of(judgement, BASE), *new = last_of(judgement, NEW);
+    int64_t before = snapshot_node(base, node).code, after = snapshot_node(new, node).code;
+    return before && after && base->hash_function == new->hash_function ? before != after : UNKNOWN;
+}
+
+static struct function_row function_of(const struct judgement *judgement, uint32_t node,
+                                       enum side side)
+{
+    struct function_row found = judgement->graph->nodes.items[node].function;
+    FOR_EACH (member, &judgement->members->list) {
+        int64_t id = snapshot_node(member->snapshot, node).function;
+        if (member->side == (int)side && id)
+            found = (struct function_row){member->snapshot->store, id};
+    }
+    return found;
+}
+
+static void want(struct naming *names, uint32_t node, enum side side)
+{
+    if (node)
+        (void)table_intern(
+            &names->nodes,
+            (struct named_node){{node, side}, function_of(names->judgement, node, side)});
+}
+
+static void want_all_about(struct naming *names, uint32_t node)
+{
+    const struct finding *finding = &names->judgement->nodes[node];
+    want(names, node, NEW);
+    want(names, finding->cause, NEW);
+    want(names, finding->counterpart, NEW);
+    if (names->judgement->graph->nodes.items[node].was_renamed)
+        want(names, node, BASE);
+}
+
+/* All that lie in that warehouse. */
+static bool read_from(struct naming *names, struct store *store, const char *ignore,
+                      struct error *error)
+{
+    AUTO(buffer) ids = {0};
+    AUTO(rows) found = {0};
+    size_t row = rows_count(&names->rows);
+    FOR_EACH (named, &names->nodes) {
+        if (named->function.store != store)
+            continue;
+        buffer_printf(&ids, "%s%" PRId64, ids.size ? "," : "[", named->function.id);
+        named->row = row++;
+        named->is_read = true;
+    }
+    buffer_add(&ids, "]");
+    if (!store_query(
+            store, sql_compare_names,
+            PARAMETERS({"ids", value_text(buffer_string(&ids))}, {"ignore", value_text(ignore)}),
+            &found, error))
+        return false;
+    rows_append(&names->rows, &found);
+    return true;
+}
+
+bool naming_read(struct naming *names, const struct judgement *judgement,
+                 const struct compare_options *options, struct error *error)
+{
+    names->judgement = judgement;
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        const struct finding *finding = &judgement->nodes[node];
+        if (options->all || finding->is_notable ||
+            (options->ignore_count && finding->change != 0) ||
+            judgement->graph->nodes.items[node].was_renamed || is_edited(judgement, node) == true)
+            want_all_about(names, node);
+    }
+    AUTO(buffer) ignore = {0};
+    json_add_strings(&ignore, options->ignore, options->ignore_count);
+    FOR_EACH (named, &names->nodes)
+        if (!named->is_read &&
+            !read_from(names, named->function.store, buffer_string(&ignore), error))
+            return false;
+    return true;
+}
+
+void naming_free(struct naming *names)
+{
+    table_free(&names->nodes);
+    rows_free(&names->rows);
+}
+
+struct value naming_get(const struct naming *names, uint32_t node, enum side side,
+                        const char *column)
+{
+    const struct named_node *named = table_find(&names->nodes, (struct named_node_key){node, side});
+    return named ? rows_get(&names->rows, named->row, column) : value_null();
+}
+
+bool is_ignored(const struct naming *names, uint32_t node)
+{
+    return naming_get(names, node, NEW, "is_ignored").integer ||
+           naming_get(names, names->judgement->nodes[node].cause, NEW, "is_ignored").integer;
+}
+
+bool is_renamed(const struct naming *names, uint32_t node)
+{
+    struct value old = naming_get(names, node, BASE, "stable_key");
+    return old.type != VALUE_NULL &&
+           old.integer != naming_get(names, node, NEW, "stable_key").integer;
+}

@@ -1,0 +1,136 @@
+#include "compare/sides.h"
+
+#include <math.h>
+
+void sides_free(struct sides *sides)
+{
+    panel_free(&sides->panel);
+    panel_free(&sides->whole);
+    members_free(&sides->members);
+}
+
+bool sides_add_run(struct sides *sides, const struct run *run, struct error *error)
+{
+    return panel_add(&sides->panel, run, error) &&
+           (!run->unscoped_store || panel_add(&sides->whole, run, error));
+}
+
+struct member sides_member(const struct sides *sides, size_t position)
+{
+    const struct panel *whole = sides->whole.snapshots.count ? &sides->whole : &sides->panel;
+    return (struct member){&sides->panel.snapshots.items[position],
+                           &whole->snapshots.items[position], NO_SIDE};
+}
+
+static bool check_figures(const struct snapshot *whole, const struct compare_options *options,
+                          struct error *error)
+{
+    const char *name = whole->run->name;
+    bool inclusive = options->rules.inclusive;
+    if (!whole->run->metric)
+        return fail(error, "%s is empty, so it cannot be compared", name);
+    if (!(inclusive ? whole->has_inclusive : whole->has_self))
+        return fail(error, "%s has no %s cost in %s%s", name, inclusive ? "inclusive" : "self",
+                    options->metric, inclusive ? "" : "; try --inclusive");
+    return whole->total > 0 || fail(error, "%s has a total of 0 in %s, so it cannot be compared",
+                                    name, options->metric);
+}
+
+static double weight_of(const struct runs *runs)
+{
+    double weight = 0;
+    FOR_EACH (run, &runs->list)
+        weight += run->weight;
+    return weight;
+}
+
+/* A step between the two builds that are compared is the very change that is in question. */
+static bool may_be_noise(struct compared_runs runs, const struct run *from, const struct run *to)
+{
+    const char *base = vector_last(&runs.base->list)->build,
+               *new = vector_last(&runs.new->list)->build;
+    return !base || !new || same_string(from->build, to->build) ||
+           !((same_string(from->build, base) && same_string(to->build, new)) ||
+             (same_string(from->build, new) && same_string(to->build, base)));
+}
+
+/* The side that starts first comes first, so that the earlier runs lead up to it. */
+static void order_sides(struct compared_runs runs, const struct runs *lists[SIDES + 1],
+                        int sides[SIDES + 1])
+{
+    bool is_swapped = run_precedes(runs.new->list.items, runs.base->list.items);
+    lists[0] = runs.earlier;
+    lists[1] = is_swapped ? runs.new : runs.base;
+    lists[2] = is_swapped ? runs.base : runs.new;
+    sides[0] = NO_SIDE;
+    sides[1] = is_swapped ? NEW : BASE;
+    sides[2] = is_swapped ? BASE : NEW;
+}
+
+static bool add_members(struct sides *self, struct compared_runs runs, const struct runs *list,
+                        int side, size_t *position, const struct compare_options *options,
+                        struct error *error)
+{
+    FOR_EACH (run, &list->list) {
+        if (run->weight == 0)
+            continue;
+        struct member member = sides_member(self, (*position)++);
+        if (side == NO_SIDE && member.whole->total <= 0)
+            continue;
+        if (side != NO_SIDE && !check_figures(member.whole, options, error))
+            return false;
+        const struct member *last =
+            self->members.list.count ? vector_last(&self->members.list) : NULL;
+        member.side = side;
+        member.weight = side == NO_SIDE ? 0 : run->weight / weight_of(list);
+        member.follows =
+            last &&
+            (last->side == side ||
+             (last->side == NO_SIDE && run_precedes(last->whole->run, run))) &&
+            ((last->side == side && side != NO_SIDE) || may_be_noise(runs, last->whole->run, run));
+        vector_push(&self->members.list, member);
+    }
+    return true;
+}
+
+bool sides_read(struct sides *sides, struct compared_runs runs,
+                const struct compare_options *options, struct error *error)
+{
+    *sides = (struct sides){panel_new(options->metric, false), panel_new(options->metric, true)};
+    if (weight_of(runs.base) == 0 || weight_of(runs.new) == 0)
+        return fail(error, "every run of one side has the weight 0, so nothing is left to compare");
+    const struct runs *lists[SIDES + 1];
+    int side_of[SIDES + 1];
+    order_sides(runs, lists, side_of);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        FOR_EACH (run, &lists[i]->list)
+            if (run->weight > 0 && !sides_add_run(sides, run, error))
+                return false;
+    size_t position = 0;
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        if (!add_members(sides, runs, lists[i], side_of[i], &position, options, error))
+            return false;
+    return true;
+}
+
+double sides_overlap(const struct members *members, bool inclusive)
+{
+    size_t count = 0;
+    FOR_EACH (member, &members->list)
+        count = member->whole->nodes.count > count ? member->whole->nodes.count : count;
+    AUTO_FREE double(*costs)[SIDES] = allocate(count, sizeof *costs);
+    double sums[SIDES] = {0}, overlap = 0;
+    FOR_EACH (member, &members->list) {
+        for (size_t node = 0; member->side != NO_SIDE && node < member->whole->nodes.count;
+             node++) {
+            const struct node_figures *figures = &member->whole->nodes.items[node];
+            double cost = (inclusive ? figures->inclusive : figures->self) * member->weight /
+                          member->cost_scale;
+            costs[node][member->side] += cost;
+            sums[member->side] += cost;
+        }
+    }
+    for (size_t node = 0; node < count && sums[BASE] > 0 && sums[NEW] > 0; node++)
+        overlap += fmin(costs[node][BASE] / sums[BASE], costs[node][NEW] / sums[NEW]);
+    return 100 * overlap;
+}
