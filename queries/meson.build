@@ -7,6 +7,7 @@ query_files = files(
   'function_names.sql',
   'heat.sql',
   'history.sql',
+  'history_renamed.sql',
   'metrics.sql',
   'runs.sql',
   'sets.sql',

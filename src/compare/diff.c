@@ -230,7 +230,8 @@ static void summarize(struct diffing *self, struct compared_runs runs, double ov
     rows_put(summary, "cost", value_text(self->options->rules.inclusive ? "inclusive" : "self"));
     rows_put(summary, "thin", value_integer(self->judgement.is_thin));
     for (enum verdict verdict = REGRESSED; verdict < UNCHANGED; verdict++)
-        rows_put(summary, verdict_names[verdict], value_integer(self->counts[verdict]));
+        if (verdict != ACCEPTED)
+            rows_put(summary, verdict_names[verdict], value_integer(self->counts[verdict]));
     rows_put(summary, "net_pct", value_finite(net.all));
     rows_put(summary, "detectable_pct", value_finite(net.detectable));
 

@@ -126,7 +126,7 @@ static void print_markdown_group(const struct printer *printer, const struct row
 {
     AUTO(buffer) line = {0};
     AUTO(buffer) name = {0};
-    add_shortened(&name, text_of(group->cause), LONGEST_NAME);
+    add_shortened(&name, text_of(group->cause ?: "code without symbols"), LONGEST_NAME);
     buffer_add(&line, "- **");
     add_markdown(&line, text_trim(buffer_text(&name)));
     buffer_printf(&line, "** (%s): ", group->verdict);
@@ -219,9 +219,8 @@ void print_diff(const struct printer *printer, struct answer *answer, size_t lim
     print_edited(printer, answer);
     if (rows_integer(summary, 0, "thin"))
         print_note(printer,
-                   "One %s run on a side is too little for a verdict: two runs of one build can "
-                   "differ twofold in some "
-                   "function. More runs a side, 3 or more, would settle it.",
+                   "One %s run on a side is too little for a verdict. Take three runs a side, or "
+                   "compare within a series that has five earlier runs.",
                    rows_string(summary, 0, "kind"));
     if (looks_longer(summary))
         print_note(printer, "The runs are not scaled, and their shares are much alike. If the new "

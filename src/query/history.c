@@ -2,6 +2,20 @@
 #include "embedded.h"
 #include "query/find_function.h"
 
+/* It may have been renamed more than once. */
+static bool follow_renames(struct query *query, struct value *ids)
+{
+    for (;;) {
+        AUTO(rows) found = {0};
+        if (!query_rows(query, query_history_renamed, PARAMETERS({"functions", *ids}), &found))
+            return false;
+        const char *more = rows_string(&found, 0, "ids");
+        if (same_string(more, value_as_string(*ids)))
+            return true;
+        *ids = value_text(arena_string(query->arena, more));
+    }
+}
+
 static bool answer_history(struct query *query, struct answer *answer)
 {
     struct answer_table *table = answer_add(answer, "runs");
@@ -9,6 +23,7 @@ static bool answer_history(struct query *query, struct answer *answer)
     if (!query_prepare(query, (struct needs){"*"}) ||
         !find_function(query, query->request->function, SAME_STABLE_NAME, &function) ||
         !store_expect_scattered_reads(query->store, query->error) ||
+        !follow_renames(query, &function.ids) ||
         !query_rows(query, query_history, PARAMETERS({"functions", function.ids}), &table->rows))
         return false;
     answer_keep_last(table, query->request->limit);

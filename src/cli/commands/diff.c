@@ -43,8 +43,7 @@ static bool run(struct cli *cli)
     if (!cli_parse_request(cli, &diff_operation, &request))
         return false;
     bool for_people = prints_for_people(&cli->printer);
-    if (for_people) /* who get the rows of all functions grouped by cause, and only then cut short
-                     */
+    if (for_people) /* their rows are grouped by cause, and only then cut short */
         request.limit = request.function ? cli_limit(cli, SCREENFUL_OF_A_SECTION) : 0;
     if (!cli_ask(cli, &diff_operation, &request, &answer))
         return false;

@@ -48,8 +48,9 @@ const struct command history_command = {
     .name = "history",
     .operands = "FUNCTION [RUNS]",
     .summary = "Show one function's cost over a series",
-    .details = "It is followed by its stable name. Without RUNS, the whole series. With -n, the\n"
-               "newest N.\n",
+    .details =
+        "It is followed by its stable name, and in YAML through a rename. Without RUNS, the\n"
+        "whole series. With -n, the newest N.\n",
     .examples = "profdb history main\n"
                 "profdb history main '2026-11-01..' --metric calls --format csv\n",
     .fewest_operands = 1,
