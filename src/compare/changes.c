@@ -86,11 +86,13 @@ static void confirm(struct series *self, const struct judgement *judgement, size
 {
     AUTO(members) members = {0};
     AUTO(judgement) other = judge_pair(self, night, base, new, &members);
+    /* Each judgement's costs are at the scale of its own base. */
+    double scale = members.list.items[night - 1 - window_around(self, night).first].cost_scale;
     confirmed[0] |= net_of(&other, NULL).all >= net_of(judgement, NULL).spread / 2;
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         const struct finding *own = &judgement->nodes[node], *again = &other.nodes[node];
         double seen = again->change != 0 ? again->change : again->cost[NEW] - again->cost[BASE];
-        confirmed[node] |= own->change != 0 && seen / own->change >= 0.5;
+        confirmed[node] |= own->change != 0 && scale * seen / own->change >= 0.5;
     }
 }
 

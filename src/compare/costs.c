@@ -14,6 +14,18 @@ static void observe_cost(const struct judgement *judgement, uint32_t node,
     }
 }
 
+/* Scaling by the median has taken it out already. */
+static double common_shift(const struct judgement *judgement, const struct ratio *family,
+                           size_t count)
+{
+    if (judgement->scaling.method == NORMALIZE_MEDIAN || !count)
+        return 0;
+    AUTO_FREE double *shifts = allocate(count, sizeof *shifts);
+    for (size_t i = 0; i < count; i++)
+        shifts[i] = family[i].shift;
+    return median(shifts, count);
+}
+
 void test_costs(struct judgement *judgement)
 {
     AUTO_FREE struct observation *observations =
@@ -32,7 +44,9 @@ void test_costs(struct judgement *judgement)
             (struct ratio){node, .doubt = judgement->scaling.mix * judgement->scaling.mix / 2};
         count += ratio_measure(&family[count], judgement->members, observations);
     }
-    noise_judge(family, count, judgement->noise);
+    struct noise_rules rules = judgement->noise;
+    rules.common_shift = common_shift(judgement, family, count);
+    noise_judge(family, count, rules);
     for (const struct ratio *ratio = family; ratio < family + count; ratio++) {
         struct finding *finding = &judgement->nodes[ratio->owner];
         finding->score = ratio->score;

@@ -7,6 +7,8 @@ enum { FEWEST_EVENTS = 10, WELL_MEASURED = 25, MOST_COLD_EVENTS = 100 };
 enum { ASSUMED_FREEDOM = 4, MOST_FREEDOM = 30 };
 /* A variance of so many times the usual one is not drawn toward it. */
 enum { UNLIKE_ITS_FAMILY = 4 };
+/* One that is so many times smaller is not luck: the code fixes that ratio, whatever the input. */
+enum { FIXED_BY_THE_CODE = 1000 };
 
 /* One pair of runs cannot tell which ratios are noisier than the usual one. */
 #define ALLOWANCE_FOR_ONE_PAIR 2.5
@@ -78,9 +80,10 @@ static double usual_variance(struct usual_noise usual, const struct ratio *ratio
  * not changed, so their shifts scatter as steps would. */
 static double estimate_of(const struct ratio *ratio, struct noise_rules rules)
 {
+    double stray = ratio->shift - rules.common_shift;
     struct variance variance = rules.steps >= STEPS_TO_LEARN
                                    ? ratio->own
-                                   : (struct variance){pow(ratio->shift, 2) / rules.sides, 1};
+                                   : (struct variance){stray * stray / rules.sides, 1};
     return variance.freedom > 0 ? variance.value / pow(1 - 2 / (9 * variance.freedom), 3) : -1;
 }
 
@@ -157,6 +160,9 @@ static struct variance variance_of(const struct ratio *ratio, struct usual_noise
     struct variance own = ratio->own;
     if (rules.is_deterministic) /* a function that differs in most steps is the exception */
         return (struct variance){rules.steps >= STEPS_TO_LEARN ? own.value : 0, INFINITY};
+    if (rules.steps >= STEPS_TO_LEARN && own.freedom >= STEPS_TO_LEARN &&
+        FIXED_BY_THE_CODE * own.value < usual.floor)
+        usual.floor /= FIXED_BY_THE_CODE;
     double freedom = usual.freedom + own.freedom, expected = usual_variance(usual, ratio);
     double drawn = (usual.freedom * expected + own.freedom * own.value) / freedom;
     if (own.value > UNLIKE_ITS_FAMILY * expected)

@@ -41,8 +41,9 @@ struct noise_rules {
     enum metric_kind kind;
     bool is_deterministic;
     size_t steps;
-    double sides; /* the variance of the sides' difference, if that of one run is 1 */
-    double bar;   /* the score that a change must reach */
+    double sides;        /* the variance of the sides' difference, if that of one run is 1 */
+    double bar;          /* the score that a change must reach */
+    double common_shift; /* that the whole family shares, and so is not noise */
 };
 
 void noise_judge(struct ratio *family, size_t count, struct noise_rules rules);
