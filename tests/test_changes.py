@@ -38,6 +38,13 @@ def test_steps_are_found_on_their_night_and_spikes_are_not(profdb, factors, expe
         [(f"n{night:02}", verdict, "draw", "draw") for night, verdict in expected.items()]
 
 
+@pytest.mark.parametrize("lengths", [(1, 1, 1, 9, 1, 1), (9, 9, 9, 1, 9, 9)], ids=["long", "short"])
+def test_the_length_of_the_night_before_hides_no_step(profdb, lengths):
+    store(profdb, "n", [Program().slow("draw", 1 + night // 4).fdata(night, length)
+                        for night, length in enumerate(lengths)])
+    assert [(row["run"], row["function"]) for row in profdb.rows("changes")] == [("n05", "draw")]
+
+
 def test_size_and_length_of_a_change(profdb):
     store_factors(profdb, "222233335555")
     assert [(row["delta_pct"], row["runs"]) for row in profdb.rows("changes")] == \
@@ -48,7 +55,7 @@ def test_size_and_length_of_a_change(profdb):
 def test_a_caller_that_loops_more_is_the_cause(profdb):
     store_series(profdb, [Program()] * 4 + [Program().loop("parse", "lex", 2)] * 4)
     assert [(row["function"], row["cause"]) for row in profdb.rows("changes")] == \
-        [("lex", "parse"), ("peek", "parse")]
+        [("lex", "parse"), ("peek", "parse"), ("parse", "parse")]
     assert profdb.rows("changes", "--ignore=parse", "--fail") == []
 
 

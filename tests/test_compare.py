@@ -43,7 +43,7 @@ def test_a_slowdown_of_everything_shows_in_the_total(profdb, pair):
     slower = pair(Program().fdata(seed=1, length=1.4))
     summary = profdb.rows(*slower, "--fail", "--max-total=45")["summary"]
     assert summary["total_pct"] == pytest.approx(40, abs=1)
-    assert "total branches went up" in summary["headline"]
+    assert "Total branches went up" in summary["headline"]
     assert profdb.run(*slower, "--max-total=25", status=3).stdout.startswith("Regressed: total")
     assert profdb.rows(*slower, "--normalize=none")["summary"]["regressed"] > 40
 
@@ -54,10 +54,12 @@ def test_few_functions_are_not_scaled_and_the_table_says_so(profdb, pair):
     assert profdb.rows(*longer, "--normalize=total")["functions"] == []
 
 
-@pytest.mark.parametrize("factor, verdict", [(2, "regressed"), (0.4, "improved")])
-def test_a_caller_that_loops_differently_is_the_cause(profdb, pair, factor, verdict):
+@pytest.mark.parametrize("factor, verdict, listed", [
+    (2, "regressed", ["parse", "lex", "peek"]),  # the calls that parse makes are branches too
+    (0.4, "improved", ["lex", "peek"])], ids=["more", "less"])
+def test_a_caller_that_loops_differently_is_the_cause(profdb, pair, factor, verdict, listed):
     looping = pair(Program().loop("parse", "lex", factor))
-    assert findings(profdb.rows(*looping)) == dict.fromkeys(["lex", "peek"], (verdict, "parse"))
+    assert findings(profdb.rows(*looping)) == dict.fromkeys(listed, (verdict, "parse"))
     table = profdb.run(*looping).stdout.splitlines()[-3:]
     assert [line.split("  ")[-1].strip() for line in table] == ["parse", "↳ lex", "↳ peek"]
     assert "Its cause is parse." in profdb.run(*looping, "--function=peek").stdout
@@ -73,7 +75,8 @@ def test_a_costly_new_function_is_a_regression(profdb, pair):
     (Program().remove("draw").slow("render", 2.2), {"draw": "render", "render": "draw"}),
     (Program().slow("render", 0.4).add("part", 30, "render", 1),
      {"part": "render", "render": "part"}),
-    (Program().slow("render", 0.8).add("part", 10, "render", 1), {"part": "render"}),
+    (Program().slow("render", 0.8).add("part", 10, "render", 1),
+     {"part": "render", "render": "part"}),
     (Program().remove("draw").add("paint", 30, "render", 2), {"draw": "paint", "paint": "draw"}),
 ], ids=["inlined", "outlined", "a little outlined", "replaced"])
 def test_cost_that_only_moved(profdb, pair, program, moves):
@@ -83,7 +86,8 @@ def test_cost_that_only_moved(profdb, pair, program, moves):
 
 def test_inlining_does_not_excuse_a_larger_cost(profdb, pair):
     answer = profdb.rows(*pair(Program().remove("draw").slow("render", 4)))
-    assert findings(answer) == {"render": ("regressed", "render"), "draw": ("removed", None)}
+    assert findings(answer) == {"render": ("regressed", "render"), "draw": ("moved", None)}
+    assert findings(answer, "counterpart")["draw"] == ("moved", "render")
 
 
 def test_yaml_follows_a_renamed_function_by_its_hash(profdb, pair):
@@ -130,7 +134,8 @@ def test_markdown_folds_symptoms_beneath_their_cause(profdb, pair):
     text = Program().loop("parse", "lex", 2).fdata(1).replace("parse", "<b>*x")
     shown = profdb.run(*pair(text, BASE.replace("parse", "<b>*x")), "--format=markdown").stdout
     above, folded = shown.split("<details>")
-    assert above.startswith("Regressed: ") and "\n- **" in above and "<b>*x" not in shown
+    assert above.startswith("5.3% slower on equal work. Regressed: ")
+    assert "\n- **" in above and "<b>*x" not in shown
     assert "| lex |" in folded and "| peek |" in folded
 
 
@@ -181,7 +186,7 @@ def test_nightly_job_stays_red_against_its_baseline(profdb):
                 for number, night in enumerate(sorted((EXAMPLES / "nightly").iterdir()))]
     assert statuses == [0] * 5 + [3] * 3
     comment = (profdb.folder / "comment.md").read_text()
-    assert comment.startswith("Regressed: upperFunc ")
+    assert comment.startswith("1.1% slower on equal work. Regressed: upperFunc ")
     assert "| 2026-11-16 | build5 | regressed |" in comment
 
 

@@ -1,5 +1,4 @@
 """A question about some runs must not take SQLite more steps as other runs pile up."""
-import json
 import sqlite3
 from collections import defaultdict
 from contextlib import closing
@@ -48,9 +47,6 @@ def steps(profdb, path):
     )
     counted = []
     with closing(sqlite3.connect(profdb.db)) as connection:
-        connection.row_factory = sqlite3.Row
-        scales = run_script(connection, ROOT / "queries/scale.sql", parameters)
-        parameters["scales"] = json.dumps([dict(row) for row in scales])
         connection.set_progress_handler(lambda: counted.append(1), 10)
         run_script(connection, path, parameters)
     return 10 * len(counted)
@@ -60,7 +56,7 @@ def test_queries_read_only_the_runs_that_they_are_asked_about(profdb):
     for night, slow in enumerate([1, 1, 3, 3]):
         profdb.run("ingest", "--name", night, "-", stdin=profile(FUNCTIONS, slow))
     before = {path.name: steps(profdb, path) for path in QUERIES}
-    assert before["diff.sql"] > CROWD
+    assert before["top.sql"] > FUNCTIONS
 
     profdb.run("ingest", "--name", "crowd", "-", stdin=profile(CROWD))
     after = {path.name: steps(profdb, path) for path in QUERIES}
@@ -101,14 +97,3 @@ def test_a_function_is_found_by_name_without_reading_every_name(profdb, pattern)
                            {"runs": "[1]", "pattern": pattern, "keys": keys})
     assert [row[1] for row in found] == ["_Z8wantedlyv.llvm.7"]
     assert len(counted) < CROWD / 2
-
-
-@pytest.mark.parametrize("name", ["diff.sql", "changes.sql"])
-def test_comparing_takes_steps_in_proportion_to_the_functions(profdb, name):
-    counts = []
-    for functions in (FUNCTIONS, 4 * FUNCTIONS):
-        profdb.db.unlink(missing_ok=True)
-        for night, slow in enumerate([1, 1, 3, 3]):
-            profdb.run("ingest", "--name", night, "-", stdin=profile(functions, slow))
-        counts.append(steps(profdb, ROOT / "queries" / name))
-    assert counts[1] < 5 * counts[0]

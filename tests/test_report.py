@@ -107,7 +107,7 @@ def test_flame_graph_colours_only_what_changed(profdb, report):
 def test_a_series_opens_on_the_cause_with_its_trend_callers_and_flow(profdb, report):
     profdb.run("ingest", "--each", *sorted((ROOT / "examples" / "nightly").iterdir()))
     page = report("latest", "--base", "..2026-11-15")
-    assert page.each(".headline")[0].startswith("Regressed: upperFunc")
+    assert page.each(".headline")[0].startswith("1.1% slower on equal work. Regressed: upperFunc")
     assert page.each("#detail h2") == ["upperFunc"]
     assert len(page.each(".trend circle")) == 8
     assert page.each(".change-point")[0].endswith("at 2026-11-16")

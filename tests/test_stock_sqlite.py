@@ -1,10 +1,9 @@
 """A warehouse needs nothing but the stock sqlite3 shell."""
-import json
-
 import pytest
 
 from conftest import ROOT
 from planted import Program, store
+from test_sql_functions import LIBRARY, loads_library
 
 FDATA = """\
 0 [unknown] 0 1 main 0 0 1
@@ -52,21 +51,12 @@ def run_query_file(warehouse, path):
     return warehouse.query(*bind(PARAMETERS), f".read '{path}'")
 
 
-def compare_in_shell(profdb, query, **parameters):
-    """Feeds scale.sql's rows to the query, and returns the rows of that as dictionaries."""
-    profdb.query(*bind({"metric": "'branches'", **parameters}),
-                 f".output '{profdb.folder}/scales.json'", f".read '{ROOT}/queries/scale.sql'",
-                 *bind({"scales": f"CAST(readfile('{profdb.folder}/scales.json') AS TEXT)"}),
-                 f".output '{profdb.folder}/rows.json'", f".read '{ROOT}/queries/{query}.sql'")
-    return json.loads((profdb.folder / "rows.json").read_text() or "[]")
+def through_extension(profdb, sql):
+    return profdb.query(f".load {LIBRARY}", sql)
 
 
-def assert_same_findings(from_shell, from_program):
-    """The program adds causes, and leaves out the columns that only lead to them."""
-    assert len(from_shell) == len(from_program)
-    for shell_row, row in zip(from_shell, from_program):
-        del row["cause"]
-        assert {column: shell_row[column] for column in row} == pytest.approx(row)
+def as_tuples(rows):
+    return [pytest.approx(tuple(row.values())) for row in rows]
 
 
 @pytest.fixture
@@ -106,20 +96,19 @@ def test_the_shell_ranks_as_top_does(warehouse):
         tuple(row.values())[:4] for row in warehouse.rows("top", "a,b")]
 
 
+@loads_library
 def test_the_shell_compares_as_diff_does(nights):
-    rows = compare_in_shell(nights, "diff", runs="'[1,2,3,4,5,6,7,8]'", base="'[1,2,3,4]'",
-                            new="'[5,6,7,8]'")
-    rows = [row for row in rows if row["is_listed"]]
-    assert [(row["function"], row["verdict"], row["delta_pct"]) for row in rows] == [
+    call = "profdb_diff('n01..n04', 'n05..n08')"
+    assert through_extension(nights, f"SELECT function, verdict, delta_pct FROM {call}") == [
         ("draw", "regressed", pytest.approx(100, abs=3)),
         ("lex", "improved", pytest.approx(-100 * 5 / 13, abs=3))]  # its 3 calls are branches too
-    answer = nights.rows("diff", "n01,n02,n03,n04", "n05,n06,n07,n08")
-    assert_same_findings(rows, answer["functions"])
+    assert through_extension(nights, f"SELECT * FROM {call}") == \
+        as_tuples(nights.rows("diff", "n01..n04", "n05..n08")["functions"])
 
 
+@loads_library
 def test_the_shell_finds_steps_as_changes_does(nights):
-    rows = compare_in_shell(nights, "changes", runs="'[1,2,3,4,5,6,7,8]'",
-                            base="'[1,2,3,4,5,6,7,8]'")
-    assert [(row["run"], row["function"], row["verdict"]) for row in rows] == [
+    assert through_extension(nights, "SELECT run, function, verdict FROM profdb_changes('*')") == [
         ("n05", "draw", "regressed"), ("n05", "lex", "improved")]
-    assert_same_findings(rows, nights.rows("changes"))
+    assert through_extension(nights, "SELECT * FROM profdb_changes('*')") == \
+        as_tuples(nights.rows("changes"))

@@ -13,6 +13,14 @@ void check_text(struct text actual, struct text expected, const char *file, int 
     _fail(file, line);
 }
 
+void check_near(double actual, double expected, double within, const char *file, int line)
+{
+    if (actual >= expected - within && actual <= expected + within)
+        return;
+    print_error("%g is not within %g of %g\n", actual, within, expected);
+    _fail(file, line);
+}
+
 void check_file(const char *path, struct text expected, const char *file, int line)
 {
     FILE *stream = fopen(path, "re");

@@ -25,6 +25,8 @@
 
 #define assert_text(actual, literal) assert_same_text(actual, BYTES(literal))
 #define assert_same_text(actual, expected) check_text(actual, expected, __FILE__, __LINE__)
+#define assert_near(actual, expected, within)                                                      \
+    check_near(actual, expected, within, __FILE__, __LINE__)
 #define assert_contains(string, part) assert_non_null(strstr(string, part))
 
 /* Checks what `add(buffer, argument)` adds to an empty buffer. */
@@ -38,6 +40,7 @@
 #define assert_file_holds(path, expected) check_file(path, expected, __FILE__, __LINE__)
 
 void check_text(struct text actual, struct text expected, const char *file, int line);
+void check_near(double actual, double expected, double within, const char *file, int line);
 void check_file(const char *path, struct text expected, const char *file, int line);
 void write_file(const char *path, struct text content);
 /* Adds bytes that do not compress, the same ones each time. */
