@@ -23,6 +23,41 @@ def test_the_function_is_that_of_the_instruction(profdb, fields):
     assert selves(profdb, f"pf 10 8.859526: 200 page-faults: {fields}\n" * 2) == [("touch", 2)]
 
 
+LATER_FIELDS = [" insn: 41 5c", " ilen: 2", " ilen: 2 insn: 41 5c", " ABI:2    AX:0x1    BX:0x2 ",
+                "               0", "       1a2b3c4d0 N/A 4K", " 2M", " \t IPC: 0.12 (3/25) ",
+                " \t\tcallq  0x10(%rax)"]
+HEAD = "p 15624 361.663728: 250000 cpu-clock:"
+
+
+@pytest.mark.parametrize("later", LATER_FIELDS)
+@pytest.mark.parametrize("data", ["", "               0"])
+@pytest.mark.parametrize("frame", ["fib+0x12 (/src/p)", "fib (/src/p (deleted))", "fib+0x12", "fib"])
+def test_later_fields_are_no_part_of_a_name(profdb, data, frame, later):
+    assert selves(profdb, f"{HEAD} {data}     564b8e76e18b {frame}{later}\n") == [("fib", 1)]
+
+
+def test_branches_are_no_part_of_a_name(profdb):
+    text = f"{HEAD}     564b8e76e18b fib+0x12 (/src/p) 0x1130/0x1179/P/-/-/0  0x11/0x22/M/-/-/3 \n"
+    assert selves(profdb, text) == [("fib", 1)]
+
+
+@pytest.mark.parametrize("later", LATER_FIELDS)
+def test_later_fields_change_no_line_and_no_stack(profdb, later):
+    for command, text in [
+            (["top", "--by", "line"], f"{HEAD}     564b8e76e18b fib (/src/p)\n  p.c:5%s\n"),
+            (["tree"], f"{HEAD} \n\t118b fib (/src/p)\n\t1200 main (/src/p)\n%s\n")]:
+        assert (profdb.rows(*command, "-", stdin=text % later) ==
+                profdb.rows(*command, "-", stdin=text % ""))
+
+
+@pytest.mark.parametrize("fields, thread", [
+    ("p 17606 [000] U    ", "p"), ("p 17606 2026-12-27 06:33:48.224218", "p"),
+    ("p    17 K     2026-12-27 06:33:48.224218", "p"), ("pool 2 K", "pool 2 K")])
+def test_the_mode_and_the_date_are_no_part_of_a_thread(profdb, fields, thread):
+    text = stack("118b fib (/src/p)", head=f"{fields}   419.154252: 250000 cpu-clock:")
+    assert selves(profdb, text, "--by", "label:thread") == [(thread, 1)]
+
+
 def test_data_is_no_function_where_a_stack_is_empty(profdb):
     head = "pf 10 8.859526: 200 page-faults:     5596ab008040 table+0x40 (/src/pf)"
     text = stack("1137 touch (/src/pf)", head=head) + stack(head=head)

@@ -56,6 +56,15 @@ def test_no_output_replaces_an_input(night, command, runs):
         night.run(command, runs, "-o", "out")
 
 
+def test_the_source_files_of_a_report_are_inputs(profdb):
+    source = profdb.write("src/a.py", b"def draw(): pass\n")
+    profdb.run("ingest", "-", stdin="draw (/build/a.py:1) 5\n")
+    profdb.refuses("report", "--source", "src", "-o", "src/a.py", saying="one of the inputs")
+    assert source.read_bytes() == b"def draw(): pass\n"
+    for _ in range(2):
+        profdb.run("report", "--source", "src", "-o", "src/report.html")
+
+
 def test_the_base_of_a_report_is_an_input(night):
     night.refuses("report", "--base", "./two.fdata", "-o", "two.fdata", saying="one of the inputs")
 
@@ -219,6 +228,13 @@ def test_an_overflowing_sum_names_the_function_and_the_runs(profdb, command):
         profdb.run("ingest", "-", "--name", name, stdin=f"main;draw {2**62 + 9}\nmain;load 1\n")
     profdb.run("set", "s", "*")
     profdb.refuses(*command, saying=["overflow", "draw", "monday", "tuesday"])
+
+
+def test_weights_that_overflow_name_the_function_and_the_run(profdb):
+    for name, count in ("monday", 2**60), ("tuesday", 2**62):
+        profdb.run("ingest", "-", "--name", name, stdin=f"main;draw {count}\nmain;load 1\n")
+    profdb.refuses("set", "s", "*", "--weight", "2", saying=["2^63-1", "draw of run tuesday"])
+    assert profdb.rows("set") == []
 
 
 def test_runs_that_are_not_added_up_cannot_overflow(profdb):

@@ -8,8 +8,9 @@ struct perf {
     struct perf_samples samples;
     struct perf_sample sample;
     bool in_sample, frame_on_head;
-    int64_t frame_line; /* the number of the last line that had a frame */
-    size_t frame_entry; /* the innermost entry that came from it */
+    bool stack_has_tabs; /* so that a line of this sample without one is no frame */
+    int64_t frame_line;  /* the number of the last line that had a frame */
+    size_t frame_entry;  /* the innermost entry that came from it */
 };
 
 static void perf_free(struct perf *perf)
@@ -81,6 +82,7 @@ static bool open_sample(struct import *import, struct perf *perf, const struct p
     event->is_certain |= head->is_certain;
     event->has_periods |= head->period != UNKNOWN;
     perf->in_sample = true;
+    perf->stack_has_tabs = false;
     perf->sample.event = table_id(&perf->samples.events, event);
     perf->sample.weight = head->period == UNKNOWN ? 1 : head->period;
     perf->frame_line = UNKNOWN;
@@ -99,7 +101,8 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
     if (!perf->in_sample)
         return true;
     bool has_tab = text_starts(line, "\t");
-    if ((has_tab || (text_starts(line, "    ") && !perf->frame_on_head)) &&
+    perf->stack_has_tabs |= has_tab;
+    if ((has_tab || (text_starts(line, "    ") && !perf->frame_on_head && !perf->stack_has_tabs)) &&
         perf_parse_frame(line, &frame))
         return read_stack_frame(import, perf, frame);
     if (import->input->line == perf->frame_line + 1 && perf_parse_source(line, &source))

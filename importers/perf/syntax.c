@@ -31,11 +31,49 @@ bool perf_parse_frame(struct text line, struct perf_frame *frame)
     return true;
 }
 
+static bool drop_page_size(struct text *fields)
+{
+    struct text rest = *fields;
+    bool is_size = text_drop(&rest, "N/A") || (text_drop_while(&rest, "BKMG").size == 1 &&
+                                               text_drop_while(&rest, DIGITS).size);
+    if (!is_size || !text_ends(rest, " "))
+        return false;
+    *fields = text_trim_end(rest);
+    return true;
+}
+
+/* Registers, branches, the instruction's bytes, a physical address and page sizes may follow a
+ * frame or its source line. An object marks where they start, and without one their own forms do.
+ */
+static struct text without_later_fields(struct text fields)
+{
+    static const char *const openings[] = {" ABI:", " ilen: ", " insn: ", "\t"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        fields = text_between(fields.data, text_find(fields, openings[i]) ?: text_end(fields));
+    fields = text_trim_end(fields);
+    if (text_ends(fields, ")"))
+        return fields;
+
+    const char *close = text_find_last(fields, ") ");
+    struct text frame = text_between(fields.data, close ? close + 1 : fields.data), rest = frame;
+    struct text object = drop_object(&rest);
+    if (text_starts(object, "/") || text_starts(object, "["))
+        return frame;
+
+    while (drop_page_size(&fields))
+        continue;
+    rest = fields;
+    bool has_address = text_drop_while(&rest, HEX_DIGITS).size && text_ends(rest, "  ");
+    rest = text_trim_end(rest);
+    return has_address && rest.size ? rest : fields;
+}
+
 bool perf_parse_source(struct text line, struct perf_source *source)
 {
     int64_t number;
     if (!text_skip(&line, "  ") || text_starts(line, " "))
         return false;
+    line = without_later_fields(line);
     *source = (struct perf_source){.inlined = text_drop(&line, " (inlined)")};
     if (text_to_count(text_drop_while(&line, DIGITS), &number) && number <= INT32_MAX &&
         text_drop(&line, ":") && line.size && !text_is(line, "??")) {
@@ -87,7 +125,7 @@ static struct text event_name(struct text event)
  * and a branch's target comes after an arrow. */
 static struct text instruction_frame(struct text fields)
 {
-    struct text frame = fields = text_take_until(&fields, " => ");
+    struct text frame = fields = without_later_fields(text_take_until(&fields, " => "));
     for (struct text previous = text_take_word(&fields), word; fields.size; previous = word) {
         word = text_take_word(&fields);
         bool is_padded = text_end(word) - text_end(previous) >= ADDRESS_WIDTH;
@@ -128,6 +166,22 @@ static size_t drop_ids(struct text *fields)
     return size - fields->size;
 }
 
+/* Takes [MODE] [DATE TIME_OF_DAY] from the end, which -F +misc and +tod print after the ids. */
+static void drop_mode_and_date(struct text *fields)
+{
+    struct text rest = *fields;
+    struct text time = text_drop_word(&rest), date = text_drop_word(&rest);
+    if (text_only(time, DIGITS ":.") && text_find(time, ":") && text_only(date, DIGITS "-") &&
+        text_find(date, "-"))
+        *fields = rest;
+    rest = *fields;
+    if (!text_only(text_drop_word(&rest), "KUHGg"))
+        return;
+    struct text name = rest;
+    if (drop_ids(&name) >= THREAD_WIDTH)
+        *fields = rest;
+}
+
 /* `before` ends with what may be the time, and `after` follows its colon. */
 static bool parse_around_time(struct text before, struct text after, struct perf_head *head)
 {
@@ -135,6 +189,7 @@ static bool parse_around_time(struct text before, struct text after, struct perf
     if (text_drop_while(&before, DIGITS).size < LEAST_DECIMALS || !text_drop(&before, ".") ||
         !text_drop_while(&before, DIGITS).size || (before.size && !text_ends(before, " ")))
         return false;
+    drop_mode_and_date(&before);
     drop_ids(&before);
     *head = (struct perf_head){.thread = text_trim(before), .is_certain = true};
     struct text event = text_take_word(&after);
@@ -184,6 +239,8 @@ bool perf_parse_head(struct text line, struct perf_head *head)
     enum { LONGEST_HEAD = 1024 }; /* up to its event */
     if (text_starts(line, "\t") || text_starts(line, "#"))
         return false;
+    /* "ilen: 2 insn:" would pass for a thread, its id and an event. */
+    line = text_between(line.data, text_find(line, " ilen: ") ?: text_end(line));
     for (struct text rest = line; text_take_until(&rest, ": "), rest.size;)
         if (parse_around_time(text_between(line.data, rest.data - strlen(": ")), rest, head))
             return true;

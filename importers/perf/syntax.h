@@ -2,9 +2,10 @@
  * The lines of `perf script`. A head opens each sample; its frames follow, leaf first, or without
  * -g one stands on the same line. With -F +srcline, a source line follows each frame.
  *
- *     [COMM] [[PID/]TID] [[CPU]] [TIME:] [PERIOD] EVENT: [DATA_ADDRESS SYMBOL (OBJECT)]
- *             ADDRESS SYMBOL[+0xOFFSET] [(OBJECT)]
- *       FILE:LINE [(inlined)]
+ *     [COMM] [[PID/]TID] [[CPU]] [MODE] [DATE] [TIME:] [PERIOD] EVENT: [DATA_ADDRESS SYMBOL
+ * (OBJECT)] ADDRESS SYMBOL[+0xOFFSET] [(OBJECT)] FILE:LINE [(inlined)]
+ *
+ * Fields such as `insn` and `iregs` end the sample's last line, or after a stack get their own.
  *
  * All text points into the line that was parsed.
  */

@@ -41,7 +41,7 @@ static char *resolve_under(const char *root, const char *relative)
 }
 
 /* A profile has the path on the machine that built it, so ever shorter ends of it are tried. */
-static char *find_file(const char *directory, const char *recorded)
+char *source_find(const char *directory, const char *recorded)
 {
     AUTO_FREE char *root = realpath(directory, NULL);
     char *path = NULL;
@@ -177,7 +177,7 @@ static void cut_into_segments(struct source_file *file, const struct lines *line
 void source_file_load(struct source_file *file, const char *directory, const struct rows *heat,
                       size_t first, size_t end)
 {
-    AUTO_FREE char *path = find_file(directory, rows_string(heat, first, "file"));
+    AUTO_FREE char *path = source_find(directory, rows_string(heat, first, "file"));
     file->note = path ? read_file(path, &file->content) : "not in the source directory";
     if (file->note) {
         file->content.size = 0;

@@ -27,6 +27,9 @@ struct source_file {
 /* The end of the rows that are about the same file as row `first`. */
 size_t heat_end_of_file(const struct rows *heat, size_t first);
 
+/* The file under `directory` that a profile's path stands for, or NULL. The caller frees it. */
+char *source_find(const char *directory, const char *recorded);
+
 /* Reads the file of those rows. Whatever its path says, only a file under `directory` is read. */
 void source_file_load(struct source_file *file, const char *directory, const struct rows *heat,
                       size_t first, size_t end);

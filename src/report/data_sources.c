@@ -55,6 +55,10 @@ static void add_file(struct report_data *data, const struct rows *heat, struct f
 {
     struct buffer *json = &data->json;
     AUTO(source_file) file = {0};
+    AUTO_FREE char *path =
+        source_find(data->query->request->source, rows_string(heat, rows.first, "file"));
+    if (path)
+        context_add_input(data->query->context, path);
     if (json->size < end_of_room)
         source_file_load(&file, data->query->request->source, heat, rows.first, rows.end);
     if (json->size + file.content.size >= end_of_room) {

@@ -126,7 +126,7 @@ bool report_write(struct context *context, const struct request *request, const 
     AUTO(output) output = {0};
     if ((request->source && !source_check_directory(request->source, error)) ||
         !query_prepare(&query, (struct needs){"latest", ALL_PARTS, MOST_NIGHTS}) ||
-        !context_check_output(context, path) || !make_page(&query, &page) ||
+        !make_page(&query, &page) || !context_check_output(context, path) ||
         !query_finish(&query) || !output_open(&output, path, error))
         return false;
     buffer_flush(&page, output.stream);

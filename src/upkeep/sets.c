@@ -42,8 +42,12 @@ static bool check_sums_fit(struct store *store, const char *name, struct error *
     return store_query(store, sql_edit_overflowing_metrics, PARAMETERS({"name", value_text(name)}),
                        &metrics, error) &&
            (!rows_count(&metrics) ||
-            fail(error, "with these weights, the %s of @%s would add up to more than 2^63-1",
-                 rows_string(&metrics, 0, "metric"), name));
+            fail(error,
+                 "with these weights, the %s of @%s would add up to more than 2^63-1. Its largest "
+                 "part is in function %.*s of run %s",
+                 rows_string(&metrics, 0, "metric"), name,
+                 TEXT_BRIEF(text_of(rows_string(&metrics, 0, "function"))),
+                 rows_string(&metrics, 0, "run")));
 }
 
 bool set_save(struct context *context, const struct set_request *request)

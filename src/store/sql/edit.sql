@@ -9,8 +9,19 @@ SELECT :name, value, coalesce(:weights ->> key, 1) FROM json_each(:runs);
 
 -- name: overflowing_metrics
 -- Only weighted sums need this check: SQLite itself refuses a sum of integers that overflows.
-SELECT t.metric FROM run_sets s CROSS JOIN totals t USING (run_id) WHERE s.run_set = :name
-GROUP BY t.metric HAVING max(s.weight <> 1) AND total(t.total * s.weight) >= 9223372036854775807.0;
+-- Each comes with the function and the run that have its largest part.
+WITH overflowing AS (
+    SELECT t.metric FROM run_sets s CROSS JOIN totals t USING (run_id) WHERE s.run_set = :name
+    GROUP BY t.metric HAVING max(s.weight <> 1) AND total(t.total * s.weight) >= 9223372036854775807.0
+)
+SELECT o.metric, f.name AS function, iif(r.series = 'default', '', r.series || '/') || r.name AS run,
+       max(c.self * s.weight) AS part
+FROM overflowing o
+CROSS JOIN run_sets s ON s.run_set = :name
+CROSS JOIN runs r ON r.id = s.run_id
+LEFT JOIN costs c ON c.run_id = r.id AND c.metric = o.metric
+LEFT JOIN functions f ON f.id = c.function_id
+GROUP BY o.metric;
 
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
