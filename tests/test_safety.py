@@ -179,7 +179,16 @@ def test_the_files_of_a_directory_count_once_and_hidden_ones_not_at_all(shards):
 
 
 def test_merge_reads_the_files_of_a_directory_once(shards):
-    assert shards.run("merge", "shards").stdout == (ONE + TWO).decode()
+    shards.write("shards/.one.fdata.Xk3p9Q", ONE)
+    result = shards.run("merge", "shards")
+    assert result.stdout == (ONE + TWO).decode() and "Xk3p9Q: skipped" in result.stderr
+
+
+@pytest.mark.parametrize("target", ["outer", "inner"])
+def test_merge_replaces_no_list_of_arguments(night, target):
+    lists = night.write("outer", b"@inner"), night.write("inner", b"one.fdata")
+    night.refuses("merge", "@outer", "-o", target, saying="one of the inputs")
+    assert [file.read_bytes() for file in lists] == [b"@inner", b"one.fdata"]
 
 
 @pytest.mark.parametrize("opening", ["BEGIN", "/* a */ -- b\nbegin immediate", "COMMIT; BEGIN",

@@ -67,3 +67,6 @@ void cli_free(struct cli *cli);
 
 void help_for_program(void);
 void help_for_command(const struct command *command, const struct options *options);
+
+/* Whether a program's path makes it a stand-in for LLVM's merge-fdata. */
+bool is_merge_fdata(const char *program);

@@ -29,7 +29,7 @@ static void take_word(struct text *text, struct buffer *word)
 }
 
 /* Puts the words of the file in place of the word at `position`. */
-static bool splice_file(struct llvm_arguments *expanded, size_t position, struct error *error)
+static bool splice_file(struct llvm_arguments *expanded, size_t position, struct context *context)
 {
     const char *path = expanded->words.items[position] + 1;
     AUTO(input) input = {0};
@@ -37,9 +37,10 @@ static bool splice_file(struct llvm_arguments *expanded, size_t position, struct
     struct receipt receipt = {0};
     struct text text;
     if (!input_open(&input, path, &receipt) || !input_whole(&input, &text)) {
-        *error = input.error;
-        return fail_in(error, path);
+        context->error = input.error;
+        return fail_in(&context->error, path);
     }
+    context_add_input(context, path);
     AUTO_FREE char **old = expanded->words.items;
     size_t old_count = expanded->words.count;
     memset(&expanded->words, 0, sizeof expanded->words);
@@ -99,7 +100,7 @@ static void respell_all(struct llvm_arguments *expanded, const struct option_spe
 }
 
 bool llvm_arguments_expand(struct llvm_arguments *expanded, const struct option_spec *options,
-                           int count, char **arguments, struct error *error)
+                           int count, char **arguments, struct context *context)
 {
     for (int i = 0; i < count; i++)
         vector_push(&expanded->words, arguments[i]);
@@ -108,9 +109,10 @@ bool llvm_arguments_expand(struct llvm_arguments *expanded, const struct option_
         if (word[0] != '@' || access(word + 1, F_OK) != 0)
             i++;
         else if (++files > MOST_RESPONSE_FILES)
-            return fail_for(error, word + 1, "more than %d files of arguments: one names itself",
+            return fail_for(&context->error, word + 1,
+                            "more than %d files of arguments: one names itself",
                             MOST_RESPONSE_FILES);
-        else if (!splice_file(expanded, i, error))
+        else if (!splice_file(expanded, i, context))
             return false;
     }
     respell_all(expanded, options);

@@ -1,6 +1,7 @@
 /* LLVM's command-line syntax, rewritten as getopt's: @FILE, -print for --print, and -o=FILE. */
 #pragma once
 
+#include "base/context.h"
 #include "base/options.h"
 
 struct llvm_arguments {
@@ -8,6 +9,7 @@ struct llvm_arguments {
     struct arena arena;
 };
 
+/* Each @FILE becomes an input of the context. */
 bool llvm_arguments_expand(struct llvm_arguments *expanded, const struct option_spec *options,
-                           int count, char **arguments, struct error *error);
+                           int count, char **arguments, struct context *context);
 void llvm_arguments_free(struct llvm_arguments *expanded);

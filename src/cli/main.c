@@ -109,7 +109,7 @@ int main(int count, char **arguments)
     memory_keep_freed();
     signal(SIGPIPE, SIG_DFL); /* a reader that has seen enough ends us quietly */
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
-    if (count > 0 && text_starts(text_of(basename(arguments[0])), "merge-fdata"))
+    if (count > 0 && is_merge_fdata(arguments[0]))
         return merge_command.main(count, arguments);
     return dispatch(count, arguments);
 }

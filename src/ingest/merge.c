@@ -77,11 +77,11 @@ bool merge(struct context *context, const struct merge_request *request)
 {
     const struct words *operands = request->inputs;
     struct error *error = &context->error;
-    AUTO(files) files = {.takes_hidden = true}; /* as merge-fdata does */
+    AUTO(files) files = {.takes_hidden = request->takes_hidden};
     AUTO(reading) reading = {0};
     const struct read_options how = {
         .bolt_only = true, .records_only = true, .policy = (enum conflict_policy)request->policy};
-    /* The output may be one of the inputs: that is how merge-fdata keeps a running sum. */
+    /* The output may be one of the profiles: that is how merge-fdata keeps a running sum. */
     if (!context_check_output(context, request->output) ||
         !collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))
         return false;

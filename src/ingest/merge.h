@@ -11,6 +11,7 @@ struct merge_request {
     const char *output;         /* NULL for standard output */
     int listing;                /* an enum merge_listing */
     int policy;                 /* an enum conflict_policy */
+    bool takes_hidden;          /* read a directory's hidden files too */
     bool quiet;                 /* write no YAML */
 };
 

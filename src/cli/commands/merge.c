@@ -14,10 +14,15 @@ static void say_as_it_is(struct context *context, const char *line)
     say_plainly("%s", line);
 }
 
+bool is_merge_fdata(const char *program)
+{
+    return text_starts(text_of(basename(program)), "merge-fdata");
+}
+
 static bool run(struct context *context, int count, char **arguments)
 {
     AUTO(words) inputs = {0};
-    struct merge_request request = {&inputs};
+    struct merge_request request = {&inputs, .takes_hidden = is_merge_fdata(arguments[0])};
     bool wants_help = false, wants_version = false;
     const char *ignored;
     const struct option_spec table[] = {
@@ -37,7 +42,7 @@ static bool run(struct context *context, int count, char **arguments)
     AUTO(options) options = {0};
     AUTO(llvm_arguments) expanded = {0};
     options_add(&options, table);
-    if (!llvm_arguments_expand(&expanded, table, count, arguments, &context->error) ||
+    if (!llvm_arguments_expand(&expanded, table, count, arguments, context) ||
         !arguments_parse(&options, (int)expanded.words.count, expanded.words.items, &inputs,
                          &context->error))
         return false;
