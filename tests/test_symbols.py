@@ -88,6 +88,14 @@ LABELS = [
     ("[unknown] in libc.so.6", "[unknown] in libc.so.6"),
     ("0x4a0 in lua-5.4.6", "0x4a0 in lua"),
     ("0x4a0 in web-cafe", "0x4a0 in web-cafe"),
+    ("0x7ff3f1bb8193 (libc.so.6)", "[unknown] in libc.so.6"),
+    ("0x4a0 (libc.so.6)", "0x4a0 (libc.so.6)"),
+    ("Job.run /app/w.py:4", "Job.run /app/w.py"),
+    ("thread (15024): MainThread", "thread: MainThread"),
+    ("thread (0x7F3A1C3B8740)", "thread"),
+    ("thread (pool)", "thread (pool)"),
+    ('process 15087:"python w.py"', 'process:"python w.py"'),
+    ("process 2 files", "process 2 files"),
 ]
 
 

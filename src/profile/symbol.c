@@ -146,6 +146,28 @@ static struct text without_v8_marks(struct text name)
     return name;
 }
 
+/* yappi names a function "f file.py:12", by the line where it now starts. */
+static struct text without_python_line(struct text name)
+{
+    struct text rest = name;
+    uint32_t line;
+    return drop_line(&rest, &line) && text_ends(rest, ".py") && text_find(rest, " ") ? rest : name;
+}
+
+/* py-spy roots its stacks in frames with an id: "thread (4242): Main" and process 4242:"app.py". */
+static void take_task_id(struct text *name, struct buffer *stable_name)
+{
+    struct text rest = *name;
+    struct text kind = text_take_until(&rest, " ");
+    bool is_thread = text_is(kind, "thread") && text_skip(&rest, "(");
+    if (!(is_thread || text_is(kind, "process")) ||
+        !text_take_while(&rest, HEX_DIGITS "ABCDEFx").size ||
+        !(is_thread ? text_skip(&rest, ")") : text_starts(rest, ":\"")))
+        return;
+    buffer_add_text(stable_name, kind);
+    *name = rest;
+}
+
 /* The JVM numbers a lambda's class, and may add a hash: $$Lambda$41/1831932724. */
 static bool take_lambda(struct text *name)
 {
@@ -216,14 +238,28 @@ static bool take_unnamed_place(struct text *name, struct buffer *stable_name)
     return true;
 }
 
+/* Or it is named "0x7f3a1c3b8ec0 (BINARY)", by an address that depends on where that was loaded. */
+static bool take_loaded_address(struct text *name, struct buffer *stable_name)
+{
+    struct text rest = *name;
+    if (!text_skip(&rest, "0x") ||
+        text_take_while(&rest, HEX_DIGITS).size < FEWEST_ADDRESS_DIGITS ||
+        !text_skip(&rest, " (") || !text_drop(&rest, ")"))
+        return false;
+    buffer_add(stable_name, "[unknown] in ");
+    *name = rest;
+    return true;
+}
+
 /* From a name as some profiler prints it. */
 static void add_stable_label(struct buffer *stable_name, struct text name)
 {
-    if (take_unnamed_place(&name, stable_name)) {
+    if (take_unnamed_place(&name, stable_name) || take_loaded_address(&name, stable_name)) {
         add_stable_binary(stable_name, name);
         return;
     }
-    name = frame_text_parse(without_v8_marks(name)).function;
+    take_task_id(&name, stable_name);
+    name = without_python_line(frame_text_parse(without_v8_marks(name)).function);
     while (drop_compiler_suffix(&name) || drop_printed_suffix(&name))
         continue;
     while (name.size) {
