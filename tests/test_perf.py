@@ -31,7 +31,8 @@ HEAD = "p 15624 361.663728: 250000 cpu-clock:"
 
 @pytest.mark.parametrize("later", LATER_FIELDS)
 @pytest.mark.parametrize("data", ["", "               0"])
-@pytest.mark.parametrize("frame", ["fib+0x12 (/src/p)", "fib (/src/p (deleted))", "fib+0x12", "fib"])
+@pytest.mark.parametrize("frame",
+                         ["fib+0x12 (/src/p)", "fib (/src/p (deleted))", "fib+0x12", "fib"])
 def test_later_fields_are_no_part_of_a_name(profdb, data, frame, later):
     assert selves(profdb, f"{HEAD} {data}     564b8e76e18b {frame}{later}\n") == [("fib", 1)]
 
