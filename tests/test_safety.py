@@ -80,6 +80,13 @@ def test_backup_replaces_only_a_warehouse_or_an_empty_file(night):
         assert night.rows("runs", "--db", "copy.db") == night.rows("runs")
 
 
+def test_a_warehouse_that_was_emptied_does_not_replace_its_backup(night):
+    night.run("backup", "copy.db")
+    night.db.write_bytes(b"")
+    night.refuses("backup", "copy.db", saying="the file is empty")
+    assert len(night.rows("runs", "--db", "copy.db")) == 1
+
+
 @pytest.mark.parametrize("original, earlier, copied", [
     (0o600, 0o666, 0o600), (0o640, 0o644, 0o640), (0o644, 0o600, 0o600), (0o400, 0o644, 0o600)])
 def test_a_backup_is_no_more_readable_than_the_warehouse(night, original, earlier, copied):
@@ -108,6 +115,33 @@ def test_append_knows_the_inputs_of_version_1(profdb, first, second):
     grown = profdb.write("a" + second, PACKINGS[second](ONE) + PACKINGS[second](TWO))
     assert "--replace" in append(profdb, grown, status=1)
     assert total(profdb) == 200
+
+
+@pytest.mark.parametrize("ending", ["", ".zst"])
+def test_a_packed_input_of_version_1_does_not_count_again_in_another_packing(profdb, ending):
+    append(profdb, profdb.write("a.gz", gzip.compress(ONE)))
+    forget_decoded(profdb)
+    repacked = profdb.write("a" + ending, PACKINGS[ending](ONE))
+    assert "--replace" in append(profdb, repacked, status=1)
+    assert total(profdb) == 200
+    append(profdb, profdb.write("b" + ending, PACKINGS[ending](TWO)))
+    assert total(profdb) == 240
+
+
+def test_a_new_input_beside_its_packed_copy_gets_a_warning(profdb):
+    for name, content in ("a", ONE), ("a.gz", gzip.compress(ONE)), ("b", ONE), ("b.zst", zstd(TWO)):
+        profdb.write("in/" + name, content)
+    said = profdb.run("ingest", "in").stderr
+    assert said.count("warning") == 1 and "in/a and in/a.gz have the same content" in said
+
+
+@pytest.mark.parametrize("first, second", [("exact", None), (None, "exact"), ("exact", "exact")])
+def test_append_warns_when_it_undoes_a_kind(profdb, first, second):
+    for count, kind in enumerate([first, second], 1):
+        stacks = profdb.write(f"{count}.folded", b"main;draw %d\n" % count)
+        said = append(profdb, stacks, *(["--kind", kind] if kind else []))
+    assert ("now counts as sampled" in said) == (first != second)
+    assert profdb.query("SELECT kind FROM totals;") == [(first if first == second else "sampled",)]
 
 
 def test_equal_shards_count_but_a_packed_copy_beside_its_original_does_not(night):
@@ -192,7 +226,8 @@ def test_merge_replaces_no_list_of_arguments(night, target):
 
 
 @pytest.mark.parametrize("opening", ["BEGIN", "/* a */ -- b\nbegin immediate", "COMMIT; BEGIN",
-                                     "ROLLBACK; BEGIN", "PRAGMA foreign_keys = 1; SAVEPOINT s"])
+                                     "ROLLBACK; BEGIN", "PRAGMA foreign_keys = 1; SAVEPOINT s",
+                                     "SAVEPOINT s"])
 def test_a_transaction_that_is_left_open_changes_nothing(night, opening):
     night.refuses("sql", "--write", f"{opening}; DELETE FROM tags", saying="no COMMIT")
     assert night.query("SELECT key FROM tags;") == [("arch",)]

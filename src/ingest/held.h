@@ -7,6 +7,7 @@
 #pragma once
 
 #include "profile/input_file.h"
+#include "profile/profile.h"
 
 /* It borrows the inputs, and owns all else. A zeroed one holds nothing. */
 struct held {
@@ -19,6 +20,7 @@ enum standing {
     STANDING_HELD,      /* the run has its content */
     STANDING_CHANGED,   /* the run has other bytes from its home */
     STANDING_CONTINUED, /* it starts with those bytes, and goes on */
+    STANDING_UNKNOWN,   /* it may be an input of version 1, packed in another way */
 };
 
 struct held held_new(const struct input_files *inputs);
@@ -28,6 +30,9 @@ void held_free(struct held *held);
 struct fingerprint *held_watch(const struct held *held, const char *path, struct receipt *receipt);
 /* For an input that has been read. Shards may be equal, so each held one stands for one home. */
 enum standing held_judge(struct held *held, const char *path, const struct receipt *receipt);
+
+/* Warns where the inputs hold both a file and a compressed copy of it, as `gzip -k` leaves. */
+void held_warn_of_packed_copies(const struct input_files *inputs, struct profile *profile);
 
 /* How many of the held inputs have the content or the home of one of these. */
 size_t held_count_related(const struct input_files *held, const struct input_files *inputs);

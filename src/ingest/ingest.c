@@ -128,6 +128,7 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
     if (!read_inputs(&arrival->files, &how, reading, error))
         return false;
     self->bytes_parsed += arrival->files.total_size;
+    held_warn_of_packed_copies(&reading->sources, reading->profile);
     note_warnings(self->context, reading->profile, 0, "warning: ");
     if (request->kind != NOT_GIVEN)
         override_kind(reading->profile, (enum metric_kind)request->kind);

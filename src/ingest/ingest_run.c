@@ -4,6 +4,8 @@
 #include "embedded.h"
 #include "ingest/outdated.h"
 
+#include <sys/param.h>
+
 bool ingest_held_inputs(struct store *store, const struct run *run, struct input_files *sources,
                         struct error *error)
 {
@@ -52,6 +54,20 @@ static bool name_by_time(struct store *store, struct run *run, const char *now, 
     return true;
 }
 
+/* The sum takes the noisier kind, so an append can undo a --kind, or have its own undone. */
+static void warn_of_other_kind(const struct profile *stored, struct profile *profile,
+                               const char *metric)
+{
+    const struct metric *old = metric ? profile_find_metric(stored, metric) : NULL;
+    const struct metric *added = old ? profile_find_metric(profile, metric) : NULL;
+    if (added && added->kind != old->kind)
+        profile_warn(profile, 0,
+                     "the run is %s and these inputs are %s, so it now counts as %s: if that is "
+                     "wrong, ingest all its inputs again with --replace and --kind",
+                     metric_kind_names[old->kind], metric_kind_names[added->kind],
+                     metric_kind_names[MAX(old->kind, added->kind)]);
+}
+
 static bool append(struct store *store, const struct admission *admission, const struct run *old,
                    struct profile **profile, struct error *error)
 {
@@ -68,7 +84,10 @@ static bool append(struct store *store, const struct admission *admission, const
                     build, old->name, old->build, old->format);
     AUTO(sum) sum = {.policy = admission->policy};
     struct profile *stored = store_read_run(store, old->id, ALL_PARTS, error);
-    return stored && sum_add(&sum, stored, NULL, error) &&
+    if (!stored)
+        return false;
+    warn_of_other_kind(stored, *profile, old->metric);
+    return sum_add(&sum, stored, NULL, error) &&
            sum_add(&sum, profile_take(profile), NULL, error) &&
            (*profile = sum_finish(&sum, error));
 }

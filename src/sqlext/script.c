@@ -76,7 +76,7 @@ static struct text skip_comments(struct text sql)
 /* VACUUM, and a change of journal mode, cannot run inside a transaction. */
 static bool minds_its_own_transactions(const char *sql)
 {
-    static const char *const openings[] = {"VACUUM", "PRAGMA", "BEGIN"};
+    static const char *const openings[] = {"VACUUM", "PRAGMA", "BEGIN", "SAVEPOINT"};
     const char *first = skip_comments(text_of(sql)).data;
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (!strncasecmp(first, openings[i], strlen(openings[i])))

@@ -17,11 +17,20 @@ static bool check_no_journal(struct context *context, const char *path, const ch
                     "another name, or remove both");
 }
 
+/* An empty file reads as a warehouse with no runs, but it may be what a crash has left of one. */
+static bool check_not_emptied(struct context *context, const char *path)
+{
+    struct stat status;
+    return stat(context->warehouse, &status) != 0 || status.st_size ||
+           fail_for(&context->error, context->warehouse,
+                    "the file is empty, so its backup may not replace %s", path);
+}
+
 static bool check_target(struct context *context, const char *path)
 {
     struct stat status;
     if (!is_same_file(path, context->warehouse) && is_warehouse(path))
-        return true;
+        return check_not_emptied(context, path);
     return context_check_output(context, path) &&
            (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
             fail_for(&context->error, path,
