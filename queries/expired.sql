@@ -1,4 +1,5 @@
 -- The runs that prune would take: in each series, those past every limit that is given, and in no set.
+-- One with an acceptance may lose its detail, but stays as the measure of what was accepted.
 --   :keep_last    how many of the newest runs to keep
 --   :older_than   in days
 --   :detail_only  1 to leave out those that have lost their detail already
@@ -11,4 +12,5 @@ WHERE coalesce(:keep_last, :older_than) IS NOT NULL
   AND (:series IS NULL OR series = :series)
   AND (detailed OR :detail_only IS NOT 1)
   AND id NOT IN (SELECT run_id FROM run_sets)
+  AND (:detail_only OR id NOT IN (SELECT run_id FROM acceptances))
 ORDER BY series, taken_at, id;

@@ -1,4 +1,5 @@
 query_files = files(
+  'acceptances.sql',
   'call_pairs.sql',
   'diff_callees.sql',
   'diff_places.sql',
@@ -9,8 +10,11 @@ query_files = files(
   'history.sql',
   'history_renamed.sql',
   'metrics.sql',
+  'renames.sql',
   'runs.sql',
+  'runs_summary.sql',
   'sets.sql',
+  'settings.sql',
   'show_blocks.sql',
   'show_costs.sql',
   'show_edges.sql',

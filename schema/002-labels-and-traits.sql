@@ -35,11 +35,29 @@ CREATE TABLE pruned_calls (
     PRIMARY KEY (run_id, metric, from_id, to_id)
 ) STRICT, WITHOUT ROWID;
 
+-- A function's cost in a run that a user has accepted. Prune spares the run.
+CREATE TABLE acceptances (
+    run_id      INTEGER NOT NULL,  -- runs.id
+    function    TEXT NOT NULL,     -- functions.stable_name, or [all functions]
+    reason      TEXT NOT NULL,     -- as given to --reason
+    accepted_at TEXT NOT NULL,     -- UTC, ISO 8601
+    PRIMARY KEY (run_id, function)
+) STRICT, WITHOUT ROWID;
+
+-- A default of a series. A flag of the same name wins over it.
+CREATE TABLE settings (
+    series TEXT NOT NULL,  -- runs.series, or a glob over it
+    key    TEXT NOT NULL,  -- threshold, min-impact, metric, ignore, hide or rename
+    value  TEXT NOT NULL,  -- as the flag takes it. The last three keys can have several
+    PRIMARY KEY (series, key, value)
+) STRICT, WITHOUT ROWID;
+
 ALTER TABLE frames ADD COLUMN label_set INTEGER;  -- labels.label_set; NULL if its samples have none
 ALTER TABLE frames ADD COLUMN span_id INTEGER;    -- spans.id: the line that was sampled or that made the call
 ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the input which had this one, if known
 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
+    DELETE FROM acceptances WHERE run_id = old.id;
     DELETE FROM labels WHERE run_id = old.id;
     DELETE FROM pruned_calls WHERE run_id = old.id;
 END;

@@ -72,6 +72,8 @@ void json_add_value(struct buffer *buffer, struct value value)
 {
     if (value.type == VALUE_NULL || (value.type == VALUE_REAL && !isfinite(value.real))) {
         buffer_add(buffer, "null");
+    } else if (value.is_json) {
+        buffer_add_text(buffer, value.text);
     } else if (value.type == VALUE_TEXT) {
         json_add_string(buffer, value.text);
     } else {

@@ -93,6 +93,12 @@ void rows_add_row(struct rows *rows, const struct value *cells)
         rows_add(rows, cells[i]);
 }
 
+void rows_add_nulls(struct rows *rows)
+{
+    for (size_t i = 0; i < rows->columns.count; i++)
+        rows_add(rows, value_null());
+}
+
 void rows_append(struct rows *rows, const struct rows *more)
 {
     while (rows->columns.count < more->columns.count)
@@ -116,6 +122,15 @@ struct rows rows_sorted(const struct rows *rows,
     for (size_t i = 0; i < rows_count(rows); i++)
         rows_add_row(&sorted, rows_row(rows, order[i]));
     return sorted;
+}
+
+struct rows rows_where(const struct rows *rows, const char *column, const char *text)
+{
+    struct rows kept = rows_like(rows);
+    for (size_t row = 0; row < rows_count(rows); row++)
+        if (same_string(rows_string(rows, row, column), text))
+            rows_add_row(&kept, rows_row(rows, row));
+    return kept;
 }
 
 bool rows_has_column(const struct rows *rows, const char *column)

@@ -6,6 +6,7 @@
 
 struct value {
     enum { VALUE_NULL, VALUE_INTEGER, VALUE_REAL, VALUE_TEXT, VALUE_BLOB } type;
+    bool is_json; /* text that JSON output takes as it is */
     union {
         int64_t integer;
         double real;
@@ -37,6 +38,13 @@ struct value value_rounded(double real);
 static inline struct value value_text(const char *string)
 {
     return string ? (struct value){.type = VALUE_TEXT, .text = text_of(string)} : value_null();
+}
+
+static inline struct value value_json(const char *json)
+{
+    struct value value = value_text(json);
+    value.is_json = true;
+    return value;
 }
 
 static inline struct value value_blob(struct text bytes)
@@ -97,6 +105,8 @@ static inline struct rows rows_take(struct rows *rows)
 struct rows rows_like(const struct rows *rows);
 /* Adds a copy of as many cells as there are columns. */
 void rows_add_row(struct rows *rows, const struct value *cells);
+/* Adds a row of nulls. */
+void rows_add_nulls(struct rows *rows);
 /* Adds copies of rows that have the same columns, and those columns if there are none yet. */
 void rows_append(struct rows *rows, const struct rows *more);
 /* Adds a column, with its cell, to a result of one row. */
@@ -104,6 +114,8 @@ void rows_put(struct rows *rows, const char *column, struct value value);
 /* A copy in another order. `compare` gets the rows, and the positions of two. */
 struct rows rows_sorted(const struct rows *rows,
                         int (*compare)(const void *rows, uint32_t a, uint32_t b));
+/* A copy of those that have this text in that column. */
+struct rows rows_where(const struct rows *rows, const char *column, const char *text);
 void rows_drop_last_column(struct rows *rows);
 /* Keep the first, or the last, `count` rows. */
 void rows_truncate(struct rows *rows, size_t count);

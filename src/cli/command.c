@@ -63,7 +63,11 @@ bool cli_ask(struct cli *cli, const struct operation *operation, const struct re
     if (!operation_answer(operation, &cli->context, request, answer))
         return false;
     cli->printer.unit = answer->unit;
-    cli->status = answer->fails_gate ? EXIT_REGRESSION : EXIT_SUCCESS;
+    if (answer->refusal)
+        note(&cli->context, "%s", answer->refusal);
+    cli->status = answer->fails_gate ? EXIT_REGRESSION
+                  : answer->refusal  ? EXIT_ERROR
+                                     : EXIT_SUCCESS;
     return true;
 }
 

@@ -14,8 +14,6 @@
 #include <math.h>
 #include <sys/param.h>
 
-#define EVERYTHING "[all functions]"
-
 enum { WINDOW = RUNS_TO_LEARN_FROM + 2, LOOK_BACK = 3 };
 
 struct change {
@@ -126,7 +124,8 @@ static void add_row(struct series *self, struct change change, const struct find
                      name_of(names, finding->cause), name_of(names, finding->counterpart),
                      value_null(), value_finite(change.node ? finding->score : NAN),
                      naming_get(names, change.node, NEW, "symbol"),
-                     naming_get(names, change.node, NEW, "module"), value_text(run->series)});
+                     naming_get(names, change.node, NEW, "module"), value_text(run->series),
+                     value_text(run[-1].build), value_null(), value_null()});
     vector_push(&self->changes, change);
 }
 
@@ -267,8 +266,7 @@ bool compare_series(const struct runs *runs, const struct compare_options *optio
                     struct rows *changes, struct error *error)
 {
     AUTO(series) self = {options, .error = error};
-    self.sides =
-        (struct sides){panel_new(options->metric, false), panel_new(options->metric, true)};
+    self.sides = sides_new(options);
     rows_add_columns(&self.rows, CHANGES_COLUMNS);
     if (!list_recorded(&self, runs) || !find_changes(&self))
         return false;

@@ -1,5 +1,6 @@
 /* Comparing two groups of runs. */
 #include "base/sort.h"
+#include "compare/accepted.h"
 #include "compare/headline.h"
 #include "compare/net.h"
 #include "compare/sides.h"
@@ -20,6 +21,7 @@ enum verdict verdict_named(const char *name)
 
 struct diffing {
     const struct compare_options *options;
+    const char *series;
     struct sides sides;
     struct judgement judgement;
     struct naming names;
@@ -51,6 +53,21 @@ static void mark_renames(struct diffing *self)
         finding->is_notable =
             100 * finding->cost[NEW] >= judgement->rules.min_impact * judgement->totals[BASE];
     }
+}
+
+/* A symptom that is too small for a verdict is still ignored, or accepted, with its cause. */
+static void find_causes_of_small_rises(struct judgement *judgement)
+{
+    for (uint32_t node = 1; node < judgement->node_count; node++)
+        if (judgement->nodes[node].change > 0 && !judgement->nodes[node].is_notable)
+            judgement->nodes[node].cause = find_cause(judgement, node);
+}
+
+static void mark_accepted(struct diffing *self)
+{
+    for (uint32_t node = 1; node < self->judgement.node_count; node++)
+        if (acceptances_rule(self->options->accepted, &self->names, node).accepted_by)
+            self->judgement.nodes[node].verdict = ACCEPTED;
 }
 
 /* On equal work where the function has a verdict for that, and otherwise as it was measured. */
@@ -85,17 +102,23 @@ static void add_function(struct diffing *self, uint32_t node)
     const struct naming *names = &self->names;
     double base = finding->cost[BASE], new = new_value_of(finding);
     bool has_counterpart = finding->verdict <= MOVED && finding->is_notable;
+    struct ruling ruling = acceptances_rule(self->options->accepted, names, node);
+    const struct acceptance *accepted = ruling.accepted_by ?: &(struct acceptance){0};
     rows_add_row(
         &self->comparison->functions,
         (struct value[]){
             name_of(names, node), value_rounded(base), value_rounded(new),
             value_rounded(round(new) - round(base)), value_finite(100 * (new - base) / base),
             value_real(100 * (new - base) / self->judgement.totals[BASE]),
-            value_text(verdict_names[finding->verdict]), name_of(names, finding->cause),
+            value_text(verdict_names[finding->verdict]),
+            ruling.further_cause ? value_text(ruling.further_cause)
+                                 : name_of(names, finding->is_notable ? finding->cause : 0),
             is_renamed(names, node) ? naming_get(names, node, BASE, "stable_name")
                                     : name_of(names, has_counterpart ? finding->counterpart : 0),
             value_of_figure(is_edited(&self->judgement, node)), value_finite(finding->score),
-            naming_get(names, node, NEW, "symbol"), naming_get(names, node, NEW, "module")});
+            naming_get(names, node, NEW, "symbol"), naming_get(names, node, NEW, "module"),
+            value_text(self->series), value_text(accepted->reason),
+            value_text(accepted->accepted_at)});
     self->counts[finding->verdict] += finding->is_notable;
 }
 
@@ -143,7 +166,7 @@ static struct value list_edited(struct diffing *self)
     AUTO(rows) edited = {0};
     double stale = 0, all = 0;
     bool can_tell = false;
-    rows_add_columns(&edited, "function base_pct");
+    rows_add_columns(&edited, EDITED_COLUMNS);
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         double cost = judgement->nodes[node].cost[BASE];
         int has_changed = is_edited(judgement, node);
@@ -154,6 +177,7 @@ static struct value list_edited(struct diffing *self)
         stale += cost;
         rows_add(&edited, name_of(&self->names, node));
         rows_add(&edited, value_real(100 * cost / judgement->totals[BASE]));
+        rows_add(&edited, value_text(self->series));
     }
     self->comparison->edited = rows_sorted(&edited, costliest_first);
     return can_tell ? value_finite(100 * stale / all) : value_null();
@@ -172,7 +196,8 @@ static struct net find_net(struct diffing *self)
     rules.inclusive = false;
     AUTO(judgement) of_self = judge(&self->sides.panel.graph, &self->sides.members, rules);
     struct net own = net_of(&of_self, NULL);
-    return (struct net){own.all, .detectable = net.detectable, .is_slower = own.is_slower};
+    return (struct net){own.all, own.open, .detectable = net.detectable,
+                        .is_slower = own.is_slower};
 }
 
 static int64_t count_side(const struct members *members, enum side side)
@@ -188,18 +213,21 @@ static void describe_sides(struct diffing *self, struct compared_runs runs, stru
     const struct judgement *judgement = &self->judgement;
     const double *totals = judgement->totals;
     const struct snapshot *last = vector_last(&self->sides.members.list)->snapshot;
-    rows_put(summary, "base", value_text(runs_describe(runs.base, &summary->arena)));
-    rows_put(summary, "new", value_text(runs_describe(runs.new, &summary->arena)));
-    rows_put(summary, "metric", value_text(self->options->metric));
-    rows_put(summary, "unit", value_text(last->unit));
-    rows_put(summary, "kind", value_text(metric_kind_names[judgement->noise.kind]));
-    rows_put(summary, "base_runs", value_integer(count_side(judgement->members, BASE)));
-    rows_put(summary, "new_runs", value_integer(count_side(judgement->members, NEW)));
-    rows_put(summary, "base_total", value_rounded(totals[BASE]));
-    rows_put(summary, "new_total", value_rounded(totals[NEW]));
-    rows_put(summary, "total_pct", value_real(100 * (totals[NEW] - totals[BASE]) / totals[BASE]));
-    rows_put(summary, "scale", value_real(judgement->scale));
-    rows_put(summary, "normalize", value_text(normalization_names[judgement->scaling.method]));
+    rows_set(summary, 0, "base", value_text(runs_describe(runs.base, &summary->arena)));
+    rows_set(summary, 0, "new", value_text(runs_describe(runs.new, &summary->arena)));
+    rows_set(summary, 0, "base_build", value_text(runs_build(runs.base)));
+    rows_set(summary, 0, "new_build", value_text(runs_build(runs.new)));
+    rows_set(summary, 0, "metric", value_text(self->options->metric));
+    rows_set(summary, 0, "unit", value_text(last->unit));
+    rows_set(summary, 0, "kind", value_text(metric_kind_names[judgement->noise.kind]));
+    rows_set(summary, 0, "base_runs", value_integer(count_side(judgement->members, BASE)));
+    rows_set(summary, 0, "new_runs", value_integer(count_side(judgement->members, NEW)));
+    rows_set(summary, 0, "base_total", value_rounded(totals[BASE]));
+    rows_set(summary, 0, "new_total", value_rounded(totals[NEW]));
+    rows_set(summary, 0, "total_pct",
+             value_real(100 * (totals[NEW] - totals[BASE]) / totals[BASE]));
+    rows_set(summary, 0, "scale", value_real(judgement->scale));
+    rows_set(summary, 0, "normalize", value_text(normalization_names[judgement->scaling.method]));
 }
 
 static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
@@ -209,6 +237,8 @@ static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
     for (enum verdict verdict = REGRESSED; verdict <= IMPROVED; verdict++)
         if (self->counts[verdict])
             return verdict;
+    if (net.all - net.open >= LARGE_IMPACT)
+        return ACCEPTED;
     return net.all <= -LARGE_IMPACT && !self->judgement.is_thin ? IMPROVED : UNCHANGED;
 }
 
@@ -219,21 +249,23 @@ static void summarize(struct diffing *self, struct compared_runs runs, double ov
     struct net net = find_net(self);
     struct value stale = list_edited(self);
     comparison->is_slower = net.is_slower;
-    rows_put(summary, "verdict", value_text(verdict_names[verdict_of_whole(self, net)]));
-    rows_put(summary, "headline", value_null());
+    comparison->is_spread_thinly = net.is_spread_thinly;
+    comparison->open_net = self->judgement.is_thin ? 0 : net.open;
+    rows_add_columns(summary, SUMMARY_COLUMNS);
+    rows_add_nulls(summary);
+    rows_set(summary, 0, "verdict", value_text(verdict_names[verdict_of_whole(self, net)]));
     describe_sides(self, runs, summary);
-    rows_put(summary, "overlap_pct", value_real(overlap));
-    rows_put(summary, "stale_pct", stale);
-    rows_put(summary, "edited",
+    rows_set(summary, 0, "overlap_pct", value_real(overlap));
+    rows_set(summary, 0, "stale_pct", stale);
+    rows_set(summary, 0, "edited",
              stale.type == VALUE_NULL ? stale
                                       : value_integer((int64_t)rows_count(&comparison->edited)));
-    rows_put(summary, "cost", value_text(self->options->rules.inclusive ? "inclusive" : "self"));
-    rows_put(summary, "thin", value_integer(self->judgement.is_thin));
+    rows_set(summary, 0, "cost", value_text(self->options->rules.inclusive ? "inclusive" : "self"));
+    rows_set(summary, 0, "thin", value_integer(self->judgement.is_thin));
     for (enum verdict verdict = REGRESSED; verdict < UNCHANGED; verdict++)
-        if (verdict != ACCEPTED)
-            rows_put(summary, verdict_names[verdict], value_integer(self->counts[verdict]));
-    rows_put(summary, "net_pct", value_finite(net.all));
-    rows_put(summary, "detectable_pct", value_finite(net.detectable));
+        rows_set(summary, 0, verdict_names[verdict], value_integer(self->counts[verdict]));
+    rows_set(summary, 0, "net_pct", value_finite(net.all));
+    rows_set(summary, 0, "detectable_pct", value_finite(net.detectable));
 
     AUTO(buffer) headline = {0};
     add_headline(&headline, summary, &comparison->functions);
@@ -243,7 +275,7 @@ static void summarize(struct diffing *self, struct compared_runs runs, double ov
 bool compare_runs(struct compared_runs runs, const struct compare_options *options,
                   struct comparison *comparison, struct error *error)
 {
-    AUTO(diffing) self = {options, .comparison = comparison};
+    AUTO(diffing) self = {options, vector_last(&runs.new->list)->series, .comparison = comparison};
     if (!sides_read(&self.sides, runs, options, error))
         return false;
     self.judgement = judge(&self.sides.panel.graph, &self.sides.members, options->rules);
@@ -254,9 +286,12 @@ bool compare_runs(struct compared_runs runs, const struct compare_options *optio
                     "programs; give --force to compare them all the same",
                     vector_last(&runs.base->list)->name, vector_last(&runs.new->list)->name,
                     overlap);
+    if (options->accepted || options->ignore_count)
+        find_causes_of_small_rises(&self.judgement);
     if (!naming_read(&self.names, &self.judgement, options, error))
         return false;
     mark_renames(&self);
+    mark_accepted(&self);
     list_functions(&self);
     summarize(&self, runs, overlap);
     return true;

@@ -87,6 +87,8 @@ void add_headline(struct buffer *headline, const struct rows *summary, const str
     else if (verdict_is_worse(rows_string(summary, 0, "verdict")))
         buffer_add(headline,
                    "Regressed: the rise is spread thinly, with no one function to blame.");
+    else if (verdict_named(rows_string(summary, 0, "verdict")) == ACCEPTED)
+        buffer_add(headline, "No regression but what was accepted.");
     else
         add_all_clear(headline, summary);
 }

@@ -90,7 +90,7 @@ bool naming_read(struct naming *names, const struct judgement *judgement,
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         const struct finding *finding = &judgement->nodes[node];
         if (options->all || finding->is_notable ||
-            (options->ignore_count && finding->change != 0) ||
+            ((options->ignore_count || options->accepted) && finding->change != 0) ||
             judgement->graph->nodes.items[node].was_renamed || is_edited(judgement, node) == true)
             want_all_about(names, node);
     }

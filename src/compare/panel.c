@@ -31,9 +31,9 @@ static void reading_free(struct reading *self)
     free(self->records.items);
 }
 
-struct panel panel_new(const char *metric, bool is_unscoped)
+struct panel panel_new(const char *metric, const struct rows *renames, bool is_unscoped)
 {
-    return (struct panel){metric, is_unscoped, graph_new()};
+    return (struct panel){metric, renames, is_unscoped, graph_new()};
 }
 
 void panel_free(struct panel *panel)
@@ -68,12 +68,32 @@ static void take_record(void *context, const struct value *row)
                                 {row[2].type != VALUE_NULL, row[3].type != VALUE_NULL}});
 }
 
+/* A function may have been renamed several times, and even back. In a circle, the least key counts.
+ */
+static int64_t last_key(const struct rows *renames, int64_t key)
+{
+    size_t count = rows_count(renames);
+    int64_t least = INT64_MAX;
+    for (size_t step = 0; step < 2 * count; step++) {
+        size_t row = 0;
+        while (row < count && rows_integer(renames, row, "old_key") != key)
+            row++;
+        if (row == count)
+            return key;
+        key = rows_integer(renames, row, "new_key");
+        least = step >= count && key < least ? key : least;
+    }
+    return count ? least : key;
+}
+
 static void take_function(void *context, const struct value *row)
 {
     struct reading *self = context;
     struct graph *graph = &self->panel->graph;
-    uint32_t node = known(self, row[0].integer)->node = graph_node(graph, row[1].integer);
+    int64_t key = last_key(self->panel->renames, row[1].integer);
+    uint32_t node = known(self, row[0].integer)->node = graph_node(graph, key);
     struct node *own = &graph->nodes.items[node];
+    own->was_renamed |= key != row[1].integer;
     own->is_unnamed = row[2].integer;
     if (!own->function.id)
         own->function = (struct function_row){self->snapshot->store, row[0].integer};

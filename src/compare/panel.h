@@ -5,7 +5,8 @@
 
 struct panel {
     const char *metric;
-    bool is_unscoped; /* read the runs whole, and not as they were narrowed */
+    const struct rows *renames; /* see struct compare_options */
+    bool is_unscoped;           /* read the runs whole, and not as they were narrowed */
     struct graph graph;
     VECTOR(struct snapshot) snapshots;
     TABLE(struct known_function) functions;
@@ -13,7 +14,7 @@ struct panel {
     struct arena arena;
 };
 
-struct panel panel_new(const char *metric, bool is_unscoped);
+struct panel panel_new(const char *metric, const struct rows *renames, bool is_unscoped);
 void panel_free(struct panel *panel);
 
 /* Adds a snapshot of the run, which must outlive it. A function that the snapshot before has under

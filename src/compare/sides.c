@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+struct sides sides_new(const struct compare_options *options)
+{
+    return (struct sides){panel_new(options->metric, options->renames, false),
+                          panel_new(options->metric, options->renames, true)};
+}
+
 void sides_free(struct sides *sides)
 {
     panel_free(&sides->panel);
@@ -96,7 +102,7 @@ static bool add_members(struct sides *self, struct compared_runs runs, const str
 bool sides_read(struct sides *sides, struct compared_runs runs,
                 const struct compare_options *options, struct error *error)
 {
-    *sides = (struct sides){panel_new(options->metric, false), panel_new(options->metric, true)};
+    *sides = sides_new(options);
     if (weight_of(runs.base) == 0 || weight_of(runs.new) == 0)
         return fail(error, "every run of one side has the weight 0, so nothing is left to compare");
     const struct runs *lists[SIDES + 1];

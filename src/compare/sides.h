@@ -10,6 +10,7 @@ struct sides {
     struct members members;
 };
 
+struct sides sides_new(const struct compare_options *options);
 /* Fails for a run of a side that has nothing to compare. Runs of weight 0 are left out. */
 bool sides_read(struct sides *sides, struct compared_runs runs,
                 const struct compare_options *options, struct error *error);

@@ -14,15 +14,31 @@ const struct column diff_layout[] = {
     {"base_value", "base", STYLE_AMOUNT},
     {"new_value", "new", STYLE_AMOUNT},
     {"function", NULL, STYLE_NAME},
+    {"reason", "accepted because", STYLE_PLAIN},
     {0},
 };
+
+void add_side(struct buffer *line, const struct rows *summary, const char *side)
+{
+    const char *build =
+        rows_string(summary, 0, same_string(side, "new") ? "new_build" : "base_build");
+    const char *runs = rows_string(summary, 0, side);
+    add_shortened(line, text_of(runs), LONGEST_NAME);
+    if (!build || text_ends(text_of(runs), build))
+        return;
+    buffer_add(line, " (build ");
+    add_shortened(line, text_of(build), LONGEST_NAME);
+    buffer_add(line, ")");
+}
 
 void print_diff_totals(const struct printer *printer, const struct rows *summary)
 {
     AUTO(buffer) line = {0};
     double scale = rows_real(summary, 0, "scale");
-    buffer_printf(&line, "%s against %s: %s ", rows_string(summary, 0, "new"),
-                  rows_string(summary, 0, "base"), rows_string(summary, 0, "metric"));
+    add_side(&line, summary, "new");
+    buffer_add(&line, " against ");
+    add_side(&line, summary, "base");
+    buffer_printf(&line, ": %s ", rows_string(summary, 0, "metric"));
     add_amount(&line, rows_real(summary, 0, "base_total"), printer->unit);
     buffer_add(&line, " to ");
     add_amount(&line, rows_real(summary, 0, "new_total"), printer->unit);
@@ -63,7 +79,7 @@ static void add_row(struct rows *table, const struct rows *functions, size_t row
 
 /* The rows with one cause. The cause has a row of its own only if its own cost changed too. */
 struct group {
-    const char *cause, *verdict;
+    const char *cause, *verdict, *reason;
     size_t own_row; /* SIZE_MAX if none */
     VECTOR(size_t) symptoms;
     double impact;
@@ -78,7 +94,8 @@ static struct group take_group(const struct rows *functions, size_t first, bool 
                                bool is_inclusive)
 {
     struct group group = {rows_string(functions, first, "cause"),
-                          rows_string(functions, first, "verdict"), SIZE_MAX};
+                          rows_string(functions, first, "verdict"),
+                          rows_string(functions, first, "reason"), SIZE_MAX};
     for (size_t row = first; same_string(rows_string(functions, row, "verdict"), group.verdict);
          row++) {
         if (taken[row] || !same_string(rows_string(functions, row, "cause"), group.cause))
@@ -103,13 +120,15 @@ static void add_group(struct rows *table, const struct rows *functions, const st
     if (group->own_row != SIZE_MAX) {
         add_row(table, functions, group->own_row, "");
     } else {
-        for (size_t column = 0; column < functions->columns.count; column++)
-            rows_add(table, value_null());
+        rows_add_nulls(table);
         rows_set(table, rows_count(table) - 1, "verdict", value_text("cause"));
         rows_set(table, rows_count(table) - 1, "function", value_text(group->cause));
     }
-    FOR_EACH (row, &group->symptoms)
+    rows_set(table, rows_count(table) - 1, "reason", value_text(group->reason));
+    FOR_EACH (row, &group->symptoms) {
         add_row(table, functions, *row, "  ↳ ");
+        rows_set(table, rows_count(table) - 1, "reason", value_null());
+    }
 }
 
 static void print_folded(const struct printer *printer, const char *title, struct rows *table,
@@ -125,10 +144,8 @@ static void print_markdown_group(const struct printer *printer, const struct row
                                  const struct group *group, size_t limit)
 {
     AUTO(buffer) line = {0};
-    AUTO(buffer) name = {0};
-    add_shortened(&name, text_of(group->cause ?: "code without symbols"), LONGEST_NAME);
     buffer_add(&line, "- **");
-    add_markdown(&line, text_trim(buffer_text(&name)));
+    add_short_markdown(&line, group->cause ?: "code without symbols", LONGEST_NAME);
     buffer_printf(&line, "** (%s): ", group->verdict);
     add_percent(&line, group->impact, true);
     buffer_add(&line, " of the total");
@@ -137,6 +154,10 @@ static void print_markdown_group(const struct printer *printer, const struct row
         add_amount(&line, rows_real(functions, group->own_row, "base_value"), printer->unit);
         buffer_add(&line, " to ");
         add_amount(&line, rows_real(functions, group->own_row, "new_value"), printer->unit);
+    }
+    if (group->reason) {
+        buffer_add(&line, ". Accepted because: ");
+        add_short_markdown(&line, group->reason, 2 * (size_t)LONGEST_NAME);
     }
     printf("%s\n\n", buffer_string(&line));
 
@@ -159,7 +180,7 @@ static void print_functions(const struct printer *printer, struct answer *answer
     for (; row < count && printed + rows_count(&table) < limit; row++) {
         if (taken[row])
             continue;
-        if (is_markdown ? !verdict_is_worse(rows_string(functions, row, "verdict"))
+        if (is_markdown ? verdict_named(rows_string(functions, row, "verdict")) > ACCEPTED
                         : !rows_string(functions, row, "cause")) {
             add_row(&table, functions, row, "");
             continue;
@@ -238,6 +259,7 @@ static const struct column changes_layout[] = {
     {"after", NULL, STYLE_AMOUNT},
     {"function", NULL, STYLE_NAME},
     {"cause", "caused by", STYLE_NAME},
+    {"reason", "accepted because", STYLE_PLAIN},
     {0},
 };
 
@@ -253,10 +275,11 @@ static void word_for_people(struct rows *changes)
     }
 }
 
-void print_changes(const struct printer *printer, struct answer *answer)
+void print_changes(const struct printer *printer, struct answer *answer, size_t limit)
 {
     enum { FEWEST_RUNS = 4 };
     struct answer_table *changes = answer_table(answer, "changes");
+    answer_keep_last(changes, limit == SIZE_MAX ? 0 : (int64_t)limit);
     if (prints_for_people(printer))
         word_for_people(&changes->rows);
     if (rows_count(&changes->rows) || !prints_for_people(printer))

@@ -153,6 +153,13 @@ void add_markdown(struct buffer *buffer, struct text text)
     }
 }
 
+void add_short_markdown(struct buffer *buffer, const char *string, size_t width)
+{
+    AUTO(buffer) shortened = {0};
+    add_shortened(&shortened, text_of(string), width);
+    add_markdown(buffer, text_trim(buffer_text(&shortened)));
+}
+
 void add_wrapped(struct buffer *buffer, struct text text)
 {
     AUTO(buffer) printable = {0};

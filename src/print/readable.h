@@ -16,5 +16,7 @@ void add_shortened(struct buffer *buffer, struct text name, size_t width);
 void add_whereabouts(struct buffer *cell, const char *module, const char *file, uint32_t line);
 /* Printable, and with nothing left in it that Markdown or HTML would act on. */
 void add_markdown(struct buffer *buffer, struct text text);
+/* The same for a string that is first shortened to `width` columns. */
+void add_short_markdown(struct buffer *buffer, const char *string, size_t width);
 /* Printable, and broken between words to fit the terminal. */
 void add_wrapped(struct buffer *buffer, struct text text);

@@ -126,7 +126,9 @@ static const char *colour_of(const struct strip *strip, size_t line)
     if (strip->column.style != STYLE_VERDICT)
         return NULL;
     struct text verdict = strip->cells[line];
-    return text_is(verdict, "regressed")  ? COLOUR_RED
+    return text_is(verdict, "regressed") || text_is(verdict, "missing") ||
+                   text_is(verdict, "refused") || text_is(verdict, "late")
+               ? COLOUR_RED
            : text_is(verdict, "suspect")  ? COLOUR_YELLOW
            : text_is(verdict, "improved") ? COLOUR_GREEN
                                           : NULL;

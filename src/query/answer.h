@@ -3,7 +3,7 @@
 
 #include "base/rows.h"
 
-enum { MOST_TABLES = 12 };
+enum { MOST_TABLES = 16 };
 
 struct answer_table {
     const char *name;
@@ -16,6 +16,8 @@ struct answer {
     const char *runs_name; /* a few words for the runs */
     size_t run_count;
     bool fails_gate;
+    bool is_of_suite;
+    const char *refusal; /* why a series of the suite is not in the answer, if one is not */
     struct answer_table tables[MOST_TABLES];
     size_t table_count;
 };

@@ -1,41 +1,83 @@
 /* changes: when each lasting change in a series began, and its cause. */
+#include "base/sort.h"
+#include "query/comparing.h"
 #include "query/gate.h"
+#include "query/suite.h"
 
-static bool check_one_series(struct query *query)
+static const char *night_of(const struct rows *changes, size_t row)
 {
-    const char *series = query->runs.list.items[0].series;
-    FOR_EACH (run, &query->runs.list)
-        if (strcmp(run->series, series) != 0)
-            return fail(query->error, "changes follows one series, but these runs are of %s and %s",
-                        series, run->series);
-    return true;
+    return rows_string(changes, row, "build") ?: rows_string(changes, row, "run");
 }
 
-/* Whether the changes of any one run add up to a rise. */
-static bool any_run_is_slower(const struct rows *changes, double min_impact)
+/* Whether the changes of any one night add up to a rise, as a mean over that many series. */
+static bool any_night_is_slower(const struct rows *changes, double min_impact, size_t series)
 {
-    double net = 0;
+    TABLE(struct night {
+        uint64_t key;
+        double net;
+    }) nights = {0};
     for (size_t row = 0; row < rows_count(changes); row++) {
-        net += rows_real(changes, row, "impact_pct");
-        if (same_string(rows_string(changes, row, "run"), rows_string(changes, row + 1, "run")))
-            continue;
-        if (net > 0 && net >= min_impact)
-            return true;
-        net = 0;
+        const char *name = series > 1 ? night_of(changes, row) : rows_string(changes, row, "run");
+        if (verdict_named(rows_string(changes, row, "verdict")) != ACCEPTED)
+            table_intern(&nights, (struct night){text_digest(text_of(name))})->net +=
+                rows_real(changes, row, "impact_pct") / (double)series;
     }
-    return false;
+    bool is_slower = false;
+    FOR_EACH (night, &nights)
+        is_slower |= night->net > 0 && night->net >= min_impact;
+    table_free(&nights);
+    return is_slower;
+}
+
+static bool find_in_series(struct query *query, struct rows *changes)
+{
+    if (!query_prepare(query, (struct needs){"*", PART_CALLS}))
+        return false;
+    struct compare_options rules = gate_rules(query);
+    return query_find_changes(query, &query->runs, &rules, changes);
+}
+
+static int oldest_first(const void *changes, uint32_t a, uint32_t b)
+{
+    return strcmp(rows_string(changes, a, "taken_at"), rows_string(changes, b, "taken_at"))
+               ?: COMPARE(a, b);
+}
+
+/* `count` gets how many series were searched. */
+static bool find_in_suite(struct query *query, struct answer *answer, size_t *count)
+{
+    AUTO(suite) suite = {0};
+    AUTO(rows) all = {0};
+    if (!suite_split(&suite, query))
+        return false;
+    rows_add_columns(&all, CHANGES_COLUMNS);
+    *count = 0;
+    FOR_EACH (series, &suite.series) {
+        AUTO(query) part = suite_query(&suite, series);
+        AUTO(rows) changes = {0};
+        if (find_in_series(&part, &changes))
+            ++*count;
+        else if (!suite_leaves_out(&part))
+            suite_note_refusal(&suite, series, answer);
+        rows_append(&all, &changes);
+    }
+    answer->is_of_suite = true;
+    *answer_rows(answer, "changes") = rows_sorted(&all, oldest_first);
+    return *count ||
+           fail(query->error, "%s", answer->refusal ?: "the scope matches nothing in any series");
 }
 
 static bool answer_changes(struct query *query, struct answer *answer)
 {
     struct answer_table *table = answer_add(answer, "changes");
-    if (!query_prepare(query, (struct needs){"*", PART_CALLS}) || !check_one_series(query))
-        return false;
-    struct compare_options rules = gate_rules(query);
-    if (!compare_series(&query->runs, &rules, &table->rows, query->error))
+    size_t series = 1;
+    if (!query_resolve(query, (struct needs){"*", .any_series = true}) ||
+        !(runs_span_series(&query->runs) ? find_in_suite(query, answer, &series)
+                                         : find_in_series(query, &table->rows)))
         return false;
     answer->fails_gate =
-        gate_fails(query, &table->rows, any_run_is_slower(&table->rows, rules.rules.min_impact));
+        gate_fails(query, &table->rows,
+                   any_night_is_slower(&table->rows, gate_rules(query).rules.min_impact, series));
     answer_keep_last(table, query->request->limit);
     return true;
 }

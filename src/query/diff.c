@@ -1,9 +1,15 @@
 /* diff: what changed between two builds, or within one function of them. */
+#include "query/diff.h"
+
 #include "base/json.h"
 #include "embedded.h"
-#include "query/earlier.h"
+#include "query/comparing.h"
 #include "query/find_function.h"
+#include "query/findings.h"
 #include "query/gate.h"
+#include "query/suite.h"
+
+#include <fnmatch.h>
 
 static void add_options(struct request *request, struct options *options)
 {
@@ -14,6 +20,8 @@ static void add_options(struct request *request, struct options *options)
          .flag = &request->comparison.all},
         {"function", "F", "show the blocks, edges and callees that account for F's change",
          .text = &request->function},
+        {"base-last", "N", "keep the newest N runs of BASE in each series, apart from those of NEW",
+         .count = &request->base_last},
         {"max-total", "PCT", "exit with 3 if the total grew by more than PCT",
          .number = &request->comparison.max_total},
         {"force", NULL, "compare sides that have next to nothing in common",
@@ -31,7 +39,8 @@ static bool total_fails(struct query *query, struct rows *summary)
     double most = query->request->comparison.max_total;
     if (most < 0 || (new - base) * 100 <= base * most)
         return false;
-    note(query->context, "the total grew by more than --max-total %g%%", most);
+    if (!query->suite_size)
+        note(query->context, "the total grew by more than --max-total %g%%", most);
     if (same_string(rows_string(summary, 0, "verdict"), "regressed"))
         return true;
     rows_set(summary, 0, "verdict", value_text("regressed"));
@@ -40,15 +49,6 @@ static bool total_fails(struct query *query, struct rows *summary)
                                      "Regressed: total %s went up by more than the %g%% allowed.",
                                      query->metric, most)));
     return true;
-}
-
-static void keep_own_rows(struct rows *functions, const char *name)
-{
-    AUTO(rows) all = rows_take(functions);
-    *functions = rows_like(&all);
-    for (size_t row = 0; row < rows_count(&all); row++)
-        if (same_string(rows_string(&all, row, "function"), name))
-            rows_add_row(functions, rows_row(&all, row));
 }
 
 static bool look_into_function(struct query *query, const struct rows *renames,
@@ -69,7 +69,8 @@ static bool look_into_function(struct query *query, const struct rows *renames,
             PARAMETERS({"functions", function.ids}, {"renames", value_text(buffer_string(&pairs))}),
             &same))
         return false;
-    keep_own_rows(answer_rows(answer, "functions"), function.stable_name);
+    AUTO(rows) all = rows_take(answer_rows(answer, "functions"));
+    *answer_rows(answer, "functions") = rows_where(&all, "function", function.stable_name);
     answer_add_function(answer, &function);
 
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
@@ -86,28 +87,62 @@ static bool look_into_function(struct query *query, const struct rows *renames,
     return true;
 }
 
-static bool answer_diff(struct query *query, struct answer *answer)
+bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
 {
-    const struct request *request = query->request;
-    AUTO(comparison) comparison = {0};
+    bool is_of_function = query->request->function;
     if (!query_prepare(query,
-                       (struct needs){.parts = PART_CALLS | (request->function ? PART_PLACES : 0)}))
+                       (struct needs){.parts = PART_CALLS | (is_of_function ? PART_PLACES : 0)}))
         return false;
     struct compare_options rules = gate_rules(query);
-    rules.all |= request->function != NULL;
-    if (!query_compare(query, &query->base, &query->runs, &rules, &comparison))
+    rules.all |= is_of_function;
+    if (!query_compare(query, &query->base, &query->runs, &rules, comparison))
         return false;
-    answer->fails_gate =
-        !request->function && gate_fails(query, &comparison.summary, comparison.is_slower);
-    answer->fails_gate |= total_fails(query, &comparison.summary);
+    *fails = !is_of_function && gate_fails(query, &comparison->summary, comparison->is_slower);
+    *fails |= total_fails(query, &comparison->summary);
+    return true;
+}
+
+/* A set stands for its runs of any series, but one benchmark's baseline is not another's. */
+static bool check_base_series(struct query *query)
+{
+    const char *asked = query->context->series, *text = query->request->base;
+    const struct run *base = query->base.list.items, *new = query->runs.list.items;
+    return !asked || !base || strchr(text, '/') || !fnmatch(asked, base->series, FNM_NOESCAPE) ||
+           (new &&same_string(new->series, base->series)) ||
+           fail(query->error,
+                "%s has no run of the series %s. To compare with its runs of %s all the same, "
+                "write %s/%s",
+                text, asked, base->series, base->series, text);
+}
+
+static bool diff_pair(struct query *query, struct answer *answer)
+{
+    AUTO(comparison) comparison = {0};
+    if (!diff_series(query, &comparison, &answer->fails_gate))
+        return false;
+    diff_add_series(&answer_add(answer, "series")->rows, vector_last(&query->runs.list)->series,
+                    &comparison.summary);
     answer_add(answer, "summary")->rows = rows_take(&comparison.summary);
     answer_add(answer, "functions")->rows = rows_take(&comparison.functions);
     answer_add(answer, "edited_functions")->rows = rows_take(&comparison.edited);
-    if (request->function && !look_into_function(query, &comparison.renames, answer))
+    if (query->request->function && !look_into_function(query, &comparison.renames, answer))
         return false;
     answer->fails_gate |= gate_fails(query, answer_rows(answer, "functions"), comparison.is_slower);
+    return true;
+}
+
+static bool answer_diff(struct query *query, struct answer *answer)
+{
+    const struct request *request = query->request;
+    if (!query_resolve(query, (struct needs){.any_series = true}) || !check_base_series(query) ||
+        !(query_is_of_suite(query) ? diff_suite : diff_pair)(query, answer))
+        return false;
+    struct rows *findings = &answer_add(answer, "findings")->rows;
+    *findings = findings_of(answer_rows(answer, "functions"), false, request->inclusive);
+    answer_add(answer, "causes")->rows = findings_folded(findings);
     answer_keep_first(answer_table(answer, "functions"), request->function ? 0 : request->limit);
     answer_keep_first(answer_table(answer, "edited_functions"), request->limit);
+    answer_keep_first(answer_table(answer, "causes"), request->limit);
     return true;
 }
 

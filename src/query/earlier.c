@@ -41,8 +41,8 @@ static bool find_earlier(struct query *query, const struct runs *base, const str
     return query_narrow_more(query, earlier);
 }
 
-bool query_compare(struct query *query, const struct runs *base, const struct runs *new,
-                   const struct compare_options *options, struct comparison *comparison)
+bool compare_with_earlier(struct query *query, const struct runs *base, const struct runs *new,
+                          const struct compare_options *options, struct comparison *comparison)
 {
     AUTO(runs) earlier = {0};
     return find_earlier(query, base, new, &earlier) &&

@@ -133,8 +133,9 @@ bool export_runs(struct context *context, const struct request *request,
                add_formats(query.error);
     if (wants_sources && scope_is_given(&request->scope))
         return fail_usage(query.error, "--to source gives back whole files, and takes no scope");
-    return query_select(&query, (struct needs){"latest", ALL_PARTS, .sources = wants_sources,
-                                               .policy = &export->policy}) &&
+    return query_select(&query,
+                        (struct needs){"latest", ALL_PARTS, .ignores_settings = true,
+                                       .sources = wants_sources, .policy = &export->policy}) &&
            context_check_output(context, export->output) &&
            (wants_sources ? export_sources(&query, export->output) : export_sum(&query, export));
 }

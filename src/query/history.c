@@ -1,13 +1,26 @@
 /* history: one function's cost in each run. */
+#include "base/json.h"
 #include "embedded.h"
+#include "query/comparing.h"
 #include "query/find_function.h"
 
 /* It may have been renamed more than once. */
 static bool follow_renames(struct query *query, struct value *ids)
 {
+    AUTO(rows) renames = {0};
+    AUTO(buffer) pairs = {0};
+    if (!query_find_renames(query, &renames))
+        return false;
+    json_add_rows(&pairs, &renames);
     for (;;) {
+        AUTO(rows) declared = {0};
         AUTO(rows) found = {0};
-        if (!query_rows(query, query_history_renamed, PARAMETERS({"functions", *ids}), &found))
+        if (!query_rows(
+                query, sql_compare_with_renamed,
+                PARAMETERS({"functions", *ids}, {"renames", value_text(buffer_string(&pairs))}),
+                &declared) ||
+            !query_rows(query, query_history_renamed,
+                        PARAMETERS({"functions", rows_get(&declared, 0, "ids")}), &found))
             return false;
         const char *more = rows_string(&found, 0, "ids");
         if (same_string(more, value_as_string(*ids)))
@@ -37,5 +50,6 @@ const struct operation history_operation = {
     .needed_operands = 1,
     .table = "runs",
     .columns = "run build taken_at self self_pct inclusive inclusive_pct series",
+    .add_options = request_add_rename_option,
     .answer = answer_history,
 };

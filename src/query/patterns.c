@@ -162,6 +162,8 @@ bool patterns_settle(struct patterns *patterns, struct context *context)
     for (size_t i = 0; i < patterns->count; i++)
         unmatched += patterns->closest[i] == NO_MATCH;
     patterns->is_settled = true;
+    if (patterns->may_match_nothing)
+        return true;
     if (unmatched && unmatched == patterns->count)
         return fail(&context->error, "--%s '%s' matches nothing%s", patterns->option,
                     patterns->texts[0], patterns->count > 1 ? ", and nor does any other" : "");

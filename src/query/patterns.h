@@ -11,7 +11,8 @@ struct patterns {
     size_t count;
     uint8_t *closest;   /* by pattern: its closest match so far. Looser ones do not count */
     bool has_tightened; /* so marks that were given out earlier are too wide */
-    bool is_settled;    /* further profiles no longer change what a pattern means */
+    bool may_match_nothing;
+    bool is_settled; /* further profiles no longer change what a pattern means */
 };
 
 struct patterns patterns_new(const char *option, const struct words *texts);

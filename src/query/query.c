@@ -6,18 +6,31 @@
 
 struct query query_new(struct context *context, const struct request *request)
 {
-    return (struct query){context, &context->error, &context->arena, request,
-                          .metric = request->metric};
+    return (struct query){context, &context->error, &context->arena,
+                          request, request_new(),   .metric = request->metric};
+}
+
+struct query query_borrowing(struct context *context, const struct request *request,
+                             struct store *warehouse)
+{
+    struct query query = query_new(context, request);
+    query.store = query.warehouse = warehouse;
+    query.borrows_warehouse = true;
+    return query;
 }
 
 void query_free(struct query *query)
 {
-    store_close(query->warehouse);
+    if (!query->borrows_warehouse)
+        store_close(query->warehouse);
     store_close(query->joined);
     store_close(query->narrowed);
     scoping_free(&query->scoping);
     runs_free(&query->runs);
     runs_free(&query->base);
+    words_free(&query->paths);
+    words_free(&query->base_paths);
+    request_free(&query->settings);
 }
 
 bool query_open(struct query *query)

@@ -13,18 +13,26 @@ struct query {
     struct context *context;
     struct error *error; /* the context's, and so is the arena */
     struct arena *arena;
-    const struct request *request;
+    const struct request *request; /* the front's, or `settled` */
+    struct request settings;       /* those of the series that no flag overrides */
+    struct request settled;        /* the front's with those in it. It owns nothing */
+    size_t suite_size;             /* if it is about one series of a suite; else 0 */
 
     struct store *store;     /* where the runs are to be asked about: one of the next three */
     struct store *warehouse; /* NULL if only files are named */
     struct store *joined;    /* NULL unless files are named */
     struct store *narrowed;  /* NULL unless a scope is given */
+    bool borrows_warehouse, is_resolved;
     struct runs runs, base;
+    struct words paths, base_paths; /* of the files that are named */
     struct scoping scoping;
     const char *metric, *unit;
 };
 
 struct query query_new(struct context *context, const struct request *request);
+/* One on a warehouse that is open already, and that it does not close. */
+struct query query_borrowing(struct context *context, const struct request *request,
+                             struct store *warehouse);
 void query_free(struct query *query);
 
 /* What an operation needs of the runs. */
@@ -33,6 +41,7 @@ struct needs {
     unsigned parts;         /* that it reads, of enum run_parts */
     size_t neighbours;      /* how many runs it reads on each side of the last one named */
     bool any_series;        /* runs that are named without a series may be of several */
+    bool ignores_settings;
     /* For files */
     bool sources;
     const int *policy; /* an enum conflict_policy for those of a directory; NULL for hottest */
@@ -40,7 +49,10 @@ struct needs {
 
 /* Opens the warehouse, if that is not open yet. */
 bool query_open(struct query *query);
-/* Settles `store`, `runs` and `base`. The runs are still whole. */
+/* Finds the stored runs and the files that the request names, unless that is done. */
+bool query_resolve(struct query *query, struct needs needs);
+/* That, and then applies settings and settles `store`, `runs` and `base`. The runs are still whole.
+ */
 bool query_select(struct query *query, struct needs needs);
 /* Settles `metric` and `unit`: the one asked for, else the runs' own. Every run must have it. */
 bool query_choose_metric(struct query *query);

@@ -10,9 +10,10 @@ bool scope_is_given(const struct scope *scope)
 
 struct request request_new(void)
 {
-    return (struct request){.tree.min_pct = NOT_GIVEN,
+    return (struct request){.base_last = NOT_GIVEN,
+                            .tree.min_pct = NOT_GIVEN,
                             .comparison = {.threshold = NOT_GIVEN,
-                                           .min_impact = USUAL_MIN_IMPACT,
+                                           .min_impact = NOT_GIVEN,
                                            .max_total = NOT_GIVEN,
                                            .gate = GATE_OPEN}};
 }
@@ -24,6 +25,7 @@ void request_free(struct request *request)
     words_free(&request->scope.hide);
     words_free(&request->scope.labels);
     words_free(&request->comparison.ignore);
+    words_free(&request->comparison.renames);
 }
 
 void request_add_metric_option(struct request *request, struct options *options)
@@ -55,6 +57,13 @@ void request_add_scope_options(struct request *request, struct options *options)
     options_add(options, table);
 }
 
+void request_add_rename_option(struct request *request, struct options *options)
+{
+    options_add(options,
+                OPTIONS({"rename", "OLD=NEW", "take these two for one function; may be repeated",
+                         .pairs = &request->comparison.renames}));
+}
+
 void request_add_gate_options(struct request *request, struct options *options)
 {
     __auto_type rules = &request->comparison;
@@ -76,4 +85,5 @@ void request_add_gate_options(struct request *request, struct options *options)
         {0},
     };
     options_add(options, table);
+    request_add_rename_option(request, options);
 }

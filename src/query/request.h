@@ -22,6 +22,8 @@ struct request {
     const char *metric;   /* NULL for the one that the runs rank by */
     struct scope scope;
     bool inclusive;
+    bool summary;       /* of each series, in place of its runs */
+    int64_t base_last;  /* how many of the base's runs to keep in each series; may be NOT_GIVEN */
     int64_t limit;      /* of the rows of a table; 0 for all */
     const char *source; /* a directory of source files */
 
@@ -32,10 +34,10 @@ struct request {
     } tree;
 
     struct {
-        double threshold, min_impact, max_total; /* percent */
+        double threshold, min_impact, max_total; /* percent; each may be NOT_GIVEN */
         int normalize;                           /* an enum normalization */
         int gate;                                /* an enum gate */
-        struct words ignore;
+        struct words ignore, renames;
         bool all, force;
     } comparison;
 };
@@ -47,4 +49,5 @@ void request_free(struct request *request);
 /* Each adds options whose targets lie in the request. */
 void request_add_metric_option(struct request *request, struct options *options);
 void request_add_scope_options(struct request *request, struct options *options);
+void request_add_rename_option(struct request *request, struct options *options);
 void request_add_gate_options(struct request *request, struct options *options);

@@ -1,14 +1,15 @@
 #include "query/scope.h"
 
-bool scoping_begin(struct scoping *scoping, const struct scope *scope, struct context *context)
+void scoping_begin(struct scoping *scoping, const struct scope *scope, struct grouping grouping,
+                   struct context *context)
 {
     *scoping = (struct scoping){context,
                                 scope,
+                                grouping,
                                 .focus = patterns_new("focus", &scope->focus),
                                 .exclude = patterns_new("exclude", &scope->exclude),
                                 .hide = patterns_new("hide", &scope->hide),
                                 .labels = patterns_new("label", &scope->labels)};
-    return grouping_parse(scope->by, &scoping->grouping, &context->error);
 }
 
 void scoping_free(struct scoping *scoping)
@@ -27,15 +28,16 @@ unsigned scoping_parts(const struct scoping *scoping)
 /* The first option that makes no sense without stacks, or NULL. */
 static const char *option_for_stacks(const struct scoping *scoping)
 {
-    return scoping->hide.count                ? "--hide"
-           : scoping->labels.count            ? "--label"
-           : scoping->grouping.by == BY_LABEL ? "--by label"
-                                              : NULL;
+    return scoping->hide.count && !scoping->is_hiding_by_default ? "--hide"
+           : scoping->labels.count                               ? "--label"
+           : scoping->grouping.by == BY_LABEL                    ? "--by label"
+                                                                 : NULL;
 }
 
 static bool filters(const struct scoping *scoping)
 {
-    return scoping->focus.count || scoping->exclude.count || option_for_stacks(scoping);
+    return scoping->focus.count || scoping->exclude.count || scoping->hide.count ||
+           option_for_stacks(scoping);
 }
 
 static bool apply_to_functions(struct scoping *scoping, const struct run *run,
@@ -138,7 +140,7 @@ bool scoping_starts_over(struct scoping *scoping)
     return true;
 }
 
-bool scoping_finish(struct scoping *scoping)
+static bool check_matches(struct scoping *scoping)
 {
     struct patterns *const options[] = {&scoping->focus, &scoping->exclude, &scoping->hide,
                                         &scoping->labels};
@@ -158,4 +160,10 @@ bool scoping_finish(struct scoping *scoping)
         return fail(error, "--by %s matches nothing: no function or sample here has one",
                     scoping->scope->by);
     return true;
+}
+
+bool scoping_finish(struct scoping *scoping)
+{
+    scoping->matches_nothing = !check_matches(scoping);
+    return !scoping->matches_nothing;
 }

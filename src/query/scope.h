@@ -21,9 +21,12 @@ struct scoping {
     const char *unmatched;      /* a pattern for names, if scoping_finish has failed over one */
     const char *metric;         /* that the cost was looked for in, or NULL for any */
     bool kept_any, grouped_any; /* in any of the runs so far */
+    bool is_hiding_by_default;  /* so a run without stacks is left as it is */
+    bool matches_nothing;       /* which is why scoping_finish has failed */
 };
 
-bool scoping_begin(struct scoping *scoping, const struct scope *scope, struct context *context);
+void scoping_begin(struct scoping *scoping, const struct scope *scope, struct grouping grouping,
+                   struct context *context);
 void scoping_free(struct scoping *scoping);
 
 /* Which of enum run_parts the scope needs to see. */

@@ -1,4 +1,5 @@
 /* From the RUNS of a request to runs in one warehouse. */
+#include "query/settings.h"
 #include "query/temporary.h"
 #include "store/select.h"
 
@@ -8,13 +9,8 @@
 /* One side of a request: the stored runs that it names, and the files. */
 struct side {
     struct runs *runs;
-    struct words paths;
+    struct words *paths;
 };
-
-static void side_free(struct side *side)
-{
-    words_free(&side->paths);
-}
 
 static bool exists(const char *path)
 {
@@ -31,13 +27,13 @@ static bool is_explicit_path(struct text text)
 static bool add_paths(struct query *query, const char *pattern, struct side *side)
 {
     if (exists(pattern)) {
-        vector_push(&side->paths.list, pattern);
+        vector_push(&side->paths->list, pattern);
         return true;
     }
     glob_t found = {0};
     bool any = glob(pattern, 0, NULL, &found) == 0;
     for (size_t i = 0; i < found.gl_pathc; i++)
-        vector_push(&side->paths.list, arena_string(query->arena, found.gl_pathv[i]));
+        vector_push(&side->paths->list, arena_string(query->arena, found.gl_pathv[i]));
     globfree(&found);
     return any;
 }
@@ -80,19 +76,57 @@ static bool resolve(struct query *query, const char *text, bool any_series, stru
     return true;
 }
 
-bool query_select(struct query *query, struct needs needs)
+/* Keeps the newest of each series. A run that is to be judged is no part of its own base. */
+static bool keep_last_of_base(struct query *query, int64_t count)
+{
+    if (count == 0)
+        return fail_usage(query->error, "--base-last takes a number above 0");
+    TABLE(struct series_count {
+        uint64_t key;
+        int64_t left;
+    }) counts = {0};
+    AUTO(runs) all = query->base;
+    query->base = (struct runs){0};
+    FOR_EACH (run, &all.list)
+        table_intern(&counts, (struct series_count){text_digest(text_of(run->series))})->left +=
+            !runs_find(&query->runs, run->id);
+    FOR_EACH (run, &all.list)
+        if (!runs_find(&query->runs, run->id) &&
+            table_intern(&counts, (struct series_count){text_digest(text_of(run->series))})
+                    ->left-- <= count)
+            runs_add(&query->base, *run);
+    table_free(&counts);
+    return query->base.list.count || query->base_paths.list.count ||
+           fail(query->error, "'%s' has no runs but the new ones", query->request->base);
+}
+
+bool query_resolve(struct query *query, struct needs needs)
 {
     const struct request *request = query->request;
-    AUTO(side) base = {&query->base};
-    AUTO(side) new = {&query->runs};
-    if (!scoping_begin(&query->scoping, &request->scope, query->context) ||
-        (request->base && !resolve(query, request->base, needs.any_series, &base)) ||
-        !resolve(query, request->runs ?: needs.usual_runs, needs.any_series, &new))
-        return false;
-    if (!base.paths.list.count && !new.paths.list.count)
+    struct side base = {&query->base, &query->base_paths}, new = {&query->runs, &query->paths};
+    if (query->is_resolved)
         return true;
+    query->is_resolved = true;
     /* Two files are compared as runs of the series that is given, if there is a warehouse. */
     bool has_history = request->base && query->context->series && exists(query->context->warehouse);
-    return (!has_history || query_open(query)) &&
-           query_join_files(query, needs, &base.paths, &new.paths);
+    return (!request->base || resolve(query, request->base, needs.any_series, &base)) &&
+           resolve(query, request->runs ?: needs.usual_runs, needs.any_series, &new) &&
+           (request->base_last < 0 || keep_last_of_base(query, request->base_last)) &&
+           (!has_history || query_open(query));
+}
+
+bool query_select(struct query *query, struct needs needs)
+{
+    struct grouping grouping; /* wrong usage is reported before any file is looked for */
+    if (!grouping_parse(query->request->scope.by, &grouping, query->error) ||
+        !query_resolve(query, needs) || (!needs.ignores_settings && !query_apply_settings(query)))
+        return false;
+    struct scoping *scoping = &query->scoping;
+    scoping_begin(scoping, &query->request->scope, grouping, query->context);
+    /* What is said of a whole series, or of a whole suite, need not occur in every run. */
+    scoping->is_hiding_by_default = query->settings.scope.hide.list.count;
+    scoping->hide.may_match_nothing = query->suite_size || scoping->is_hiding_by_default;
+    scoping->exclude.may_match_nothing = query->suite_size;
+    return (!query->base_paths.list.count && !query->paths.list.count) ||
+           query_join_files(query, needs, &query->base_paths, &query->paths);
 }

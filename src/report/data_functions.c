@@ -2,7 +2,7 @@
  * through. */
 #include "base/json.h"
 #include "embedded.h"
-#include "query/earlier.h"
+#include "query/comparing.h"
 #include "report/data.h"
 
 #include <inttypes.h>
@@ -50,7 +50,8 @@ bool data_add_comparison(struct report_data *data)
     json_add_row(&data->json, &comparison.summary, 0);
     data_key(data, "judged");
     data_rows(data, &comparison.functions,
-              "function verdict cause counterpart base_value new_value delta_pct impact_pct edited",
+              "function verdict cause counterpart base_value new_value delta_pct impact_pct edited "
+              "reason accepted_at",
               limit);
     return list_named(data, &comparison.functions, limit);
 }
@@ -185,15 +186,17 @@ bool data_add_trends(struct report_data *data)
     if (series.list.count < 2)
         return true;
     struct value nights = runs_ids(&series);
-    if (!compare_series(&series, &data->rules, &changes, data->error) ||
+    if (!query_find_changes(data->query, &series, &data->rules, &changes) ||
         !store_query(data->store, query_runs, PARAMETERS({"runs", nights}), &rows, data->error))
         return false;
     data_key(data, "nights");
     data_rows(data, &rows, "id=run_id name build taken_at", SIZE_MAX);
     rows_keep_last(&changes, data->room / 5);
     data_key(data, "changes");
-    data_rows(data, &changes, "run build function verdict cause before after delta_pct impact_pct",
-              SIZE_MAX);
+    data_rows(
+        data, &changes,
+        "run build function verdict cause before after delta_pct impact_pct reason accepted_at",
+        SIZE_MAX);
 
     data_key(data, "trends");
     buffer_add(&data->json, "{");

@@ -3,7 +3,7 @@
 #include "embedded.h"
 #include "profile/symbol.h"
 #include "profile/tree.h"
-#include "query/earlier.h"
+#include "query/comparing.h"
 #include "report/data.h"
 
 #include <inttypes.h>

@@ -89,6 +89,8 @@ static bool ask(void *argument)
     if ((call->options && !set_options(&options, call->options, &self->context)) ||
         !operation_answer(call->operation, &self->context, &request, &answer))
         return false;
+    if (answer.refusal)
+        return fail(&self->context.error, "%s", answer.refusal);
 
     const struct rows *table = answer_rows(&answer, call->operation->table);
     rows_add_columns(self->rows, call->operation->columns);

@@ -45,6 +45,9 @@ struct value runs_ids(struct runs *runs);
 struct value runs_weights(struct runs *runs);
 /* A few words for them, such as "nightly/2026-11-01" or "3 runs, a to c". */
 const char *runs_describe(const struct runs *runs, struct arena *arena);
+bool runs_span_series(const struct runs *runs);
+/* That of the newest run which has one, or NULL. */
+const char *runs_build(const struct runs *runs);
 /* NULL if the list lacks it. */
 const struct run *runs_find(const struct runs *runs, int64_t id);
 /* Halves each weight for every `days` by which its run is older than the newest. */

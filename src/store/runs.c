@@ -75,6 +75,22 @@ const char *runs_describe(const struct runs *runs, struct arena *arena)
     return arena_printf(arena, "%s/%s", first->series, first->name);
 }
 
+bool runs_span_series(const struct runs *runs)
+{
+    FOR_EACH (run, &runs->list)
+        if (!same_string(run->series, runs->list.items->series))
+            return true;
+    return false;
+}
+
+const char *runs_build(const struct runs *runs)
+{
+    const char *build = NULL;
+    FOR_EACH (run, &runs->list)
+        build = run->build ?: build;
+    return build;
+}
+
 const struct run *runs_find(const struct runs *runs, int64_t id)
 {
     FOR_EACH (run, &runs->list)

@@ -67,11 +67,15 @@ bool set_save(struct context *context, const struct set_request *request)
         runs_decay(&runs, request->half_life);
     const struct parameter *parameters = PARAMETERS(
         {"name", value_text(name)}, {"runs", runs_ids(&runs)}, {"weights", runs_weights(&runs)});
-    if ((!request->add && !store_query(store, sql_edit_clear_set, parameters, NULL, error)) ||
+    const char *clear = request->update ? sql_edit_clear_set_in_series : sql_edit_clear_set;
+    if ((!request->add && !store_query(store, clear, parameters, NULL, error)) ||
         !store_query(store, sql_edit_add_to_set, parameters, NULL, error) ||
         !check_sums_fit(store, name, error) || !store_finish(store, error))
         return false;
-    note(context, "@%s %s %s", name, request->add ? "now also holds" : "holds",
+    note(context, "@%s %s %s", name,
+         request->add      ? "now also holds"
+         : request->update ? "is updated with"
+                           : "holds",
          runs_describe(&runs, &context->arena));
     return true;
 }

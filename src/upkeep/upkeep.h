@@ -1,5 +1,5 @@
 /*
- * Looking after a warehouse: sets, deleting, checking and copying.
+ * Looking after a warehouse: sets, triage, deleting, checking and copying.
  *
  * Each function opens the context's warehouse, does its work in one transaction, and notes what it
  * did. RUNS are stored runs here, and never files.
@@ -13,13 +13,41 @@
 struct set_request {
     const char *name, *runs;
     double weight, half_life; /* a half-life of 0 is none */
-    bool add;
+    bool add;                 /* keep the members that it has */
+    bool update;              /* keep those of other series */
 };
 
 /* The members of one set, or with NULL of all. */
 bool set_list(struct context *context, const char *name, struct rows *members);
 bool set_save(struct context *context, const struct set_request *request);
 bool set_delete(struct context *context, const char *name);
+
+/* To list or delete, `function` and `runs` may be NULL for all. */
+struct accept_request {
+    const char *function, *runs, *reason;
+};
+
+bool accept_list(struct context *context, const struct accept_request *request, struct rows *found);
+bool accept_save(struct context *context, const struct accept_request *request);
+bool accept_delete(struct context *context, const struct accept_request *request);
+
+struct tag_request {
+    const char *runs;
+    const char *build;          /* NULL to leave it */
+    struct words tags, deleted; /* each KEY=VALUE, and each KEY */
+};
+
+static inline void tag_request_free(struct tag_request *request)
+{
+    words_free(&request->tags);
+    words_free(&request->deleted);
+}
+
+bool tag_runs(struct context *context, const struct tag_request *request);
+
+/* These are about the context's series. To list, `key` may be NULL, and to delete, `value`. */
+bool config_list(struct context *context, const char *key, struct rows *settings);
+bool config_change(struct context *context, const char *key, const char *value, bool delete);
 
 bool remove_runs(struct context *context, const struct words *selections);
 

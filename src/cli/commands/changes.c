@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "print/comparison.h"
+#include "print/suite.h"
 
 static bool run(struct cli *cli)
 {
@@ -7,10 +8,13 @@ static bool run(struct cli *cli)
     AUTO(answer) answer = {0};
     if (!cli_parse_request(cli, &changes_operation, &request))
         return false;
-    request.limit = cli_limit(cli, SCREENFUL);
+    bool for_people = prints_for_people(&cli->printer);
+    if (for_people) /* a suite's rows are grouped by cause, and only then cut short */
+        request.limit = 0;
     if (!cli_ask(cli, &changes_operation, &request, &answer))
         return false;
-    print_changes(&cli->printer, &answer);
+    (for_people && answer.is_of_suite ? print_suite_changes : print_changes)(
+        &cli->printer, &answer, (size_t)cli_limit(cli, SCREENFUL) ?: SIZE_MAX);
     return true;
 }
 
@@ -20,7 +24,7 @@ const struct command changes_command = {
     .summary = "Find when each lasting change began, and its cause",
     .details =
         "A change has lasted for at least two runs: a spike is none. Without RUNS, the whole\n"
-        "series. With -n, the newest N.\n",
+        "series, or every series. With -n, the newest N.\n",
     .examples = "profdb changes\n"
                 "profdb changes 'nightly/latest~29..' --min-impact 0.5 --format json\n",
     .most_operands = 1,

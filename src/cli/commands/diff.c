@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "print/comparison.h"
+#include "print/suite.h"
 
 static const struct column places_layout[] = {
     {"delta", NULL, STYLE_SIGNED_AMOUNT},
@@ -36,8 +37,12 @@ static void print_function(const struct printer *printer, struct answer *answer)
 
 static bool run(struct cli *cli)
 {
-    static const struct section sections[] = {
-        {"summary", .is_object = true}, {"functions"}, {"edited_functions"}, {0}};
+    static const struct section sections[] = {{"summary", .is_object = true},
+                                              {"functions"},
+                                              {"edited_functions"},
+                                              {"series"},
+                                              {"causes"},
+                                              {0}};
     AUTO(request) request = request_new();
     AUTO(answer) answer = {0};
     if (!cli_parse_request(cli, &diff_operation, &request))
@@ -51,7 +56,8 @@ static bool run(struct cli *cli)
     if (request.function)
         print_function(&cli->printer, &answer);
     else if (for_people)
-        print_diff(&cli->printer, &answer, (size_t)cli_limit(cli, SCREENFUL) ?: SIZE_MAX);
+        (answer.is_of_suite ? print_suite_diff : print_diff)(
+            &cli->printer, &answer, (size_t)cli_limit(cli, SCREENFUL) ?: SIZE_MAX);
     else if (cli->printer.format == FORMAT_JSON)
         print_sections(&cli->printer, &answer, sections);
     else
@@ -65,9 +71,12 @@ const struct command diff_command = {
     .summary = "Compare two builds: what got slower, and what caused it",
     .details =
         "BASE and NEW are runs or files. Several runs on a side are repeats of one build, from\n"
-        "which the noise is learned.\n",
+        "which the noise is learned. Runs of several series are a suite: each series is compared\n"
+        "with itself, and one that NEW lacks fails the gate.\n",
     .examples = "profdb diff old.yaml new.yaml\n"
                 "profdb diff @baseline latest --fail --format markdown\n"
+                "profdb diff '*/@baseline' '*/latest' --fail\n"
+                "profdb diff branch=main ./pr.fdata --base-last 5\n"
                 "profdb diff 'base-*' 'new-*' --function main\n",
     .fewest_operands = 2,
     .most_operands = 2,

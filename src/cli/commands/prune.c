@@ -34,7 +34,7 @@ const struct command prune_command = {
     .summary = "Delete old runs, or only their detail, and give the space back",
     .details =
         "A run is spared if either limit spares it, or if it is in a set. Without --series,\n"
-        "each series is pruned on its own.\n",
+        "each series is pruned on its own. A run with an acceptance can lose only its detail.\n",
     .examples = "profdb prune --keep-last 30 --detail-only\n"
                 "profdb prune --older-than 365 --keep-last 10 --dry-run\n",
     .shared = WITH_SERIES | WITH_ROWS,

@@ -30,6 +30,7 @@ static bool run(struct cli *cli)
          "halve a run's weight for every DAYS by which it is older than the newest",
          .number = &request.half_life, .positive = true},
         {"add", NULL, "add to the set, in place of replacing it", .flag = &request.add},
+        {"update", NULL, "replace only its members in the series of RUNS", .flag = &request.update},
         {"delete", NULL, "delete the set; its runs stay", .flag = &delete},
         {0},
     };
@@ -37,13 +38,15 @@ static bool run(struct cli *cli)
         return false;
     request.name = cli_operand(cli, 0);
     request.runs = cli_operand(cli, 1);
+    if (request.add + request.update + delete > 1)
+        return fail_usage(&cli->context.error, "give only one of --add, --update and --delete");
     if (delete &&(!request.name || request.runs))
         return fail_usage(&cli->context.error, "--delete takes a NAME and no RUNS");
     if (delete)
         return set_delete(&cli->context, request.name);
     if (request.runs)
         return set_save(&cli->context, &request);
-    if (request.add || request.weight != 1 || request.half_life > 0)
+    if (request.add || request.update || request.weight != 1 || request.half_life > 0)
         return fail_usage(&cli->context.error, "set needs NAME RUNS");
     return list(cli, request.name);
 }
@@ -58,6 +61,7 @@ const struct command set_command = {
     .examples = "profdb set baseline 'latest~4..latest'\n"
                 "profdb set week 'latest~6..latest' --half-life 3\n"
                 "profdb set week load-test --add --weight 0.5\n"
+                "profdb set baseline sort/latest --update\n"
                 "profdb set week --delete\n",
     .most_operands = 2,
     .shared = WITH_SERIES | WITH_ROWS,

@@ -3,6 +3,11 @@
 -- name: clear_set
 DELETE FROM run_sets WHERE run_set = :name RETURNING run_id;
 
+-- name: clear_set_in_series
+DELETE FROM run_sets
+WHERE run_set = :name AND (SELECT series FROM runs WHERE id = run_id)
+                          IN (SELECT series FROM json_each(:runs) CROSS JOIN runs r ON r.id = value);
+
 -- name: add_to_set
 INSERT OR REPLACE INTO run_sets (run_set, run_id, weight)
 SELECT :name, value, coalesce(:weights ->> key, 1) FROM json_each(:runs);
@@ -22,6 +27,39 @@ CROSS JOIN runs r ON r.id = s.run_id
 LEFT JOIN costs c ON c.run_id = r.id AND c.metric = o.metric
 LEFT JOIN functions f ON f.id = c.function_id
 GROUP BY o.metric;
+
+-- name: accept
+-- In those of :runs that have one of :functions, or without those in all.
+INSERT OR REPLACE INTO acceptances (run_id, function, reason, accepted_at)
+SELECT chosen.value, :function, :reason, strftime('%Y-%m-%dT%H:%M:%SZ', 'now') FROM json_each(:runs) chosen
+WHERE :functions IS NULL OR EXISTS (
+    SELECT 1 FROM totals t CROSS JOIN json_each(:functions) given
+    CROSS JOIN functions f ON f.id = given.value CROSS JOIN functions same USING (stable_key)
+    CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, same.id)
+    WHERE t.run_id = chosen.value)
+RETURNING run_id;
+
+-- name: delete_acceptance
+DELETE FROM acceptances WHERE run_id = :run AND function = :function;
+
+-- name: delete_tag
+DELETE FROM tags WHERE key = :key AND run_id IN (SELECT value FROM json_each(:runs)) RETURNING run_id;
+
+-- name: revise_runs
+-- A new revision makes dump write them again.
+UPDATE runs SET build = iif(:build IS NULL, build, nullif(:build, '')), revision = lower(hex(randomblob(8)))
+WHERE id IN (SELECT value FROM json_each(:runs));
+
+-- name: delete_setting
+DELETE FROM settings WHERE series = :series AND key = :key AND (:any_value OR value = :value) RETURNING value;
+
+-- name: add_setting
+INSERT INTO settings (series, key, value) VALUES (:series, :key, :value);
+
+-- name: setting_fit
+SELECT count(*) AS runs, max(has_stacks) AS has_stacks,
+       max(EXISTS (SELECT 1 FROM totals WHERE run_id = r.id AND metric = :value)) AS has_metric
+FROM runs r LEFT JOIN formats f ON f.name = format WHERE series = :series OR series GLOB :series;
 
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));

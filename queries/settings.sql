@@ -1,0 +1,8 @@
+-- The settings that hold for a series: those under its name, and those under a glob that matches it.
+-- Of a key that takes one value, only the closest counts.
+--   :series  by default, every setting of every series
+SELECT series, key, value
+FROM (SELECT *, rank() OVER (PARTITION BY key ORDER BY series = :series DESC, length(series) DESC, series) AS closeness
+      FROM settings WHERE :series IS NULL OR series = :series OR :series GLOB series)
+WHERE :series IS NULL OR closeness = 1 OR key IN ('ignore', 'hide', 'rename')
+ORDER BY series, key, value;

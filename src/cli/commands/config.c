@@ -1,0 +1,37 @@
+#include "cli/command.h"
+#include "upkeep/upkeep.h"
+
+static bool run(struct cli *cli)
+{
+    bool delete = false;
+    if (!cli_parse(cli, OPTIONS({"delete", NULL, "remove the setting, or only this VALUE of it",
+                                 .flag = &delete})))
+        return false;
+    const char *key = cli_operand(cli, 0), *value = cli_operand(cli, 1);
+    if (delete &&!key)
+        return fail_usage(&cli->context.error, "--delete needs a KEY");
+    if (delete || value)
+        return config_change(&cli->context, key, value, delete);
+    AUTO(rows) settings = {0};
+    if (!config_list(&cli->context, key, &settings))
+        return false;
+    print_first_rows(&cli->printer, &settings, NULL, cli_limit(cli, 0));
+    return true;
+}
+
+const struct command config_command = {
+    .name = "config",
+    .operands = "[KEY [VALUE]]",
+    .summary = "Keep the defaults of a series in the warehouse",
+    .details =
+        "KEY is threshold, min-impact, metric, ignore, hide or rename, and means what that flag\n"
+        "does. A flag wins over a setting. The last three keep every VALUE that they are given.\n"
+        "--series may be a glob. Without VALUE, lists the settings.\n",
+    .examples = "profdb config --series sort threshold 10\n"
+                "profdb config --series '*' ignore 'malloc*'\n"
+                "profdb config --series sort rename lex=tokenize\n"
+                "profdb config --series sort threshold --delete\n",
+    .most_operands = 2,
+    .shared = WITH_SERIES | WITH_ROWS,
+    .run = run,
+};

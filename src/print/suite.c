@@ -1,0 +1,212 @@
+#include "print/suite.h"
+
+#include "compare/compare.h"
+#include "print/comparison.h"
+#include "print/readable.h"
+#include "query/findings.h"
+
+/* How much a screen shows, and how long each text may be. */
+enum { CAUSES_IN_SIGHT = 8, SERIES_IN_SIGHT = 12, HITS_NAMED = 4 };
+enum { LONGEST_CAUSE = 120, LONGEST_SERIES = 60, LONGEST_NOTE = 160 };
+
+/* In bytes. GitHub takes 65,536 characters, and the rest is left for the prose around these. */
+enum { ROOM_FOR_CAUSES = 12000, ROOM_FOR_SERIES = 46000, ROOM_FOR_FIGURES = 56 };
+
+static const struct column series_layout[] = {
+    {"series", NULL, STYLE_PLAIN},
+    {"verdict", NULL, STYLE_VERDICT},
+    {"net_pct", "net", STYLE_SIGNED_PERCENT},
+    {"base_total", "base", STYLE_AMOUNT},
+    {"new_total", "new", STYLE_AMOUNT},
+    {"headline", "note", STYLE_PLAIN},
+    {0},
+};
+
+/* "sort +10.2%, json +4.5% and 3 more" */
+static void add_hits(struct buffer *line, const struct rows *findings, size_t first, size_t end)
+{
+    for (size_t row = first; row < end && row < first + HITS_NAMED; row++) {
+        const char *verdict = rows_string(findings, row, "verdict");
+        buffer_add(line, row > first ? ", " : "");
+        add_shortened(line, text_of(rows_string(findings, row, "series")), LONGEST_SERIES);
+        buffer_add(line, " ");
+        add_percent(line, rows_real(findings, row, "impact_pct"), true);
+        if (!same_string(verdict, rows_string(findings, first, "verdict")))
+            buffer_printf(line, " (%s)", verdict);
+    }
+    if (end > first + HITS_NAMED)
+        buffer_printf(line, " and %zu more", end - first - HITS_NAMED);
+}
+
+/* One row for each finding. `nights` are the rows of `changes`, or NULL. */
+static struct rows tabulate(const struct rows *findings, const struct rows *nights)
+{
+    struct rows table = {0};
+    rows_add_columns(&table, "run build verdict cause series reason");
+    for (size_t first = 0, end; first < rows_count(findings); first = end) {
+        AUTO(buffer) hits = {0};
+        size_t source = (size_t)rows_integer(findings, first, "row");
+        end = finding_end(findings, first);
+        add_hits(&hits, findings, first, end);
+        rows_add_row(&table,
+                     (struct value[]){
+                         nights ? rows_get(nights, source, "run") : value_null(),
+                         nights ? rows_get(nights, source, "build") : value_null(),
+                         rows_get(findings, first, "verdict"), rows_get(findings, first, "cause"),
+                         value_text(buffer_string(&hits)), rows_get(findings, first, "reason")});
+    }
+    return table;
+}
+
+static const struct column findings_layout[] = {
+    {"run"},
+    {"build"},
+    {"verdict", NULL, STYLE_VERDICT},
+    {"cause", NULL, STYLE_NAME},
+    {"series", "impact on each series"},
+    {"reason", "accepted because"},
+    {0},
+};
+
+static void add_markdown_finding(struct buffer *text, const struct rows *table, size_t row)
+{
+    buffer_add(text, "- **");
+    add_short_markdown(text, rows_string(table, row, "cause"), LONGEST_CAUSE);
+    buffer_printf(text, "** (%s): ", rows_string(table, row, "verdict"));
+    add_markdown(text, text_of(rows_string(table, row, "series")));
+    if (rows_string(table, row, "reason")) {
+        buffer_add(text, ". Accepted because: ");
+        add_short_markdown(text, rows_string(table, row, "reason"), LONGEST_NOTE);
+    }
+    buffer_add(text, "\n");
+}
+
+/* Returns how many there was room for. */
+static size_t print_markdown_findings(const struct rows *table, size_t limit)
+{
+    AUTO(buffer) text = {0};
+    size_t row = 0;
+    bool is_folded = false;
+    for (; row < rows_count(table) && row < limit && text.size < ROOM_FOR_CAUSES; row++) {
+        if (!is_folded && (row == CAUSES_IN_SIGHT ||
+                           verdict_named(rows_string(table, row, "verdict")) == IMPROVED)) {
+            buffer_printf(&text, "%s<details><summary>%s: %zu</summary>\n\n", row ? "\n" : "",
+                          row == CAUSES_IN_SIGHT ? "More causes" : "Improvements",
+                          rows_count(table) - row);
+            is_folded = true;
+        }
+        add_markdown_finding(&text, table, row);
+    }
+    buffer_add(&text, is_folded ? "\n</details>\n\n" : row ? "\n" : "");
+    buffer_flush(&text, stdout);
+    return row;
+}
+
+static void print_findings(const struct printer *printer, const struct rows *findings, size_t limit)
+{
+    AUTO(rows) table = tabulate(findings, NULL);
+    size_t count = rows_count(&table), printed = count < limit ? count : limit;
+    if (printer->format == FORMAT_MARKDOWN) {
+        printed = print_markdown_findings(&table, limit);
+    } else if (count) {
+        putchar('\n');
+        print_first_rows(printer, &table, findings_layout, (int64_t)printed);
+    }
+    if (printed < count)
+        print_note(printer, "And %zu more causes; --format json lists all.", count - printed);
+}
+
+static bool has_cause(const struct rows *findings, const char *series)
+{
+    for (size_t row = 0; row < rows_count(findings); row++)
+        if (same_string(rows_string(findings, row, "series"), series) &&
+            verdict_is_worse(rows_string(findings, row, "verdict")))
+            return true;
+    return false;
+}
+
+/* Returns how many bytes it takes in Markdown. */
+static size_t shorten_cell(struct rows *rows, size_t row, const char *column, size_t width)
+{
+    AUTO(buffer) cell = {0};
+    AUTO(buffer) escaped = {0};
+    add_shortened(&cell, text_of(rows_string(rows, row, column)), width);
+    add_markdown(&escaped, buffer_text(&cell));
+    rows_set(rows, row, column, value_text(cell.size ? buffer_string(&cell) : NULL));
+    return escaped.size;
+}
+
+/* A series keeps its headline only where no cause explains its verdict. Returns how many of them
+ * have room in a comment. */
+static size_t word_series(struct rows *series, const struct rows *findings)
+{
+    size_t fitting = 0, size = 0;
+    for (size_t row = 0; row < rows_count(series); row++) {
+        const char *verdict = rows_string(series, row, "verdict");
+        if (verdict_is_worse(verdict) ? has_cause(findings, rows_string(series, row, "series"))
+                                      : !same_string(verdict, "refused"))
+            rows_set(series, row, "headline", value_null());
+        size += ROOM_FOR_FIGURES + shorten_cell(series, row, "series", LONGEST_SERIES) +
+                shorten_cell(series, row, "headline", LONGEST_NOTE);
+        fitting += size <= ROOM_FOR_SERIES;
+    }
+    return fitting;
+}
+
+static void print_range(const struct printer *printer, const struct rows *series, size_t first,
+                        size_t end)
+{
+    AUTO(rows) part = rows_like(series);
+    for (size_t row = first; row < end; row++)
+        rows_add_row(&part, rows_row(series, row));
+    print_rows(printer, &part, series_layout);
+}
+
+static void print_series(const struct printer *printer, struct answer *answer, size_t limit)
+{
+    struct rows *series = answer_rows(answer, "series");
+    size_t count = rows_count(series), end = word_series(series, answer_rows(answer, "findings"));
+    if (printer->format == FORMAT_MARKDOWN) {
+        print_range(printer, series, 0, end < SERIES_IN_SIGHT ? end : SERIES_IN_SIGHT);
+        putchar('\n');
+        if (end > SERIES_IN_SIGHT) {
+            printf("<details><summary>More series: %zu</summary>\n\n", count - SERIES_IN_SIGHT);
+            print_range(printer, series, SERIES_IN_SIGHT, end);
+            puts("\n</details>\n");
+        }
+    } else {
+        end = count < limit ? count : limit;
+        putchar('\n');
+        print_range(printer, series, 0, end);
+    }
+    if (end < count)
+        print_note(printer, "And %zu more series; --format json lists all.", count - end);
+}
+
+void print_suite_diff(const struct printer *printer, struct answer *answer, size_t limit)
+{
+    const struct rows *summary = answer_rows(answer, "summary");
+    AUTO(buffer) sides = {0};
+    add_side(&sides, summary, "new");
+    buffer_add(&sides, " against ");
+    add_side(&sides, summary, "base");
+    print_note(printer, "%s", rows_string(summary, 0, "headline"));
+    print_note(printer, "%s.", buffer_string(&sides));
+    print_findings(printer, answer_rows(answer, "findings"), limit);
+    print_series(printer, answer, limit);
+}
+
+void print_suite_changes(const struct printer *printer, struct answer *answer, size_t limit)
+{
+    const struct rows *changes = answer_rows(answer, "changes");
+    AUTO(rows) findings = findings_of(changes, true, false);
+    AUTO(rows) table = tabulate(&findings, changes);
+    size_t count = rows_count(&table);
+    rows_keep_last(&table, limit);
+    if (count)
+        print_rows(printer, &table, findings_layout);
+    else
+        print_note(printer, "No lasting rise or fall in any series of %s.", answer->runs_name);
+    if (count > limit)
+        print_note(printer, "And %zu earlier; -n 0 lists all.", count - limit);
+}

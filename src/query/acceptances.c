@@ -1,0 +1,133 @@
+#include "query/acceptances.h"
+
+#include "embedded.h"
+#include "query/earlier.h"
+#include "query/temporary.h"
+
+static bool read_acceptances(struct query *query, const struct runs *runs, struct rows *stored)
+{
+    const struct run *last = vector_last(&runs->list);
+    return !query->warehouse ||
+           store_query(query->warehouse, query_acceptances,
+                       PARAMETERS({"series", value_text(last->series)}), stored, query->error);
+}
+
+static bool add_run(struct query *query, const struct rows *stored, size_t row, struct runs *runs)
+{
+    return store_list_runs(query->warehouse, rows_string(stored, row, "series"),
+                           rows_string(stored, row, "run"), runs, query->error);
+}
+
+/* Runs that were accepted by one command are repeats of one build. */
+static size_t end_of_acceptance(const struct rows *stored, size_t first)
+{
+    static const char *const columns[] = {"function", "reason", "accepted_at"};
+    for (size_t end = first + 1;; end++)
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            if (!same_string(rows_string(stored, end, columns[i]),
+                             rows_string(stored, first, columns[i])))
+                return end;
+}
+
+static bool covers_row(const char *accepted, const struct rows *judged, size_t row)
+{
+    return acceptance_covers(accepted, rows_string(judged, row, "function"),
+                             rows_string(judged, row, "cause"));
+}
+
+/* A rise of the net, or one that is spread thinly, need not have a row. */
+static bool may_matter(const char *accepted, const struct comparison *comparison)
+{
+    const struct rows *judged = &comparison->functions;
+    for (size_t row = 0; verdict_is_worse(rows_string(judged, row, "verdict")); row++)
+        if (covers_row(accepted, judged, row))
+            return true;
+    return !strcmp(accepted, EVERYTHING);
+}
+
+/* A base that has the accepted cost already leaves nothing to accept. */
+static bool applies(const struct runs *accepted, const struct runs *base, const struct runs *new)
+{
+    const struct run *last = vector_last(&accepted->list);
+    if (!same_string(last->format, vector_last(&new->list)->format))
+        return false;
+    FOR_EACH (run, &new->list)
+        if (last->id == (run->is_file ? run->twin : run->id))
+            return true;
+    return run_precedes(base->list.items, last);
+}
+
+bool acceptances_find(struct acceptances *found, struct query *query, const struct runs *base,
+                      const struct runs *new, const struct compare_options *options,
+                      const struct comparison *comparison)
+{
+    struct rows *stored = &found->stored;
+    struct compare_options since = *options;
+    since.all = false;
+    if (!read_acceptances(query, new, stored))
+        return false;
+    for (size_t first = 0, end; first < rows_count(stored); first = end) {
+        struct acceptance acceptance = {rows_string(stored, first, "function"),
+                                        rows_string(stored, first, "reason"),
+                                        rows_string(stored, first, "accepted_at")};
+        AUTO(runs) runs = {0};
+        end = end_of_acceptance(stored, first);
+        if (!may_matter(acceptance.function, comparison))
+            continue;
+        for (size_t row = first; row < end; row++)
+            if (!add_run(query, stored, row, &runs))
+                return false;
+        if (!query_narrow_more(query, &runs))
+            return false;
+        if (!runs.list.count || !applies(&runs, base, new))
+            continue;
+        /* One that cannot be compared, as in a metric that it lacks, accepts nothing. */
+        if (compare_with_earlier(query, &runs, new, &since, &acceptance.since))
+            vector_push(&found->list, acceptance);
+    }
+    return true;
+}
+
+static const struct run *run_of_change(const struct runs *runs, const struct rows *changes,
+                                       size_t row)
+{
+    const struct run *run = runs->list.items;
+    while (!same_string(run->name, rows_string(changes, row, "run")))
+        run++;
+    return run;
+}
+
+/* Whether the run comes no earlier than the change, and before its function's next fall. */
+static bool still_has(const struct run *run, const struct runs *runs, const struct rows *changes,
+                      size_t change)
+{
+    for (size_t row = change + 1; row < rows_count(changes); row++)
+        if (same_string(rows_string(changes, row, "function"),
+                        rows_string(changes, change, "function")) &&
+            verdict_named(rows_string(changes, row, "verdict")) == IMPROVED &&
+            !run_precedes(run, run_of_change(runs, changes, row)))
+            return false;
+    return !run_precedes(run, run_of_change(runs, changes, change));
+}
+
+bool acceptances_mark_changes(struct query *query, const struct runs *runs, struct rows *changes)
+{
+    AUTO(rows) stored = {0};
+    if (!read_acceptances(query, runs, &stored))
+        return false;
+    for (size_t i = 0; i < rows_count(&stored); i++) {
+        AUTO(runs) accepted = {0};
+        if (!add_run(query, &stored, i, &accepted))
+            return false;
+        for (size_t row = 0; row < rows_count(changes); row++) {
+            if (!verdict_is_worse(rows_string(changes, row, "verdict")) ||
+                !covers_row(rows_string(&stored, i, "function"), changes, row) ||
+                !still_has(accepted.list.items, runs, changes, row))
+                continue;
+            rows_set(changes, row, "verdict", value_text(verdict_names[ACCEPTED]));
+            rows_set(changes, row, "reason", rows_get(&stored, i, "reason"));
+            rows_set(changes, row, "accepted_at", rows_get(&stored, i, "accepted_at"));
+        }
+    }
+    return true;
+}
