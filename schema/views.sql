@@ -106,6 +106,20 @@ CROSS JOIN blocks b ON b.run_id = r.id
 JOIN functions f ON f.id = b.function_id
 LEFT JOIN spans s ON s.id = b.span_id;
 
+-- What each function costs at each line of source, where a run knows its lines. Filter it by run_id.
+DROP VIEW IF EXISTS line_costs;
+CREATE VIEW line_costs AS
+SELECT run_id,       -- runs.id
+       metric,       -- metrics.name
+       function_id,  -- functions.id: the function that the code ran in, even if it was inlined there
+       span_id,      -- spans.id; one line can have several rows
+       self          -- the cost there
+FROM block_costs WHERE span_id
+UNION ALL
+SELECT run_id, 'statements', function_id, span_id, count
+FROM runs r CROSS JOIN formats traits ON traits.name = r.format CROSS JOIN blocks ON run_id = r.id
+WHERE counts_statements;
+
 -- Edges with their names and shares. Order it by count or mispredicts.
 DROP VIEW IF EXISTS hot_edges;
 CREATE VIEW hot_edges AS
