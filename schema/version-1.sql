@@ -60,6 +60,11 @@ CREATE TEMP VIEW labels (run_id, label_set, key, value) AS SELECT 0, 0, '', '' W
 CREATE TEMP VIEW pruned_calls (run_id, metric, from_id, to_id, self, inclusive) AS SELECT 0, '', 0, 0, 0, 0 WHERE FALSE;
 CREATE TEMP VIEW acceptances (run_id, function, reason, accepted_at) AS SELECT 0, '', '', '' WHERE FALSE;
 CREATE TEMP VIEW settings (series, key, value) AS SELECT '', '', '' WHERE FALSE;
+CREATE TEMP VIEW line_costs AS
+SELECT run_id, metric, function_id, span_id, self FROM main.block_costs WHERE span_id
+UNION ALL SELECT run_id, 'statements', function_id, span_id, count
+FROM main.runs r CROSS JOIN formats_of_version_1 traits ON traits.name = r.format CROSS JOIN main.blocks ON run_id = r.id
+WHERE counts_statements;
 CREATE TEMP VIEW frames AS SELECT *, NULL AS label_set, NULL AS span_id FROM main.frames;
 CREATE TEMP VIEW totals AS SELECT *, NULL AS ranked_by, NULL AS checksum FROM main.totals;
 CREATE TEMP VIEW sources AS SELECT *, NULL AS decoded_size, NULL AS decoded_digest FROM main.sources;

@@ -26,7 +26,8 @@ def nights(profdb):
     """Runs that are named after their age in days."""
     for age in 40, 30, 20, 10:
         profdb.run("ingest", "-", "--name", f"age{age}", "--time", date.today() - timedelta(age),
-                   stdin=profile(age, 1000))
+                   stdin=profile(age, 1000) + "".join(f"1 main {offset:x} 1 main 4 0 {age}\n"
+                                                     for offset in range(8, 5000)))
     return profdb
 
 
