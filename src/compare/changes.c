@@ -77,8 +77,13 @@ static struct judgement judge_pair(struct series *self, size_t night, size_t bas
     return judge(&self->sides.panel.graph, members, self->options->rules);
 }
 
-/* By node, how much of its change another pair of nights shows too. At 0, the same for the spread.
- */
+static bool has_changed(const struct finding *finding)
+{
+    return finding->is_notable && finding->verdict <= MOVED;
+}
+
+/* Marks each node whose change another pair of nights shows too: half of it, or enough for a
+ * verdict. Node 0 stands for the spread. */
 static void confirm(struct series *self, const struct judgement *judgement, size_t night,
                     size_t base, size_t new, bool *confirmed)
 {
@@ -90,11 +95,13 @@ static void confirm(struct series *self, const struct judgement *judgement, size
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         const struct finding *own = &judgement->nodes[node], *again = &other.nodes[node];
         double seen = again->change != 0 ? again->change : again->cost[NEW] - again->cost[BASE];
-        confirmed[node] |= own->change != 0 && scale * seen / own->change >= 0.5;
+        double part = own->change != 0 ? scale * seen / own->change : 0;
+        confirmed[node] |= part >= 0.5 || (part > 0 && has_changed(again));
     }
 }
 
-/* A change lasts if it is still there on the next night, and is not the end of a spike. */
+/* A change lasts if it is still there on the next night, and is not the end of a spike. The night
+ * before was no spike if it began a lasting change itself. */
 static bool *mark_lasting(struct series *self, const struct judgement *judgement, size_t night)
 {
     bool *stays = allocate(judgement->node_count, sizeof *stays);
@@ -102,6 +109,8 @@ static bool *mark_lasting(struct series *self, const struct judgement *judgement
     confirm(self, judgement, night, night - 1, night + 1, stays);
     for (size_t back = 2; back <= LOOK_BACK && back <= night; back++)
         confirm(self, judgement, night, night - back, night, is_new);
+    FOR_EACH (change, &self->changes)
+        is_new[change->node] |= change->night + 1 == night;
     for (size_t node = 0; node < judgement->node_count; node++)
         stays[node] &= is_new[node];
     return stays;
@@ -129,18 +138,17 @@ static void add_row(struct series *self, struct change change, const struct find
     vector_push(&self->changes, change);
 }
 
-static bool has_changed(const struct finding *finding)
-{
-    return finding->is_notable && finding->verdict <= MOVED;
-}
-
 static bool judge_night(struct series *self, size_t night)
 {
     AUTO(members) members = {0};
     AUTO(judgement) judgement = judge_pair(self, night, night - 1, night, &members);
     bool any = net_of(&judgement, NULL).is_spread_thinly;
-    for (uint32_t node = 1; node < judgement.node_count; node++)
+    for (uint32_t node = 1; node < judgement.node_count; node++) {
         any |= has_changed(&judgement.nodes[node]);
+        /* Where nearly everything changed, the rest would seem to drift the other way. */
+        if (judgement.spread != 1 || judgement.scaling.is_overruled)
+            tracks_cut(&self->tracks, node, night);
+    }
     if (!any)
         return true;
 

@@ -3,15 +3,44 @@
 
 #include <math.h>
 
-static void observe_cost(const struct judgement *judgement, uint32_t node,
-                         struct observation *observations)
+/* A cost that moves this many times less than the scale does not follow the input. */
+enum { STEADIER = 100 };
+
+static double cost_in(const struct judgement *judgement, struct node_figures figures)
 {
+    return judgement->rules.inclusive ? figures.inclusive : figures.self;
+}
+
+static bool measure_cost(const struct judgement *judgement, uint32_t node, bool is_scaled,
+                         struct ratio *ratio)
+{
+    AUTO_FREE struct observation *observations =
+        allocate(judgement->members->list.count, sizeof *observations);
+    struct observation *next = observations;
     FOR_EACH (member, &judgement->members->list) {
-        struct node_figures figures = snapshot_node(member->snapshot, node);
         double rate = member->snapshot->samples_per_unit;
-        double samples = rate * (judgement->rules.inclusive ? figures.inclusive : figures.self);
-        *observations++ = (struct observation){samples, rate * member->cost_scale, samples};
+        double samples = rate * cost_in(judgement, snapshot_node(member->snapshot, node));
+        *next++ =
+            (struct observation){samples, rate * (is_scaled ? member->cost_scale : 1), samples};
     }
+    return ratio_measure(ratio, judgement->members, observations);
+}
+
+/* Whether a function's cost stayed as it was while the scale moved, over the series or between the
+ * sides. If so, `counted` is how it moved without the scale. */
+static bool is_fixed(const struct judgement *judgement, uint32_t node, struct ratio *counted)
+{
+    const double *cost = judgement->nodes[node].cost;
+    struct ratio scaled;
+    if (judgement->scaling.method != NORMALIZE_MEDIAN || !judgement->scaling.has_calls ||
+        judgement->noise.kind != KIND_EXACT || is_negligible(judgement, cost) ||
+        fmin(cost[BASE], cost[NEW]) <= 0 || !measure_cost(judgement, node, false, counted) ||
+        !measure_cost(judgement, node, true, &scaled))
+        return false;
+    bool in_series = judgement->noise.steps >= STEPS_TO_LEARN &&
+                     counted->own.freedom >= STEPS_TO_LEARN / 2.0 &&
+                     STEADIER * sqrt(counted->own.value) < sqrt(scaled.own.value);
+    return in_series || STEADIER * fabs(counted->shift) < fabs(scaled.shift);
 }
 
 /* Scaling by the median has taken it out already. */
@@ -28,8 +57,6 @@ static double common_shift(const struct judgement *judgement, const struct ratio
 
 void test_costs(struct judgement *judgement)
 {
-    AUTO_FREE struct observation *observations =
-        allocate(judgement->members->list.count, sizeof *observations);
     AUTO_FREE struct ratio *family = allocate(judgement->node_count, sizeof *family);
     size_t count = 0;
     for (uint32_t node = 1; node < judgement->node_count; node++) {
@@ -39,10 +66,11 @@ void test_costs(struct judgement *judgement)
                 finding->change = finding->cost[NEW] - finding->cost[BASE];
             continue;
         }
-        observe_cost(judgement, node, observations);
+        if (is_fixed(judgement, node, &family[count])) /* over the scale, it would pass for noise */
+            continue;
         family[count] =
             (struct ratio){node, .doubt = judgement->scaling.mix * judgement->scaling.mix / 2};
-        count += ratio_measure(&family[count], judgement->members, observations);
+        count += measure_cost(judgement, node, true, &family[count]);
     }
     struct noise_rules rules = judgement->noise;
     rules.common_shift = common_shift(judgement, family, count);
@@ -60,14 +88,13 @@ void test_costs(struct judgement *judgement)
  * only in a series whose runs all do the same work. */
 static bool measure_spread(const struct judgement *judgement, struct ratio *spread)
 {
-    const double many = 1e9; /* events: it is a median, whose noise is all between runs */
     AUTO_FREE struct observation *observations =
         allocate(judgement->members->list.count, sizeof *observations);
     struct observation *next = observations;
     FOR_EACH (member, &judgement->members->list) {
         double level = judgement->scaling.has_calls ? member->call_cost : member->cost_scale;
         bool can_tell = member->whole->has_calls || !judgement->scaling.has_calls;
-        *next++ = (struct observation){many * level, can_tell, many};
+        *next++ = (struct observation){MANY_EVENTS * level, can_tell, MANY_EVENTS};
     }
     return ratio_measure(spread, judgement->members, observations);
 }
@@ -80,8 +107,7 @@ static bool is_real(const struct judgement *judgement, const struct ratio *sprea
         return false;
     if (noise->steps < STEPS_TO_LEARN) /* a time also follows the machine */
         return judgement->scaling.has_calls && noise->kind == KIND_EXACT;
-    return spread->own.freedom > 0 && size > t_of_score(noise->bar, spread->own.freedom) *
-                                                 sqrt(spread->own.value * noise->sides);
+    return stands_out(spread, judgement->members, noise->bar);
 }
 
 void test_spread(struct judgement *judgement)
@@ -97,4 +123,36 @@ void test_spread(struct judgement *judgement)
         finding->change = (finding->cost[BASE] + finding->change) * factor - finding->cost[BASE];
         finding->cost[NEW] *= factor;
     }
+}
+
+static void judge_fixed_cost(struct judgement *judgement, uint32_t node,
+                             const struct ratio *counted)
+{
+    struct finding *finding = &judgement->nodes[node];
+    *finding = (struct finding){0};
+    FOR_EACH (member, &judgement->members->list) {
+        if (member->side == NO_SIDE)
+            continue;
+        struct node_figures figures = snapshot_node(member->snapshot, node);
+        finding->cost[member->side] += member->weight * cost_in(judgement, figures);
+        finding->self[member->side] += member->weight * figures.self;
+        finding->calls[member->side] += member->weight * figures.calls;
+    }
+    if (judgement->noise.steps < STEPS_TO_LEARN)
+        return;
+    double deviation = sqrt(counted->own.value * judgement->noise.sides);
+    finding->least_rise = finding->cost[BASE] *
+                          expm1(t_of_score(judgement->noise.bar, counted->own.freedom) * deviation);
+    if (!stands_out(counted, judgement->members, judgement->noise.bar))
+        return;
+    finding->change = finding->cost[NEW] - finding->cost[BASE];
+    finding->score = score_of_t(counted->shift / deviation, counted->own.freedom);
+}
+
+void test_fixed_costs(struct judgement *judgement)
+{
+    struct ratio counted;
+    for (uint32_t node = 1; node < judgement->node_count; node++)
+        if (is_fixed(judgement, node, &counted))
+            judge_fixed_cost(judgement, node, &counted);
 }

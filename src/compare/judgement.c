@@ -119,7 +119,7 @@ static void give_verdict(const struct judgement *self, struct finding *finding)
 struct judgement judge(const struct graph *graph, struct members *members, struct judge_rules rules)
 {
     struct judgement self = {graph, members, rules, .spread = 1};
-    self.scaling = scale_members(members, rules.normalize);
+    self.scaling = scale_members(graph, members, rules.normalize);
     average_sides(&self);
     settle_noise_rules(&self);
     test_costs(&self);
@@ -128,6 +128,7 @@ struct judgement judge(const struct graph *graph, struct members *members, struc
         !self.noise.is_deterministic && !rules.inclusive)
         test_ratios(&self);
     test_spread(&self);
+    test_fixed_costs(&self);
     if (!rules.inclusive)
         find_moves(&self);
     for (uint32_t node = 0; node < self.node_count; node++)

@@ -14,7 +14,6 @@ enum verdict { REGRESSED, SUSPECT, ACCEPTED, IMPROVED, MOVED, ADDED, REMOVED, UN
 
 extern const char *const verdict_names[VERDICTS];
 
-#define USUAL_BAR 3.5        /* standard deviations */
 #define USUAL_THRESHOLD 5.0  /* percent of a function */
 #define USUAL_MIN_IMPACT 0.1 /* percent of the total */
 #define LARGE_IMPACT 0.5     /* the same; it counts however small a part of its function it is */
@@ -77,6 +76,8 @@ void test_costs(struct judgement *judgement);
 void test_ratios(struct judgement *judgement);
 /* Step 5: whether nearly everything costs more, which scaling has hidden from the other steps. */
 void test_spread(struct judgement *judgement);
+/* Steps 2 and 3 again, without the scale, for what does not follow the input, such as start-up. */
+void test_fixed_costs(struct judgement *judgement);
 /* Step 6: which changes only moved: by inlining, by outlining, or to a replacement. */
 void find_moves(struct judgement *judgement);
 /* Step 8, for one function with a verdict: it is its own cause unless it is a symptom. */

@@ -64,6 +64,15 @@ bool ratio_measure(struct ratio *ratio, const struct members *members,
     return true;
 }
 
+bool stands_out(const struct ratio *ratio, const struct members *members, double bar)
+{
+    double sides = 0;
+    FOR_EACH (member, &members->list)
+        sides += member->weight * member->weight;
+    return ratio->own.freedom > 0 && fabs(ratio->shift) > t_of_score(bar, ratio->own.freedom) *
+                                                              sqrt(ratio->own.value * sides);
+}
+
 /* What is usual in a family: a variance of dispersion / events + floor. */
 struct usual_noise {
     double dispersion; /* how many events come at a time */

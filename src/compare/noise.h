@@ -14,6 +14,9 @@
 /* With this many steps, noise is learned from them, and not from the two sides. */
 enum { STEPS_TO_LEARN = 4 };
 
+#define USUAL_BAR 3.5   /* standard deviations */
+#define MANY_EVENTS 1e9 /* for a median, whose noise is all between runs */
+
 /* What one run says of a ratio. */
 struct observation {
     double count;   /* of the samples or events in the numerator */
@@ -36,6 +39,10 @@ struct ratio {
 /* From one observation for each member. False if a side cannot tell. */
 bool ratio_measure(struct ratio *ratio, const struct members *members,
                    const struct observation *observations);
+
+/* For a ratio without a family: whether its shift is more than `bar` deviations of its own steps.
+ */
+bool stands_out(const struct ratio *ratio, const struct members *members, double bar);
 
 struct noise_rules {
     enum metric_kind kind;

@@ -1,12 +1,13 @@
 #include "compare/scale.h"
 
-#include "compare/statistics.h"
+#include "compare/noise.h"
 
 #include <math.h>
 
 /* Only the hottest count: start-up code runs equally often in a short run and a long one. */
 #define HOT_SHARE 0.001
 enum { MOST_HOT = 200, FEWEST_HOT = 20, FEWEST_SHARED = 10, WELL_MEASURED = 25 };
+enum { DEEPEST = 64 }; /* a longer chain of callers is taken for a cycle */
 
 struct yardstick {
     uint32_t nodes[MOST_HOT];
@@ -129,6 +130,120 @@ static void scale_member(struct member *member, const struct yardstick *yardstic
         median_ratio(yardstick, base, own, CALLS, own->kind == KIND_EXACT ? member->cost_scale : 1);
 }
 
+/* Takes each run's scale from the calls of these functions alone, if there are any. */
+static bool scale_by_calls(struct members *members, const struct yardstick *yardstick,
+                           const struct snapshot *reference)
+{
+    FOR_EACH (member, &members->list) {
+        double shifts[MOST_HOT];
+        size_t count = list_shifts(yardstick, reference, member->whole, CALLS, shifts);
+        if (!count)
+            continue;
+        member->call_scale = exp(median(shifts, count));
+        member->cost_scale = member->call_scale * member->call_cost;
+    }
+    return yardstick->count > 0;
+}
+
+/* How the calls of a function moved, as counted or over each run's scale. With no function, how the
+ * scale did. */
+static bool measure_calls(const struct members *members, uint32_t node, bool is_scaled,
+                          struct ratio *ratio)
+{
+    AUTO_FREE struct observation *observations =
+        allocate(members->list.count, sizeof *observations);
+    struct observation *next = observations;
+    FOR_EACH (member, &members->list) {
+        double calls =
+            node ? figure_of(member->whole, node, CALLS) : MANY_EVENTS * member->call_scale;
+        double divisor = is_scaled ? member->call_scale : 1;
+        *next++ = (struct observation){calls, calls > 0 ? divisor : 0, calls};
+    }
+    return ratio_measure(ratio, members, observations);
+}
+
+/* The outermost function that is called often, on the way by which most calls reach this one. */
+static uint32_t entry_of(const struct graph *graph, const struct snapshot *snapshot, uint32_t node)
+{
+    for (int depth = 0; depth < DEEPEST; depth++) {
+        uint32_t chief = 0;
+        FOR_EACH_CALLER (arc, graph, node)
+            if (snapshot_arc(snapshot, arc).calls > snapshot_arc(snapshot, chief).calls)
+                chief = arc;
+        uint32_t caller = graph_ends(graph, chief).caller;
+        if (!caller || figure_of(snapshot, caller, CALLS) == 0)
+            return node;
+        node = caller;
+    }
+    return 0;
+}
+
+static bool has_left_scale(const struct members *members, uint32_t node)
+{
+    struct ratio scaled;
+    return measure_calls(members, node, true, &scaled) && stands_out(&scaled, members, USUAL_BAR);
+}
+
+/* A function near the root that loops more looks like a larger input, but is called no more often
+ * itself. So if most functions that follow the scale have entries that do not, those give it. */
+static bool scale_by_entries(const struct graph *graph, struct members *members,
+                             const struct yardstick *yardstick, const struct snapshot *reference)
+{
+    if (members->list.items->whole != members->list.items->snapshot) /* it has another graph */
+        return false;
+    struct yardstick entries = {.count = 0};
+    size_t moved = 0;
+    for (size_t i = 0; i < yardstick->count; i++) {
+        uint32_t node = yardstick->nodes[i], entry = entry_of(graph, reference, node);
+        struct ratio counted;
+        if (!measure_calls(members, node, false, &counted) || counted.shift == 0)
+            continue;
+        moved++;
+        if (entry && has_left_scale(members, entry) && !has_left_scale(members, node))
+            entries.nodes[entries.count++] = entry;
+    }
+    return 2 * entries.count > moved && scale_by_calls(members, &entries, reference);
+}
+
+/* Whether a function's calls kept in step with the size of the earlier runs, and are as many as
+ * usual now. */
+static bool shows_usual_input(const struct members *members, uint32_t node,
+                              const struct ratio *scale)
+{
+    struct ratio counted, scaled;
+    return measure_calls(members, node, false, &counted) &&
+           measure_calls(members, node, true, &scaled) && scaled.own.freedom > 0 &&
+           scaled.own.value <= scale->own.value / 4 &&
+           fabs(counted.shift) < fabs(scale->shift) / 2 &&
+           !stands_out(&counted, members, USUAL_BAR);
+}
+
+/* A root that loops more has no calls to tell by. But if the scale stands out in the series, and
+ * some functions show the usual input, they give the scale. */
+static bool scale_by_input(struct members *members, const struct yardstick *yardstick,
+                           const struct snapshot *reference)
+{
+    struct ratio scale;
+    if (!measure_calls(members, 0, false, &scale) || !stands_out(&scale, members, USUAL_BAR))
+        return false;
+    struct yardstick steady = {.count = 0};
+    for (size_t i = 0; i < yardstick->count; i++)
+        if (shows_usual_input(members, yardstick->nodes[i], &scale))
+            steady.nodes[steady.count++] = yardstick->nodes[i];
+    return scale_by_calls(members, &steady, reference);
+}
+
+/* The last run of the side that comes first. Medians against another run would differ a little, so
+ * it must not depend on which side is the base. */
+static const struct snapshot *reference_of(const struct members *members,
+                                           const struct snapshot *const last[SIDES])
+{
+    const struct member *first = members->list.items;
+    while (first->side == NO_SIDE)
+        first++;
+    return last[first->side];
+}
+
 static void centre_on_base(struct members *members)
 {
     double cost_scale = 0, call_scale = 0, call_cost = 0;
@@ -145,7 +260,8 @@ static void centre_on_base(struct members *members)
     }
 }
 
-struct scaling scale_members(struct members *members, enum normalization method)
+struct scaling scale_members(const struct graph *graph, struct members *members,
+                             enum normalization method)
 {
     struct yardstick yardstick;
     choose_yardstick(members, &yardstick);
@@ -164,11 +280,16 @@ struct scaling scale_members(struct members *members, enum normalization method)
     double scatter = scatter_of(&yardstick, last[BASE], last[NEW], CALL_COST, &count);
     scaling.call_cost_error =
         count < FEWEST_SHARED ? INFINITY : scatter * sqrt(M_PI_2 / (double)count);
+    const struct snapshot *reference = reference_of(members, last);
     FOR_EACH (member, &members->list) {
-        scale_member(member, &yardstick, last[BASE], scaling.method);
+        scale_member(member, &yardstick, reference, scaling.method);
         if (member->follows && scaling.is_deterministic)
             member->follows = are_deterministic(&yardstick, member[-1].whole, member->whole);
     }
+    if (scaling.method == NORMALIZE_MEDIAN && scaling.has_calls &&
+        members_steps(members) >= STEPS_TO_LEARN)
+        scaling.is_overruled = scale_by_entries(graph, members, &yardstick, reference) ||
+                               scale_by_input(members, &yardstick, reference);
     centre_on_base(members);
     return scaling;
 }

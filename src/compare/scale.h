@@ -14,10 +14,12 @@ struct scaling {
     enum normalization method; /* with too few hot functions for a median, it is none */
     bool has_calls;            /* both sides count them */
     bool is_deterministic;     /* most hot functions cost exactly the same on both sides */
+    bool is_overruled;         /* most hot functions changed, so a few others gave the scale */
     double call_cost_error;    /* the standard error of the sides' difference in call_cost */
     double mix; /* how much the hot functions disagree about the size of the input: a deviation */
 };
 
 /* Sets the members' scales, so that the base's average 1. Where the sides are deterministic, steps
  * that are not are no longer taken for noise. */
-struct scaling scale_members(struct members *members, enum normalization method);
+struct scaling scale_members(const struct graph *graph, struct members *members,
+                             enum normalization method);
