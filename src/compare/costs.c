@@ -26,6 +26,20 @@ static bool measure_cost(const struct judgement *judgement, uint32_t node, bool 
     return ratio_measure(ratio, judgement->members, observations);
 }
 
+static bool is_called_equally(const struct members *members, uint32_t node)
+{
+    double calls = -1;
+    FOR_EACH (member, &members->list) {
+        if (member->side == NO_SIDE)
+            continue;
+        double own = snapshot_node(member->snapshot, node).calls;
+        if (calls >= 0 && own != calls)
+            return false;
+        calls = own;
+    }
+    return true;
+}
+
 /* Whether a function's cost stayed as it was while the scale moved, over the series or between the
  * sides. If so, `counted` is how it moved without the scale. */
 static bool is_fixed(const struct judgement *judgement, uint32_t node, struct ratio *counted)
@@ -40,7 +54,8 @@ static bool is_fixed(const struct judgement *judgement, uint32_t node, struct ra
     bool in_series = judgement->noise.steps >= STEPS_TO_LEARN &&
                      counted->own.freedom >= STEPS_TO_LEARN / 2.0 &&
                      STEADIER * sqrt(counted->own.value) < sqrt(scaled.own.value);
-    return in_series || STEADIER * fabs(counted->shift) < fabs(scaled.shift);
+    return in_series || (is_called_equally(judgement->members, node) &&
+                         STEADIER * fabs(counted->shift) < fabs(scaled.shift));
 }
 
 /* Scaling by the median has taken it out already. */
