@@ -11,7 +11,7 @@ enum { UNLIKE_ITS_FAMILY = 4 };
 enum { FIXED_BY_THE_CODE = 1000 };
 
 /* One pair of runs cannot tell which ratios are noisier than the usual one. */
-#define ALLOWANCE_FOR_ONE_PAIR 2.5
+#define ALLOWANCE_FOR_ONE_PAIR 3.0
 
 static double ratio_in(struct observation observation)
 {

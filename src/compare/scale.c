@@ -178,10 +178,13 @@ static uint32_t entry_of(const struct graph *graph, const struct snapshot *snaps
     return 0;
 }
 
-static bool has_left_scale(const struct members *members, uint32_t node)
+/* Whether a function follows the scale, and its entry no longer does. */
+static bool has_left_entry(const struct members *members, uint32_t node, uint32_t entry)
 {
-    struct ratio scaled;
-    return measure_calls(members, node, true, &scaled) && stands_out(&scaled, members, USUAL_BAR);
+    struct ratio own, outer;
+    return measure_calls(members, node, true, &own) &&
+           measure_calls(members, entry, true, &outer) && stands_out(&outer, members, USUAL_BAR) &&
+           fabs(own.shift) < fabs(outer.shift) / 2;
 }
 
 /* A function near the root that loops more looks like a larger input, but is called no more often
@@ -199,7 +202,7 @@ static bool scale_by_entries(const struct graph *graph, struct members *members,
         if (!measure_calls(members, node, false, &counted) || counted.shift == 0)
             continue;
         moved++;
-        if (entry && has_left_scale(members, entry) && !has_left_scale(members, node))
+        if (entry && has_left_entry(members, node, entry))
             entries.nodes[entries.count++] = entry;
     }
     return 2 * entries.count > moved && scale_by_calls(members, &entries, reference);
