@@ -63,11 +63,18 @@ static void find_causes_of_small_rises(struct judgement *judgement)
             judgement->nodes[node].cause = find_cause(judgement, node);
 }
 
-static void mark_accepted(struct diffing *self)
+/* Reads the names, and with them tells what is ignored and what is accepted. */
+static bool apply_triage(struct judgement *judgement, struct naming *names,
+                         const struct compare_options *options, struct error *error)
 {
-    for (uint32_t node = 1; node < self->judgement.node_count; node++)
-        if (acceptances_rule(self->options->accepted, &self->names, node).accepted_by)
-            self->judgement.nodes[node].verdict = ACCEPTED;
+    if (options->accepted || options->ignore_count)
+        find_causes_of_small_rises(judgement);
+    if (!naming_read(names, judgement, options, error))
+        return false;
+    for (uint32_t node = 1; node < judgement->node_count; node++)
+        if (acceptances_rule(options->accepted, names, node).accepted_by)
+            judgement->nodes[node].verdict = ACCEPTED;
+    return true;
 }
 
 /* On equal work where the function has a verdict for that, and otherwise as it was measured. */
@@ -184,20 +191,25 @@ static struct value list_edited(struct diffing *self)
 }
 
 /* Inclusive costs overlap, so the net is always that of self costs. */
-static struct net find_net(struct diffing *self)
+static bool find_net(struct diffing *self, struct net *net, struct error *error)
 {
     struct judge_rules rules = self->options->rules;
-    struct net net = net_of(&self->judgement, &self->names);
+    *net = net_of(&self->judgement, &self->names);
     if (!rules.inclusive)
-        return net;
+        return true;
+    double detectable = net->detectable;
+    *net = (struct net){NAN, .detectable = detectable};
     FOR_EACH (member, &self->sides.members.list)
         if (member->side != NO_SIDE && !member->whole->has_self)
-            return (struct net){NAN, .detectable = net.detectable};
+            return true;
     rules.inclusive = false;
     AUTO(judgement) of_self = judge(&self->sides.panel.graph, &self->sides.members, rules);
-    struct net own = net_of(&of_self, NULL);
-    return (struct net){own.all, own.open, .detectable = net.detectable,
-                        .is_slower = own.is_slower};
+    AUTO(naming) names = {0};
+    if (!apply_triage(&of_self, &names, self->options, error))
+        return false;
+    *net = net_of(&of_self, &names);
+    net->detectable = detectable;
+    return true;
 }
 
 static int64_t count_side(const struct members *members, enum side side)
@@ -232,7 +244,7 @@ static void describe_sides(struct diffing *self, struct compared_runs runs, stru
 
 static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
 {
-    if (net.is_spread_thinly)
+    if (net.is_spread_thinly && !self->options->rules.inclusive) /* there, its callers show it */
         return REGRESSED;
     for (enum verdict verdict = REGRESSED; verdict <= IMPROVED; verdict++)
         if (self->counts[verdict])
@@ -242,11 +254,11 @@ static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
     return net.all <= -LARGE_IMPACT && !self->judgement.is_thin ? IMPROVED : UNCHANGED;
 }
 
-static void summarize(struct diffing *self, struct compared_runs runs, double overlap)
+static void summarize(struct diffing *self, struct compared_runs runs, double overlap,
+                      struct net net)
 {
     struct comparison *comparison = self->comparison;
     struct rows *summary = &comparison->summary;
-    struct net net = find_net(self);
     struct value stale = list_edited(self);
     comparison->is_slower = net.is_slower;
     comparison->is_spread_thinly = net.is_spread_thinly;
@@ -286,14 +298,14 @@ bool compare_runs(struct compared_runs runs, const struct compare_options *optio
                     "programs; give --force to compare them all the same",
                     vector_last(&runs.base->list)->name, vector_last(&runs.new->list)->name,
                     overlap);
-    if (options->accepted || options->ignore_count)
-        find_causes_of_small_rises(&self.judgement);
-    if (!naming_read(&self.names, &self.judgement, options, error))
+    struct net net;
+    if (!apply_triage(&self.judgement, &self.names, options, error))
         return false;
     mark_renames(&self);
-    mark_accepted(&self);
+    if (!find_net(&self, &net, error))
+        return false;
     list_functions(&self);
-    summarize(&self, runs, overlap);
+    summarize(&self, runs, overlap, net);
     return true;
 }
 

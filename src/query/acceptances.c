@@ -18,10 +18,11 @@ static bool add_run(struct query *query, const struct rows *stored, size_t row, 
                            rows_string(stored, row, "run"), runs, query->error);
 }
 
-/* Runs that were accepted by one command are repeats of one build. */
+/* Runs of one build that one command accepted are repeats. Those of several builds are not: their
+ * differences would pass for noise, and hide a further rise. */
 static size_t end_of_acceptance(const struct rows *stored, size_t first)
 {
-    static const char *const columns[] = {"function", "reason", "accepted_at"};
+    static const char *const columns[] = {"function", "reason", "accepted_at", "build"};
     for (size_t end = first + 1;; end++)
         for (size_t i = 0; i < COUNT_OF(columns); i++)
             if (!same_string(rows_string(stored, end, columns[i]),

@@ -18,12 +18,15 @@ struct suite_diff {
     struct suite suite;
     struct answer *answer;
     struct rows series, summaries, functions, edited;
+    struct runs bygone; /* the earlier runs of the series that have reached the newest night */
     double open_growth; /* the sum of the logarithms of the nets that are real and not accepted */
+    double min_impacts; /* the sum of those that the series were judged by */
 };
 
 static void suite_diff_free(struct suite_diff *self)
 {
     suite_free(&self->suite);
+    runs_free(&self->bygone);
     rows_free(&self->series);
     rows_free(&self->summaries);
     rows_free(&self->functions);
@@ -48,14 +51,55 @@ static void add_uncompared(struct suite_diff *self, const struct suite_series *s
     rows_set(&self->series, row, "headline", value_text(why));
 }
 
-/* For a job that has stopped, `latest` is still its baseline, and would pass against itself. */
-static bool has_stopped(const struct suite *suite, const struct suite_series *series)
+/* By their builds, or without those by their names. */
+static bool are_of_one_night(const struct run *a, const struct run *b)
 {
-    const struct run *own = *vector_last(&series->runs),
-                     *newest = vector_last(&suite->whole->runs.list);
-    return runs_find(&suite->whole->base, own->id) && !runs_find(&suite->whole->base, newest->id) &&
-           !same_string(own->name, newest->name) &&
-           !(own->build && same_string(own->build, newest->build));
+    return a->build && b->build ? !strcmp(a->build, b->build) : !strcmp(a->name, b->name);
+}
+
+static bool is_baseline_alone(const struct query *whole, const struct run *own,
+                              const struct run *newest)
+{
+    return runs_find(&whole->base, own->id) && !runs_find(&whole->base, newest->id);
+}
+
+static bool is_of_bygone_night(const struct suite_diff *self, const struct run *own)
+{
+    FOR_EACH (run, &self->bygone.list)
+        if (are_of_one_night(run, own))
+            return true;
+    return false;
+}
+
+/* For a job that has stopped, `latest` is an old run, which says nothing about the new build. */
+static bool has_stopped(const struct suite_diff *self, const struct run *own)
+{
+    const struct query *whole = self->suite.whole;
+    const struct run *newest = vector_last(&whole->runs.list);
+    if (are_of_one_night(own, newest))
+        return false;
+    return is_of_bygone_night(self, own) ||
+           (is_baseline_alone(whole, own, newest) && !same_string(own->name, newest->name));
+}
+
+/* Runs that are chosen by name or by tag are the ones that were meant, however old. */
+static bool find_bygone(struct suite_diff *self)
+{
+    struct query *whole = self->suite.whole;
+    AUTO(runs) all = {0};
+    if (!strstr(whole->request->runs, "latest"))
+        return true;
+    if (!store_list_runs(whole->warehouse, NULL, NULL, &all, whole->error))
+        return false;
+    FOR_EACH (run, &all.list) {
+        const struct suite_series *series =
+            table_find(&self->suite.series, text_digest(text_of(run->series)));
+        const struct run *last = series && series->runs.count ? *vector_last(&series->runs) : NULL;
+        if (last && are_of_one_night(last, vector_last(&whole->runs.list)) &&
+            run_precedes(run, last))
+            runs_add(&self->bygone, *run);
+    }
+    return true;
 }
 
 static void compare_one(struct suite_diff *self, const struct suite_series *series)
@@ -71,6 +115,7 @@ static void compare_one(struct suite_diff *self, const struct suite_series *seri
     }
     self->answer->fails_gate |= fails;
     self->open_growth += log1p(comparison.open_net / 100);
+    self->min_impacts += gate_rules(&part).rules.min_impact;
     diff_add_series(&self->series, series->name, &comparison.summary);
     rows_append(&self->summaries, &comparison.summary);
     rows_append(&self->functions, &comparison.functions);
@@ -80,12 +125,12 @@ static void compare_one(struct suite_diff *self, const struct suite_series *seri
 static void add_series(struct suite_diff *self, const struct suite_series *series)
 {
     const struct request *request = self->suite.whole->request;
-    if (!series->base.count) {
-        add_uncompared(self, series, "added", "The base has no run of it.");
-    } else if (!series->runs.count || has_stopped(&self->suite, series)) {
+    if (!series->runs.count || has_stopped(self, *vector_last(&series->runs))) {
         add_uncompared(self, series, "missing", "It has no new run.");
         self->answer->fails_gate |=
             request->comparison.gate != GATE_OPEN || request->comparison.max_total >= 0;
+    } else if (!series->base.count) {
+        add_uncompared(self, series, "added", "The base has no run of it.");
     } else {
         compare_one(self, series);
     }
@@ -236,9 +281,10 @@ static void summarize(struct suite_diff *self, struct rows *summary)
 static bool net_fails(const struct suite_diff *self)
 {
     const struct query *whole = self->suite.whole;
-    double net = 100 * expm1(self->open_growth / (double)rows_count(&self->summaries));
+    double count = (double)rows_count(&self->summaries);
+    double net = 100 * expm1(self->open_growth / count);
     return whole->request->comparison.gate == GATE_NET && net > 0 &&
-           net >= gate_rules(whole).rules.min_impact;
+           net >= self->min_impacts / count;
 }
 
 static void warn_of_mixed_builds(struct query *query)
@@ -260,7 +306,7 @@ bool diff_suite(struct query *query, struct answer *answer)
     if (query->request->function)
         return fail(query->error, "--function looks into one series, but these runs are of "
                                   "several: give --series");
-    if (!suite_split(&self.suite, query))
+    if (!suite_split(&self.suite, query) || !find_bygone(&self))
         return false;
     warn_of_mixed_builds(query);
     rows_add_columns(&self.functions, DIFF_COLUMNS);

@@ -22,6 +22,17 @@ function changeColumns(before, after) {
   ];
 }
 
+function acceptances(rows) {
+  const accepted = rows.filter(row => row.verdict === 'accepted' && row.accepted_at);
+  const groups = groupBy(accepted, row => `${row.accepted_at.slice(0, 10)}: ${row.reason}`);
+  return [...groups].map(([dayAndReason, group]) => {
+    const functions = [...new Set(group.map(row => shortName(row.function, 140)))];
+    const more = functions.length > 1 ? ` and ${functions.length - 1} more were` : ' was';
+    const text = `${functions[0]}${more} accepted on ${dayAndReason}`;
+    return element('p', { class: 'acceptance' }, text);
+  });
+}
+
 function comparison() {
   const summary = data.summary;
   const columns = changeColumns('base_value', 'new_value');
@@ -64,6 +75,7 @@ function comparison() {
   return [
     element('p', { class: `headline ${tone(summary.verdict)}` }, shortName(summary.headline, 140)),
     element('p', { class: 'quiet' }, sentences(...notes)),
+    acceptances(data.judged),
     causes.slice(0, 5).map(cause),
     causes.length > 5
       ? element(
@@ -104,7 +116,8 @@ function lastingChanges() {
       {},
       `Lasting changes in ${data.nights.length} runs of the series: ${data.changes.length}`
     ),
-    table([...data.changes].reverse(), columns)
+    table([...data.changes].reverse(), columns),
+    acceptances(data.changes)
   );
 }
 

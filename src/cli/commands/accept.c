@@ -36,8 +36,8 @@ const struct command accept_command = {
     .summary = "Accept a rise that was intended, so that the gate passes",
     .details =
         "Against an older base, FUNCTION and its symptoms then pass until they cost more than in\n"
-        "RUNS. Prune spares those runs. '[all functions]' accepts a rise that is spread thinly.\n"
-        "Without RUNS, lists what is accepted.\n",
+        "RUNS. Prune spares those runs; replacing one or appending to it ends its acceptances.\n"
+        "'[all functions]' accepts a rise that is spread thinly. Without RUNS, lists them.\n",
     .examples = "profdb accept lex latest --reason 'checks bounds now'\n"
                 "profdb accept lex build=9f8e7d6 --reason 'checks bounds now'\n"
                 "profdb accept lex --delete\n",

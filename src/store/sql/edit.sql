@@ -86,6 +86,8 @@ UPDATE runs SET detailed = 0, checksum = 0
 WHERE id IN (SELECT value FROM json_each(:runs));
 
 -- name: delete_costs
+-- What was accepted is the cost that the run had, and not whatever takes its place.
+DELETE FROM acceptances WHERE run_id = :run;
 DELETE FROM totals WHERE run_id = :run;
 DELETE FROM pruned_calls WHERE run_id = :run;
 DELETE FROM costs WHERE run_id = :run;
