@@ -115,3 +115,34 @@ def test_the_report_gives_the_reason_and_the_day(accepted, report):  # noqa: F81
     day = accepted.rows("accept")[0]["accepted_at"][:10]
     page = report("n3", "--base", "n1")
     assert set(page.each(".acceptance")) == {f"draw was accepted on {day}: <b>smoother</b> lines"}
+
+
+@pytest.mark.parametrize("factor, verdict", [(1.2, "regressed"), (3, "accepted")])
+@pytest.mark.parametrize("after_night", [4, 7])
+def test_a_run_off_the_branch_accepts_no_more_than_it_cost(profdb, after_night, factor, verdict):
+    for night in range(1, 9):
+        record(profdb, "json", night, slower(3 if night > 4 else 1), "--tag", "branch=main")
+        if night == after_night:
+            record(profdb, "json", "-pull", slower(factor))
+    profdb.run("accept", "draw", "n-pull", "--reason", "smoother lines")
+    assert [(row["run"], row["verdict"]) for row in profdb.rows("changes", "branch=main")] == [
+        ("n5", verdict)]
+
+
+def test_each_of_two_steps_needs_its_own_acceptance(profdb):
+    for night in range(1, 13):
+        record(profdb, "json", night, slower(1 + (night - 1) // 4))
+    profdb.run("accept", "draw", "n5", "--reason", "first")
+    assert [row["verdict"] for row in profdb.rows("changes")] == ["accepted", "regressed"]
+    profdb.run("diff", "n1", "n12", "--fail", status=FAILED)
+    profdb.run("accept", "draw", "n9", "--reason", "second")
+    profdb.run("changes", "--fail")
+    assert profdb.rows("diff", "n1", "n12", "--fail")["functions"][0]["reason"] == "second"
+
+
+def test_a_declared_rename_does_not_hide_a_rise(profdb):
+    record(profdb, "json", 1)
+    record(profdb, "json", 2, Program().remove("draw").add("paint", 60, "render", 2))
+    profdb.run("config", "rename", "draw=paint")
+    row = profdb.rows("diff", "n1", "n2", "--fail", status=FAILED)["functions"][0]
+    assert (row["function"], row["counterpart"], row["delta_pct"]) == ("paint", "draw", 100)

@@ -111,7 +111,35 @@ static bool still_has(const struct run *run, const struct runs *runs, const stru
     return !run_precedes(run, run_of_change(runs, changes, change));
 }
 
-bool acceptances_mark_changes(struct query *query, const struct runs *runs, struct rows *changes)
+/* The changes say nothing of a run outside those that were searched, such as a pull request's. It
+ * accepts what it would accept in a diff of the two runs around the change. */
+static bool costs_as_much(struct query *query, const struct runs *accepted,
+                          const struct run *changed, const char *function,
+                          const struct compare_options *options)
+{
+    AUTO(runs) after = {0};
+    AUTO(comparison) since = {0};
+    runs_add(&after, *changed);
+    if (!run_precedes(changed - 1, accepted->list.items) ||
+        !same_string(changed->format, accepted->list.items->format) ||
+        !compare_with_earlier(query, accepted, &after, options, &since))
+        return false;
+    for (size_t row = 0; verdict_is_worse(rows_string(&since.functions, row, "verdict")); row++)
+        if (same_string(rows_string(&since.functions, row, "function"), function))
+            return false;
+    return !since.is_spread_thinly || strcmp(function, EVERYTHING) != 0;
+}
+
+static bool was_searched(const struct runs *runs, const struct run *accepted)
+{
+    FOR_EACH (run, &runs->list)
+        if (same_string(run->name, accepted->name))
+            return true;
+    return false;
+}
+
+bool acceptances_mark_changes(struct query *query, const struct runs *runs,
+                              const struct compare_options *options, struct rows *changes)
 {
     AUTO(rows) stored = {0};
     if (!read_acceptances(query, runs, &stored))
@@ -120,10 +148,16 @@ bool acceptances_mark_changes(struct query *query, const struct runs *runs, stru
         AUTO(runs) accepted = {0};
         if (!add_run(query, &stored, i, &accepted))
             return false;
-        for (size_t row = 0; row < rows_count(changes); row++) {
+        bool is_outside = !was_searched(runs, accepted.list.items);
+        if (is_outside && !query_narrow_more(query, &accepted))
+            return false;
+        for (size_t row = 0; accepted.list.count && row < rows_count(changes); row++) {
             if (!verdict_is_worse(rows_string(changes, row, "verdict")) ||
-                !covers_row(rows_string(&stored, i, "function"), changes, row) ||
-                !still_has(accepted.list.items, runs, changes, row))
+                !covers_row(rows_string(&stored, i, "function"), changes, row))
+                continue;
+            if (is_outside ? !costs_as_much(query, &accepted, run_of_change(runs, changes, row),
+                                            rows_string(changes, row, "function"), options)
+                           : !still_has(accepted.list.items, runs, changes, row))
                 continue;
             rows_set(changes, row, "verdict", value_text(verdict_names[ACCEPTED]));
             rows_set(changes, row, "reason", rows_get(&stored, i, "reason"));

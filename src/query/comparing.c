@@ -55,5 +55,5 @@ bool query_find_changes(struct query *query, const struct runs *runs,
     own.renames = &renames;
     return query_find_renames(query, &renames) &&
            compare_series(runs, &own, changes, query->error) &&
-           acceptances_mark_changes(query, runs, changes);
+           acceptances_mark_changes(query, runs, &own, changes);
 }
