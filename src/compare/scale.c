@@ -195,17 +195,14 @@ static bool scale_by_entries(const struct graph *graph, struct members *members,
     if (members->list.items->whole != members->list.items->snapshot) /* it has another graph */
         return false;
     struct yardstick entries = {.count = 0};
-    size_t moved = 0;
+    size_t called = 0;
     for (size_t i = 0; i < yardstick->count; i++) {
         uint32_t node = yardstick->nodes[i], entry = entry_of(graph, reference, node);
-        struct ratio counted;
-        if (!measure_calls(members, node, false, &counted) || counted.shift == 0)
-            continue;
-        moved++;
+        called += figure_of(reference, node, CALLS) > 0;
         if (entry && has_left_entry(members, node, entry))
             entries.nodes[entries.count++] = entry;
     }
-    return 2 * entries.count > moved && scale_by_calls(members, &entries, reference);
+    return 2 * entries.count > called && scale_by_calls(members, &entries, reference);
 }
 
 /* Whether a function's calls kept in step with the size of the earlier runs, and are as many as
@@ -289,7 +286,7 @@ struct scaling scale_members(const struct graph *graph, struct members *members,
         if (member->follows && scaling.is_deterministic)
             member->follows = are_deterministic(&yardstick, member[-1].whole, member->whole);
     }
-    if (scaling.method == NORMALIZE_MEDIAN && scaling.has_calls &&
+    if (scaling.method == NORMALIZE_MEDIAN && scaling.has_calls && !scaling.is_deterministic &&
         members_steps(members) >= STEPS_TO_LEARN)
         scaling.is_overruled = scale_by_entries(graph, members, &yardstick, reference) ||
                                scale_by_input(members, &yardstick, reference);
