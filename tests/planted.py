@@ -79,3 +79,10 @@ def store(profdb, prefix, profiles, *options):
     paths = [profdb.write(f"in/{prefix}{number:02}.fdata", text)
              for number, text in enumerate(profiles, 1)]
     profdb.run("ingest", "--each", *options, *paths)
+
+
+def store_night(profdb, name, programs, *options):
+    """Ingests a run of that name into each series, from a Program without noise or from text."""
+    for series, program in programs.items():
+        profdb.run("ingest", "-", "--series", series, "--name", name, *options,
+                   stdin=program if isinstance(program, str) else program.fdata(noise=0))

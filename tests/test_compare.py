@@ -8,7 +8,6 @@ import pytest
 from conftest import ROOT
 from planted import Program, store
 
-EXAMPLES = ROOT / "examples"
 BASE = Program().fdata()
 
 
@@ -111,7 +110,7 @@ def test_sampled_runs_need_repeats_for_a_verdict(profdb):
     assert findings(profdb.rows("diff", "base01", "slow01", "--fail")) == \
         {"draw": ("suspect", "draw")}
     shown = profdb.run("diff", "base01", "slow01", "--fail=suspect", status=3).stdout
-    assert "More runs a side" in shown
+    assert "Take three runs a side" in shown
     assert findings(profdb.rows("diff", "base*", "slow*")) == {"draw": ("regressed", "draw")}
 
 
@@ -177,17 +176,6 @@ def test_inclusive_costs_lead_down_to_the_cause_and_are_not_added_up(profdb, pai
     assert findings(profdb.rows(*slower)) == \
         dict.fromkeys(["sum/0", "between/3"], ("suspect", "sum/0"))
     assert "(suspect): +266.7% of the total" in profdb.run(*slower, "--format=markdown").stdout
-
-
-def test_nightly_job_stays_red_against_its_baseline(profdb):
-    env = {**profdb.env, "PATH": f"{profdb.program.parent}:{profdb.env['PATH']}"}
-    statuses = [subprocess.run([EXAMPLES / "nightly.sh", night.name[:10], f"build{number}", night],
-                               cwd=profdb.folder, env=env).returncode
-                for number, night in enumerate(sorted((EXAMPLES / "nightly").iterdir()))]
-    assert statuses == [0] * 5 + [3] * 3
-    comment = (profdb.folder / "comment.md").read_text()
-    assert comment.startswith("1.1% slower on equal work. Regressed: upperFunc ")
-    assert "| 2026-11-16 | build5 | regressed |" in comment
 
 
 def test_simulation_runs(profdb):

@@ -85,10 +85,18 @@ def test_concepts(profdb):
     assert "Regressed: upperFunc" in shell(profdb, blocks(read("docs/concepts.md"), "sh")[0])
 
 
+def test_suites(profdb):
+    page = read("docs/suites.md")
+    shell(profdb, blocks(page, "sh")[0])
+    command, output = blocks(page, "console")[0].removeprefix("$ ").split("\n", 1)
+    assert shell(profdb, command) == output
+
+
 def test_demo_finds_the_regression_and_leaves_only_its_report(profdb):
     shown = shell(profdb, f"TMPDIR=$PWD PROFDB=mine.db PROFDB_PROGRAM='{profdb.program}' "
                           f"'{ROOT}/scripts/demo'")
     assert re.search(r"(?s)2026-11-16 +regressed .*Regressed: upperFunc .*exit status 3", shown)
+    assert re.search(r"(?s)Of 3 series: 2 regressed.*Of 3 series: 1 regressed, 1 accepted", shown)
     [report] = [path for path in profdb.folder.iterdir() if path.name != "examples"]
     assert report.suffix == ".html" and report.name in shown
 

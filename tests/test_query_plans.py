@@ -10,7 +10,7 @@ from conftest import ROOT
 FUNCTIONS = 60
 CROWD = 3000
 # These are about every run, every function or every set.
-WHOLE_WAREHOUSE = {"verify", "expired", "sets", "find_function"}
+WHOLE_WAREHOUSE = {"verify", "expired", "sets", "find_function", "renames"}
 QUERIES = sorted(
     path for path in (ROOT / "queries").glob("*.sql") if path.stem not in WHOLE_WAREHOUSE
 )

@@ -129,8 +129,8 @@ def test_a_directory_of_yaml_that_disagrees_is_ranked_but_not_exported(profdb):
     profdb.refuses("export", "in", saying="--on-conflict")
 
 
-def test_changes_follows_one_series_which_a_file_may_join(two_series):
-    two_series.refuses("changes", "*/*", saying="changes follows one series")
+def test_a_file_may_join_one_series_in_changes(two_series):
     two_series.write("tonight", profile(7))
+    two_series.refuses("changes", "*/*,./tonight", saying="several series")
     series = two_series.rows("runs")[0]["series"]
     assert two_series.run("changes", f"{series}/*,./tonight").stdout
