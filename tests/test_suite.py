@@ -171,7 +171,7 @@ def test_base_last_keeps_the_newest_runs_of_the_base(profdb):
 
 
 def test_base_last_counts_in_each_series_and_leaves_out_the_new_runs(hit):
-    store_night(hit, "newer", {"sort": lex(4)})
+    store_night(hit, "newer", suite(sort=lex(4), json=lex(4)))
     answer = hit.rows("diff", "*/*", "*/latest", "--base-last", "1", "--fail", status=3)
     assert [series for series, verdict in verdicts(answer) if verdict != "unchanged"] == ["json"]
     hit.refuses("diff", "sort/new", "sort/new", "--base-last", "1", saying="but the new ones")
