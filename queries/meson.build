@@ -1,10 +1,12 @@
 query_files = files(
   'acceptances.sql',
   'call_pairs.sql',
+  'cause_lines.sql',
   'diff_callees.sql',
   'diff_places.sql',
   'expired.sql',
   'find_function.sql',
+  'function_lines.sql',
   'function_names.sql',
   'heat.sql',
   'history.sql',

@@ -137,3 +137,16 @@ void path_clean(struct text path, struct buffer *clean)
     }
     buffer_add_text(clean, path);
 }
+
+size_t path_common_ending(struct text a, struct text b)
+{
+    size_t whole = 0;
+    for (size_t size = 1; size <= a.size && size <= b.size; size++) {
+        const char *in_a = text_end(a) - size, *in_b = text_end(b) - size;
+        if (*in_a != *in_b)
+            break;
+        if ((in_a == a.data || in_a[-1] == '/') && (in_b == b.data || in_b[-1] == '/'))
+            whole = size;
+    }
+    return whole;
+}

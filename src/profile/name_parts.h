@@ -16,3 +16,5 @@ struct text name_without_first_part(struct text name);
 
 /* Sets `clean` to the path without . and DIR/.., so that one file has one spelling. */
 void path_clean(struct text path, struct buffer *clean);
+/* How many bytes two paths have in common at their ends, in whole names. */
+size_t path_common_ending(struct text a, struct text b);

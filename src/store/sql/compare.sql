@@ -55,3 +55,6 @@ SELECT json_group_array(id) AS ids FROM (
     UNION SELECT f.id FROM given
     CROSS JOIN renames ON given.stable_key IN (old_key, new_key)
     CROSS JOIN functions f ON f.stable_key IN (old_key, new_key));
+
+-- name: any_line
+SELECT 1 FROM line_costs WHERE run_id = :run AND metric = :metric LIMIT 1;

@@ -1,0 +1,52 @@
+#include "print/commits.h"
+
+#include "print/readable.h"
+
+enum { MOST_NAMED = 5, HASH_DIGITS = 10, LONGEST_SUBJECT = 100 };
+
+static const struct column layout[] = {{"cause", NULL, STYLE_NAME}, {"commit"}, {"subject"}, {0}};
+
+static bool are_of_one_finding(const struct rows *commits, size_t a, size_t b)
+{
+    return same_string(rows_string(commits, a, "cause"), rows_string(commits, b, "cause")) &&
+           same_string(rows_string(commits, a, "build"), rows_string(commits, b, "build"));
+}
+
+void print_commits(const struct printer *printer, struct answer *answer)
+{
+    const struct rows *commits = answer_rows(answer, "commits");
+    if (!rows_count(commits) || !prints_for_people(printer))
+        return;
+    AUTO(rows) table = rows_like(commits);
+    for (size_t first = 0, end = 0; first < rows_count(commits); first = end) {
+        for (; are_of_one_finding(commits, first, end); end++) {
+            if (end - first >= MOST_NAMED)
+                continue;
+            rows_add_row(&table, rows_row(commits, end));
+            rows_set(&table, rows_count(&table) - 1, "commit",
+                     (struct value){VALUE_TEXT,
+                                    .text = {rows_string(commits, end, "commit"), HASH_DIGITS}});
+        }
+        if (end - first <= MOST_NAMED)
+            continue;
+        rows_add_nulls(&table);
+        rows_set(&table, rows_count(&table) - 1, "cause", rows_get(commits, first, "cause"));
+        rows_set(&table, rows_count(&table) - 1, "subject",
+                 value_text(arena_printf(&table.arena, "and %zu older", end - first - MOST_NAMED)));
+    }
+    putchar('\n');
+    print_rows(printer, &table, layout);
+}
+
+void add_markdown_commits(struct buffer *text, struct answer *answer, const char *cause)
+{
+    AUTO(rows) commits = rows_where(answer_rows(answer, "commits"), "cause", cause);
+    size_t count = rows_count(&commits);
+    for (size_t row = 0; row < count && row < MOST_NAMED; row++) {
+        buffer_printf(text, "  - %.*s ", HASH_DIGITS, rows_string(&commits, row, "commit"));
+        add_short_markdown(text, rows_string(&commits, row, "subject"), LONGEST_SUBJECT);
+        buffer_add(text, "\n");
+    }
+    if (count > MOST_NAMED)
+        buffer_printf(text, "  - and %zu older\n", count - MOST_NAMED);
+}
