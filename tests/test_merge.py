@@ -170,8 +170,10 @@ def test_output_follows_a_link_to_a_file_that_is_yet_to_be(inputs):
     assert (inputs.folder / "target").read_text() == A
 
 
-@pytest.mark.parametrize("policy, digest, entries", [("hottest", 2, 500), ("newest", 99, 4)])
-def test_on_conflict_keeps_one_shape_and_renumbers_calls(profdb, policy, digest, entries):
+@pytest.mark.parametrize("policy, digest, entries, said", [
+    ("hottest", 2, 500, "1 of 2 functions whose shape is not the hottest; most from work"),
+    ("newest", 99, 504, "(1 edited function, most from work)")])
+def test_on_conflict_keeps_one_shape_and_renumbers_calls(profdb, policy, digest, entries, said):
     def build(name, caller, callee, digest, entries):
         calls = [{"bid": 0, "insns": 2, "calls": [{"off": 4, "fid": callee, "cnt": entries}]}]
         return profdb.write(name, yaml_text(
@@ -185,7 +187,7 @@ def test_on_conflict_keeps_one_shape_and_renumbers_calls(profdb, policy, digest,
     assert facts[12, ] == {"name": "work", "hash": digest, "nblocks": 2}
     assert (counts[11, "exec"], counts[12, "exec"]) == (2, entries)
     assert counts[11, 0, "call", 4, 12, 0, "cnt"] == 504
-    assert f"1 of 2 functions whose shape is not the {policy}; most from work" in result.stderr
+    assert said in result.stderr
 
 
 @pytest.mark.parametrize("kept, share", [(3, "25%"), (10**7, "less than 0.01%")])

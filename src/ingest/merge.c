@@ -79,8 +79,9 @@ bool merge(struct context *context, const struct merge_request *request)
     struct error *error = &context->error;
     AUTO(files) files = {.takes_hidden = request->takes_hidden};
     AUTO(reading) reading = {0};
-    const struct read_options how = {
-        .bolt_only = true, .records_only = true, .policy = (enum conflict_policy)request->policy};
+    const struct read_options how = {.bolt_only = true,
+                                     .records_only = true,
+                                     .policy = conflict_policy_for_output(request->policy)};
     /* The output may be one of the profiles: that is how merge-fdata keeps a running sum. */
     if (!context_check_output(context, request->output) ||
         !collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))

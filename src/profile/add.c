@@ -28,11 +28,7 @@ static void addition_free(struct addition *addition)
 
 static inline struct fate fate_of(const struct addition *addition, uint32_t fid)
 {
-    const struct renumbering *renumbering = addition->renumbering;
-    const struct fate *fate = renumbering ? table_find(&renumbering->fates, fid) : NULL;
-    if (fate)
-        return *fate;
-    return (struct fate){fid, !renumbering || renumbering->same_binary ? fid : 0, true};
+    return renumbering_fate(addition->renumbering, fid);
 }
 
 static void add_strings_and_spans(struct addition *addition)
@@ -152,6 +148,12 @@ static void add_edges(struct addition *addition)
         struct fate fate = fate_of(addition, edge.key.from_fid);
         edge.key.from_fid = fate.fid;
         edge.key.to_fid = fate_of(addition, edge.key.to_fid).fid;
+        if (addition->renumbering && addition->renumbering->calls) {
+            struct call_fate call = addition->renumbering->calls[i];
+            edge.key.call_offset = call.offset;
+            edge.key.to_fid = call.to_fid;
+            fate.kept &= call.kept;
+        }
         edge.key.from = addition->positions[OF_FUNCTION][edge.key.from];
         edge.key.to = addition->positions[OF_FUNCTION][edge.key.to];
         positions[i] = fate.kept ? profile_add_edge(addition->sum, edge) : LEFT_OUT;

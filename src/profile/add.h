@@ -10,10 +10,26 @@ struct fate {
     bool kept;    /* whether its blocks and edges are added */
 };
 
+/* Where one of its calls is in the sum, and what it calls there. */
+struct call_fate {
+    uint32_t offset, to_fid;
+    bool kept;
+};
+
 struct renumbering {
     TABLE(struct fate) fates;
     bool same_binary; /* if so, a callee's fid that has no entry still means the same */
+    const struct call_fate *calls; /* by edge, or NULL if calls stay where they are */
 };
+
+/* `renumbering` may be NULL. */
+static inline struct fate renumbering_fate(const struct renumbering *renumbering, uint32_t fid)
+{
+    const struct fate *fate = renumbering ? table_find(&renumbering->fates, fid) : NULL;
+    if (fate)
+        return *fate;
+    return (struct fate){fid, !renumbering || renumbering->same_binary ? fid : 0, true};
+}
 
 /* Adds the header and every record of `part`. `renumbering` may be NULL. */
 void profile_add(struct profile *sum, const struct profile *part,

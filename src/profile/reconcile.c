@@ -1,13 +1,14 @@
 #include "profile/reconcile.h"
 
 #include "profile/add.h"
+#include "profile/call_sites.h"
 #include "profile/conflict.h"
 #include "profile/order.h"
+#include "profile/rescale.h"
 #include "profile/symbol.h"
 
 struct build {
     const struct profile *profile;
-    uint32_t *block_order;
     struct renumbering renumbering;
 };
 
@@ -15,8 +16,6 @@ struct build {
 struct version {
     struct build *build;
     const struct shape *shape;
-    const uint32_t *blocks; /* a stretch of the build's block order */
-    size_t block_count;
     double heat; /* the sum of all its counts */
     struct version *older;
 };
@@ -33,25 +32,31 @@ struct taken_fid {
     uint32_t key;
 };
 
+/* The counts that met one end, and the functions that they belong to. */
+struct portion {
+    double heat, most;
+    size_t functions;
+    struct text example; /* the function with the most */
+};
+
 struct reconciliation {
-    bool hottest;
+    enum conflict_policy policy;
     struct build *builds; /* newest first */
     size_t build_count;
     TABLE(struct lineage) lineages;
     TABLE(struct taken_fid) taken;
     uint32_t spare_fid;
-    double heat, heat_left_out, hottest_left_out;
-    size_t functions_left_out;
-    struct text example; /* the function that lost most */
+    struct usage usage;
+    double heat;
+    struct portion rescaled, dropped;
     struct arena arena;
 };
 
 static void reconciliation_free(struct reconciliation *self)
 {
-    for (size_t i = 0; i < self->build_count; i++) {
-        free(self->builds[i].block_order);
+    for (size_t i = 0; i < self->build_count; i++)
         table_free(&self->builds[i].renumbering.fates);
-    }
+    table_free(&self->usage.functions);
     table_free(&self->lineages);
     table_free(&self->taken);
     arena_free(&self->arena);
@@ -67,34 +72,19 @@ static struct version *describe_versions(struct reconciliation *self, struct bui
         versions[table_id(&profile->shapes, shape)] =
             (struct version){.build = build, .shape = shape, .heat = (double)shape->entries};
 
-    build->block_order = order_blocks(profile, NULL);
-    for (size_t i = 0; i < profile->blocks.count; i++) {
-        const struct block *block = &profile->blocks.items[build->block_order[i]];
-        struct version *version =
-            &versions[table_id(&profile->shapes, table_find(&profile->shapes, block->key.fid))];
-        if (!version->block_count++)
-            version->blocks = &build->block_order[i];
-        version->heat += (double)block->events;
-    }
+    FOR_EACH (block, &profile->blocks)
+        versions[table_id(&profile->shapes, table_find(&profile->shapes, block->key.fid))].heat +=
+            (double)block->events;
     FOR_EACH (edge, &profile->edges)
         versions[table_id(&profile->shapes, table_find(&profile->shapes, edge->key.from_fid))]
             .heat += (double)edge->count;
     return versions;
 }
 
+/* The hashes of blocks have no say: they cover addresses, and change whenever other code moves. */
 static bool same_shape(const struct version *a, const struct version *b)
 {
-    if (shape_mismatch(a->shape, b->shape))
-        return false;
-    for (size_t i = 0, j = 0; i < a->block_count && j < b->block_count;) {
-        const struct block *one = &a->build->profile->blocks.items[a->blocks[i]];
-        const struct block *other = &b->build->profile->blocks.items[b->blocks[j]];
-        if (one->key.place == other->key.place && block_mismatch(one, other))
-            return false;
-        i += one->key.place <= other->key.place;
-        j += one->key.place >= other->key.place;
-    }
-    return true;
+    return !shape_mismatch(a->shape, b->shape);
 }
 
 /* Joins the first lineage of its name that its build has not joined, and that has its shape if
@@ -160,15 +150,16 @@ static uint32_t choose_fid(struct reconciliation *self, const struct lineage *li
 static const struct version *choose_version(const struct reconciliation *self,
                                             const struct lineage *lineage)
 {
+    bool hottest = self->policy == CONFLICT_HOTTEST;
     const struct version *best = NULL;
     double best_heat = -1;
     for (const struct version *version = lineage->newest; version; version = version->older) {
-        if (!self->hottest && version->build->renumbering.same_binary)
+        if (!hottest && version->build->renumbering.same_binary)
             return version;
         double heat = 0;
         for (const struct version *other = lineage->newest; other; other = other->older)
-            heat += self->hottest && same_shape(version, other) ? other->heat : 0;
-        if (self->hottest && heat > best_heat) {
+            heat += hottest && same_shape(version, other) ? other->heat : 0;
+        if (hottest && heat > best_heat) {
             best = version;
             best_heat = heat;
         }
@@ -176,28 +167,38 @@ static const struct version *choose_version(const struct reconciliation *self,
     return best;
 }
 
+static void portion_add(struct portion *portion, const struct version *version, double heat)
+{
+    portion->heat += heat;
+    if (!portion->functions++ || heat > portion->most) {
+        portion->most = heat;
+        portion->example = profile_symbol(version->build->profile, version->shape->function);
+    }
+}
+
 static void decide(struct reconciliation *self, const struct lineage *lineage)
 {
     const struct version *chosen = choose_version(self, lineage);
-    uint32_t fid = chosen ? choose_fid(self, lineage) : 0;
-    double left_out = 0;
+    struct use use = {.key = chosen ? choose_fid(self, lineage) : 0};
+    size_t builds = 0;
     bool all_kept = true;
     for (const struct version *version = lineage->newest; version; version = version->older) {
         bool kept = chosen && same_shape(chosen, version);
         (void)table_intern(&version->build->renumbering.fates,
-                           (struct fate){version->shape->key, fid, kept});
-        self->heat += version->heat;
-        left_out += kept ? 0 : version->heat;
+                           (struct fate){version->shape->key, use.key, kept});
+        struct weight *weight = kept ? &use.kept : &use.lost;
+        weight->entries += (double)version->shape->entries;
+        weight->heat += version->heat;
         all_kept &= kept;
+        builds++;
     }
-    if (all_kept)
-        return;
-    self->heat_left_out += left_out;
-    if (!self->functions_left_out++ || left_out > self->hottest_left_out) {
-        self->hottest_left_out = left_out;
-        self->example =
-            profile_symbol(lineage->newest->build->profile, lineage->newest->shape->function);
-    }
+    use.is_in_every_build = builds == self->build_count;
+    if (chosen)
+        (void)table_intern(&self->usage.functions, use);
+    self->heat += use.kept.heat + use.lost.heat;
+    bool is_rescaled = self->policy == CONFLICT_ROLLING && use.kept.heat > 0;
+    if (!all_kept)
+        portion_add(is_rescaled ? &self->rescaled : &self->dropped, lineage->newest, use.lost.heat);
 }
 
 /* Whether a fid means the same in both: so a build id says, and no function contradicts it. */
@@ -215,21 +216,82 @@ static bool same_binary(const struct profile *a, const struct profile *b)
     return true;
 }
 
-static void warn_of_loss(struct reconciliation *self, struct profile *result)
+static void count_measured_calls(struct reconciliation *self, const struct build *build)
 {
-    double percent = self->heat > 0 ? 100 * self->heat_left_out / self->heat : 0;
-    const char *share =
-        percent < 0.01 ? "less than 0.01" : arena_printf(&self->arena, "%.3g", percent);
-    profile_warn(result, 0,
-                 "left out %s%% of the counts of blocks and edges, from %zu of %zu functions whose "
-                 "shape is not the %s; most from %.*s",
-                 share, self->functions_left_out, self->lineages.count,
-                 self->hottest ? "hottest" : "newest", TEXT_BRIEF(self->example));
+    FOR_EACH (edge, &build->profile->edges) {
+        if (edge->key.kind != EDGE_CALL)
+            continue;
+        struct use *callee = table_find(
+            &self->usage.functions, renumbering_fate(&build->renumbering, edge->key.to_fid).fid);
+        if (callee && edge->key.to_fid == edge->key.from_fid)
+            callee->calls_from_itself += (double)edge->count;
+        else if (callee)
+            callee->calls_from_others += (double)edge->count;
+    }
 }
 
-struct profile *reconcile(struct profile *const *builds, size_t count, bool hottest)
+static void add_build(struct reconciliation *self, struct profile *result,
+                      const struct build *build)
 {
-    AUTO(reconciliation) self = {.hottest = hottest, .build_count = count};
+    struct profile part = *build->profile;
+    struct renumbering renumbering = build->renumbering;
+    /* That builds differ is the point here, and no cause for a warning. */
+    part.header.build_id = part.header.binary = NULL;
+    /* Pseudo probes describe one binary, down to what was inlined where. */
+    if (!renumbering.same_binary && self->policy != CONFLICT_HOTTEST)
+        part.probes.count = 0;
+    AUTO_FREE struct call_fate *calls =
+        renumbering.same_binary ? NULL : call_sites_match(result, &part, &renumbering);
+    renumbering.calls = calls;
+    profile_add(result, &part, &renumbering);
+    for (size_t i = 0; calls && i < part.edges.count; i++)
+        self->dropped.heat += calls[i].kept ? 0 : (double)part.edges.items[i].count;
+}
+
+static const char *share_of(struct reconciliation *self, double heat)
+{
+    double percent = self->heat > 0 ? 100 * heat / self->heat : 0;
+    return percent > 0 && percent < 0.01 ? "less than 0.01%"
+                                         : arena_printf(&self->arena, "%.3g%%", percent);
+}
+
+static void warn_of_loss(struct reconciliation *self, struct profile *result)
+{
+    const struct portion *dropped = &self->dropped;
+    if (dropped->functions)
+        profile_warn(result, 0,
+                     "left out %s of the counts of blocks and edges, from %zu of %zu functions "
+                     "whose shape is not the %s; most from %.*s",
+                     share_of(self, dropped->heat), dropped->functions, self->lineages.count,
+                     conflict_policy_names[self->policy], TEXT_BRIEF(dropped->example));
+    else if (dropped->heat > 0)
+        profile_warn(result, 0,
+                     "left out %s of the counts of blocks and edges, from calls that have moved",
+                     share_of(self, dropped->heat));
+}
+
+static const char *describe(struct reconciliation *self, const struct portion *portion,
+                            const char *state)
+{
+    const char *share = share_of(self, portion->heat);
+    if (!portion->functions)
+        return share;
+    return arena_printf(&self->arena, "%s (%zu %s function%s, most from %.*s)", share,
+                        portion->functions, state, portion->functions == 1 ? "" : "s",
+                        TEXT_BRIEF(portion->example));
+}
+
+static void account_for_counts(struct reconciliation *self, struct profile *result)
+{
+    profile_warn(
+        result, 0, "of the counts of %zu builds, added %s, rescaled %s and dropped %s",
+        self->build_count, share_of(self, self->heat - self->rescaled.heat - self->dropped.heat),
+        describe(self, &self->rescaled, "edited"), describe(self, &self->dropped, "missing"));
+}
+
+struct profile *reconcile(struct profile *const *builds, size_t count, enum conflict_policy policy)
+{
+    AUTO(reconciliation) self = {.policy = policy, .build_count = count};
     const struct profile *newest = builds[count - 1];
     self.builds = arena_allocate(&self.arena, count * sizeof *self.builds);
     for (size_t i = 0; i < count; i++) {
@@ -248,13 +310,15 @@ struct profile *reconcile(struct profile *const *builds, size_t count, bool hott
 
     struct profile *result = profile_new();
     result->header = header_copy(&newest->header, &result->arena);
-    for (size_t i = 0; i < count; i++) {
-        /* That builds differ is the point here, and no cause for a warning. */
-        struct profile part = *self.builds[i].profile;
-        part.header.build_id = part.header.binary = NULL;
-        profile_add(result, &part, &self.builds[i].renumbering);
-    }
-    if (self.functions_left_out)
+    for (size_t i = 0; i < count; i++)
+        add_build(&self, result, &self.builds[i]);
+    if (policy != CONFLICT_ROLLING) {
         warn_of_loss(&self, result);
+        return result;
+    }
+    for (size_t i = 0; i < count; i++)
+        count_measured_calls(&self, &self.builds[i]);
+    rescale(result, &self.usage);
+    account_for_counts(&self, result);
     return result;
 }

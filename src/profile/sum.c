@@ -104,7 +104,7 @@ struct profile *sum_finish(struct sum *sum, struct error *error)
 {
     AUTO_PROFILE *result = NULL;
     if (sum->builds.count > 1)
-        result = reconcile(sum->builds.items, sum->builds.count, sum->policy == CONFLICT_HOTTEST);
+        result = reconcile(sum->builds.items, sum->builds.count, sum->policy);
     else
         result = sum->builds.count ? profile_take(&sum->builds.items[0]) : profile_new();
     sum_free(sum);

@@ -8,7 +8,19 @@
 
 #include "profile/profile.h"
 
-enum conflict_policy { CONFLICT_REFUSE, CONFLICT_NEWEST, CONFLICT_HOTTEST };
+enum conflict_policy {
+    CONFLICT_REFUSE,
+    CONFLICT_NEWEST,
+    CONFLICT_HOTTEST,
+    CONFLICT_ROLLING, /* the newest shapes, rescaled to the weight of all builds */
+};
+
+/* What the user's choice means for a profile that is written out. Only there is `newest` rolling:
+ * a warehouse holds what was measured. */
+static inline enum conflict_policy conflict_policy_for_output(int choice)
+{
+    return choice == CONFLICT_NEWEST ? CONFLICT_ROLLING : (enum conflict_policy)choice;
+}
 
 struct sum {
     enum conflict_policy policy;
@@ -25,5 +37,5 @@ struct profile *sum_add_header(struct sum *sum, const struct profile *part, bool
 struct profile *sum_finish(struct sum *sum, struct error *error);
 void sum_free(struct sum *sum);
 
-/* By enum conflict_policy, and then NULL. */
+/* The user's choices, by enum conflict_policy, and then NULL. */
 extern const char *const conflict_policy_names[];

@@ -104,7 +104,7 @@ static bool export_sum(struct query *query, const struct export_request *export)
         return false;
     if (export->half_life > 0)
         runs_decay(&query->runs, export->half_life);
-    AUTO_PROFILE *sum = query_sum(query, (enum conflict_policy) export->policy);
+    AUTO_PROFILE *sum = query_sum(query, conflict_policy_for_output(export->policy));
     if (!sum || !query_finish(query))
         return false;
     if (sum->frames.count == 1 && scope_is_given(&query->request->scope))
@@ -133,9 +133,9 @@ bool export_runs(struct context *context, const struct request *request,
                add_formats(query.error);
     if (wants_sources && scope_is_given(&request->scope))
         return fail_usage(query.error, "--to source gives back whole files, and takes no scope");
-    return query_select(&query,
-                        (struct needs){"latest", ALL_PARTS, .ignores_settings = true,
-                                       .sources = wants_sources, .policy = &export->policy}) &&
+    const int policy = conflict_policy_for_output(export->policy);
+    return query_select(&query, (struct needs){"latest", ALL_PARTS, .ignores_settings = true,
+                                               .sources = wants_sources, .policy = &policy}) &&
            context_check_output(context, export->output) &&
            (wants_sources ? export_sources(&query, export->output) : export_sum(&query, export));
 }
