@@ -98,6 +98,37 @@ def test_callgrind_annotate(profdb, source):
         assert annotated(exported, "--inclusive=yes") == top(profdb, "inclusive")
 
 
+@needs("callgrind_annotate")
+def test_callgrind_annotate_in_the_source_directory(profdb, monkeypatch):
+    source = profdb.write("p.c", "int work() { return 1; }\nint main() { return work(); }\n")
+    program = profdb.write("p", "not source\n")
+    recorded = profdb.write("recorded", f"""\
+# callgrind format
+events: Ir
+ob={program}
+fl=???
+fn=start
+0 50
+cfi={source}
+cfn=main
+calls=1 2
+0 30
+fl={source}
+fn=main
+2 10
+cfn=work
+calls=1 1
+2 20
+fn=work
+1 20
+""")
+    exported = export(profdb, recorded, "callgrind")
+    monkeypatch.chdir(profdb.folder)
+    report = call("callgrind_annotate", "--inclusive=yes", "--show-percs=no", exported)
+    assert re.findall(r"(?m)^ *(\d+) +(\S*):work\b", report) == [("20", "p.c")]
+    assert re.search(r"(?m)^ *20 +int work", report) and "not source" not in report
+
+
 @needs("dot")
 @pytest.mark.parametrize("source", ["fdata", "swipl", "jruby", "ghc", "perf"])
 def test_dot(profdb, source):

@@ -120,16 +120,19 @@ static const struct span_key *span_of(const struct profile *profile, uint32_t fu
     return &profile->spans.items[profile->functions.items[function].key.span].key;
 }
 
-static void add_function_names(struct callgrind_writer *writer, uint32_t function, bool is_callee)
+/* `caller` is 0 unless the function is named as a callee. callgrind_annotate shortens the paths in
+ * `fl` and not in `cfi`, so a callee's file is named only where it differs, as Callgrind does. */
+static void add_function_names(struct callgrind_writer *writer, uint32_t function, uint32_t caller)
 {
     const struct profile *profile = writer->profile;
     uint32_t module = profile->functions.items[function].key.module,
-             file = span_of(profile, function)->file ?: module;
-    add_name(writer, is_callee ? "cob" : "ob", module + 1,
+             file = span_of(profile, function)->file;
+    add_name(writer, caller ? "cob" : "ob", module + 1,
              text_of(profile_string(profile, module) ?: "???"));
-    add_name(writer, is_callee ? "cfi" : "fl", file + 1,
-             text_of(profile_string(profile, file) ?: "???"));
-    add_name(writer, is_callee ? "cfn" : "fn", function,
+    if (!caller || file != span_of(profile, caller)->file)
+        add_name(writer, caller ? "cfi" : "fl", file + 1,
+                 text_of(profile_string(profile, file) ?: "???"));
+    add_name(writer, caller ? "cfn" : "fn", function,
              writer->named[function] ? text_of("") : export_name(writer->export, function));
     writer->named[function] = true;
 }
@@ -170,7 +173,7 @@ static void add_call(struct callgrind_writer *writer, const struct call *call)
     struct buffer *text = &writer->export->text;
     if (!call->count && !*call_cost(&writer->calls, call, writer->export->metric))
         return;
-    add_function_names(writer, call->key.callee, true);
+    add_function_names(writer, call->key.callee, call->key.caller);
     /* A sampler does not count calls, but readers take a cost after calls=0 for the caller's
      * own. */
     buffer_printf(text, "calls=%" PRId64 " %" PRIu32 "\n%" PRIu32,
@@ -215,7 +218,7 @@ static bool write_callgrind(struct export *export)
                profile->blocks.items[blocks[block]].key.function == function)
             block++;
         buffer_add_byte(&export->text, '\n');
-        add_function_names(&writer, function, false);
+        add_function_names(&writer, function, 0);
         add_self_costs(&writer, function, blocks + first_block, block - first_block);
         for (; call < writer.calls.pairs.count && calls[call_order[call]].key.caller == function;
              call++)
