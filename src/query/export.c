@@ -133,7 +133,7 @@ bool export_runs(struct context *context, const struct request *request,
                add_formats(query.error);
     if (wants_sources && scope_is_given(&request->scope))
         return fail_usage(query.error, "--to source gives back whole files, and takes no scope");
-    const int policy = conflict_policy_for_output(export->policy);
+    const int policy = (int)conflict_policy_for_output(export->policy);
     return query_select(&query, (struct needs){"latest", ALL_PARTS, .ignores_settings = true,
                                                .sources = wants_sources, .policy = &policy}) &&
            context_check_output(context, export->output) &&
