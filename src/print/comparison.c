@@ -1,6 +1,7 @@
 #include "print/comparison.h"
 
 #include "compare/compare.h"
+#include "print/commits.h"
 #include "print/readable.h"
 
 #include <math.h>
@@ -140,9 +141,10 @@ static void print_folded(const struct printer *printer, const char *title, struc
     puts("\n</details>\n");
 }
 
-static void print_markdown_group(const struct printer *printer, const struct rows *functions,
+static void print_markdown_group(const struct printer *printer, struct answer *answer,
                                  const struct group *group, size_t limit)
 {
+    const struct rows *functions = answer_rows(answer, "functions");
     AUTO(buffer) line = {0};
     buffer_add(&line, "- **");
     add_short_markdown(&line, group->cause ?: "code without symbols", LONGEST_NAME);
@@ -159,7 +161,9 @@ static void print_markdown_group(const struct printer *printer, const struct row
         buffer_add(&line, ". Accepted because: ");
         add_short_markdown(&line, group->reason, 2 * (size_t)LONGEST_NAME);
     }
-    printf("%s\n\n", buffer_string(&line));
+    buffer_add(&line, "\n");
+    add_markdown_commits(&line, answer, group->cause);
+    puts(buffer_string(&line));
 
     AUTO(rows) table = rows_like(functions);
     FOR_EACH (row, &group->symptoms)
@@ -187,7 +191,7 @@ static void print_functions(const struct printer *printer, struct answer *answer
         }
         AUTO(group) group = take_group(functions, row, taken, is_inclusive);
         if (is_markdown)
-            print_markdown_group(printer, functions, &group, limit);
+            print_markdown_group(printer, answer, &group, limit);
         else
             add_group(&table, functions, &group);
         printed += is_markdown;
@@ -247,6 +251,8 @@ void print_diff(const struct printer *printer, struct answer *answer, size_t lim
         print_note(printer, "The runs are not scaled, and their shares are much alike. If the new "
                             "one only did more work, use --normalize total.");
     print_functions(printer, answer, limit);
+    if (printer->format == FORMAT_TABLE)
+        print_commits(printer, answer);
 }
 
 static const struct column changes_layout[] = {
@@ -258,7 +264,7 @@ static const struct column changes_layout[] = {
     {"before", NULL, STYLE_AMOUNT},
     {"after", NULL, STYLE_AMOUNT},
     {"function", NULL, STYLE_NAME},
-    {"cause", "caused by", STYLE_NAME},
+    {"cause", "caused by", STYLE_PLAIN},
     {"reason", "accepted because", STYLE_PLAIN},
     {0},
 };
@@ -291,4 +297,5 @@ void print_changes(const struct printer *printer, struct answer *answer, size_t 
         print_note(printer, "No lasting change of %s in %s.", answer->metric, answer->runs_name);
     if (changes->left_out)
         print_note(printer, "And %zu earlier; -n 0 lists all.", changes->left_out);
+    print_commits(printer, answer);
 }

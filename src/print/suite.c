@@ -1,6 +1,7 @@
 #include "print/suite.h"
 
 #include "compare/compare.h"
+#include "print/commits.h"
 #include "print/comparison.h"
 #include "print/readable.h"
 #include "query/findings.h"
@@ -10,7 +11,7 @@ enum { CAUSES_IN_SIGHT = 8, SERIES_IN_SIGHT = 12, HITS_NAMED = 4 };
 enum { LONGEST_CAUSE = 120, LONGEST_SERIES = 60, LONGEST_NOTE = 160 };
 
 /* In bytes. GitHub takes 65,536 characters, and the rest is left for the prose around these. */
-enum { ROOM_FOR_CAUSES = 12000, ROOM_FOR_SERIES = 46000, ROOM_FOR_FIGURES = 56 };
+enum { ROOM_FOR_CAUSES = 9000, ROOM_FOR_SERIES = 46000, ROOM_FOR_FIGURES = 56 };
 
 static const struct column series_layout[] = {
     {"series", NULL, STYLE_PLAIN},
@@ -82,7 +83,7 @@ static void add_markdown_finding(struct buffer *text, const struct rows *table, 
 }
 
 /* Returns how many there was room for. */
-static size_t print_markdown_findings(const struct rows *table, size_t limit)
+static size_t print_markdown_findings(struct answer *answer, const struct rows *table, size_t limit)
 {
     AUTO(buffer) text = {0};
     size_t row = 0;
@@ -96,21 +97,23 @@ static size_t print_markdown_findings(const struct rows *table, size_t limit)
             is_folded = true;
         }
         add_markdown_finding(&text, table, row);
+        add_markdown_commits(&text, answer, rows_string(table, row, "cause"));
     }
     buffer_add(&text, is_folded ? "\n</details>\n\n" : row ? "\n" : "");
     buffer_flush(&text, stdout);
     return row;
 }
 
-static void print_findings(const struct printer *printer, const struct rows *findings, size_t limit)
+static void print_findings(const struct printer *printer, struct answer *answer, size_t limit)
 {
-    AUTO(rows) table = tabulate(findings, NULL);
+    AUTO(rows) table = tabulate(answer_rows(answer, "findings"), NULL);
     size_t count = rows_count(&table), printed = count < limit ? count : limit;
     if (printer->format == FORMAT_MARKDOWN) {
-        printed = print_markdown_findings(&table, limit);
+        printed = print_markdown_findings(answer, &table, limit);
     } else if (count) {
         putchar('\n');
         print_first_rows(printer, &table, findings_layout, (int64_t)printed);
+        print_commits(printer, answer);
     }
     if (printed < count)
         print_note(printer, "And %zu more causes; --format json lists all.", count - printed);
@@ -192,7 +195,7 @@ void print_suite_diff(const struct printer *printer, struct answer *answer, size
     add_side(&sides, summary, "base");
     print_note(printer, "%s", rows_string(summary, 0, "headline"));
     print_note(printer, "%s.", buffer_string(&sides));
-    print_findings(printer, answer_rows(answer, "findings"), limit);
+    print_findings(printer, answer, limit);
     print_series(printer, answer, limit);
 }
 
@@ -209,4 +212,5 @@ void print_suite_changes(const struct printer *printer, struct answer *answer, s
         print_note(printer, "No lasting rise or fall in any series of %s.", answer->runs_name);
     if (count > limit)
         print_note(printer, "And %zu earlier; -n 0 lists all.", count - limit);
+    print_commits(printer, answer);
 }

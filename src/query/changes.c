@@ -1,5 +1,6 @@
 /* changes: when each lasting change in a series began, and its cause. */
 #include "base/sort.h"
+#include "query/commits.h"
 #include "query/comparing.h"
 #include "query/gate.h"
 #include "query/suite.h"
@@ -31,7 +32,9 @@ static bool any_night_is_slower(const struct rows *changes, double min_impact, s
 
 static bool find_in_series(struct query *query, struct rows *changes)
 {
-    if (!query_prepare(query, (struct needs){"*", PART_CALLS}))
+    if (!query_prepare(
+            query,
+            (struct needs){"*", PART_CALLS | (query->request->repository ? PART_PLACES : 0)}))
         return false;
     struct compare_options rules = gate_rules(query);
     return query_find_changes(query, &query->runs, &rules, changes);
@@ -79,7 +82,7 @@ static bool answer_changes(struct query *query, struct answer *answer)
         gate_fails(query, &table->rows,
                    any_night_is_slower(&table->rows, gate_rules(query).rules.min_impact, series));
     answer_keep_last(table, query->request->limit);
-    return true;
+    return answer_add_commits(query, &table->rows, answer);
 }
 
 const struct operation changes_operation = {

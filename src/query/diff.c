@@ -3,7 +3,9 @@
 
 #include "base/json.h"
 #include "embedded.h"
+#include "query/commits.h"
 #include "query/comparing.h"
+#include "query/diff_lines.h"
 #include "query/find_function.h"
 #include "query/findings.h"
 #include "query/gate.h"
@@ -18,7 +20,7 @@ static void add_options(struct request *request, struct options *options)
          .flag = &request->inclusive},
         {"all", NULL, "also list what is unchanged, or under the floors",
          .flag = &request->comparison.all},
-        {"function", "F", "show the blocks, edges and callees that account for F's change",
+        {"function", "F", "show the lines, blocks, edges and callees that account for F's change",
          .text = &request->function},
         {"base-last", "N", "keep the newest N runs of BASE in each series, apart from those of NEW",
          .count = &request->base_last},
@@ -84,14 +86,21 @@ static bool look_into_function(struct query *query, const struct rows *renames,
             return false;
         answer_keep_first(table, query->request->limit);
     }
+    struct answer_table *lines = answer_add(answer, "lines");
+    if (!diff_lines(query, rows_get(&same, 0, "ids"),
+                    rows_real(answer_rows(answer, "summary"), 0, "scale"), &lines->rows))
+        return false;
+    answer_keep_first(lines, query->request->limit);
     return true;
 }
 
 bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
 {
     bool is_of_function = query->request->function;
-    if (!query_prepare(query,
-                       (struct needs){.parts = PART_CALLS | (is_of_function ? PART_PLACES : 0)}))
+    if (!query_prepare(
+            query, (struct needs){
+                       .parts = PART_CALLS |
+                                (is_of_function || query->request->repository ? PART_PLACES : 0)}))
         return false;
     struct compare_options rules = gate_rules(query);
     rules.all |= is_of_function;
@@ -135,11 +144,13 @@ static bool answer_diff(struct query *query, struct answer *answer)
 {
     const struct request *request = query->request;
     if (!query_resolve(query, (struct needs){.any_series = true}) || !check_base_series(query) ||
-        !(query_is_of_suite(query) ? diff_suite : diff_pair)(query, answer))
+        !(query_is_of_suite(query) ? diff_suite : diff_pair)(query, answer) ||
+        !answer_add_commits(query, answer_rows(answer, "functions"), answer))
         return false;
     struct rows *findings = &answer_add(answer, "findings")->rows;
     *findings = findings_of(answer_rows(answer, "functions"), false, request->inclusive);
-    answer_add(answer, "causes")->rows = findings_folded(findings);
+    answer_add(answer, "causes")->rows =
+        findings_folded(findings, answer_rows(answer, "functions"));
     answer_keep_first(answer_table(answer, "functions"), request->function ? 0 : request->limit);
     answer_keep_first(answer_table(answer, "edited_functions"), request->limit);
     answer_keep_first(answer_table(answer, "causes"), request->limit);

@@ -123,10 +123,13 @@ size_t finding_end(const struct rows *findings, size_t first)
     return end;
 }
 
-struct rows findings_folded(const struct rows *findings)
+struct rows findings_folded(const struct rows *findings, const struct rows *judged)
 {
     struct rows folded = {0};
     rows_add_columns(&folded, "cause verdict impact_pct reason series");
+    bool has_commits = rows_has_column(judged, "commits");
+    if (has_commits)
+        rows_add_column(&folded, "commits");
     for (size_t first = 0, end; first < rows_count(findings); first = end) {
         AUTO(buffer) series = {0};
         end = finding_end(findings, first);
@@ -135,11 +138,13 @@ struct rows findings_folded(const struct rows *findings)
             json_add_value(&series, rows_get(findings, row, "series"));
         }
         buffer_add(&series, "]");
-        rows_add_row(&folded, (struct value[]){rows_get(findings, first, "cause"),
-                                               rows_get(findings, first, "verdict"),
-                                               rows_get(findings, first, "impact_pct"),
-                                               rows_get(findings, first, "reason"),
-                                               value_json(buffer_string(&series))});
+        size_t source = (size_t)rows_integer(findings, first, "row");
+        rows_add_row(&folded,
+                     (struct value[]){
+                         rows_get(findings, first, "cause"), rows_get(findings, first, "verdict"),
+                         rows_get(findings, first, "impact_pct"),
+                         rows_get(findings, first, "reason"), value_json(buffer_string(&series)),
+                         has_commits ? rows_get(judged, source, "commits") : value_null()});
     }
     return folded;
 }

@@ -16,5 +16,6 @@ struct rows findings_of(const struct rows *judged, bool by_night, bool is_inclus
 /* Where the finding that starts at `first` ends. */
 size_t finding_end(const struct rows *findings, size_t first);
 
-/* One row for each finding: cause, verdict, impact_pct at worst, reason, and the array `series`. */
-struct rows findings_folded(const struct rows *findings);
+/* One row for each finding: cause, verdict, impact_pct at worst, reason, and the array `series`. If
+ * the judged rows have `commits`, so have these. */
+struct rows findings_folded(const struct rows *findings, const struct rows *judged);

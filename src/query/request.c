@@ -78,6 +78,8 @@ void request_add_gate_options(struct request *request, struct options *options)
          .choice = &rules->normalize, .choices = normalization_names},
         {"ignore", "GLOB", "leave out these functions and their symptoms; may be repeated",
          .words = &rules->ignore},
+        {"repo", "DIR", "list the commits of this git repository that touched each cause",
+         .text = &request->repository},
         {"fail", NULL,
          "exit with 3 if any function has this verdict or a worse one; with net, only if the whole "
          "got slower",

@@ -26,6 +26,7 @@ struct request {
     int64_t base_last;  /* how many of the base's runs to keep in each series; may be NOT_GIVEN */
     int64_t limit;      /* of the rows of a table; 0 for all */
     const char *source; /* a directory of source files */
+    const char *repository; /* a directory under git, whose commits are the builds */
 
     struct {
         double min_pct;

@@ -42,7 +42,8 @@ const char *default_run_name(struct arena *arena, const char *path)
                                           ".yaml", ".yml",   ".prof",      ".term",   ".log",
                                           ".pb",   ".pprof", ".callgrind", ".folded", ".dot"};
     struct text name = text_of(path);
-    if (text_is(name, "-") || text_starts(name, "/dev/") || text_starts(name, "/proc/"))
+    if (text_is(name, "-") || (text_starts(name, "/dev/") && !text_starts(name, "/dev/shm/")) ||
+        text_starts(name, "/proc/"))
         return NULL;
     text_drop_while(&name, "/");
     const char *slash = text_find_last(name, "/");

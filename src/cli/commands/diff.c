@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "print/commits.h"
 #include "print/comparison.h"
 #include "print/suite.h"
 
@@ -9,6 +10,16 @@ static const struct column places_layout[] = {
     {"new_value", "new", STYLE_AMOUNT},
     {"location", NULL, STYLE_PLAIN},
     {"base_location", "was", STYLE_PLAIN},
+    {0},
+};
+
+static const struct column lines_layout[] = {
+    {"delta", NULL, STYLE_SIGNED_AMOUNT},
+    {"base_value", "base", STYLE_AMOUNT},
+    {"new_value", "new", STYLE_AMOUNT},
+    {"file", NULL, STYLE_PLAIN},
+    {"line", NULL, STYLE_PLAIN},
+    {"base_line", "was", STYLE_PLAIN},
     {0},
 };
 
@@ -24,15 +35,20 @@ static const struct column callees_layout[] = {
 
 static void print_function(const struct printer *printer, struct answer *answer)
 {
-    static const struct section sections[] = {
-        {"summary", .is_object = true}, {"functions", diff_layout},  {"blocks", places_layout},
-        {"edges", places_layout},       {"callees", callees_layout}, {0}};
+    static const struct section sections[] = {{"summary", .is_object = true},
+                                              {"functions", diff_layout},
+                                              {"blocks", places_layout},
+                                              {"edges", places_layout},
+                                              {"callees", callees_layout},
+                                              {"lines", lines_layout},
+                                              {0}};
     const char *cause = rows_string(answer_rows(answer, "functions"), 0, "cause");
     print_diff_totals(printer, answer_rows(answer, "summary"));
     if (cause &&
         !same_string(cause, rows_string(answer_rows(answer, "function"), 0, "stable_name")))
         print_note(printer, "This change is a symptom. Its cause is %s.", cause);
     print_sections(printer, answer, sections);
+    print_commits(printer, answer);
 }
 
 static bool run(struct cli *cli)
