@@ -88,3 +88,13 @@ def test_a_step_that_the_next_night_partly_undoes_still_lasts(profdb):
                         for factor in [1] * 6 + [3] + [1.5] * 5])
     assert [(row["run"], row["verdict"]) for row in profdb.rows("changes")] == \
         [("n07", "regressed"), ("n08", "improved")]
+
+
+def test_a_file_as_the_base_is_judged_with_the_series_too(profdb):
+    store(profdb, "n", [Program().fdata(seed, 1 + seed % 3) for seed in range(8)])
+    profdb.write("pr.fdata", Program().slow("lex", 1.3).fdata(9))
+    as_file = profdb.rows("diff", "./pr.fdata", "n08")["summary"]
+    profdb.run("ingest", "pr.fdata")
+    stored = profdb.rows("diff", "pr", "n08")["summary"]
+    for key in "net_pct", "detectable_pct":
+        assert as_file[key] == pytest.approx(stored[key])

@@ -20,10 +20,11 @@ static bool find_earlier(struct query *query, const struct runs *base, const str
                          struct runs *earlier)
 {
     const struct run *last = vector_last(&new->list), *other = vector_last(&base->list);
+    bool are_files = last->is_file && other->is_file;
     last = run_precedes(last, other) ? other : last;
     AUTO(runs) found = {0};
     /* Files alone belong to no series, unless one is given. */
-    if (!query->warehouse || (last->is_file && other->is_file && !query->context->series))
+    if (!query->warehouse || (are_files && !query->context->series))
         return true;
     if (!store_list_earlier(query->warehouse, last, stored_id(last),
                             RUNS_TO_LEARN_FROM + base->list.count + new->list.count, &found,
