@@ -111,7 +111,6 @@ def test_a_rise_that_is_spread_thinly_is_accepted_as_all_functions(profdb):
     assert judged(profdb, "old", "worse", status=3)["lex"] == "regressed"
 
 
-@pytest.mark.xfail(reason="a function that passes the floors only in two steps stays accepted")
 def test_an_accepted_thin_rise_fails_if_it_happens_again(profdb):
     nights(profdb, old=Program(), new=spread(1.04), worse=spread(1.08))
     accept(profdb, "[all functions]", "new")

@@ -37,7 +37,9 @@ struct ruling acceptances_rule(const struct acceptances *acceptances, const stru
         if (!acceptance_covers(acceptance->function, function, cause))
             continue;
         ruling.further_cause = cause_of_rise(&acceptance->since, function);
-        if (!ruling.further_cause && (finding->is_notable || !acceptance->since.is_spread_thinly))
+        /* A thin rise since then has no rows, so only a function that stands out is clear of it. */
+        bool stands_out = finding->is_notable && !same_string(acceptance->function, EVERYTHING);
+        if (!ruling.further_cause && (stands_out || !acceptance->since.is_spread_thinly))
             return (struct ruling){acceptance};
     }
     return ruling;

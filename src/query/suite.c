@@ -35,7 +35,7 @@ bool suite_split(struct suite *suite, struct query *whole)
         struct suite_series *series = series_of(suite, run);
         vector_push(&series->runs, run);
     }
-    return true;
+    return store_expect_one_pass(whole->warehouse, whole->error);
 }
 
 void suite_free(struct suite *suite)

@@ -209,6 +209,11 @@ bool store_refresh(struct store *store, struct error *error)
     return store_finish(store, error) && run(store, "BEGIN", error);
 }
 
+bool store_expect_one_pass(struct store *store, struct error *error)
+{
+    return store_query(store, sql_open_one_pass, NULL, NULL, error);
+}
+
 bool store_expect_scattered_reads(struct store *store, struct error *error)
 {
     return run(store, sql_open_expect_scattered_reads, error);

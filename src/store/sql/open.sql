@@ -23,6 +23,11 @@ BEGIN;
 PRAGMA mmap_size = 0;
 PRAGMA cache_size = 32;
 
+-- name: one_pass
+-- Mapped pages stay with the process, which would then grow with all that it has read.
+PRAGMA mmap_size = 0;
+PRAGMA cache_size = 256;
+
 -- name: keep_writes_in_memory
 -- Until they are committed, or pass 1 GiB of pages: once some are in the file, no one else can read it.
 PRAGMA cache_spill = 65537;
