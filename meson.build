@@ -17,6 +17,7 @@ add_project_arguments(
 )
 
 sqlite = dependency('sqlite3', version: '>= 3.40')
+libdw = dependency('libdw', version: '>= 0.171', required: get_option('libdw'))
 libraries = [
   dependency('yaml-0.1'),
   dependency('libzstd'),
@@ -28,6 +29,10 @@ libraries = [
   cc.find_library('iberty'),
   cc.find_library('m'),
 ]
+
+if libdw.found()
+  libraries += [libdw, dependency('libelf')]
+endif
 
 if cc.has_function('XXH3_64bits_dispatch', dependencies: libraries)
   add_project_arguments('-DHAVE_XXHASH_DISPATCH', language: 'c')

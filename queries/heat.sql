@@ -4,15 +4,12 @@
 --   :weights    a JSON array of their weights; by default all 1
 --   :functions  a JSON array of function ids; by default all
 WITH chosen AS MATERIALIZED (
-    SELECT r.id AS run_id, counts_statements, tab_width, coalesce(:weights ->> key, 1) AS weight
+    SELECT r.id AS run_id, tab_width, coalesce(:weights ->> key, 1) AS weight
     FROM json_each(:runs) CROSS JOIN runs r ON r.id = value CROSS JOIN formats traits ON traits.name = r.format
-    WHERE places = 'source'
+    WHERE places = 'source' OR EXISTS (SELECT 1 FROM place_spans WHERE run_id = r.id)
 ),
 in_blocks AS MATERIALIZED (
-    SELECT span_id, function_id, metric, self * weight AS value FROM chosen CROSS JOIN block_costs USING (run_id) WHERE span_id
-    UNION ALL
-    SELECT span_id, function_id, 'statements', count * weight FROM chosen CROSS JOIN blocks USING (run_id)
-    WHERE counts_statements
+    SELECT span_id, function_id, metric, self * weight AS value FROM chosen CROSS JOIN line_costs USING (run_id)
 ),
 placed AS (
     SELECT * FROM in_blocks

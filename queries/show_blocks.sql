@@ -9,6 +9,7 @@ WITH chosen AS (
 ),
 summed AS (
     SELECT places, b.place, b.span_id, b.instructions,
+           iif(min(p.span_id) = max(p.span_id), max(p.span_id), NULL) AS found_span_id,  -- where the runs agree
            iif(r.metric = 'instructions', coalesce(b.instructions, 1), 1) AS cost_of_one,
            CAST(sum(iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count, c.self)
                     * weight) + rounding AS INTEGER) AS count
@@ -19,13 +20,15 @@ summed AS (
     LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
     LEFT JOIN block_costs c ON (c.run_id, c.metric, c.function_id, c.place, c.span_id)
                              = (r.id, :metric, b.function_id, b.place, b.span_id)
+    LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0)
     GROUP BY shape.hash, iif(places = 'offsets', r.build, NULL), b.place, b.span_id
 )
 SELECT CASE WHEN span_id THEN coalesce(s.file, '') || coalesce(':' || s.line, '') || coalesce(':' || s.start_column, '')
             WHEN places = 'blocks' THEN 'block ' || place
             ELSE printf('0x%x', place) END AS location,
        iif(span_id, NULL, place) AS place, s.file, s.line, count, instructions,
-       100.0 * count * cost_of_one / total(1.0 * count * cost_of_one) OVER () AS count_pct
-FROM summed LEFT JOIN spans s ON s.id = span_id
+       100.0 * count * cost_of_one / total(1.0 * count * cost_of_one) OVER () AS count_pct,
+       iif(found_span_id, s.file || coalesce(':' || s.line, ''), NULL) AS source
+FROM summed LEFT JOIN spans s ON s.id = coalesce(found_span_id, span_id)
 WHERE count IS NOT NULL
 ORDER BY count_pct DESC, summed.place, s.line, s.start_column;

@@ -8,6 +8,7 @@ WITH run_references (name, run_id) AS (
     UNION SELECT DISTINCT 'block_costs', run_id FROM block_costs UNION SELECT DISTINCT 'edge_costs', run_id FROM edge_costs
     UNION SELECT DISTINCT 'frame_costs', run_id FROM frame_costs UNION SELECT DISTINCT 'probes', run_id FROM probes
     UNION SELECT DISTINCT 'labels', run_id FROM labels UNION SELECT DISTINCT 'pruned_calls', run_id FROM pruned_calls
+    UNION SELECT DISTINCT 'place_spans', run_id FROM place_spans
 ),
 function_ids AS (SELECT id FROM functions),
 dangling (run_id, name, target) AS (
@@ -27,6 +28,8 @@ dangling (run_id, name, target) AS (
     UNION SELECT run_id, 'edges', 'function' FROM edges
           WHERE from_id NOT IN function_ids OR (to_id AND to_id NOT IN function_ids)
     UNION SELECT run_id, 'pruned_calls', 'function' FROM pruned_calls WHERE from_id NOT IN function_ids OR to_id NOT IN function_ids
+    UNION SELECT run_id, 'place_spans', 'function' FROM place_spans WHERE function_id NOT IN function_ids
+    UNION SELECT run_id, 'place_spans', 'span' FROM place_spans WHERE span_id NOT IN (SELECT id FROM spans)
     UNION SELECT run_id, 'frames', 'function' FROM frames WHERE function_id NOT IN function_ids
     UNION SELECT run_id, 'frames', 'span' FROM frames WHERE span_id AND span_id NOT IN (SELECT id FROM spans)
     UNION SELECT run_id, 'frames', 'label' FROM frames f

@@ -35,6 +35,17 @@ CREATE TABLE pruned_calls (
     PRIMARY KEY (run_id, metric, from_id, to_id)
 ) STRICT, WITHOUT ROWID;
 
+-- Where a place of a BOLT profile is in the source, as `--binary` found it.
+CREATE TABLE place_spans (
+    run_id      INTEGER NOT NULL,  -- runs.id
+    function_id INTEGER NOT NULL,  -- functions.id
+    fid         INTEGER NOT NULL,  -- YAML: run_functions.fid; else 0
+    place       INTEGER NOT NULL,  -- fdata: an offset; YAML: a bid
+    call_offset INTEGER NOT NULL,  -- YAML: a call's offset within its block; else 0
+    span_id     INTEGER NOT NULL,  -- spans.id: the innermost line, or only a file where the compiler gives no line
+    PRIMARY KEY (run_id, function_id, fid, place, call_offset)
+) STRICT, WITHOUT ROWID;
+
 -- A function's cost in a run that a user has accepted. Prune spares the run.
 CREATE TABLE acceptances (
     run_id      INTEGER NOT NULL,  -- runs.id
@@ -59,6 +70,7 @@ ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
     DELETE FROM acceptances WHERE run_id = old.id;
     DELETE FROM labels WHERE run_id = old.id;
+    DELETE FROM place_spans WHERE run_id = old.id;
     DELETE FROM pruned_calls WHERE run_id = old.id;
 END;
 

@@ -104,7 +104,8 @@ CROSS JOIN formats traits ON traits.name = r.format
 CROSS JOIN totals t ON t.run_id = r.id AND t.metric = iif(counts_statements, 'statements', r.metric)
 CROSS JOIN blocks b ON b.run_id = r.id
 JOIN functions f ON f.id = b.function_id
-LEFT JOIN spans s ON s.id = b.span_id;
+LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0)
+LEFT JOIN spans s ON s.id = coalesce(p.span_id, b.span_id);
 
 -- What each function costs at each line of source, where a run knows its lines. Filter it by run_id.
 DROP VIEW IF EXISTS line_costs;
@@ -116,9 +117,31 @@ SELECT run_id,       -- runs.id
        self          -- the cost there
 FROM block_costs WHERE span_id
 UNION ALL
-SELECT run_id, 'statements', function_id, span_id, count
+-- The casts give each column one affinity, without which no join reaches into the parts.
+SELECT run_id, CAST('statements' AS TEXT), function_id, span_id, count
 FROM runs r CROSS JOIN formats traits ON traits.name = r.format CROSS JOIN blocks ON run_id = r.id
-WHERE counts_statements;
+WHERE counts_statements
+UNION ALL
+-- BOLT: a sample stands at its offset, and all of a YAML block at its first instruction.
+SELECT p.run_id, metric, p.function_id, p.span_id, CAST(count * iif(metric = 'samples', 1, instructions) AS INTEGER)
+FROM totals t CROSS JOIN place_spans p ON p.run_id = t.run_id AND call_offset = 0
+CROSS JOIN blocks b ON (b.run_id, b.function_id, b.fid, b.place) = (p.run_id, p.function_id, p.fid, p.place)
+WHERE metric IN ('samples', 'instructions') AND count
+UNION ALL
+-- An edge stands where it starts. YAML's calls are no branches.
+SELECT p.run_id, metric, p.function_id, p.span_id, CAST(iif(metric = 'mispredicts', mispredicts, count) AS INTEGER)
+FROM totals t CROSS JOIN place_spans p ON p.run_id = t.run_id AND p.call_offset = 0
+CROSS JOIN edges e ON (e.run_id, from_id, from_fid, from_place) = (p.run_id, p.function_id, p.fid, p.place)
+                  AND kind_id IN (0, 1, 2, 3)
+WHERE metric IN ('branches', 'mispredicts', 'accesses') AND (kind_id = 3) = (metric = 'accesses')
+  AND (kind_id = 0 OR NOT EXISTS (SELECT 1 FROM run_functions WHERE run_id = t.run_id))
+  AND iif(metric = 'mispredicts', mispredicts, count)
+UNION ALL
+-- The calls of a function stand at its first instruction.
+SELECT p.run_id, metric, p.function_id, p.span_id, CAST(coalesce(entries, self) AS INTEGER)
+FROM costs c CROSS JOIN place_spans p ON (p.run_id, p.function_id) = (c.run_id, c.function_id)
+LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (p.run_id, p.function_id, p.fid)
+WHERE metric = 'calls' AND place = 0 AND call_offset = 0 AND coalesce(entries, self);
 
 -- Edges with their names and shares. Order it by count or mispredicts.
 DROP VIEW IF EXISTS hot_edges;
@@ -140,13 +163,18 @@ SELECT r.series,                     -- the run's series
        iif(m.total, 100.0 * e.mispredicts / e.count, NULL) AS mispredict_pct,  -- mispredicts, in percent of count
        r.id AS run_id,               -- runs.id
        e.from_id,                    -- functions.id
-       target.id AS to_id            -- functions.id
+       target.id AS to_id,           -- functions.id
+       s.file,                       -- with --binary: the source file that it starts in
+       s.line                        -- and the line
 FROM runs r
 CROSS JOIN formats traits ON traits.name = r.format
 LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'
 CROSS JOIN edges e ON e.run_id = r.id
 JOIN functions source ON source.id = e.from_id
 LEFT JOIN functions target ON target.id = e.to_id
+LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset)
+                         = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset)
+LEFT JOIN spans s ON s.id = p.span_id
 LEFT JOIN totals t ON t.run_id = r.id AND t.metric = CASE
     WHEN e.kind_id = 3 THEN 'accesses'
     WHEN e.kind_id = 1 AND places <> 'offsets' THEN 'calls'

@@ -35,6 +35,7 @@ library_sources = files(
   'profile/input_file.c',
   'profile/name_parts.c',
   'profile/order.c',
+  'profile/place_costs.c',
   'profile/profile.c',
   'profile/reconcile.c',
   'profile/rescale.c',
@@ -80,6 +81,7 @@ library_sources = files(
   'ingest/held.c',
   'ingest/ingest.c',
   'ingest/ingest_run.c',
+  'ingest/locate.c',
   'ingest/merge.c',
   'ingest/outdated.c',
   'ingest/read_inputs.c',
@@ -143,6 +145,17 @@ library_sources = files(
   'report/report.c',
   'sqlext/call.c',
 )
+
+if libdw.found()
+  library_sources += files(
+    'binary/elf_file.c',
+    'binary/line_table.c',
+    'binary/lines.c',
+    'binary/symbols.c',
+  )
+else
+  library_sources += files('binary/without_libdw.c')
+endif
 
 # These call SQLite, and so are compiled once for the program and once for the extension.
 sqlite_sources = files(

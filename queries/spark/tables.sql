@@ -95,6 +95,11 @@ CREATE OR REPLACE TEMPORARY VIEW frame_costs (
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/frame_costs', mode 'FAILFAST');
 
+CREATE OR REPLACE TEMPORARY VIEW place_spans (
+    run_id STRING, function_id BIGINT, fid BIGINT, place BIGINT, call_offset BIGINT, span_id BIGINT,
+    series STRING, date STRING
+) USING json OPTIONS (path '${dump}/place_spans', mode 'FAILFAST');
+
 CREATE OR REPLACE TEMPORARY VIEW probes (
     run_id STRING, scope INT, fid BIGINT, place BIGINT, call_offset BIGINT, to_fid BIGINT, to_place BIGINT,
     key STRING, value STRING,

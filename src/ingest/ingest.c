@@ -122,6 +122,9 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
                                .skip_bad = request->skip_bad,
                                .allow_empty = request->allow_empty,
                                .held = arrival->held.list.count ? &arrival->held : NULL,
+                               .binary = {&request->binaries,
+                                          (size_t)(arrival - self->arrivals.items),
+                                          self->arrivals.count},
                                .on_progress = report_progress,
                                .context = self};
     reading_free(reading);
@@ -186,14 +189,15 @@ static bool store(struct ingestion *self, struct arrival *arrival)
     return true;
 }
 
-static void report(struct context *context, const struct admission *admission)
+static void report(struct context *context, const struct admission *admission, bool has_binary)
 {
     static const char *const verbs[] = {[ADMITTED_NEW] = "stored",
                                         [ADMITTED_REPLACED] = "replaced",
                                         [ADMITTED_APPENDED] = "appended to"};
     const struct run *run = &admission->run;
     if (admission->outcome == ADMITTED_ALREADY)
-        note(context, "%s/%s already holds these inputs; nothing changed", run->series, run->name);
+        note(context, "%s/%s already holds these inputs; nothing changed%s", run->series, run->name,
+             has_binary ? " (to read its lines anew, give --replace)" : "");
     else
         note(context, "%s %s/%s: %s, %zu function%s, from %zu input%s", verbs[admission->outcome],
              run->series, run->name, run->format ?: "empty", admission->functions,
@@ -228,6 +232,6 @@ bool ingest(struct context *context, const struct ingest_request *request)
         !store_finish(self.store, &context->error))
         return false;
     FOR_EACH (arrival, &self.arrivals)
-        report(context, &arrival->admission);
+        report(context, &arrival->admission, request->binaries.list.count);
     return true;
 }

@@ -68,6 +68,26 @@ static void warn_of_other_kind(const struct profile *stored, struct profile *pro
                      metric_kind_names[MAX(old->kind, added->kind)]);
 }
 
+/* The lines of a run are those of one binary. */
+static bool check_lines(const struct profile *stored, struct profile *profile, const char *name,
+                        struct error *error)
+{
+    bool had_lines = stored->place_spans.count, brings_lines = profile->place_spans.count;
+    if (profile_is_empty(stored) || profile_is_empty(profile) || (!had_lines && !brings_lines))
+        return true;
+    if (!same_string(header_build_id(&stored->header), header_build_id(&profile->header)))
+        return fail(error,
+                    "cannot append to %s: these inputs have another build id, and the lines of a "
+                    "run are those of one binary",
+                    name);
+    if (had_lines != brings_lines)
+        profile_warn(profile, 0,
+                     "%s read without --binary, so some places may have no line: to give them one, "
+                     "ingest all the run's inputs again with --replace and --binary",
+                     had_lines ? "these inputs were" : "the run was");
+    return true;
+}
+
 static bool append(struct store *store, const struct admission *admission, const struct run *old,
                    struct profile **profile, struct error *error)
 {
@@ -83,11 +103,11 @@ static bool append(struct store *store, const struct admission *admission, const
                     "belong to one binary",
                     build, old->name, old->build, old->format);
     AUTO(sum) sum = {.policy = admission->policy};
-    struct profile *stored = store_read_run(store, old->id, ALL_PARTS, error);
-    if (!stored)
+    AUTO_PROFILE *stored = store_read_run(store, old->id, ALL_PARTS, error);
+    if (!stored || !check_lines(stored, *profile, old->name, error))
         return false;
     warn_of_other_kind(stored, *profile, old->metric);
-    return sum_add(&sum, stored, NULL, error) &&
+    return sum_add(&sum, profile_take(&stored), NULL, error) &&
            sum_add(&sum, profile_take(profile), NULL, error) &&
            (*profile = sum_finish(&sum, error));
 }

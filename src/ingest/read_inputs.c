@@ -319,6 +319,16 @@ static bool derive_costs(struct sum *sum, struct error *error)
     return true;
 }
 
+static bool locate(struct sum *sum, struct binary_choice binary, struct error *error)
+{
+    if (sum->builds.count > 1 && binary_is_given(binary))
+        return fail(error,
+                    "the inputs are of %zu builds, and --binary has the lines of one: make a run "
+                    "of each build",
+                    sum->builds.count);
+    return !sum->builds.count || locate_places(sum->builds.items[0], binary, error);
+}
+
 bool read_inputs(const struct files *files, const struct read_options *options,
                  struct reading *reading, struct error *error)
 {
@@ -334,7 +344,8 @@ bool read_inputs(const struct files *files, const struct read_options *options,
         pipeline_run((struct pipeline){&self, sizeof(struct job), take, work, fold, release});
     if (self.hooks)
         self.hooks->delete_shared(self.shared);
-    if (read && (options->records_only || derive_costs(&self.sum, error)))
+    if (read && (options->records_only || derive_costs(&self.sum, error)) &&
+        locate(&self.sum, options->binary, error))
         reading->profile = sum_finish(&self.sum, error);
     if (!reading->profile && files->paths.count == 1)
         fail_in(error, files->paths.items[0]);

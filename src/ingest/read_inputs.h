@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "importers/importer.h"
+#include "ingest/locate.h"
 #include "profile/input_file.h"
 
 struct read_options {
@@ -19,6 +20,7 @@ struct read_options {
     bool allow_empty;               /* an input may have no records although `importer` is given */
     bool skip_bad;                  /* leave out, with a warning, an input that cannot be read */
     const struct input_files *held; /* optional: those of the run to append to; see held.h */
+    struct binary_choice binary;    /* optional */
 
     /* Optional. Called by one thread at a time, with the number of bytes read from disk. */
     void (*on_progress)(void *context, size_t bytes);

@@ -44,6 +44,8 @@ void print_listing(const struct printer *printer, struct answer *answer)
         if (!row || !same_string(file, rows_string(lines, row - 1, "file"))) {
             putchar('\n');
             print_note(printer, "%s, by %s", file, rows_string(pieces, piece, "metric"));
+        } else if (rows_integer(lines, row, "line") > rows_integer(lines, row - 1, "line") + 1) {
+            printf("%12s\n", "...");
         }
         for (size_t width = 0;
              piece < rows_count(pieces) && (size_t)rows_integer(pieces, piece, "row") == row;

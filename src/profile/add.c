@@ -177,6 +177,18 @@ static void add_loose_edges(struct addition *addition)
     }
 }
 
+static void add_place_spans(struct addition *addition)
+{
+    FOR_EACH (given, &addition->part->place_spans) {
+        struct place_span place = {given->key, addition->spans[given->span]};
+        struct fate fate = fate_of(addition, place.key.fid);
+        place.key.fid = fate.fid;
+        place.key.function = addition->positions[OF_FUNCTION][place.key.function];
+        if (fate.kept)
+            (void)table_intern(&addition->sum->place_spans, place);
+    }
+}
+
 static void add_label_sets(struct addition *addition)
 {
     const struct profile *part = addition->part;
@@ -271,6 +283,7 @@ void profile_add(struct profile *sum, const struct profile *part,
     add_blocks(&addition);
     add_edges(&addition);
     add_loose_edges(&addition);
+    add_place_spans(&addition);
     add_label_sets(&addition);
     add_frames(&addition);
     add_probes(&addition);

@@ -36,6 +36,7 @@ void profile_delete(struct profile *profile)
     table_free(&profile->shapes);
     table_free(&profile->blocks);
     table_free(&profile->edges);
+    table_free(&profile->place_spans);
     table_free(&profile->label_sets);
     table_free(&profile->frames);
     table_free(&profile->probes);
@@ -228,6 +229,12 @@ uint32_t profile_edge_target(const struct profile *profile, const struct edge *e
     const struct shape *callee =
         edge->key.to_fid ? table_find(&profile->shapes, edge->key.to_fid) : NULL;
     return callee ? callee->function : edge->key.to;
+}
+
+uint32_t profile_place_span(const struct profile *profile, struct place_key place)
+{
+    const struct place_span *found = table_find(&profile->place_spans, place);
+    return found ? found->span : 0;
 }
 
 bool profile_has_lines_in_frames(const struct profile *profile)

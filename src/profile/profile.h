@@ -104,6 +104,15 @@ struct edge {
     int64_t count, mispredicts;
 };
 
+/* Where an offset, a YAML block or a call in such a block is in the source, by its binary. */
+struct place_span {
+    struct place_key {
+        uint32_t function, fid;
+        uint64_t place, call_offset;
+    } key;
+    uint32_t span; /* 0 if the binary has none */
+};
+
 /* A set of labels as a chain: `rest` is the set without its last label, and comes before it. From
  * first to last, labels are in the strcmp order of their names, and then of their values. Position
  * 0 is the empty set. */
@@ -157,6 +166,7 @@ struct profile {
     TABLE(struct shape) shapes;
     TABLE(struct block) blocks;
     TABLE(struct edge) edges;
+    TABLE(struct place_span) place_spans;
     TABLE(struct label_set) label_sets;
     TABLE(struct frame) frames;
     TABLE(struct probe) probes;
@@ -258,6 +268,9 @@ struct cost profile_cost(const struct profile *profile, enum cost_owner table, u
 
 /* The function that an edge leads to, or 0 if the profile does not name it. */
 uint32_t profile_edge_target(const struct profile *profile, const struct edge *edge);
+
+/* 0 if it is unknown. */
+uint32_t profile_place_span(const struct profile *profile, struct place_key place);
 
 bool profile_has_lines_in_frames(const struct profile *profile);
 bool profile_has_lines_in_blocks(const struct profile *profile);

@@ -12,8 +12,10 @@ void operation_add_options(const struct operation *operation, struct request *re
 {
     if (operation->add_options)
         operation->add_options(request, options);
-    if (!operation->takes_no_scope)
+    if (!operation->takes_no_scope) {
         request_add_scope_options(request, options);
+        request_add_binary_option(request, options);
+    }
     request_add_metric_option(request, options);
 }
 

@@ -24,6 +24,7 @@ void request_free(struct request *request)
     words_free(&request->scope.exclude);
     words_free(&request->scope.hide);
     words_free(&request->scope.labels);
+    words_free(&request->binaries);
     words_free(&request->comparison.ignore);
     words_free(&request->comparison.renames);
 }
@@ -55,6 +56,14 @@ void request_add_scope_options(struct request *request, struct options *options)
         {0},
     };
     options_add(options, table);
+}
+
+void request_add_binary_option(struct request *request, struct options *options)
+{
+    options_add(options, OPTIONS({"binary", "FILE",
+                                  "take the source lines of a BOLT profile file from this binary; "
+                                  "repeat it for several builds",
+                                  .words = &request->binaries}));
 }
 
 void request_add_rename_option(struct request *request, struct options *options)

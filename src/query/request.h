@@ -27,6 +27,7 @@ struct request {
     int64_t limit;      /* of the rows of a table; 0 for all */
     const char *source; /* a directory of source files */
     const char *repository; /* a directory under git, whose commits are the builds */
+    struct words binaries;  /* of the profiles that are given as files */
 
     struct {
         double min_pct;
@@ -50,5 +51,6 @@ void request_free(struct request *request);
 /* Each adds options whose targets lie in the request. */
 void request_add_metric_option(struct request *request, struct options *options);
 void request_add_scope_options(struct request *request, struct options *options);
+void request_add_binary_option(struct request *request, struct options *options);
 void request_add_rename_option(struct request *request, struct options *options);
 void request_add_gate_options(struct request *request, struct options *options);

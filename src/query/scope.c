@@ -51,6 +51,8 @@ static bool apply_to_functions(struct scoping *scoping, const struct run *run,
     if (option_for_stacks(scoping))
         return fail(error, "%s needs stacks, and this %s profile has none: %s",
                     option_for_stacks(scoping), run->format, run->name);
+    scoping->lacks_binary |=
+        needs_detail && places_belong_to_binary(*traits) && !(*profile)->place_spans.count;
     scope_drop_functions(scoping, *profile);
     if (scoping->grouping.by != BY_FUNCTION) {
         AUTO_PROFILE *whole = *profile;
@@ -157,8 +159,9 @@ static bool check_matches(struct scoping *scoping)
                     "the scope matches nothing: no cost%s%s is left when all its options hold",
                     scoping->metric ? " in " : "", scoping->metric ?: "");
     if (scoping->grouping.by != BY_FUNCTION && !scoping->grouped_any)
-        return fail(error, "--by %s matches nothing: no function or sample here has one",
-                    scoping->scope->by);
+        return fail(error, "--by %s matches nothing: no function or sample here has one%s",
+                    scoping->scope->by,
+                    scoping->lacks_binary ? "; BOLT's profiles get their lines from --binary" : "");
     return true;
 }
 

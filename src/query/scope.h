@@ -21,6 +21,7 @@ struct scoping {
     const char *unmatched;      /* a pattern for names, if scoping_finish has failed over one */
     const char *metric;         /* that the cost was looked for in, or NULL for any */
     bool kept_any, grouped_any; /* in any of the runs so far */
+    bool lacks_binary;          /* a run would have had lines to group by with --binary */
     bool is_hiding_by_default;  /* so a run without stacks is left as it is */
     bool matches_nothing;       /* which is why scoping_finish has failed */
 };

@@ -1,4 +1,5 @@
 /* Applying a scope to a profile without stacks. The inclusive cost of a group is then unknown. */
+#include "profile/place_costs.h"
 #include "query/excerpt.h"
 #include "query/scope.h"
 
@@ -48,14 +49,27 @@ static void add_to_group(struct regrouping *self, struct origin origin, uint32_t
     profile_add_cost(self->excerpt.part, OF_FUNCTION, (struct cost){key, amount, UNKNOWN});
 }
 
+static void add_at_line(struct regrouping *self, struct origin origin, uint32_t metric,
+                        int64_t amount)
+{
+    struct cost *rest = table_find(&self->unplaced, (struct cost_key){origin.function, metric});
+    if (!rest || !origin.span || amount <= 0)
+        return;
+    rest->self = rest->self > amount ? rest->self - amount : 0;
+    add_to_group(self, origin, metric, amount);
+}
+
 static void add_block(struct regrouping *self, const struct block_key *block, uint32_t metric,
                       int64_t amount)
 {
-    struct cost *rest = table_find(&self->unplaced, (struct cost_key){block->function, metric});
-    if (!rest || !block->span || amount <= 0)
-        return;
-    rest->self = rest->self > amount ? rest->self - amount : 0;
-    add_to_group(self, (struct origin){block->function, (uint32_t)block->span}, metric, amount);
+    add_at_line(self, (struct origin){block->function, (uint32_t)block->span}, metric, amount);
+}
+
+static void add_place(void *regrouping, struct place_key place, uint32_t metric, int64_t amount)
+{
+    struct regrouping *self = regrouping;
+    add_at_line(self, (struct origin){place.function, profile_place_span(self->whole, place)},
+                metric, amount);
 }
 
 /* Marks the metrics that have costs by line. The caller frees the marks. */
@@ -65,6 +79,10 @@ static bool *add_blocks(struct regrouping *self)
     bool *has_lines = allocate(whole->metrics.count, sizeof *has_lines);
     if (!grouping_is_by_place(self->excerpt.grouping))
         return has_lines;
+    if (whole->place_spans.count) {
+        profile_visit_place_costs(whole, add_place, self);
+        return memset(has_lines, true, whole->metrics.count);
+    }
     FOR_EACH (cost, &whole->costs[OF_BLOCK]) {
         const struct block_key *block = &whole->blocks.items[cost->key.owner].key;
         has_lines[cost->key.metric] |= block->span != 0;

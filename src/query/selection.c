@@ -127,6 +127,9 @@ bool query_select(struct query *query, struct needs needs)
     scoping->is_hiding_by_default = query->settings.scope.hide.list.count;
     scoping->hide.may_match_nothing = query->suite_size || scoping->is_hiding_by_default;
     scoping->exclude.may_match_nothing = query->suite_size;
-    return (!query->base_paths.list.count && !query->paths.list.count) ||
-           query_join_files(query, needs, &query->base_paths, &query->paths);
+    if (query->base_paths.list.count || query->paths.list.count)
+        return query_join_files(query, needs, &query->base_paths, &query->paths);
+    return !query->request->binaries.list.count ||
+           fail_usage(query->error,
+                      "--binary is for files: a stored run gets its lines from `ingest --binary`");
 }

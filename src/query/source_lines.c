@@ -1,5 +1,6 @@
 #include "query/source_lines.h"
 
+#include "base/sort.h"
 #include "query/source_text.h"
 
 #include <sys/param.h>
@@ -7,12 +8,20 @@
 /* An expression under this share of the total has the heat of what it is part of. */
 enum { WARM_PCT = 1 };
 
+/* A longer run of lines without a cost, as between a function and one that was inlined into it, is
+ * left out but for a few lines at each end. */
+enum { LONGEST_COLD_RUN = 20, CONTEXT_LINES = 3 };
+
+struct stretch {
+    int64_t first, last; /* lines */
+};
+
 /* One file on its way into the tables. */
 struct listing {
     const struct rows *heat;
     const char *metric, *path;
     struct rows *lines, *pieces;
-    int64_t first_line, last_line;
+    VECTOR(struct stretch) wanted; /* in order, and apart */
     struct source_file file;
     bool *begun;        /* by span */
     struct buffer text; /* of the line at hand */
@@ -23,6 +32,7 @@ static void listing_free(struct listing *listing)
 {
     source_file_free(&listing->file);
     free(listing->begun);
+    free(listing->wanted.items);
     buffer_free(&listing->text);
 }
 
@@ -55,9 +65,11 @@ static void list_file(struct listing *listing)
 {
     const struct hot_span *spans = listing->file.spans.items;
     listing->begun = allocate(listing->file.spans.count, sizeof *listing->begun);
+    const struct stretch *stretch = listing->wanted.items;
     FOR_EACH (segment, &listing->file.segments) {
-        bool is_wanted =
-            segment->line >= listing->first_line && segment->line <= listing->last_line;
+        while (segment->line > stretch->last && stretch != vector_last(&listing->wanted))
+            stretch++;
+        bool is_wanted = segment->line >= stretch->first && segment->line <= stretch->last;
         for (uint32_t span = segment->span; span && !listing->begun[span];
              span = spans[span].outer) {
             listing->begun[span] = true;
@@ -74,17 +86,38 @@ static void list_file(struct listing *listing)
     }
 }
 
-static void find_wanted_lines(struct listing *listing, size_t first_row, size_t end_row)
+static int compare_stretches(const void *a, const void *b)
 {
-    listing->first_line = INT64_MAX;
-    for (size_t row = first_row; row < end_row; row++) {
-        if (!rows_integer(listing->heat, row, "is_wanted"))
-            continue;
-        int64_t line = rows_integer(listing->heat, row, "line"),
-                end_line = rows_integer(listing->heat, row, "end_line") ?: line;
-        listing->first_line = MIN(listing->first_line, line);
-        listing->last_line = MAX(listing->last_line, end_line);
+    return COMPARE(((const struct stretch *)a)->first, ((const struct stretch *)b)->first);
+}
+
+static void join_stretches(struct listing *listing)
+{
+    struct stretch *kept = listing->wanted.items;
+    qsort(kept, listing->wanted.count, sizeof *kept, compare_stretches);
+    FOR_EACH (next, &listing->wanted) {
+        if (next->first - kept->last - 1 <= LONGEST_COLD_RUN) {
+            kept->last = MAX(kept->last, next->last);
+        } else {
+            kept->last += CONTEXT_LINES;
+            *++kept = (struct stretch){next->first - CONTEXT_LINES, next->last};
+        }
     }
+    listing->wanted.count = (size_t)(kept - listing->wanted.items) + 1;
+}
+
+static bool find_wanted_lines(struct listing *listing, size_t first_row, size_t end_row)
+{
+    for (size_t row = first_row; row < end_row; row++) {
+        int64_t line = rows_integer(listing->heat, row, "line");
+        if (rows_integer(listing->heat, row, "is_wanted"))
+            vector_push(
+                &listing->wanted,
+                (struct stretch){line, rows_integer(listing->heat, row, "end_line") ?: line});
+    }
+    if (listing->wanted.count)
+        join_stretches(listing);
+    return listing->wanted.count;
 }
 
 void answer_add_source(struct query *query, const struct rows *heat, struct answer *answer)
@@ -102,8 +135,7 @@ void answer_add_source(struct query *query, const struct rows *heat, struct answ
     for (size_t row = 0, end; row < rows_count(heat); row = end) {
         AUTO(listing) listing = {heat, metric, rows_string(heat, row, "file"), lines, pieces};
         end = heat_end_of_file(heat, row);
-        find_wanted_lines(&listing, row, end);
-        if (!listing.last_line)
+        if (!find_wanted_lines(&listing, row, end))
             continue;
         any = true;
         source_file_load(&listing.file, query->request->source, heat, row, end);

@@ -13,6 +13,7 @@ struct filling {
     struct store *store;
     struct scoping *scoping; /* NULL to copy runs whole */
     struct runs held;
+    size_t files_read;
 };
 
 static void filling_free(struct filling *self)
@@ -97,6 +98,17 @@ static bool place_file(struct filling *self, const struct input_files *sources, 
     return true;
 }
 
+/* The next file has a binary of its own, or that of its side. */
+static struct binary_choice binary_of_file(struct filling *self, const struct runs *side)
+{
+    const struct query *query = self->query;
+    const struct words *binaries = &query->request->binaries;
+    size_t base = query->base_paths.list.count, new = query->paths.list.count;
+    if (base && new && binaries->list.count == 2)
+        return (struct binary_choice){binaries, side == &query->runs, 2};
+    return (struct binary_choice){binaries, self->files_read++, base + new};
+}
+
 static bool add_file(struct filling *self, const char *path, struct runs *runs)
 {
     struct query *query = self->query;
@@ -105,7 +117,8 @@ static bool add_file(struct filling *self, const char *path, struct runs *runs)
     AUTO(reading) reading = {0};
     struct read_options options = {.policy = needs->policy ? (enum conflict_policy)needs->policy[0]
                                                            : CONFLICT_HOTTEST,
-                                   .keep_sources = needs->sources};
+                                   .keep_sources = needs->sources,
+                                   .binary = binary_of_file(self, runs)};
     if (!files_add(&files, path, query->error))
         return false;
     note_left_out(query->context, &files, "");

@@ -183,6 +183,13 @@ static void read_edge(struct reader *reader, sqlite3_value **row)
     check_fid(reader, edge->key.from_fid);
 }
 
+static void read_place_span(struct reader *reader, sqlite3_value **row)
+{
+    struct place_key key = {function(reader, row, 0), number(row, 1), bits(row, 2), bits(row, 3)};
+    (void)table_intern(&reader->profile->place_spans,
+                       (struct place_span){key, span(reader, row, 4)});
+}
+
 /* Frames are numbered as they were in the profile that was stored, so ids are positions. */
 static uint32_t frame(struct reader *reader, sqlite3_value **row, int column)
 {
@@ -274,6 +281,7 @@ static const struct query {
     {sql_read_labels, read_label, PART_STACKS},
     {sql_read_frames, read_frame, PART_STACKS},
     {sql_read_probes, read_probe, PART_PLACES},
+    {sql_read_place_spans, read_place_span, PART_PLACES},
     {sql_read_block_costs, read_block_cost, PART_PLACES},
     {sql_read_edge_costs, read_edge_cost, PART_CALLS},
     {sql_read_frame_costs, read_frame_cost, PART_STACKS},

@@ -70,7 +70,7 @@ bool store_read_sources(struct store *store, int64_t run, struct input_files *so
 /* What to read or write of a run, besides its header and the costs of its functions. */
 enum run_parts {
     PART_CALLS = 1,  /* edges between functions, and their costs */
-    PART_PLACES = 2, /* blocks, all other edges, and probes */
+    PART_PLACES = 2, /* blocks, all other edges, their lines, and probes */
     PART_STACKS = 4, /* frames and labels */
     ALL_PARTS = PART_CALLS | PART_PLACES | PART_STACKS,
 };

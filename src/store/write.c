@@ -87,6 +87,18 @@ static void describe_edge(const void *context, uint32_t item, struct rows *row)
     rows_add(row, value_of_figure(edge->mispredicts));
 }
 
+static void describe_place_span(const void *context, uint32_t item, struct rows *row)
+{
+    const struct writer *writer = context;
+    const struct place_span *place = &writer->profile->place_spans.items[item];
+    rows_add(row, writer->run);
+    rows_add(row, function_id(writer, place->key.function));
+    rows_add(row, value_integer(place->key.fid));
+    rows_add(row, pattern(place->key.place));
+    rows_add(row, pattern(place->key.call_offset));
+    rows_add(row, value_integer(writer->ids.spans[place->span]));
+}
+
 static void describe_frame(const void *context, uint32_t item, struct rows *row)
 {
     const struct writer *writer = context;
@@ -248,12 +260,38 @@ static bool write_edges(const struct writer *writer)
            write_costs(writer, OF_EDGE, sql_write_edge_costs);
 }
 
+static size_t bucket_of_place(const void *context, uint32_t place)
+{
+    const struct writer *writer = context;
+    return writer->ranks[writer->profile->place_spans.items[place].key.function];
+}
+
+static int compare_places(const void *context, uint32_t a, uint32_t b)
+{
+    const struct place_span *places = ((const struct writer *)context)->profile->place_spans.items;
+    const struct place_key *one = &places[a].key, *other = &places[b].key;
+    return COMPARE(one->fid, other->fid) ?: COMPARE(one->place, other->place) ?: COMPARE(one->call_offset, other->call_offset);
+}
+
+static bool write_place_spans(const struct writer *writer)
+{
+    const struct profile *profile = writer->profile;
+    AUTO_FREE uint32_t *order =
+        sort_positions((struct ordering){profile->place_spans.count, writer, bucket_of_place,
+                                         profile->functions.count, compare_places});
+    size_t count = 0;
+    for (size_t i = 0; i < profile->place_spans.count; i++)
+        if (profile->place_spans.items[order[i]].span)
+            order[count++] = order[i];
+    return insert(writer, sql_write_place_spans, count, order, describe_place_span);
+}
+
 static bool write_places(const struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     AUTO_FREE uint32_t *order = order_blocks(profile, writer->ranks);
     return insert(writer, sql_write_blocks, profile->blocks.count, order, describe_block) &&
-           write_costs(writer, OF_BLOCK, sql_write_block_costs) &&
+           write_costs(writer, OF_BLOCK, sql_write_block_costs) && write_place_spans(writer) &&
            insert(writer, sql_write_probes, profile->probes.count, NULL, describe_probe);
 }
 

@@ -43,6 +43,7 @@ static const struct dumped_table tables[] = {
     {"block_costs", sql_dump_block_costs, true},
     {"edge_costs", sql_dump_edge_costs, true},
     {"frame_costs", sql_dump_frame_costs, true},
+    {"place_spans", sql_dump_place_spans, true},
     {"probes", sql_dump_probes, true},
 };
 

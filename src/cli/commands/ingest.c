@@ -13,6 +13,10 @@ static bool run(struct cli *cli)
         {"time", "T", "when, in ISO 8601 (default: a date that starts the name, else now)",
          .text = &request.time},
         {"tag", "K=V", "tag the run; may be repeated", .pairs = &request.tags},
+        {"binary", "FILE",
+         "store the source lines that this binary has for a BOLT profile; with --each, may be "
+         "repeated",
+         .words = &request.binaries},
         {"from", "FORMAT", "the inputs' format (default: told from their content)",
          .text = &request.format},
         {"kind", NULL, "how it was measured, if profdb guesses wrong", .choice = &request.kind,

@@ -15,6 +15,7 @@ static bool run(struct cli *cli)
     };
     options_add(&cli->options, options);
     request_add_scope_options(&request, &cli->options);
+    request_add_binary_option(&request, &cli->options);
     request_add_metric_option(&request, &cli->options);
     if (!cli_parse(cli, NULL))
         return false;

@@ -28,18 +28,21 @@ static const struct column neighbours_layout[] = {
 };
 
 static const struct column blocks_layout[] = {
-    {"count", NULL, STYLE_AMOUNT},
-    {"instructions", "insns", STYLE_COUNT},
-    {"count_pct", "share", STYLE_PERCENT},
-    {"location", NULL, STYLE_PLAIN},
-    {0},
+    {"count", NULL, STYLE_AMOUNT},         {"instructions", "insns", STYLE_COUNT},
+    {"count_pct", "share", STYLE_PERCENT}, {"location", NULL, STYLE_PLAIN},
+    {"source", NULL, STYLE_PLAIN},         {0},
 };
 
 static const struct column edges_layout[] = {
-    {"count", NULL, STYLE_COUNT},       {"count_pct", "share", STYLE_PERCENT},
-    {"mispredicts", NULL, STYLE_COUNT}, {"mispredict_pct", "missed", STYLE_PERCENT},
-    {"kind", NULL, STYLE_PLAIN},        {"from_location", "from", STYLE_PLAIN},
-    {"to_location", "to", STYLE_NAME},  {0},
+    {"count", NULL, STYLE_COUNT},
+    {"count_pct", "share", STYLE_PERCENT},
+    {"mispredicts", NULL, STYLE_COUNT},
+    {"mispredict_pct", "missed", STYLE_PERCENT},
+    {"kind", NULL, STYLE_PLAIN},
+    {"from_location", "from", STYLE_PLAIN},
+    {"to_location", "to", STYLE_NAME},
+    {"source", NULL, STYLE_PLAIN},
+    {0},
 };
 
 static void print_heading(const struct printer *printer, struct answer *answer)

@@ -40,6 +40,7 @@ SELECT :key AS run_id, digest AS id, file, line, start_column, end_line, end_col
 FROM spans
 WHERE id IN (SELECT span_id FROM blocks WHERE run_id = :run AND span_id
              UNION SELECT span_id FROM frames WHERE run_id = :run
+             UNION SELECT span_id FROM place_spans WHERE run_id = :run
              UNION SELECT span_id FROM costs CROSS JOIN functions ON id = function_id WHERE run_id = :run);
 
 -- name: run_functions
@@ -59,6 +60,10 @@ SELECT :key AS run_id, source.digest AS from_id, from_fid, from_place, call_offs
        to_place, kind, count, mispredicts
 FROM edges CROSS JOIN functions source ON source.id = from_id LEFT JOIN functions target ON target.id = edges.to_id
 WHERE run_id = :run;
+
+-- name: place_spans
+SELECT :key AS run_id, f.digest AS function_id, fid, place, call_offset, s.digest AS span_id
+FROM place_spans p CROSS JOIN functions f ON f.id = function_id CROSS JOIN spans s ON s.id = p.span_id WHERE run_id = :run;
 
 -- name: frames
 SELECT :key AS run_id, frames.id, parent_id, f.digest AS function_id, thread, inlined, label_set, s.digest AS span_id

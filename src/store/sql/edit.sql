@@ -75,6 +75,7 @@ WHERE metric <> 'calls' AND to_id NOT IN (0, from_id) GROUP BY run_id, metric, f
 -- name: delete_detail
 DELETE FROM blocks WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM edges WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM place_spans WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM frames WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM labels WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM block_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
@@ -104,4 +105,5 @@ DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);
 WITH in_source AS (SELECT r.id FROM runs r CROSS JOIN formats f ON f.name = r.format WHERE places = 'source')
 DELETE FROM spans WHERE id NOT IN (SELECT span_id FROM functions WHERE span_id
                                    UNION SELECT span_id FROM blocks WHERE run_id IN in_source
+                                   UNION SELECT span_id FROM place_spans
                                    UNION SELECT span_id FROM frames WHERE span_id);

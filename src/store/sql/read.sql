@@ -34,6 +34,9 @@ WHERE NOT :has_shapes AND run_id = :run AND kind_id BETWEEN iif(:places, 0, 1) A
 SELECT take(from_id, from_place, to_id, to_place, kind_id, count, mispredicts, from_fid, call_offset, to_fid) FROM edges
 WHERE :has_shapes AND run_id = :run AND kind_id BETWEEN iif(:places, 0, 1) AND iif(:places, 3, 1);
 
+-- name: place_spans
+SELECT take(function_id, fid, place, call_offset, span_id) FROM place_spans WHERE run_id = :run;
+
 -- name: labels
 SELECT take(label_set, key, value) FROM labels WHERE run_id = :run;
 

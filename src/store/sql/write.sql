@@ -79,6 +79,9 @@ INSERT OR FAIL INTO edges (run_id, from_id, from_fid, from_place, call_offset, t
                    count, mispredicts)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
+-- name: place_spans
+INSERT OR FAIL INTO place_spans (run_id, function_id, fid, place, call_offset, span_id) VALUES (?, ?, ?, ?, ?, ?);
+
 -- name: frames
 INSERT OR FAIL INTO frames (run_id, id, parent_id, function_id, thread, inlined, label_set, span_id)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?);
