@@ -54,6 +54,7 @@ def test_every_command_and_option_is_documented(profdb):
     commands = re.findall(r"(?m)^  (\w+)", listed)
     pages = sections("docs/commands.md", "##")
     shared = {"--db", "--help", "--version", "--series", "--metric", "--format", "--limit",
+              "--binary",
               *re.findall(r"(?m)^\| `(--\w+)", read("docs/scope.md"))}
     assert "ingest" in commands
     for command in commands:

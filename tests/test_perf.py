@@ -137,6 +137,15 @@ def test_source_lines_are_kept(profdb):
     assert {row["function"]: row["inclusive"] for row in rows}["a.c:6"] == 750
 
 
+def test_source_lines_reach_the_view_and_the_listing(profdb):
+    profdb.write("a.c", "one\ntwo\nthree\n")
+    profdb.run("ingest", "-", stdin="".join(
+        stack(f"11d1 grind+0x31 (/a)\n  a.c:{line}") for line in (2, 2, 3)))
+    assert profdb.query("SELECT line, sum(self) FROM line_costs JOIN spans ON id = span_id "
+                        "WHERE metric = 'samples' GROUP BY line;") == [(2, 2), (3, 1)]
+    assert " 66.7%     2  two\n" in profdb.run("show", "grind", "--source", ".").stdout
+
+
 def test_source_lines_of_samples_without_stacks(profdb):
     sample = "       a 26 2.110001: 5 cpu-clock:      5601bce8a1d1 grind+0x31 (/a)\n  a.c:{}\n"
     text = sample.format(3) * 2 + sample.format(6)
