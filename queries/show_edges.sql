@@ -9,7 +9,6 @@ WITH chosen AS (
 summed AS (
     SELECT places = 'blocks' AS in_blocks, e.kind, e.from_id, e.from_place, e.call_offset, e.to_id, e.to_place,
            iif(min(p.span_id) = max(p.span_id), max(p.span_id), NULL) AS span_id,  -- where the runs agree
-           iif(min(q.span_id) = max(q.span_id), max(q.span_id), NULL) AS to_span_id,
            CAST(sum(e.count * weight) + rounding AS INTEGER) AS count,
            CAST(sum(iif(m.total, e.mispredicts, NULL) * weight) + rounding AS INTEGER) AS mispredicts
     FROM chosen
@@ -21,10 +20,6 @@ summed AS (
     LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, e.from_id, e.from_fid)
     LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset)
                              = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset)
-    -- A YAML call's to_place is no block, unless it is 0.
-    LEFT JOIN place_spans q ON (q.run_id, q.function_id, q.fid, q.place, q.call_offset)
-                             = (r.id, e.to_id, iif(e.kind_id = 0, e.from_fid, e.to_fid), e.to_place, 0)
-                           AND (places = 'offsets' OR e.kind_id = 0 OR e.to_place = 0)
     GROUP BY shape.hash, iif(places = 'offsets', r.build, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id
 )
 SELECT kind,
@@ -36,7 +31,7 @@ SELECT kind,
        f.name AS to_function, to_place,
        count, 100.0 * count / total(count) OVER () AS count_pct,
        mispredicts, 100.0 * mispredicts / count AS mispredict_pct,
-       s.file, s.line, target.file AS to_file, target.line AS to_line, s.file || coalesce(':' || s.line, '') AS source
+       s.file, s.line, s.file || coalesce(':' || s.line, '') AS source
 FROM summed LEFT JOIN functions f ON f.id = to_id
-LEFT JOIN spans s ON s.id = summed.span_id LEFT JOIN spans target ON target.id = to_span_id
+LEFT JOIN spans s ON s.id = summed.span_id
 ORDER BY count DESC, from_place, to_place, to_function;

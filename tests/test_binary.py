@@ -90,7 +90,8 @@ def stored(profdb):
 
 def places_of(path):
     if path.suffix == ".fdata":
-        ends = re.findall(r"(?m)(?:^| )1 (\S+) ([0-9a-f]+)(?= )", path.read_text())
+        ends = re.findall(r"(?m)^1 (\S+) (\w+) ", path.read_text())
+        ends += re.findall(r"(?m)^\d \S+ \w+ 1 (\S+) (0) ", path.read_text())
         return {(name, int(offset, 16), 0): (name, int(offset, 16)) for name, offset in ends}
     return {(function["name"], block["bid"], offset):
             (function["name"], block["hash"] % 2**16 + offset)
@@ -269,6 +270,7 @@ def test_refusals_store_nothing(profdb, app, apps):
     refuses(app, profdb.write("a", "1 main 0 1 absent 0 0 1\n"), "wrong binary", "absent")
     refuses(app, profdb.write("a", "1 main 0 1 work/3 0 0 1\n"), "wrong binary", "work/3")
     refuses(app, profdb.write("a", "1 main fff 1 main 1 0 1\n"), "wrong binary", "0xfff in main")
+    refuses(app, profdb.write("a", "1 main 1 1 main fff 0 1\n"), "wrong binary", "0xfff in main")
     refuses(app, profdb.write("a", "1 _start 1 1 _start 2 0 1\n"), "for any code in the profile")
     refuses(app, profdb.write("a", "main;work 3\n"), "folded")
     refuses(app, profdb.write("a", yaml_text([{

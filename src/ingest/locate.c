@@ -110,17 +110,22 @@ static bool find_functions(struct locator *self)
 }
 
 /* Code that cannot be reached may start just past a function's end. */
+static void check_offset(struct locator *self, uint32_t function, uint64_t offset)
+{
+    uint64_t size = self->extents[function].size;
+    if (!size || offset <= size || self->is_proven || self->failed)
+        return;
+    fail(self->error,
+         "wrong binary: the profile has offset 0x%" PRIx64 " in %.*s, which has only 0x%" PRIx64
+         " bytes in %s",
+         offset, TEXT_BRIEF(profile_symbol(self->profile, function)), size, self->path);
+    self->failed = true;
+}
+
 static void add_place(struct locator *self, struct place_key key, uint64_t offset)
 {
     struct extent extent = self->extents[key.function];
-    if (extent.size && offset > extent.size && !self->is_proven && !self->failed) {
-        fail(self->error,
-             "wrong binary: the profile has offset 0x%" PRIx64 " in %.*s, which has only 0x%" PRIx64
-             " bytes in %s",
-             offset, TEXT_BRIEF(profile_symbol(self->profile, key.function)), extent.size,
-             self->path);
-        self->failed = true;
-    }
+    check_offset(self, key.function, offset);
     if (!extent.address || (extent.size && offset >= extent.size) ||
         table_intern_id(&self->profile->place_spans, (struct place_span){key}) <
             self->addresses.count)
@@ -136,14 +141,17 @@ static void add_offset(struct locator *self, uint32_t function, uint64_t offset)
     add_place(self, (struct place_key){function, 0, offset}, offset);
 }
 
+/* Only the places that a cost stands at. The targets of branches would be as many again. */
 static bool add_offsets(struct locator *self)
 {
     FOR_EACH (block, &self->profile->blocks)
         add_offset(self, block->key.function, block->key.place);
     FOR_EACH (edge, &self->profile->edges) {
         add_offset(self, edge->key.from, edge->key.from_place);
-        if (edge->key.kind != EDGE_MEMORY)
+        if (edge->key.kind == EDGE_CALL)
             add_offset(self, edge->key.to, edge->key.to_place);
+        else if (edge->key.kind != EDGE_MEMORY)
+            check_offset(self, edge->key.to, edge->key.to_place);
     }
     return !self->failed;
 }
