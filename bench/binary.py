@@ -7,6 +7,8 @@ from pathlib import Path
 
 from measure import Bench, Task, in_turn, remover, shown
 
+PLACE = re.compile(r"(?m)(?:^| )[12] (\S+) ([0-9a-f]+)(?= )")
+
 # The stand-in for a binary that is not at hand, in the proportions of optimized C++.
 FUNCTIONS_A_UNIT = 40
 BYTES_A_ROW = 8  # of the line table
@@ -18,7 +20,7 @@ HEADERS, LINES_A_HEADER = 50, 200  # half of the rows are inlined from these
 def function_sizes(shards: list[Path]) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for shard in shards:
-        for name, offset in re.findall(r"(?m)(?:^| )[12] (\S+) ([0-9a-f]+)(?= )", shard.read_text()):
+        for name, offset in PLACE.findall(shard.read_text()):
             sizes[name] = max(sizes.get(name, 0), int(offset, 16) + 1)
     return {name: size for name, size in sizes.items() if "@PLT" not in name}
 

@@ -15,7 +15,8 @@ from conftest import DATA, PROGRAM
 
 RUNTIME = Path("/usr/lib/llvm-22/lib/libbolt_rt_instr.a")
 BUILDS = {"gcc-5-pie": "gcc -gdwarf-5 -fPIE -pie", "gcc-4": "gcc -gdwarf-4 -fno-PIE -no-pie",
-          "clang-5": "clang -gdwarf-5 -fno-PIE -no-pie", "clang-4-pie": "clang -gdwarf-4 -fPIE -pie"}
+          "clang-5": "clang -gdwarf-5 -fno-PIE -no-pie",
+          "clang-4-pie": "clang -gdwarf-4 -fPIE -pie"}
 PLACES = """SELECT symbol, place, call_offset, s.file, coalesce(s.line, 0) FROM place_spans p
             JOIN functions f ON f.id = function_id JOIN spans s ON s.id = p.span_id;"""
 

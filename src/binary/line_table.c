@@ -28,8 +28,12 @@ static inline uint64_t take_fixed(struct cursor *cursor, size_t size)
 
 static inline unsigned take_byte(struct cursor *cursor)
 {
-    struct text byte = take_bytes(cursor, 1);
-    return byte.size ? (unsigned char)*byte.data : 0;
+    if (!cursor->rest.size) {
+        cursor->failed = true;
+        return 0;
+    }
+    cursor->rest.size--;
+    return (unsigned char)*cursor->rest.data++;
 }
 
 /* LEB128. A negative number comes as its two's complement. */
@@ -58,8 +62,11 @@ struct decoder {
     const struct line_search *search;
     struct cursor header, program;
     size_t offset_size;
-    unsigned instruction_size, line_range, opcode_base;
-    int line_base;
+    unsigned instruction_size, opcode_base;
+    struct step {
+        uint32_t address;
+        int32_t line;
+    } steps[UCHAR_MAX + 1];     /* by special opcode */
     struct text operand_counts; /* of the standard opcodes, from 1 */
 };
 
@@ -143,6 +150,21 @@ static void read_plain_entries(struct decoder *self, struct text directory)
     }
 }
 
+static void read_opcodes(struct decoder *self)
+{
+    struct cursor *header = &self->header;
+    int line_base = (int)take_byte(header), line_range = (int)take_byte(header);
+    line_base -= line_base > SCHAR_MAX ? UCHAR_MAX + 1 : 0;
+    self->opcode_base = take_byte(header);
+    self->operand_counts = take_bytes(header, self->opcode_base - 1);
+    header->failed |= !line_range;
+    for (unsigned opcode = self->opcode_base; line_range && opcode <= UCHAR_MAX; opcode++) {
+        div_t parts = div((int)(opcode - self->opcode_base), line_range);
+        self->steps[opcode] =
+            (struct step){(unsigned)parts.quot * self->instruction_size, line_base + parts.rem};
+    }
+}
+
 static bool read_header(struct decoder *self, uint64_t offset, struct text directory)
 {
     struct cursor section = {self->search->lines}, *header = &self->header;
@@ -156,17 +178,14 @@ static bool read_header(struct decoder *self, uint64_t offset, struct text direc
     header->rest = take_bytes(&self->program, take_fixed(&self->program, self->offset_size));
     self->instruction_size = take_byte(header);
     take_bytes(header, version >= 4 ? 2 : 1); /* operations an instruction, and is_stmt */
-    self->line_base = (int8_t)take_byte(header);
-    self->line_range = take_byte(header);
-    self->opcode_base = take_byte(header);
-    self->operand_counts = take_bytes(header, self->opcode_base - 1);
+    read_opcodes(self);
     if (version >= 5) {
         read_described_entries(self, &self->table->directories);
         read_described_entries(self, &self->table->files);
     } else {
         read_plain_entries(self, directory);
     }
-    return !section.failed && !header->failed && version >= 2 && version <= 5 && self->line_range;
+    return !section.failed && !header->failed && version >= 2 && version <= 5;
 }
 
 size_t addresses_from(struct addresses addresses, uint64_t address)
@@ -223,12 +242,6 @@ ALWAYS_INLINE void run_extended(const struct decoder *self, struct cursor *progr
     }
 }
 
-static inline uint64_t advance_of(const struct decoder *self, unsigned special_opcode)
-{
-    return (uint64_t)((special_opcode - self->opcode_base) / self->line_range) *
-           self->instruction_size;
-}
-
 ALWAYS_INLINE void run_standard(const struct decoder *self, unsigned opcode, struct cursor *program,
                                 struct sequence *sequence)
 {
@@ -246,7 +259,7 @@ ALWAYS_INLINE void run_standard(const struct decoder *self, unsigned opcode, str
         sequence->file = take_number(program, false);
         break;
     case DW_LNS_const_add_pc:
-        sequence->address += advance_of(self, UCHAR_MAX);
+        sequence->address += self->steps[UCHAR_MAX].address;
         break;
     case DW_LNS_fixed_advance_pc:
         sequence->address += take_fixed(program, sizeof(uint16_t));
@@ -264,9 +277,8 @@ static bool run_program(const struct decoder *self)
     while (program.rest.size) {
         unsigned opcode = take_byte(&program);
         if (opcode >= self->opcode_base) {
-            sequence.address += advance_of(self, opcode);
-            sequence.line +=
-                (uint64_t)self->line_base + (opcode - self->opcode_base) % self->line_range;
+            sequence.address += self->steps[opcode].address;
+            sequence.line += (uint64_t)self->steps[opcode].line;
             add_row(self, &sequence);
         } else if (opcode) {
             run_standard(self, opcode, &program, &sequence);
