@@ -211,7 +211,7 @@ bool store_refresh(struct store *store, struct error *error)
 
 bool store_expect_one_pass(struct store *store, struct error *error)
 {
-    return store_query(store, sql_open_one_pass, NULL, NULL, error);
+    return run(store, sql_open_one_pass, error);
 }
 
 bool store_expect_scattered_reads(struct store *store, struct error *error)

@@ -18,6 +18,7 @@ enum {
 static const struct importer *importer;
 static struct files files;
 static int file;
+static struct context context;
 static struct store *store;
 static struct error error;
 
@@ -35,7 +36,7 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     setenv("PROFDB_THREADS", "1", true);
     file = memfd_create("input", 0);
     require(files_add(&files, arena_printf(&files.arena, "/dev/fd/%d", file), &error), error.cause);
-    store = store_open(NULL, (struct store_options){STORE_CREATE}, &error);
+    store = store_open_temporary(&context);
     require(store && store_query(store, "SAVEPOINT empty", NULL, NULL, &error), error.cause);
     return 0;
 }
@@ -71,8 +72,8 @@ static void export_and_read_back(const struct profile *profile, const struct exp
 static void store_and_read_back(const struct profile *profile)
 {
     struct run run = {.series = "fuzz", .name = "run", .taken_at = "2026-01-01T00:00:00Z"};
-    require(store_write_run(store, &run, profile, &error), error.cause);
-    AUTO_PROFILE *again = store_read_run(store, run.id, &error);
+    require(store_write_run(store, &run, profile, ALL_PARTS, &error), error.cause);
+    AUTO_PROFILE *again = store_read_run(store, run.id, ALL_PARTS, &error);
     require(again && store_query(store, "ROLLBACK TO empty", NULL, NULL, &error), error.cause);
 }
 
