@@ -139,6 +139,7 @@ library_sources = files(
   'print/suite.c',
   'print/table.c',
   'print/terminal.c',
+  'report/data_flows.c',
   'report/data_functions.c',
   'report/data_sources.c',
   'report/data_trees.c',

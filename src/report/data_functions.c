@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_NEIGHBOURS = 10, MOST_PLACES = 40 };
+enum { MOST_NEIGHBOURS = 10 };
 
 static void list_function(struct report_data *data, int64_t id)
 {
@@ -210,30 +210,6 @@ bool data_add_trends(struct report_data *data)
             json_add_value(&data->json, rows_get(&rows, row, "self"));
         }
         buffer_add(&data->json, "]");
-    }
-    buffer_add(&data->json, "}");
-    return true;
-}
-
-bool data_add_flows(struct report_data *data)
-{
-    AUTO(rows) rows = {0};
-    if (data->query->runs.list.items[0].places == PLACES_IN_SOURCE)
-        return true;
-    data_key(data, "flows");
-    buffer_add(&data->json, "{");
-    for (size_t i = 0; i < data->functions.count && i < data->room / 4; i++) {
-        int64_t function = data->functions.items[i].key;
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":{\"blocks\":", i ? "," : "", function);
-        if (!ask_about(data, query_show_blocks, data->runs, function, &rows))
-            return false;
-        data_rows(data, &rows, "place count instructions", MOST_PLACES);
-        buffer_add(&data->json, ",\"edges\":");
-        if (!ask_about(data, query_show_edges, data->runs, function, &rows))
-            return false;
-        data_rows(data, &rows, "kind from_place to_place count mispredicts",
-                  2 * (size_t)MOST_PLACES);
-        buffer_add(&data->json, "}");
     }
     buffer_add(&data->json, "}");
     return true;
