@@ -102,11 +102,17 @@ static bool belongs_to_program(const struct search *search, const struct elf_fil
     return crc32_z(0, (const Bytef *)bytes, size) == search->checksum;
 }
 
+/* Line tables are found through their units. */
+static bool has_lines(const struct elf_file *file)
+{
+    return elf_file_debug_section(file, "line") && elf_file_debug_section(file, "info");
+}
+
 static bool try_debug_file(struct search *search, const char *path)
 {
     AUTO(elf_file) candidate = {0};
     struct error ignored;
-    if (!elf_file_open(&candidate, path, &ignored) || !elf_file_debug_section(&candidate, "line"))
+    if (!elf_file_open(&candidate, path, &ignored) || !has_lines(&candidate))
         return false;
     if (!belongs_to_program(search, &candidate)) {
         search->stranger = path;
@@ -146,7 +152,7 @@ static bool find_debug_information(struct elf_file *file, const char *path, stru
 {
     AUTO(search) search = {file};
     search.link = dwelf_elf_gnu_debuglink(file->elf, &search.checksum);
-    if (elf_file_debug_section(file, "line") || try_build_id(&search) || try_link(&search, path))
+    if (has_lines(file) || try_build_id(&search) || try_link(&search, path))
         return true;
     fail_for(error, path, "no debug information: it is stripped, or was built without -g");
     if (search.stranger)
