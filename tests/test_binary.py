@@ -262,6 +262,8 @@ def test_refusals_store_nothing(profdb, app, apps):
     for option in "--strip-all", "--strip-debug":
         call("objcopy", option, app, profdb.folder / "stripped")
         refuses("stripped", fdata, "stripped: no debug information")
+    call("objcopy", "--rename-section=.debug_info=.other", app, profdb.folder / "stripped")
+    refuses("stripped", fdata, "stripped: no debug information")
     refuses("missing", fdata, "missing: No such file")
     refuses(fdata, fdata, "not an ELF file")
     refuses(".", fdata, "not an ELF file")
@@ -305,6 +307,17 @@ def test_yaml_blocks_of_a_function_of_over_64_kib(profdb):
     assert "64 KiB" in profdb.run("ingest", "--binary", "a.out", "-", stdin=text).stderr
     assert profdb.query("SELECT place, line FROM hot_blocks ORDER BY place;") == [
         (0, 1), (1, None), (2, 3), (3, None)]
+
+
+def test_the_lines_of_a_change_include_line_0(profdb):
+    profdb.write("a.c", r'int main(void) { __asm__(".loc 1 7\nnop\n.loc 1 0\nnop"); }')
+    call("clang", "-O2", "-gdwarf-4", "a.c", cwd=profdb.folder)
+    for name, first, second in ("old", 100, 50), ("new", 900, 350):
+        profdb.run("ingest", "--name", name, "--binary", "a.out", "-",
+                   stdin=f"no_lbr\n1 main 0 {first}\n1 main 1 {second}\n")
+    lines = profdb.rows("diff", "old", "new", "--function", "main", "--normalize", "none")["lines"]
+    assert [(Path(row["file"]).name, row["line"], row["delta"]) for row in lines] == [
+        ("a.c", 7, 800), ("[unknown]", None, 300)]
 
 
 @pytest.mark.parametrize("build", ["gcc-5-pie", "clang-4-pie"])

@@ -157,3 +157,125 @@ def test_sql_starts_no_program(profdb, commits):
     ingest(profdb, "old", commits["Start"], 5000)
     profdb.refuses("sql", """SELECT * FROM profdb_diff('old', 'old', '{"repo": "repo"}')""",
                    saying="command line")
+
+
+def lines_in_files(profdb, base, new):
+    """Each side gives lex's costs by file and line."""
+    for name, files in ("base.out", base), ("new.out", new):
+        profdb.write(name, callgrind({}) + "".join(
+            f"fi={path}\n{line} {cost}\n" for path in files for line, cost in files[path].items()))
+    rows = profdb.rows("diff", "./base.out", "./new.out", "--function", "lex")["lines"]
+    return [(row["file"], row["line"], row["delta"]) for row in rows]
+
+
+@pytest.mark.parametrize("base, new, expected", [
+    ({"a.c": {10: 100, 11: 700}}, {"b.c": {10: 103, 11: 900}}, [("b.c", 11, 200), ("b.c", 10, 3)]),
+    ({"a.c": {10: 100, 11: 700, 12: 50}, "x.h": {1: 9}},
+     {"b.c": {20: 100, 21: 900, 22: 50}, "x.h": {1: 9}}, [("b.c", 21, 200)]),
+    ({"a.c": {10: 100}, "map.h": {5: 700}}, {"a.c": {10: 100}, "list.h": {5: 900}},
+     [("list.h", 5, 900), ("map.h", 5, -700)]),
+    ({"b/mod.rs": {10: 100}}, {"a/mod.rs": {10: 500}, "b/mod.rs": {10: 100}},
+     [("a/mod.rs", 10, 500)]),
+], ids=["renamed", "renamed beside a header", "another header", "a namesake"])
+def test_which_files_are_the_same(profdb, base, new, expected):
+    assert lines_in_files(profdb, base, new) == expected
+
+
+def commit_file(profdb, subject, text):
+    folder = profdb.write("repo/src/app.c", text).parent.parent
+    git(folder, "init")
+    git(folder, "add", ".")
+    git(folder, "commit", "-m", subject)
+    return git(folder, "rev-parse", "HEAD")
+
+
+@pytest.mark.parametrize("text", ["""\
+namespace app {
+  template <class T> struct Lexer : Base {
+  public:
+    int peek() { return OTHER; }
+    struct token *lex(int n)
+    {
+      int sum = OWN;
+      while (n--) {
+        sum += n; HOT
+      }
+    }
+    int draw() {
+      return OTHER;
+    }
+  };
+}
+""", """\
+class Lexer(Base):
+    size = OTHER
+
+    @cached
+    def lex(self, n):
+        total = OWN
+        for i in range(n):
+            total += i HOT
+
+    def draw(self):
+        return OTHER
+""", """\
+impl<T> Lexer<T> {
+    fn lex<U>(n: OWN)
+    where
+        U: Copy,
+    {
+        for i in 0..n {
+            work(i); HOT
+        }
+    }
+    fn draw() { OTHER }
+}
+""", """\
+func (l *Lexer) lex(n int) {
+\tsum := OWN
+\tgo func() {
+\t\tsum++ HOT
+\t}()
+}
+func draw() int { return OTHER }
+""", """\
+class Lexer {
+    int size = OTHER;
+    int lex(int n) {
+        return OWN;
+    } HOT
+}
+"""], ids=["C++", "Python", "Rust", "Go", "a closing brace"])
+def test_a_definition_is_the_function_and_not_its_class(profdb, text):
+    line = text[:text.index("HOT")].count("\n") + 1
+    base = commit_file(profdb, "Start", text)
+    commit_file(profdb, "Own", text.replace("OWN", "1"))
+    last = commit_file(profdb, "Other", text.replace("OWN", "1").replace("OTHER", "2"))
+    for name, build, cost in ("old", base, 5000), ("new", last, 9000):
+        profdb.run("ingest", "-", "--name", name, "--build", build, stdin=callgrind({line: cost}))
+    assert subjects(profdb) == ["Own"]
+
+
+def test_a_branch_and_its_merge(profdb):
+    folder, start = profdb.folder / "repo", commit_file(profdb, "Start", SOURCE)
+    trunk = commit_file(profdb, "Triple in draw", SOURCE.replace("n * 2", "n * 3"))
+    git(folder, "checkout", "--detach", start)
+    branch = commit_file(profdb, "Start at one", SOURCE.replace("sum = 0", "sum = 1"))
+    ingest(profdb, "old", trunk, 5000)
+    ingest(profdb, "new", branch, 9000)
+    assert subjects(profdb) == ["Start at one"]
+    assert "has commits that" in profdb.run("diff", "old", "new", "--repo", "repo").stderr
+
+    git(folder, "checkout", "--detach", trunk)
+    git(folder, "merge", "-m", "Merge", branch)
+    profdb.run("tag", "old", "--build", start)
+    profdb.run("tag", "new", "--build", git(folder, "rev-parse", "HEAD"))
+    assert subjects(profdb) == ["Start at one"]
+    assert not profdb.run("diff", "old", "new", "--repo", "repo").stderr
+
+
+def test_an_older_build_is_not_said_to_have_no_commits(profdb, commits):
+    ingest(profdb, "old", commits["Include more"], 5000)
+    ingest(profdb, "new", commits["Start"], 9000)
+    assert subjects(profdb) is None
+    assert "older than its base" in profdb.run("diff", "old", "new", "--repo", "repo").stderr

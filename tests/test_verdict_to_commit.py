@@ -110,8 +110,10 @@ def test_diff_names_the_function_the_line_and_the_commit(profdb, history, builds
     _, app = builds["new"]
     source = app.parent / "src/app.c"
     text = source.read_text().splitlines(keepends=True)
-    lines = profdb.rows("diff", "old", "new", "--function", "checksum")["lines"]
-    in_loop = [row for row in lines if text[row["line"] - 1] in LOOP]
+    answer = profdb.rows("diff", "old", "new", "--function", "checksum")
+    lines = answer["lines"]
+    assert sum(row["delta"] for row in lines) == answer["functions"][0]["delta"]
+    in_loop = [row for row in lines if row["line"] and text[row["line"] - 1] in LOOP]
     assert (lines[0], lines[0]["file"], lines[0]["base_line"]) == (in_loop[0], str(source), None)
     assert sum(abs(row["delta"]) for row in lines if row not in in_loop) < lines[0]["delta"] / 20
 

@@ -32,6 +32,11 @@ static double likeness(const struct line_cost *a, const struct line_cost *b)
     return fmin(a->cost, b->cost) / fmax(a->cost, b->cost);
 }
 
+bool costs_are_equal(const struct line_cost *a, const struct line_cost *b)
+{
+    return likeness(a, b) > 0.999;
+}
+
 static double gain_of(const struct line_cost *a, const struct line_cost *b)
 {
     return FOR_ANY_PAIR + likeness(a, b) + FOR_EQUAL_COSTS * pow(likeness(a, b), 32);
@@ -78,7 +83,7 @@ static void pair_the_rest(struct line_cost *base, size_t base_count, struct line
 {
     for (size_t i = 0; i < base_count; i++)
         for (size_t j = 0; j < new_count && !base[i].partner; j++)
-            if (!new[j].partner && likeness(&base[i], &new[j]) > 0.999)
+            if (!new[j].partner && costs_are_equal(&base[i], &new[j]))
                 pair_up(&base[i], &new[j]);
 }
 

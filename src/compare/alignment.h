@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,3 +22,6 @@ struct line_cost {
 /* Sets the partners. Each side is in the order of its lines. */
 void align_lines(struct line_cost *base, size_t base_count, struct line_cost *new,
                  size_t new_count);
+
+/* To a thousandth. */
+bool costs_are_equal(const struct line_cost *a, const struct line_cost *b);

@@ -23,13 +23,14 @@ static size_t indent_of(struct text line)
     return line.size - text_trim_start(line).size;
 }
 
-/* Some lines of a body stand as far left as its head: directives, comments, labels, and the
- * brackets that end its parameters and open it. */
+/* Some lines of a body stand as far left as its head: directives, comments, labels, the
+ * brackets that end its parameters and open it, and Rust's `where`. */
 static bool is_border(struct text line, size_t indent)
 {
     struct text code = text_trim_start(line);
     bool is_label = text_ends(code, ":") && !text_find(code, " ");
-    return code.size && indent_of(line) <= indent && !strchr("#{)/*", code.data[0]) && !is_label;
+    return code.size && indent_of(line) <= indent && !strchr("#{)/*", code.data[0]) && !is_label &&
+           !text_is(code, "where");
 }
 
 static bool closes(struct text line)
@@ -45,10 +46,44 @@ static int64_t end_of(const struct outline *outline, int64_t head)
     for (int64_t line = head + 1; line <= (int64_t)outline->lines.count; line++) {
         struct text text = line_at(outline, line);
         if (is_border(text, indent))
-            return closes(text) ? line : last;
+            return closes(text) && indent_of(text) == indent ? line : last;
         last = indent_of(text) > indent ? line : last;
     }
     return last;
+}
+
+/* Whether the line opens something that holds definitions. `struct tree *grow(void)` does not. */
+static bool opens_scope(struct text line)
+{
+    static const char *const keywords[] = {"class",     "enum",  "extension", "extern",    "impl",
+                                           "interface", "mod",   "module",    "namespace", "object",
+                                           "struct",    "trait", "union"};
+    struct text code = text_trim_start(line);
+    if (text_find(code, "("))
+        return text_starts(code, "class ");
+    while (code.size) {
+        struct text word = text_take_word(&code);
+        word = text_take_until(&word, "<");
+        for (size_t i = 0; i < COUNT_OF(keywords); i++)
+            if (text_is(word, keywords[i]))
+                return true;
+    }
+    return false;
+}
+
+/* Of the lines that this one is indented under, the outermost that opens no scope. */
+static int64_t head_of(const struct outline *outline, int64_t line)
+{
+    int64_t head = line;
+    size_t limit = indent_of(line_at(outline, line)) + 1;
+    for (int64_t above = line; above && limit; above--) {
+        struct text text = line_at(outline, above);
+        if (!is_border(text, limit - 1) || closes(text))
+            continue;
+        limit = indent_of(text);
+        head = opens_scope(text) ? head : above;
+    }
+    return head;
 }
 
 struct extent outline_definition_at(const struct outline *outline, int64_t line, int64_t declared)
@@ -58,10 +93,7 @@ struct extent outline_definition_at(const struct outline *outline, int64_t line,
     if (declared >= 1 && declared <= line && end_of(outline, declared) >= line &&
         end_of(outline, declared) > declared)
         return (struct extent){declared, end_of(outline, declared)};
-    int64_t head = line;
-    while (head > 1 && (!is_border(line_at(outline, head), 0) ||
-                        (head == line && closes(line_at(outline, head)))))
-        head--;
+    int64_t head = head_of(outline, line);
     int64_t last = end_of(outline, head);
     return last < line ? (struct extent){line, line} : (struct extent){head, last};
 }

@@ -20,6 +20,6 @@ struct extent {
 struct outline outline_new(struct text content);
 void outline_free(struct outline *outline);
 
-/* The definition that holds the line. If that is one which starts at `declared`, it may be
- * indented, as a method is. Both ends are 0 for a line that the file lacks. */
+/* The definition that holds the line, without the class or namespace around it. `declared` is where
+ * the profile says that it starts, or 0. Both ends are 0 for a line that the file lacks. */
 struct extent outline_definition_at(const struct outline *outline, int64_t line, int64_t declared);

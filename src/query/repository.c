@@ -97,6 +97,36 @@ static bool is_cut_short(struct repository *self, const char *base, const char *
                git_line(self, ARGUMENTS("rev-list", "--max-parents=0", new, "--not", base)), "");
 }
 
+static bool is_ancestor(struct repository *self, const char *older, const char *newer)
+{
+    return git_line(self, ARGUMENTS("merge-base", "--is-ancestor", older, newer));
+}
+
+/* Warns of commits between the two that cannot be searched. False if that leaves no answer. */
+static bool check_history(struct repository *self, struct commit_range range,
+                          const char *base_build, const char *new_build)
+{
+    if (is_cut_short(self, range.base, range.new)) {
+        note(self->context,
+             "warning: %s is a shallow clone that lacks commits between %s and %s: " DEEPEN,
+             self->directory, base_build, new_build);
+        return false;
+    }
+    if (is_ancestor(self, range.base, range.new))
+        return true;
+    if (is_ancestor(self, range.new, range.base)) {
+        note(self->context,
+             "warning: no commits are listed, because the build %s is older than its base %s: "
+             "compare them the other way round",
+             new_build, base_build);
+        return false;
+    }
+    note(self->context,
+         "note: the base %s has commits that %s lacks. They are not listed, but may be the cause",
+         base_build, new_build);
+    return true;
+}
+
 struct commit_range repository_range(struct repository *repository, const char *base_build,
                                      const char *new_build)
 {
@@ -111,12 +141,9 @@ struct commit_range repository_range(struct repository *repository, const char *
     struct commit_range *range = table_intern(&repository->ranges, (struct commit_range){key});
     if (known == repository->ranges.count || !base || !new)
         return *range;
-    if (is_cut_short(repository, base, new))
-        note(repository->context,
-             "warning: %s is a shallow clone that lacks commits between %s and %s: " DEEPEN,
-             repository->directory, base_build, new_build);
-    else
-        *range = (struct commit_range){key, base, new};
+    struct commit_range found = {key, base, new};
+    if (check_history(repository, found, base_build, new_build))
+        *range = found;
     return *range;
 }
 
