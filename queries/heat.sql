@@ -19,13 +19,15 @@ placed AS (
     CROSS JOIN metrics m ON m.name = c.metric
     WHERE f.line AND m.combine = 'sum' AND c.metric NOT IN (SELECT DISTINCT metric FROM in_blocks)
 ),
+by_function AS (SELECT span_id, function_id, metric, sum(value) AS value FROM placed GROUP BY span_id, metric, function_id),
 run_totals AS MATERIALIZED (SELECT metric, sum(total * weight) AS total FROM chosen CROSS JOIN totals USING (run_id) GROUP BY metric)
 SELECT s.file, s.line, s.start_column, s.end_line, s.end_column, s.start_offset, s.length, s.id AS span_id,
        (SELECT max(tab_width) FROM chosen) AS tab_width,  -- in the tool's columns
-       min(f.name) AS function,
-       max(:functions IS NULL OR function_id IN (SELECT value FROM json_each(:functions))) AS is_wanted,
+       -- With one max() in a query, SQLite takes the bare columns from its row: the costliest function's.
+       max(value) AS most, function_id, f.module, count(*) AS functions,
+       sum(:functions IS NULL OR function_id IN (SELECT value FROM json_each(:functions))) > 0 AS is_wanted,
        metric, CAST(round(sum(value)) AS INTEGER) AS value, iif(total, 100.0 * sum(value) / total, 0.0) AS pct
-FROM placed CROSS JOIN spans s ON s.id = placed.span_id CROSS JOIN functions f ON f.id = function_id JOIN run_totals USING (metric)
+FROM by_function CROSS JOIN spans s ON s.id = by_function.span_id CROSS JOIN functions f ON f.id = function_id JOIN run_totals USING (metric)
 WHERE s.file IS NOT NULL AND s.line
 GROUP BY s.id, metric
 ORDER BY s.file, s.id, metric;

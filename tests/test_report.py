@@ -127,7 +127,7 @@ def test_source_is_coloured_by_expression(report):
     assert page.each(".heat.hot") == []
     page.choose("#source-metric", "alloc")
     assert "n < 2" not in page.each(".code .heat")
-    assert page.each(".heat.hot", "node.title")[0].startswith("report: time 11.5 ms (6.6%), alloc")
+    assert page.each(".heat.hot", "node.title")[0].startswith("report: alloc")
 
 
 def test_a_tracer_colours_its_statements(profdb, report):
@@ -166,10 +166,11 @@ def test_an_empty_run(profdb, report):
 def test_a_large_profile_is_cut_to_size_and_says_so(profdb):
     stacks = "".join(f"main;f{number}_{'x' * 900} {number}\n" for number in range(1, 6001))
     page = profdb.run("report", profdb.write("p.folded", stacks), "-o", "-", binary=True).stdout
-    data = json.loads(page.split(b'type="application/json">')[1].split(b"</script>")[0])
-    costs = data["costs"][data["metric"]]
+    parts = json.loads(page.split(b'type="application/json">')[1].split(b"</script>")[0])
+    data = {key: value for part in parts for key, value in part["content"].items()}
+    listed = len(data["ranking"]["rows"])
     assert len(page) <= 5_000_000
-    assert 100 < len(costs["listed"]["rows"]) < costs["functions"] == 6001
+    assert 100 < listed < listed + data["left_out"]["functions"] == 6001
     assert data["trees"][data["metric"]]["least"] > 1
 
 

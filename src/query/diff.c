@@ -35,7 +35,7 @@ static void add_options(struct request *request, struct options *options)
 }
 
 /* The headline must not say that all is well while the gate fails. */
-static bool total_fails(struct query *query, struct rows *summary)
+bool diff_total_fails(struct query *query, struct rows *summary)
 {
     double base = rows_real(summary, 0, "base_total"), new = rows_real(summary, 0, "new_total");
     double most = query->request->comparison.max_total;
@@ -107,7 +107,7 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
     if (!query_compare(query, &query->base, &query->runs, &rules, comparison))
         return false;
     *fails = !is_of_function && gate_fails(query, &comparison->summary, comparison->is_slower);
-    *fails |= total_fails(query, &comparison->summary);
+    *fails |= diff_total_fails(query, &comparison->summary);
     return true;
 }
 

@@ -1,47 +1,17 @@
 /* What every part of the page uses. Users' text only becomes text nodes and attribute values. */
-/* exported data, idsByName, names, metrics, byId, element, drawing, amount, percent, signed,
-   shortName, tone, verdictText, state, functionLink, linkByName, table, groupBy, share, figure,
-   placeOf, namesakes, listed, sentences */
-'use strict';
+/* global data, isServed, metrics, names, namesakes, state */
+/* exported byId, element, drawing, amount, percent, signed, shortName, shortBuild, tone,
+   verdictText, functionLink, linkByName, idNamed, table, groupBy, share, figure, withShare,
+   placeOf, sentences, refusal, show */
 
 const byId = id => document.getElementById(id);
-
-/* Tables arrive as columns and rows, and become lists of objects that know their full count.
-   Other objects lose their prototype, since a metric may be called "constructor". */
-const data = JSON.parse(byId('data').textContent, (key, value) => {
-  if (!value || typeof value !== 'object' || Array.isArray(value)) return value;
-  if (!Array.isArray(value.rows)) return Object.setPrototypeOf(value, null);
-  const rows = value.rows.map(row =>
-    Object.fromEntries(row.map((cell, i) => [value.columns[i], cell]))
-  );
-  return Object.assign(rows, { count: value.count });
-});
-const names = new Map(data.names.map(row => [row.id, row]));
-const namesakes = groupBy(data.names, row => row.name);
-
-/* The report's own metric comes first. Ticks and samples would only repeat the time. */
-const hasTime = data.metrics.some(row => row.metric === 'time' && row.kind === 'sampled');
-const isTwin = row => hasTime && ['ticks', 'samples'].includes(row.metric);
-const metrics = new Map(
-  [
-    ...data.metrics.filter(row => row.metric === data.metric),
-    ...data.metrics.filter(row => !isTwin(row)),
-  ].map(row => [row.metric, row])
-);
-const listed = new Set(Object.values(data.costs).flatMap(costs => costs.listed.map(row => row.id)));
-
-/* Of several functions with one name, the costliest stands for it. */
-const idsByName = new Map();
-for (const id of [...data.costs[data.metric].listed.map(row => row.id), ...listed].reverse()) {
-  for (const name of [names.get(id).name, names.get(id).stable_name]) idsByName.set(name, id);
-}
 
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith('on')) node.addEventListener(name.slice(2), value);
     else if (value !== null) node.setAttribute(name, value);
   }
-  for (const child of children.flat(2)) if (child !== null) node.append(child);
+  for (const child of children.flat(Infinity)) if (child !== null) node.append(child);
   return node;
 }
 
@@ -49,6 +19,18 @@ const element = (tag, attributes, ...children) =>
   fill(document.createElement(tag), attributes, children);
 const drawing = (tag, attributes, ...children) =>
   fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+
+/* Replaces what is in the element of that id. */
+function show(id, ...children) {
+  byId(id).replaceChildren();
+  fill(byId(id), {}, children);
+}
+
+/* Why a part could not be made, or null if it was. */
+const refusal = (what, content) =>
+  content.error
+    ? element('p', { class: 'refusal', role: 'alert' }, `${what}: ${content.error}`)
+    : null;
 
 function groupBy(rows, keyOf) {
   const groups = new Map();
@@ -60,9 +42,8 @@ function groupBy(rows, keyOf) {
 }
 
 /* As the terminal's tables have it. Without a metric, a count. */
-function amount(value, metric) {
+function amount(value, metric, unit = metric && metrics.get(metric).unit) {
   if (value === null || value === undefined) return '';
-  const unit = metric && metrics.get(metric).unit;
   const suffixes =
     unit === 'nanoseconds'
       ? [' ns', ' µs', ' ms', ' s']
@@ -93,9 +74,14 @@ const percent = value => (value === null ? '' : `${value.toFixed(1)}%`);
 const signed = value =>
   value === null ? '' : `${value > 0 ? '+' : ''}${value.toFixed(Math.abs(value) < 1 ? 2 : 1)}%`;
 
-function figure(value, metric) {
-  const part = share(value, metric);
-  return amount(value, metric) + (part === null ? '' : ` (${percent(part)})`);
+const withShare = (value, part, metric) =>
+  amount(value, metric) + (part === null ? '' : ` (${percent(part)})`);
+const figure = (value, metric) => withShare(value, share(value, metric), metric);
+
+/* A commit's first digits stand for it. */
+function shortBuild(build) {
+  if (/^[0-9a-f]{16,}$/.test(build)) return build.slice(0, 10);
+  return build.length > 24 ? `${build.slice(0, 23)}…` : build;
 }
 
 const sentences = (...parts) => parts.filter(Boolean).join(' ');
@@ -121,40 +107,36 @@ function shortName(name, width = 48) {
   return name.replace(/⦅⦆/g, '(…)').replace(/⟨⟩/g, '<…>');
 }
 
-const TONES = { regressed: 'worse', suspect: 'worse', improved: 'better', removed: 'better' };
+const TONES = {
+  regressed: 'worse',
+  suspect: 'worse',
+  missing: 'worse',
+  refused: 'worse',
+  improved: 'better',
+  removed: 'better',
+};
 const SIGNS = { regressed: '▲', suspect: '△', improved: '▼', removed: '▼', moved: '⇄', added: '+' };
 const tone = verdict => TONES[verdict] || 'neutral';
 const verdictText = (verdict, text = verdict) =>
   element('span', { class: tone(verdict) }, `${SIGNS[verdict] || ''} ${text}`);
 
-/* The address holds the chosen function and metric, so that a link to them can be shared. */
-const state = {
-  get parameters() {
-    return new URLSearchParams(location.hash.slice(1));
-  },
-  get metric() {
-    return metrics.has(this.parameters.get('metric')) ? this.parameters.get('metric') : data.metric;
-  },
-  get id() {
-    const [id, name] = [Number(this.parameters.get('id')), this.parameters.get('function')];
-    if (listed.has(id) && names.get(id).name === name) return id;
-    const [costliest] = data.costs[this.metric].listed.map(row => row.id);
-    const cause = data.judged && data.judged.length ? data.judged[0].cause : null;
-    return (name && idsByName.get(name)) || (cause && idsByName.get(cause)) || costliest;
-  },
-  address(id, metric = this.metric) {
-    if (!id) return `#${new URLSearchParams({ metric })}`;
-    return `#${new URLSearchParams({ function: names.get(id).name, id, metric })}`;
-  },
-};
-
-function link(id, name) {
-  if (!listed.has(id)) return element('span', { title: name }, shortName(name));
-  return element('a', { href: state.address(id), title: name }, shortName(name));
+/* Of several functions with one name or stable name, the costliest stands for it. */
+function idNamed(name) {
+  const has = row => row.name === name || row.stable_name === name;
+  const rows = (data.ranking || []).map(row => names.get(row.id));
+  const row = rows.find(has) || [...names.values()].find(has);
+  return row ? row.id : null;
 }
 
+const link = (id, name) =>
+  element(
+    'a',
+    { href: state.changed({ function: name, id }), title: name, class: 'function' },
+    shortName(name)
+  );
+
 function functionLink(id) {
-  if (!names.has(id)) return '[unknown]';
+  if (!names.has(id)) return element('span', { class: 'quiet' }, '[outside the profile]');
   const row = names.get(id);
   if (namesakes.get(row.name).length === 1) return link(id, row.name);
   const place = placeOf(row);
@@ -162,7 +144,11 @@ function functionLink(id) {
   return [link(id, row.name), ' ', element('span', { class: 'place', title: place }, short)];
 }
 
-const linkByName = name => (name === null ? '' : link(idsByName.get(name), name));
+function linkByName(name) {
+  if (name === null) return '';
+  if (isServed || namesakes.has(name) || idNamed(name)) return link(null, name);
+  return element('span', { title: name }, shortName(name));
+}
 
 /* A column is {heading, cell, kind, value}. One whose value is null in every row is left out. */
 function table(rows, allColumns, headingOf = column => column.heading) {

@@ -1,5 +1,5 @@
 /*
- * The data of a report: one JSON object, which the page's scripts draw.
+ * The data of a part: one JSON object, which the page's scripts draw.
  *
  * Each part adds its members from the queries that the commands use, so the two cannot disagree.
  */
@@ -9,7 +9,7 @@
 #include "base/table.h"
 #include "query/gate.h"
 
-enum { MOST_NIGHTS = 120 }; /* of a trend */
+enum { MOST_FUNCTIONS = 1500, MOST_NIGHTS = 120 /* of a trend */ };
 
 struct listed_function {
     int64_t key; /* functions.id */
@@ -21,11 +21,17 @@ struct report_data {
     struct compare_options rules;
     size_t room; /* how many functions to list; other limits follow from it */
     struct value runs, weights, metric;
-    struct rows metrics;
-    TABLE(struct listed_function) functions; /* the most important first */
+    TABLE(struct listed_function) functions; /* to describe, the most important first */
+    TABLE(struct listed_function) mentioned; /* others, of which the page needs only the names */
     struct buffer json;
     struct error *error;
 };
+
+/* For a query that is prepared, in its present metric. */
+struct report_data report_data_new(struct query *query, size_t room);
+void report_data_free(struct report_data *data);
+/* Turns the data, and its query, to another metric. */
+bool data_choose_metric(struct report_data *data, const char *metric);
 
 /* Starts a member of the object. */
 void data_key(struct report_data *data, const char *key);
@@ -34,13 +40,37 @@ void data_key(struct report_data *data, const char *key);
  */
 void data_rows(struct report_data *data, const struct rows *rows, const char *columns,
                size_t limit);
+/* Adds rows of diff or changes, with the columns that both have and some more. */
+void data_add_judged(struct report_data *data, const struct rows *judged, const char *columns);
+/* Ends the object and moves it to `json`, so that the next can start. */
+void data_finish(struct report_data *data, struct buffer *json);
 /* The ids of the listed functions, as a JSON array. */
 void data_listed_ids(const struct report_data *data, struct buffer *ids);
+/* One function's id, as a JSON array. */
+struct value data_id_alone(struct report_data *data, const struct listed_function *function);
 
-/* In this order: the first two choose the functions that the others describe. */
+/* Each lists functions: those that lead in the metric, those that judged rows name, and the one
+ * that the request names, if the runs have it. */
+bool data_list_costliest(struct report_data *data, struct value metric, size_t count);
+bool data_list_judged(struct report_data *data, const struct rows *judged, size_t limit);
+bool data_list_requested(struct report_data *data);
+
+/* The metrics that the page offers, with their totals. */
+bool data_find_metrics(struct report_data *data, struct rows *metrics);
+
+/* The names of all functions that are listed or mentioned so far. */
+bool data_add_names(struct report_data *data);
+
+/* The parts. See parts.c. */
+bool data_add_suite(struct report_data *data);
+bool data_add_verdicts(struct report_data *data);
+bool data_add_overview(struct report_data *data);
 bool data_add_comparison(struct report_data *data);
 bool data_add_functions(struct report_data *data);
+bool data_add_changes(struct report_data *data);
+bool data_add_function(struct report_data *data);
 bool data_add_trends(struct report_data *data);
+bool data_add_lines(struct report_data *data);
 bool data_add_flows(struct report_data *data);
 bool data_add_trees(struct report_data *data);
 bool data_add_sources(struct report_data *data);

@@ -1,8 +1,6 @@
-/* The report's functions: which are listed, how they compare, and what they cost, call and go
- * through. */
+/* The page's functions: which are listed, what they cost, and what they call. */
 #include "base/json.h"
 #include "embedded.h"
-#include "query/comparing.h"
 #include "report/data.h"
 
 #include <inttypes.h>
@@ -14,8 +12,15 @@ static void list_function(struct report_data *data, int64_t id)
     (void)table_intern(&data->functions, (struct listed_function){id});
 }
 
-/* Whatever a comparison names gets a page, however little it costs. */
-static bool list_named(struct report_data *data, const struct rows *judged, size_t limit)
+static bool find_named(struct report_data *data, struct buffer *names, struct value id,
+                       struct rows *found)
+{
+    return query_rows(data->query, sql_report_named,
+                      PARAMETERS({"names", value_text(buffer_string(names))}, {"id", id}), found);
+}
+
+/* Whatever has a verdict gets a page, however little it costs, and comes before the others. */
+bool data_list_judged(struct report_data *data, const struct rows *judged, size_t limit)
 {
     AUTO(buffer) names = {0};
     AUTO(rows) found = {0};
@@ -27,33 +32,33 @@ static bool list_named(struct report_data *data, const struct rows *judged, size
         json_add_value(&names, rows_get(judged, row, "cause"));
     }
     buffer_add(&names, "]");
-    if (!store_query(data->store, sql_report_named,
-                     PARAMETERS({"names", value_text(buffer_string(&names))}, {"runs", data->runs},
-                                {"metric", data->metric}),
-                     &found, data->error))
+    if (!rows_count(judged))
+        return true;
+    if (!find_named(data, &names, value_null(), &found))
         return false;
+    __auto_type others = data->functions;
+    data->functions = (__typeof__(others)){0};
     for (size_t row = 0; row < rows_count(&found); row++)
         list_function(data, rows_integer(&found, row, "id"));
+    FOR_EACH (function, &others)
+        list_function(data, function->key);
+    table_free(&others);
     return true;
 }
 
-bool data_add_comparison(struct report_data *data)
+bool data_list_requested(struct report_data *data)
 {
-    struct query *query = data->query;
-    AUTO(comparison) comparison = {0};
-    size_t limit = data->room / 5;
-    if (!query->base.list.count)
-        return true;
-    if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison))
+    AUTO(buffer) names = {0};
+    AUTO(rows) found = {0};
+    const char *key = data->query->request->function, *colon = key ? strchr(key, ':') : NULL;
+    if (!colon)
+        return fail_usage(data->error, "this part needs a function, as ID:NAME");
+    json_add_strings(&names, (const char *[]){colon + 1}, 1);
+    if (!find_named(data, &names, value_integer(strtoll(key, NULL, 10)), &found))
         return false;
-    data_key(data, "summary");
-    json_add_row(&data->json, &comparison.summary, 0);
-    data_key(data, "judged");
-    data_rows(data, &comparison.functions,
-              "function verdict cause counterpart base_value new_value delta_pct impact_pct edited "
-              "reason accepted_at",
-              limit);
-    return list_named(data, &comparison.functions, limit);
+    if (rows_count(&found))
+        list_function(data, rows_integer(&found, 0, "id"));
+    return true;
 }
 
 static bool rank(struct report_data *data, struct value metric, bool inclusive, size_t limit,
@@ -66,151 +71,99 @@ static bool rank(struct report_data *data, struct value metric, bool inclusive, 
                        ranking, data->error);
 }
 
-static bool list_costliest(struct report_data *data, struct value metric, bool inclusive,
-                           size_t limit)
+bool data_list_costliest(struct report_data *data, struct value metric, size_t count)
 {
-    AUTO(rows) ranking = {0};
-    if (!rank(data, metric, inclusive, limit ?: 1, &ranking))
+    AUTO(rows) by_self = {0};
+    AUTO(rows) by_inclusive = {0};
+    if (!rank(data, metric, false, count ?: 1, &by_self) ||
+        !rank(data, metric, true, count / 4 ?: 1, &by_inclusive))
         return false;
-    for (size_t row = 0; row < rows_count(&ranking); row++)
-        if (!inclusive || rows_integer(&ranking, row, "inclusive"))
-            list_function(data, rows_integer(&ranking, row, "function_id"));
+    for (size_t row = 0; row < rows_count(&by_self); row++)
+        list_function(data, rows_integer(&by_self, row, "function_id"));
+    for (size_t row = 0; row < rows_count(&by_inclusive); row++)
+        if (rows_integer(&by_inclusive, row, "inclusive"))
+            list_function(data, rows_integer(&by_inclusive, row, "function_id"));
     return true;
 }
 
-/* The listed functions' rows of `profdb top`, and how many functions there are in all. */
-static bool add_costs(struct report_data *data, struct value metric)
+/* The listed functions' rows of `profdb top`, and what the others come to. */
+bool data_add_functions(struct report_data *data)
 {
     AUTO(rows) ranking = {0};
-
-    if (!rank(data, metric, false, 0, &ranking))
+    if ((!data->functions.count && !data_list_costliest(data, data->metric, data->room)) ||
+        !rank(data, data->metric, false, 0, &ranking))
         return false;
     AUTO(rows) listed = rows_like(&ranking);
-    for (size_t row = 0; row < rows_count(&ranking); row++)
+    double left_out = 0;
+    for (size_t row = 0; row < rows_count(&ranking); row++) {
         if (table_find(&data->functions, rows_integer(&ranking, row, "function_id")))
             rows_add_row(&listed, rows_row(&ranking, row));
-    json_add_value(&data->json, metric);
-    buffer_printf(&data->json, ":{\"functions\":%zu,\"listed\":", rows_count(&ranking));
-    data_rows(data, &listed, "id=function_id rank self inclusive", SIZE_MAX);
-    buffer_add(&data->json, "}");
+        else
+            left_out += rows_real(&ranking, row, "self_pct");
+    }
+    data_key(data, "ranking");
+    data_rows(data, &listed, "id=function_id rank self self_pct inclusive inclusive_pct calls",
+              SIZE_MAX);
+    data_key(data, "left_out");
+    buffer_printf(&data->json, "{\"functions\":%zu,\"self_pct\":%.6g}",
+                  rows_count(&ranking) - rows_count(&listed), left_out);
     return true;
 }
 
-static bool add_neighbours_and_names(struct report_data *data)
+static bool find_costs(struct report_data *data, struct rows *costs)
+{
+    rows_add_columns(costs, "id self self_pct inclusive inclusive_pct");
+    FOR_EACH (function, &data->functions) {
+        AUTO(rows) all = {0};
+        if (!query_rows(data->query, query_show_costs,
+                        PARAMETERS({"functions", data_id_alone(data, function)}), &all))
+            return false;
+        AUTO(rows) own = rows_where(&all, "metric", data->query->metric);
+        rows_add(costs, value_integer(function->key));
+        for (size_t i = 1; i < costs->columns.count; i++)
+            rows_add(costs, rows_get(&own, 0, costs->columns.items[i]));
+    }
+    return true;
+}
+
+/* Each listed function's row of `profdb show`, and its chief callers and callees. */
+bool data_add_function(struct report_data *data)
 {
     AUTO(buffer) ids = {0};
+    AUTO(rows) costs = {0};
     AUTO(rows) pairs = {0};
-    AUTO(rows) names = {0};
     data_listed_ids(data, &ids);
-    if (!store_query(data->store, query_call_pairs,
-                     PARAMETERS({"runs", data->runs}, {"weights", data->weights},
-                                {"metric", data->metric},
-                                {"functions", value_text(buffer_string(&ids))},
-                                {"limit", value_integer(MOST_NEIGHBOURS)}),
-                     &pairs, data->error))
+    const struct parameter *parameters = PARAMETERS({"functions", value_text(buffer_string(&ids))},
+                                                    {"limit", value_integer(MOST_NEIGHBOURS)});
+    if (!find_costs(data, &costs) || !query_rows(data->query, query_call_pairs, parameters, &pairs))
         return false;
+    for (size_t row = 0; row < rows_count(&pairs); row++)
+        (void)table_intern(&data->mentioned,
+                           (struct listed_function){rows_integer(&pairs, row, "other_id")});
+    data_key(data, "costs");
+    data_rows(data, &costs, "id self self_pct inclusive inclusive_pct", SIZE_MAX);
     data_key(data, "neighbours");
     data_rows(data, &pairs, "function_id direction other_id calls calls_pct inclusive neighbours",
               SIZE_MAX);
+    return true;
+}
 
-    ids.size--; /* the neighbours need names too */
-    for (size_t row = 0; row < rows_count(&pairs); row++)
-        buffer_printf(&ids, ",%" PRId64, rows_integer(&pairs, row, "other_id"));
+bool data_add_names(struct report_data *data)
+{
+    AUTO(buffer) ids = {0};
+    AUTO(rows) names = {0};
+    buffer_add(&ids, "[null");
+    FOR_EACH (function, &data->functions)
+        buffer_printf(&ids, ",%" PRId64, function->key);
+    FOR_EACH (function, &data->mentioned)
+        buffer_printf(&ids, ",%" PRId64, function->key);
     buffer_add(&ids, "]");
-    if (!store_query(data->store, sql_report_names,
-                     PARAMETERS({"functions", value_text(buffer_string(&ids))}), &names,
-                     data->error))
+    if (!query_rows(data->query, sql_report_names,
+                    PARAMETERS({"functions", value_text(buffer_string(&ids))}), &names))
         return false;
     data_key(data, "names");
     data_rows(data, &names,
-              "id name stable_name symbol module file line start_column end_line end_column",
+              "id name stable_name symbol module file line start_column end_line end_column kin",
               SIZE_MAX);
-    return true;
-}
-
-bool data_add_functions(struct report_data *data)
-{
-    size_t metrics = rows_count(&data->metrics);
-    bool ok = list_costliest(data, data->metric, false, data->room) &&
-              list_costliest(data, data->metric, true, data->room / 4);
-    for (size_t row = 0; ok && row < metrics; row++)
-        ok = list_costliest(data, rows_get(&data->metrics, row, "metric"), false,
-                            data->room / 2 / metrics);
-    data_key(data, "costs");
-    for (size_t row = 0; ok && row < metrics; row++) {
-        buffer_add(&data->json, row ? "," : "{");
-        ok = add_costs(data, rows_get(&data->metrics, row, "metric"));
-    }
-    buffer_add(&data->json, "}");
-    return ok && add_neighbours_and_names(data);
-}
-
-static bool find_series(struct report_data *data, struct runs *series)
-{
-    AUTO(rows) ids = {0};
-    AUTO(runs) all = {0};
-    int64_t last = vector_last(&data->query->runs.list)->id;
-    if (!store_query(data->store, sql_report_series,
-                     PARAMETERS({"run", value_integer(last)}, {"metric", data->metric},
-                                {"limit", value_integer(MOST_NIGHTS)}),
-                     &ids, data->error) ||
-        !store_list_runs(data->store, NULL, NULL, &all, data->error))
-        return false;
-    FOR_EACH (run, &all.list) {
-        run->unscoped_store = data->query->narrowed ? query_unscoped(data->query) : NULL;
-        if (run->id == rows_integer(&ids, series->list.count, "id"))
-            runs_add(series, *run);
-    }
-    return true;
-}
-
-/* Runs one of the commands' queries for one function. */
-static bool ask_about(struct report_data *data, const char *sql, struct value runs,
-                      int64_t function, struct rows *rows)
-{
-    char functions[32];
-    snprintf(functions, sizeof functions, "[%" PRId64 "]", function);
-    return store_query(data->store, sql,
-                       PARAMETERS({"runs", runs}, {"weights", data->weights},
-                                  {"metric", data->metric}, {"functions", value_text(functions)}),
-                       rows, data->error);
-}
-
-bool data_add_trends(struct report_data *data)
-{
-    AUTO(runs) series = {0};
-    AUTO(rows) rows = {0};
-    AUTO(rows) changes = {0};
-    if (!find_series(data, &series))
-        return false;
-    if (series.list.count < 2)
-        return true;
-    struct value nights = runs_ids(&series);
-    if (!query_find_changes(data->query, &series, &data->rules, &changes) ||
-        !store_query(data->store, query_runs, PARAMETERS({"runs", nights}), &rows, data->error))
-        return false;
-    data_key(data, "nights");
-    data_rows(data, &rows, "id=run_id name build taken_at", SIZE_MAX);
-    rows_keep_last(&changes, data->room / 5);
-    data_key(data, "changes");
-    data_rows(
-        data, &changes,
-        "run build function verdict cause before after delta_pct impact_pct reason accepted_at",
-        SIZE_MAX);
-
-    data_key(data, "trends");
-    buffer_add(&data->json, "{");
-    FOR_EACH (function, &data->functions) {
-        if (!ask_about(data, query_history, nights, function->key, &rows))
-            return false;
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":[",
-                      function == data->functions.items ? "" : ",", function->key);
-        for (size_t row = 0; row < rows_count(&rows); row++) {
-            buffer_add(&data->json, row ? "," : "");
-            json_add_value(&data->json, rows_get(&rows, row, "self"));
-        }
-        buffer_add(&data->json, "]");
-    }
-    buffer_add(&data->json, "}");
     return true;
 }

@@ -5,11 +5,13 @@
 #include "query/source_text.h"
 #include "report/data.h"
 
+#include <inttypes.h>
+
 enum { SOURCE_BYTES_A_FUNCTION = 1500 };
 
 struct file_rows {
     size_t first, end;
-    double share; /* of the first metric */
+    double share; /* of the view's metric */
 };
 
 static int hottest_first(const void *context, uint32_t a, uint32_t b)
@@ -18,22 +20,59 @@ static int hottest_first(const void *context, uint32_t a, uint32_t b)
     return COMPARE(files[b].share, files[a].share) ?: COMPARE(a, b);
 }
 
+/* A span's costs are, for each metric, [value, share, its chief function, how many it has]. */
 static void add_spans(struct buffer *json, const struct source_file *file, const struct rows *heat)
 {
     buffer_add(json, ",\"spans\":[null");
     for (size_t i = 1; i < file->spans.count; i++) {
         const struct hot_span *span = &file->spans.items[i];
-        buffer_printf(json, ",{\"outer\":%u,\"function\":", span->outer);
-        json_add_value(json, rows_get(heat, span->first_row, "function"));
+        buffer_printf(json, ",{\"outer\":%u", span->outer);
         for (size_t row = span->first_row; row < span->end_row; row++) {
             buffer_add(json, row == span->first_row ? ",\"costs\":{" : ",");
             json_add_value(json, rows_get(heat, row, "metric"));
-            buffer_add(json, ":");
-            json_add_value(json, rows_get(heat, row, "value"));
+            buffer_printf(json, ":[%" PRId64 ",%.6g,%" PRId64 ",%" PRId64 "]",
+                          rows_integer(heat, row, "value"), rows_real(heat, row, "pct"),
+                          rows_integer(heat, row, "function_id"),
+                          rows_integer(heat, row, "functions"));
         }
         buffer_add(json, "}}");
     }
     buffer_add(json, "]");
+}
+
+/* For each metric, the share of what starts on each line, and under line 0 that of the file. */
+static void add_shares(struct report_data *data, const struct rows *heat, struct file_rows file,
+                       bool by_line)
+{
+    AUTO(rows) shares = {0};
+    TABLE(struct share {
+        struct {
+            uint64_t metric;
+            int64_t line;
+        } key;
+        size_t row;
+    }) seen = {0};
+    rows_add_columns(&shares, "metric line pct");
+    for (size_t row = file.first; row < file.end; row++) {
+        struct value metric = rows_get(heat, row, "metric");
+        const int64_t lines[] = {0, rows_integer(heat, row, "line")};
+        for (size_t i = 0; i < (by_line ? COUNT_OF(lines) : 1); i++) {
+            size_t at = table_intern(&seen, (struct share){{text_digest(metric.text), lines[i]},
+                                                           rows_count(&shares)})
+                            ->row;
+            if (at == rows_count(&shares))
+                rows_add_row(&shares,
+                             (struct value[]){metric, value_integer(lines[i]), value_real(0)});
+            rows_set(&shares, at, "pct",
+                     value_real(rows_real(&shares, at, "pct") + rows_real(heat, row, "pct")));
+        }
+        if (by_line)
+            (void)table_intern(&data->mentioned,
+                               (struct listed_function){rows_integer(heat, row, "function_id")});
+    }
+    table_free(&seen);
+    buffer_add(&data->json, ",\"shares\":");
+    data_rows(data, &shares, "metric line pct", SIZE_MAX);
 }
 
 /* A line is a flat list: text, span, text, span... */
@@ -65,8 +104,9 @@ static void add_file(struct report_data *data, const struct rows *heat, struct f
         file.note = "no room in the report";
         file.segments.count = 0;
     }
-    buffer_printf(json, "{\"share\":%.4g,\"file\":", rows.share);
+    buffer_add(json, "{\"file\":");
     json_add_value(json, rows_get(heat, rows.first, "file"));
+    add_shares(data, heat, rows, file.segments.count);
     buffer_add(json, ",\"note\":");
     json_add_value(json, value_text(file.note));
     if (file.segments.count) {

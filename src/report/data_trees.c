@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-enum { NODES_A_FUNCTION = 10, MOST_METRICS = 4 };
+enum { NODES_A_FUNCTION = 10 };
 
 /* The functions that the trees show, numbered in order of first use. */
 struct shown {
@@ -106,8 +106,7 @@ bool data_add_trees(struct report_data *data)
     buffer_add(&data->json, "{");
     FOR_EACH (metric, &profile->metrics) {
         const char *name = profile_string(profile, metric->key);
-        if (!strcmp(name, "calls") ||
-            (added >= MOST_METRICS && strcmp(name, data->query->metric) != 0))
+        if (!strcmp(name, "calls") || strcmp(name, data->query->metric) != 0)
             continue;
         buffer_add(&data->json, added++ ? "," : "");
         add_tree(data, &forest, metric);

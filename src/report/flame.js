@@ -1,5 +1,5 @@
 /* The flame graph, root at the top. Each frame is a button: Enter zooms, and arrow keys move. */
-/* global data, metrics, namesakes, listed, byId, element, amount, percent, signed, share, figure,
+/* global data, namesakes, listed, byId, element, amount, percent, signed, share, figure,
    shortName, tone, state, sentences */
 /* exported drawFlame, startFlame */
 
@@ -10,10 +10,7 @@ const verdictsOf = rows =>
   new Map(
     (rows || []).filter(row => tone(row.verdict) !== 'neutral').map(row => [row.function, row])
   );
-const [selfVerdicts, inclusiveVerdicts] = [
-  verdictsOf(data.judged),
-  verdictsOf(data.judged_inclusive),
-];
+let selfVerdicts, inclusiveVerdicts;
 
 /* Of the functions of a frame's name, the one at its place in the source. */
 function functionOf([name, , ...place]) {
@@ -147,10 +144,13 @@ function flameLegend(metric) {
 }
 
 function drawFlame() {
-  const metric = [state.metric, ...metrics.keys()].find(name => data.trees[name]);
-  if (metric !== flame.metric) {
+  const { metric } = data;
+  byId('flame').hidden = !data.trees || !data.trees[metric];
+  if (byId('flame').hidden) return;
+  [selfVerdicts, inclusiveVerdicts] = [data.judged, data.judged_inclusive].map(verdictsOf);
+  if (data.trees !== flame.trees) {
     const nodes = layOut(data.trees[metric]);
-    Object.assign(flame, { metric, nodes, zoomed: nodes[0] });
+    Object.assign(flame, { metric, nodes, trees: data.trees, zoomed: nodes[0] });
   }
   const ancestors = new Set();
   for (let node = flame.zoomed.parent; node; node = node.parent) ancestors.add(node);
@@ -188,7 +188,6 @@ function drawFlame() {
 }
 
 function startFlame() {
-  byId('flame').hidden = false;
   byId('flame-search').addEventListener('input', drawFlame);
   byId('flame-reset').addEventListener('click', () => zoomTo(flame.nodes[0]));
 }

@@ -1,35 +1,94 @@
-/* Starts the page, and redraws it when the address changes. */
-/* global data, metrics, byId, element, state, drawSummary, drawFunctions, markChosen, drawDetail,
-   scrollToChosen, drawFlame, startFlame, drawSource, startSource */
+/* Starts the page, and draws each part as it arrives. */
+/* global data, isServed, state, load, forgetView, byId, element, show, refusal, startControls,
+   drawMetrics, drawScope, drawSuite, drawOverview, drawComparison, drawChanges, drawFunctions,
+   drawDetail, drawHeading, drawTrend, drawFlame, startFlame, drawSourceFiles, startSource */
 
-const hasFlame = Object.keys(data.trees || {}).some(metric => metrics.has(metric));
-let drawnMetric = null;
+let drawnView = null;
+let drawnFunction = null;
 
-function draw() {
-  if (drawnMetric !== state.metric) {
-    drawnMetric = byId('metric').value = state.metric;
-    drawFunctions();
-    if (hasFlame) drawFlame();
-    if (data.sources) drawSource();
-  }
-  markChosen();
-  scrollToChosen();
-  drawDetail();
+const functionInAddress = () => ['function', 'id'].map(key => state.parameters.get(key)).join();
+
+/* What is left of the last view must not pass for this one's. */
+function clearView() {
+  forgetView();
+  for (const id of ['refusal', 'comparison', 'changes', 'function-table', 'left-out']) show(id);
+  for (const place of byId('detail').children) place.replaceChildren();
+  for (const id of ['suite', 'flame', 'source', 'to-suite']) byId(id).hidden = true;
 }
 
-document.documentElement.classList.toggle(
-  'dark',
-  matchMedia('(prefers-color-scheme: dark)').matches
-);
-byId('theme').addEventListener('click', () => document.documentElement.classList.toggle('dark'));
-byId('metric').append(...[...metrics.keys()].map(value => element('option', { value }, value)));
-byId('metric').addEventListener('change', event =>
-  location.replace(state.address(state.id, event.target.value))
-);
-byId('filter').addEventListener('input', drawFunctions);
-addEventListener('hashchange', draw);
+async function drawSeries() {
+  if (!isServed) await load('names');
+  const overview = await load('overview');
+  show('refusal', refusal('Nothing to show', overview));
+  byId('view').hidden = Boolean(overview.error);
+  drawScope();
+  if (overview.error) return;
+  drawMetrics();
+  drawOverview();
+  const isChosen = state.parameters.has('function');
+  if (isChosen && isServed) drawDetail();
+  if (isServed) show('comparison', element('p', { class: 'quiet' }, 'Comparing…'));
 
-drawSummary();
-if (hasFlame) startFlame();
-if (data.sources) startSource();
+  const ranked = load('functions').then(content => {
+    show('left-out', refusal('No functions', content));
+    drawFunctions();
+  });
+  const compared = load('comparison').then(content => {
+    drawComparison(content);
+    drawFunctions();
+    drawHeading();
+  });
+  Promise.all([ranked, compared]).then(() => (isChosen && isServed) || drawDetail());
+  Promise.all([load('flame'), compared]).then(drawFlame);
+  load('source').then(() => {
+    drawSourceFiles();
+    drawHeading();
+  });
+  ranked
+    .then(() => load('changes'))
+    .then(content => {
+      drawChanges(content);
+      drawTrend();
+    });
+}
+
+async function drawView() {
+  clearView();
+  const { suite } = await load('suite');
+  if (suite && !state.parameters.has('series')) {
+    byId('view').hidden = byId('metric-label').hidden = true;
+    drawScope();
+    drawSuite(suite, null);
+    return drawSuite(suite, await load('verdicts'));
+  }
+  byId('to-suite').hidden = !suite;
+  byId('to-suite').href = state.changed({ series: null, function: null, id: null, metric: null });
+  return drawSeries();
+}
+
+function draw() {
+  const [view, chosen] = [String(state.view), functionInAddress()];
+  if (view !== drawnView) drawView();
+  else if (chosen !== drawnFunction && data.runs) drawDetail();
+  [drawnView, drawnFunction] = [view, chosen];
+}
+
+/* A click on a function's link, or elsewhere in its row, brings its detail into view. */
+function followClick(event) {
+  const row = event.target.closest('#function-table tbody tr');
+  const link = row ? row.querySelector('a') : event.target.closest('a.function');
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const asked = new URLSearchParams(link.hash.slice(1));
+  location.hash = state.changed({ function: asked.get('function'), id: asked.get('id') });
+  const { top } = byId('detail').getBoundingClientRect();
+  if (top < 0 || top > innerHeight - 200) byId('detail').scrollIntoView();
+}
+
+startControls();
+startFlame();
+startSource();
+byId('filter').addEventListener('input', drawFunctions);
+addEventListener('click', followClick);
+addEventListener('hashchange', draw);
 draw();

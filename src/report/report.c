@@ -1,133 +1,169 @@
-/* Putting the page together, within its budget. */
+/*
+ * The report: a page that holds its parts, as many as fit its budget. They are a JSON array of
+ * {name, series, metric, content}, where a null series or metric stands for any.
+ */
 #include "report/report.h"
 
 #include "base/json.h"
 #include "base/output.h"
-#include "embedded.h"
-#include "query/source_text.h"
-#include "report/data.h"
+#include "report/parts.h"
+#include "report/view.h"
 
-#include <math.h>
+enum { MOST_BYTES = 5 * 1000 * 1000, FEWEST_FUNCTIONS = 20 };
 
-enum { MOST_BYTES = 5 * 1000 * 1000, MOST_FUNCTIONS = 1500, FEWEST_FUNCTIONS = 20 };
+/* The parts about one series. */
+struct embedding {
+    struct report_data data;
+    const char *series; /* NULL unless it is of a suite */
+    const char *own_metric;
+    struct rows metrics; /* the others that the page offers */
+    struct buffer json;
+};
 
-void data_key(struct report_data *data, const char *key)
+static void embedding_free(struct embedding *self)
 {
-    buffer_printf(&data->json, "%s\n\"%s\":", data->json.size ? "," : "{", key);
+    report_data_free(&self->data);
+    rows_free(&self->metrics);
+    buffer_free(&self->json);
 }
 
-void data_rows(struct report_data *data, const struct rows *rows, const char *columns, size_t limit)
+static void embed(struct embedding *self, const char *name, const char *metric)
 {
-    struct buffer *json = &data->json;
-    AUTO(arena) arena = {0};
-    VECTOR(const char *) names = {0};
-    buffer_add(json, "{\"columns\":[");
-    for (struct text rest = text_of(columns); rest.size;) {
-        struct text source = text_take_word(&rest), name = text_take_until(&source, "=");
-        json_add_string(json, name);
-        name = source.size ? source : name;
-        buffer_add(json, rest.size ? "," : "],\"rows\":[");
-        vector_push(&names, arena_copy(&arena, name.data, name.size));
-    }
-    for (size_t row = 0; row < rows_count(rows) && row < limit; row++) {
-        for (size_t i = 0; i < names.count; i++) {
-            struct value value = rows_get(rows, row, names.items[i]);
-            buffer_add(json, i ? "," : row ? ",[" : "[");
-            if (value.type == VALUE_REAL && isfinite(value.real))
-                buffer_printf(json, "%.6g", value.real);
-            else
-                json_add_value(json, value);
-        }
-        buffer_add(json, "]");
-    }
-    buffer_printf(json, "],\"count\":%zu}", rows_count(rows));
-    free(names.items);
+    buffer_printf(&self->json, ",\n{\"name\":\"%s\",\"series\":", name);
+    json_add_value(&self->json, value_text(self->series));
+    buffer_add(&self->json, ",\"metric\":");
+    json_add_value(&self->json, value_text(metric));
+    buffer_add(&self->json, ",\"content\":");
+    data_finish(&self->data, &self->json);
+    buffer_add(&self->json, "}");
 }
 
-void data_listed_ids(const struct report_data *data, struct buffer *ids)
+/* The page shows why, in place of the part. */
+static void embed_refusal(struct embedding *self, const char *name, const char *metric)
 {
-    buffer_add(ids, "[");
-    FOR_EACH (function, &data->functions) {
-        buffer_add(ids, function == data->functions.items ? "" : ",");
-        buffer_add_decimal(ids, (uint64_t)function->key);
-    }
-    buffer_add(ids, "]");
+    self->data.json.size = 0;
+    data_key(&self->data, "error");
+    json_add_string(&self->data.json, text_of(self->data.error->cause));
+    embed(self, name, metric);
 }
 
-static void report_data_free(struct report_data *data)
+/* Only in its own metric does a part that is refused keep the report from being written. */
+static bool embed_part(struct embedding *self, const struct part *part)
 {
-    rows_free(&data->metrics);
-    table_free(&data->functions);
-    buffer_free(&data->json);
-}
-
-static bool add_overview(struct report_data *data)
-{
-    AUTO(rows) runs = {0};
-    const struct parameter *parameters =
-        PARAMETERS({"runs", data->runs}, {"weights", data->weights}, {"metric", data->metric});
-    if (!store_query(data->store, query_runs, parameters, &runs, data->error) ||
-        !store_query(data->store, query_metrics, parameters, &data->metrics, data->error))
+    struct report_data *data = &self->data;
+    if (!data_choose_metric(data, self->own_metric) || !part->add(data))
         return false;
-    data_key(data, "title");
-    json_add_string(&data->json, text_of(query_describe(data->query)));
-    data_key(data, "metric");
-    json_add_value(&data->json, data->metric);
-    data_key(data, "places");
-    json_add_string(&data->json, text_of(place_kind_names[data->query->runs.list.items[0].places]));
-    data_key(data, "runs");
-    data_rows(data, &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
-    data_key(data, "metrics");
-    data_rows(data, &data->metrics, "metric unit kind combine total", SIZE_MAX);
+    embed(self, part->name, part->serves_all_metrics ? NULL : self->own_metric);
+    for (size_t row = 0; !part->serves_all_metrics && row < rows_count(&self->metrics); row++) {
+        const char *metric = rows_string(&self->metrics, row, "metric");
+        if (data_choose_metric(data, metric) && part->add(data))
+            embed(self, part->name, metric);
+        else
+            embed_refusal(self, part->name, metric);
+    }
     return true;
 }
 
-static void fill_page(struct buffer *page, const char *json)
+static bool embed_parts(struct embedding *self)
 {
-    static const char *const scripts[] = {report_common_js, report_summary_js, report_table_js,
-                                          report_trend_js,  report_flow_js,    report_detail_js,
-                                          report_flame_js,  report_source_js,  report_main_js};
-    struct text template = text_of(report_page_html);
-    page->size = 0;
-    buffer_add_text(page, text_take_until(&template, "/* style */"));
-    buffer_add(page, report_style_css);
-    buffer_add_text(page, text_take_until(&template, "/* data */"));
-    buffer_add(page, json);
-    buffer_add_text(page, text_take_until(&template, "/* scripts */"));
-    for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        buffer_add(page, scripts[i]);
-    buffer_add_text(page, template);
+    struct report_data *data = &self->data;
+    for (const struct part *part = report_parts; part->name; part++)
+        if (part->subject != ABOUT_SUITE && !embed_part(self, part))
+            return false;
+    if (!data_choose_metric(data, self->own_metric) || !data_add_names(data))
+        return false;
+    embed(self, "names", NULL);
+    return true;
 }
 
-static bool make_page(struct query *query, struct buffer *page)
+static bool find_other_metrics(struct embedding *self)
 {
-    for (size_t room = MOST_FUNCTIONS;; room /= 2) {
-        AUTO(report_data) data = {query, query->store, gate_rules(query), room};
-        data.runs = runs_ids(&query->runs);
-        data.weights = runs_weights(&query->runs);
-        data.metric = value_text(query->metric);
-        data.error = query->error;
-        if (!add_overview(&data) || !data_add_comparison(&data) || !data_add_functions(&data) ||
-            !data_add_trends(&data) || !data_add_flows(&data) || !data_add_trees(&data) ||
-            !data_add_sources(&data))
+    AUTO(rows) all = {0};
+    if (!data_find_metrics(&self->data, &all))
+        return false;
+    self->metrics = rows_like(&all);
+    for (size_t row = 0; row < rows_count(&all); row++)
+        if (!same_string(rows_string(&all, row, "metric"), self->own_metric))
+            rows_add_row(&self->metrics, rows_row(&all, row));
+    return true;
+}
+
+/* One list serves every metric, so that a function stays chosen when the metric changes. */
+static bool list_functions(struct embedding *self)
+{
+    struct report_data *data = &self->data;
+    size_t others = rows_count(&self->metrics);
+    bool ok = data_list_costliest(data, data->metric, data->room);
+    for (size_t row = 0; ok && row < others; row++)
+        ok = data_list_costliest(data, rows_get(&self->metrics, row, "metric"),
+                                 data->room / 2 / others);
+    return ok;
+}
+
+/* Lists fewer functions until the parts fit. */
+static bool add_series(struct query *query, const char *series, size_t budget, struct buffer *json)
+{
+    if (!view_prepare(query, MOST_NIGHTS))
+        return false;
+    const char *metric = query->metric;
+    for (size_t room = series ? MOST_FUNCTIONS * budget / MOST_BYTES : MOST_FUNCTIONS;;) {
+        query->metric = metric;
+        AUTO(embedding) self = {report_data_new(query, room), series, metric};
+        if (!find_other_metrics(&self) || !list_functions(&self) || !embed_parts(&self))
             return false;
-        buffer_add(&data.json, "}");
-        fill_page(page, buffer_string(&data.json));
-        if (page->size <= MOST_BYTES || room < FEWEST_FUNCTIONS)
+        if (self.json.size <= budget || room < FEWEST_FUNCTIONS) {
+            buffer_add_text(json, buffer_text(&self.json));
             return true;
+        }
+        room = room * budget / self.json.size * 3 / 4;
     }
+}
+
+/* A series that cannot be shown is a line of the suite, and does not keep the rest from it. */
+static bool add_suite(struct view *view, size_t budget, struct buffer *json)
+{
+    AUTO(embedding) self = {report_data_new(&view->whole, MOST_FUNCTIONS)};
+    for (const struct part *part = report_parts; part->subject == ABOUT_SUITE; part++) {
+        if (!part->add(&self.data))
+            return false;
+        embed(&self, part->name, NULL);
+    }
+    size_t left = view->suite.series.count;
+    FOR_EACH (series, &view->suite.series) {
+        AUTO(query) query = suite_query(&view->suite, series);
+        size_t share = (budget > self.json.size ? budget - self.json.size : 0) / left--;
+        self.series = series->name;
+        if (series->runs.count && !add_series(&query, series->name, share, &self.json))
+            embed_refusal(&self, "overview", NULL);
+    }
+    buffer_add_text(json, buffer_text(&self.json));
+    return true;
+}
+
+static bool make_page(struct view *view, struct buffer *page)
+{
+    AUTO(buffer) parts = {0};
+    report_add_page(page, "[]");
+    size_t budget = MOST_BYTES - page->size;
+    if (!(view->is_suite ? add_suite(view, budget, &parts)
+                         : add_series(&view->whole, NULL, budget, &parts)))
+        return false;
+    parts.data[0] = '['; /* in place of the first comma */
+    buffer_add(&parts, "]");
+    page->size = 0;
+    report_add_page(page, buffer_string(&parts));
+    return true;
 }
 
 bool report_write(struct context *context, const struct request *request, const char *path)
 {
     struct error *error = &context->error;
-    AUTO(query) query = query_new(context, request);
+    AUTO(view) view = {0};
     AUTO(buffer) page = {0};
     AUTO(output) output = {0};
-    if ((request->source && !source_check_directory(request->source, error)) ||
-        !query_prepare(&query, (struct needs){"latest", ALL_PARTS, MOST_NIGHTS}) ||
-        !make_page(&query, &page) || !context_check_output(context, path) ||
-        !query_finish(&query) || !output_open(&output, path, error))
+    if (!view_open(&view, context, request) || !make_page(&view, &page) ||
+        !context_check_output(context, path) || !query_finish(&view.whole) ||
+        !output_open(&output, path, error))
         return false;
     buffer_flush(&page, output.stream);
     if (!output_commit(&output, error))

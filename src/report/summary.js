@@ -1,15 +1,31 @@
 /* The answer first: what was profiled, its totals, and what changed. */
 /* global data, metrics, byId, element, amount, percent, signed, tone, verdictText, linkByName,
-   table, groupBy, shortName, sentences */
-/* exported drawSummary */
+   table, groupBy, shortName, shortBuild, sentences, show, refusal */
+/* exported drawOverview, drawComparison, drawChanges, commitList */
 
-function changeColumns(before, after) {
+/* What a side of a comparison is called, since it may be a mean where the table has a sum. */
+const sideHeading = (heading, runs) => (runs > 1 ? `${heading} (mean of ${runs})` : heading);
+
+const commitList = commits =>
+  commits && commits.length
+    ? element(
+        'ul',
+        { class: 'commits' },
+        commits.map(({ commit, subject }) =>
+          element('li', {}, element('code', { title: commit }, shortBuild(commit)), ' ', subject)
+        )
+      )
+    : null;
+
+const wide = content => element('div', { class: 'wide' }, content);
+
+function changeColumns(before, after, headings = ['Before', 'After']) {
   return [
     { heading: 'Verdict', kind: 'text', cell: row => verdictText(row.verdict) },
     { heading: 'Impact', cell: row => signed(row.impact_pct) },
     { heading: 'Change', cell: row => signed(row.delta_pct) },
-    { heading: 'Before', cell: row => amount(row[before], data.metric) },
-    { heading: 'After', cell: row => amount(row[after], data.metric) },
+    { heading: headings[0], cell: row => amount(row[before], data.metric) },
+    { heading: headings[1], cell: row => amount(row[after], data.metric) },
     {
       heading: 'Function',
       kind: 'name',
@@ -35,14 +51,16 @@ function acceptances(rows) {
 
 function comparison() {
   const summary = data.summary;
-  const columns = changeColumns('base_value', 'new_value');
+  const columns = changeColumns('base_value', 'new_value', [
+    sideHeading('Before', summary.base_runs),
+    sideHeading('After', summary.new_runs),
+  ]);
   const isWorse = row => tone(row.verdict) === 'worse';
-  const causes = [...groupBy(data.judged.filter(isWorse), row => row.cause)];
+  const rowsOf = groupBy(data.judged.filter(isWorse), row => row.cause || row.function);
+  const causes = data.findings.filter(finding => rowsOf.has(finding.cause));
   const others = data.judged.filter(row => !isWorse(row));
-  const cause = ([name, rows], place) => {
-    const symptoms = rows.filter(row => row.function !== name).length;
-    const impact = rows.reduce((sum, row) => sum + row.impact_pct, 0);
-    return element(
+  const cause = ({ cause: name, verdict, impact_pct: impact, symptoms }, place) =>
+    element(
       'details',
       { open: place < 2 ? '' : null, class: 'cause' },
       element(
@@ -50,16 +68,19 @@ function comparison() {
         {},
         element('span', { class: 'name' }, linkByName(name)),
         ' ',
-        verdictText(rows[0].verdict, `${signed(impact)} of all ${data.metric}`),
+        verdictText(verdict, `${signed(impact)} of all ${data.metric}`),
         symptoms ? `, with ${symptoms} symptom${symptoms > 1 ? 's' : ''}` : null
       ),
-      table(rows, columns)
+      commitList(rowsOf.get(name)[0].commits),
+      wide(table(rowsOf.get(name), columns))
     );
-  };
   const notes = [
     `Against ${summary.base}: ${data.metric} ${amount(summary.base_total, data.metric)} to ` +
       `${amount(summary.new_total, data.metric)} (${signed(summary.total_pct)}), ` +
       `scale ${summary.scale.toFixed(3)}, overlap ${percent(summary.overlap_pct)}.`,
+    (summary.base_runs > 1 || summary.new_runs > 1) &&
+      `These are means for one run, of ${summary.base_runs} before and ${summary.new_runs} after.`,
+    data.is_inclusive && 'Costs include all that a function calls.',
     summary.edited
       ? `Code changed in ${summary.edited} of the functions; ` +
         `${percent(summary.stale_pct)} of the base profile is stale.`
@@ -90,22 +111,34 @@ function comparison() {
           'details',
           {},
           element('summary', {}, `Other changes: ${others.length}`),
-          table(others, columns)
+          wide(table(others, columns))
         )
       : null,
   ];
 }
 
 function lastingChanges() {
+  const { runs, changes } = data.searched;
   const columns = [
     { heading: 'Since', kind: 'text', cell: row => row.run },
-    { heading: 'Build', kind: 'text', value: row => row.build, cell: row => row.build },
+    {
+      heading: 'Build',
+      kind: 'text',
+      value: row => row.build,
+      cell: row => element('span', { title: row.build }, shortBuild(row.build || '')),
+    },
     ...changeColumns('before', 'after'),
     {
       heading: 'Cause',
       kind: 'text',
       value: row => (row.cause === row.function ? null : row.cause),
       cell: row => linkByName(row.cause),
+    },
+    {
+      heading: 'Commits',
+      kind: 'text',
+      value: row => row.commits || null,
+      cell: row => commitList(row.commits),
     },
   ];
   return element(
@@ -114,18 +147,28 @@ function lastingChanges() {
     element(
       'summary',
       {},
-      `Lasting changes in ${data.nights.length} runs of the series: ${data.changes.length}`
+      `Lasting changes in ${runs} runs of the series: ${changes}`,
+      changes > data.changes.length ? `, of which these are the last ${data.changes.length}` : null
     ),
-    table([...data.changes].reverse(), columns),
+    wide(table([...data.changes].reverse(), columns)),
     acceptances(data.changes)
   );
 }
 
-function drawSummary() {
+function drawComparison(content) {
+  show('comparison', refusal('No comparison', content) || (content.summary ? comparison() : null));
+}
+
+function drawChanges(content) {
+  const any = content.changes && content.changes.length;
+  show('changes', refusal('No lasting changes', content) || (any ? lastingChanges() : null));
+}
+
+function drawOverview() {
   const distinct = key => [...new Set(data.runs.map(run => run[key]).filter(Boolean))];
   const few = values =>
     values.length > 3 ? `${values[0]} to ${values[values.length - 1]}` : values.join(', ');
-  const builds = distinct('build');
+  const builds = distinct('build').map(shortBuild);
   document.title = `${data.title} · profdb`;
   byId('title').textContent = data.title;
   byId('subtitle').textContent = [
@@ -137,24 +180,19 @@ function drawSummary() {
     .filter(Boolean)
     .join(' · ');
 
-  byId('summary').append(
-    element(
-      'div',
-      {},
-      data.summary ? comparison() : null,
+  const summed = row =>
+    data.runs.length > 1
+      ? `, ${row.combine === 'max' ? 'most' : 'sum'} of ${data.runs.length} runs`
+      : '';
+  show(
+    'totals',
+    [...metrics.values()].map(row =>
       element(
-        'dl',
-        { class: 'totals' },
-        [...metrics.values()].map(row =>
-          element(
-            'div',
-            {},
-            element('dt', {}, `${row.metric} (${row.kind})`),
-            element('dd', {}, amount(row.total, row.metric))
-          )
-        )
-      ),
-      data.changes && data.changes.length ? lastingChanges() : null
+        'div',
+        {},
+        element('dt', {}, `${row.metric} (${row.kind}${summed(row)})`),
+        element('dd', {}, amount(row.total, row.metric))
+      )
     )
   );
 }

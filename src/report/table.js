@@ -1,20 +1,18 @@
 /* The table of functions, which sorts and filters. */
-/* global data, names, byId, element, amount, percent, signed, share, verdictText, state,
+/* global data, names, byId, element, amount, percent, signed, verdictText, state,
    functionLink, table, sentences */
 /* exported drawFunctions, markChosen, scrollToChosen */
 
 const sorting = { heading: 'Self', descending: true };
-const judgedByName = new Map((data.judged || []).map(row => [row.function, row]).reverse());
 
 function functionColumns(metric) {
-  const calls = new Map(
-    metric !== 'calls' && data.costs.calls
-      ? data.costs.calls.listed.map(row => [row.id, row.self])
-      : []
-  );
-  const judged = row =>
-    metric === data.metric &&
-    judgedByName.get(names.get(row.id).stable_name || names.get(row.id).name);
+  const judgedByName = new Map((data.judged || []).map(row => [row.function, row]).reverse());
+  const judged = row => judgedByName.get(names.get(row.id).stable_name || names.get(row.id).name);
+  const impact = row => {
+    const { kin } = names.get(row.id);
+    const text = verdictText(judged(row).verdict, signed(judged(row).impact_pct));
+    return kin > 1 ? [text, element('span', { class: 'place' }, ` for all ${kin}`)] : text;
+  };
   const figure = (heading, value, format, kind) => ({
     heading,
     value,
@@ -22,25 +20,25 @@ function functionColumns(metric) {
     cell: row => format(value(row)),
   });
   return [
-    figure('#', row => row.rank, String),
+    figure('#', row => row.rank, String, 'minor'),
     figure(
       'Self',
       row => row.self,
       value => amount(value, metric)
     ),
-    figure('Self %', row => share(row.self, metric), percent, 'meter'),
+    figure('Self %', row => row.self_pct, percent, 'meter'),
     figure(
       'Inclusive',
       row => row.inclusive,
-      value => amount(value, metric)
+      value => amount(value, metric),
+      'minor'
     ),
-    figure('Incl. %', row => share(row.inclusive, metric), percent, 'meter'),
-    figure('Calls', row => calls.get(row.id) || null, amount),
+    figure('Incl. %', row => row.inclusive_pct, percent, 'meter'),
+    figure('Calls', row => (metric !== 'calls' && row.calls) || null, amount, 'minor'),
     {
       heading: 'Impact',
       value: row => (judged(row) ? judged(row).impact_pct : null),
-      cell: row =>
-        judged(row) ? verdictText(judged(row).verdict, signed(judged(row).impact_pct)) : '',
+      cell: row => (judged(row) ? impact(row) : ''),
     },
     {
       heading: 'Function',
@@ -81,9 +79,9 @@ function scrollToChosen() {
 
 function drawFunctions() {
   const metric = state.metric;
-  const costs = data.costs[metric];
+  if (!data.ranking) return;
   const words = byId('filter').value.toLowerCase().split(/\s+/);
-  const rows = costs.listed.filter(row =>
+  const rows = data.ranking.filter(row =>
     words.every(word => names.get(row.id).name.toLowerCase().includes(word))
   );
   const columns = functionColumns(metric);
@@ -97,15 +95,12 @@ function drawFunctions() {
   byId('function-table').replaceChildren(table(rows, columns, sortButton));
   markChosen();
 
-  const covered = share(
-    costs.listed.reduce((sum, row) => sum + row.self, 0),
-    metric
-  );
-  const missing = costs.functions - costs.listed.length;
+  const { functions: missing, self_pct: part } = data.left_out;
   byId('left-out').textContent = sentences(
-    `${rows.length} of ${costs.functions} functions.`,
+    `${rows.length} of ${data.ranking.length + missing} functions.`,
+    data.runs.length > 1 && `Costs are sums over ${data.runs.length} runs.`,
     missing > 0 &&
-      `The report leaves out ${missing} cheap ones` +
-        (covered === null ? '.' : `, with ${percent(100 - covered)} of all ${metric}.`)
+      `The table leaves out ${missing} cheap ones` +
+        (part ? `, with ${percent(part)} of all ${metric}.` : '.')
   );
 }

@@ -6,14 +6,32 @@
 SELECT f.id, iif(length(name) > 1000, substr(name, 1, 1000) || '…', name) AS name,
        iif(length(stable_form) <= 1000, stable_form, NULL) AS stable_name,
        iif(symbol GLOB '*/[0-9]*' AND length(symbol) <= 1000, symbol, NULL) AS symbol,
-       module, f.file, f.line, s.start_column, s.end_line, s.end_column
+       module, f.file, f.line, s.start_column, s.end_line, s.end_column,
+       (SELECT count(*) FROM functions kin  -- how many of one run share its stable name
+        CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (:runs ->> '$[#-1]', :metric, kin.id)
+        WHERE kin.stable_key = f.stable_key) AS kin
 FROM functions f LEFT JOIN spans s ON s.id = f.span_id WHERE f.id IN (SELECT value FROM json_each(:functions));
 
 -- name: named
--- The functions of some runs that have the stable names in the JSON array :names.
-SELECT id FROM functions f
-WHERE stable_name IN (SELECT value FROM json_each(:names))
-  AND EXISTS (SELECT 1 FROM json_each(:runs) CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (value, :metric, f.id));
+-- The functions of some runs that have the names or stable names in the JSON array :names. The one
+-- with the id :id is first, and then the costliest.
+SELECT f.id FROM functions f
+CROSS JOIN json_each(:runs) CROSS JOIN totals t ON t.run_id = value
+CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (value, t.metric, f.id)
+WHERE stable_name IN (SELECT value FROM json_each(:names)) OR name IN (SELECT value FROM json_each(:names))
+   OR (f.id = :id AND substr(name, 1, 1000) || '…' = :names ->> 0)
+GROUP BY f.id ORDER BY f.id IS :id DESC, total(c.self) FILTER (WHERE c.metric = :metric) DESC, f.id;
+
+-- name: totals
+-- The last :limit totals of a series, up to one of its runs, as a JSON array.
+SELECT json_group_array(total) AS totals FROM (
+    SELECT * FROM (
+        SELECT t.total, other.taken_at, other.id
+        FROM runs own CROSS JOIN runs other USING (series, format)
+        CROSS JOIN totals t ON t.run_id = other.id AND t.metric = :metric
+        WHERE own.id = :run AND (other.taken_at, other.id) <= (own.taken_at, own.id)
+        ORDER BY other.taken_at DESC, other.id DESC LIMIT :limit)
+    ORDER BY taken_at, id);
 
 -- name: series
 -- The runs around one that can be compared with it: at most :limit, oldest first.

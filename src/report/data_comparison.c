@@ -1,0 +1,74 @@
+/* The runs against their base: the verdicts of `profdb diff`, and the lines behind them. */
+#include "base/json.h"
+#include "embedded.h"
+#include "query/commits.h"
+#include "query/comparing.h"
+#include "query/diff.h"
+#include "query/diff_lines.h"
+#include "query/findings.h"
+#include "report/data.h"
+
+#include <inttypes.h>
+
+enum { MOST_LINES = 40 };
+
+void data_add_judged(struct report_data *data, const struct rows *judged, const char *columns)
+{
+    data_rows(data, judged,
+              arena_printf(data->query->arena,
+                           "function verdict cause counterpart delta_pct impact_pct reason "
+                           "accepted_at %s%s",
+                           columns, rows_has_column(judged, "commits") ? " commits" : ""),
+              data->room / 5 + 1);
+}
+
+bool data_add_comparison(struct report_data *data)
+{
+    struct query *query = data->query;
+    AUTO(comparison) comparison = {0};
+    AUTO(answer) commits = {0};
+    if (!query->base.list.count)
+        return true;
+    if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison) ||
+        !answer_add_commits(query, &comparison.functions, &commits))
+        return false;
+    diff_total_fails(query, &comparison.summary);
+    AUTO(rows) findings = findings_of(&comparison.functions, false, query->request->inclusive);
+    data_key(data, "summary");
+    json_add_row(&data->json, &comparison.summary, 0);
+    data_key(data, "findings");
+    data_rows(data, &findings, "cause verdict impact_pct symptoms", data->room / 5 + 1);
+    data_key(data, "judged");
+    data_add_judged(data, &comparison.functions, "base_value new_value edited");
+    return data_list_judged(data, &comparison.functions, data->room / 5 + 1);
+}
+
+/* The table `lines` of `profdb diff --function`, for the first of the listed functions. */
+bool data_add_lines(struct report_data *data)
+{
+    struct query *query = data->query;
+    AUTO(comparison) comparison = {0};
+    AUTO(rows) any = {0};
+    if (!query->base.list.count)
+        return true;
+    if (!query_rows(query, sql_compare_any_line,
+                    PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)}), &any))
+        return false;
+    if (!rows_count(&any))
+        return true;
+    if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison))
+        return false;
+    data_key(data, "lines");
+    buffer_add(&data->json, "{");
+    for (size_t i = 0; i < data->functions.count && i <= data->room / 10; i++) {
+        const struct listed_function *function = &data->functions.items[i];
+        AUTO(rows) lines = {0};
+        if (!diff_lines(query, data_id_alone(data, function),
+                        rows_real(&comparison.summary, 0, "scale"), &lines))
+            return false;
+        buffer_printf(&data->json, "%s\"%" PRId64 "\":", i ? "," : "", function->key);
+        data_rows(data, &lines, "file line base_value new_value delta base_line", MOST_LINES);
+    }
+    buffer_add(&data->json, "}");
+    return true;
+}

@@ -1,0 +1,181 @@
+/* The runs themselves, and the series around them: its lasting changes and each function's trend.
+ */
+#include "base/json.h"
+#include "embedded.h"
+#include "query/commits.h"
+#include "query/comparing.h"
+#include "report/data.h"
+
+#include <inttypes.h>
+
+/* Beside a sampled time, ticks and samples would only repeat it. */
+static bool repeats_time(const struct rows *metrics, const char *metric)
+{
+    AUTO(rows) time = rows_where(metrics, "metric", "time");
+    return same_string(rows_string(&time, 0, "kind"), "sampled") &&
+           (same_string(metric, "ticks") || same_string(metric, "samples"));
+}
+
+bool data_find_metrics(struct report_data *data, struct rows *metrics)
+{
+    AUTO(rows) all = {0};
+    if (!query_rows(data->query, query_metrics, NULL, &all))
+        return false;
+    *metrics = rows_where(&all, "metric", data->query->metric);
+    for (size_t row = 0; row < rows_count(&all); row++) {
+        const char *metric = rows_string(&all, row, "metric");
+        if (!same_string(metric, data->query->metric) && !repeats_time(&all, metric))
+            rows_add_row(metrics, rows_row(&all, row));
+    }
+    return true;
+}
+
+static void add_scope(struct report_data *data)
+{
+    const struct scope *scope = &data->query->request->scope;
+    const struct {
+        const char *name;
+        const struct words *words;
+    } options[] = {{"focus", &scope->focus},
+                   {"exclude", &scope->exclude},
+                   {"hide", &scope->hide},
+                   {"label", &scope->labels}};
+    data_key(data, "scope");
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        buffer_printf(&data->json, "%s\"%s\":", i ? "," : "{", options[i].name);
+        json_add_strings(&data->json, options[i].words->list.items, options[i].words->list.count);
+    }
+    buffer_add(&data->json, ",\"by\":");
+    json_add_strings(&data->json, &scope->by, scope->by != NULL);
+    buffer_add(&data->json, "}");
+}
+
+bool data_add_overview(struct report_data *data)
+{
+    AUTO(rows) runs = {0};
+    AUTO(rows) metrics = {0};
+    if (!query_rows(data->query, query_runs, NULL, &runs) || !data_find_metrics(data, &metrics))
+        return false;
+    data_key(data, "title");
+    json_add_string(&data->json, text_of(query_describe(data->query)));
+    data_key(data, "metric");
+    json_add_value(&data->json, data->metric);
+    data_key(data, "places");
+    json_add_string(&data->json, text_of(place_kind_names[data->query->runs.list.items[0].places]));
+    data_key(data, "is_inclusive");
+    buffer_add(&data->json, data->query->request->inclusive ? "true" : "false");
+    data_key(data, "runs");
+    data_rows(data, &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
+    data_key(data, "metrics");
+    data_rows(data, &metrics, "metric unit kind combine total", SIZE_MAX);
+    add_scope(data);
+    return true;
+}
+
+/* A file has no place in time, so with files the series is the base and then the runs. */
+static bool find_series(struct report_data *data, struct runs *series)
+{
+    struct query *query = data->query;
+    AUTO(rows) ids = {0};
+    if (query->joined) {
+        FOR_EACH (run, &query->base.list)
+            if (!runs_find(&query->runs, run->id))
+                runs_add(series, *run);
+        runs_append(series, &query->runs);
+        return true;
+    }
+    AUTO(runs) all = {0};
+    if (!query_rows(query, sql_report_series,
+                    PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)},
+                               {"limit", value_integer(MOST_NIGHTS)}),
+                    &ids) ||
+        !store_list_runs(data->store, NULL, NULL, &all, data->error))
+        return false;
+    FOR_EACH (run, &all.list) {
+        run->unscoped_store = query->narrowed ? query_unscoped(query) : NULL;
+        if (run->id == rows_integer(&ids, series->list.count, "id"))
+            runs_add(series, *run);
+    }
+    return true;
+}
+
+bool data_add_changes(struct report_data *data)
+{
+    struct query *query = data->query;
+    AUTO(runs) series = {0};
+    AUTO(rows) changes = {0};
+    AUTO(answer) commits = {0};
+    if (!find_series(data, &series))
+        return false;
+    if (series.list.count < 2)
+        return true;
+    if (!query_find_changes(query, &series, &data->rules, &changes))
+        return false;
+    size_t found = rows_count(&changes);
+    rows_keep_last(&changes, data->room / 5 + 1);
+    struct query of_series = *query; /* it owns nothing */
+    of_series.runs = series;
+    if (!answer_add_commits(&of_series, &changes, &commits))
+        return false;
+    data_key(data, "searched");
+    buffer_printf(&data->json, "{\"runs\":%zu,\"changes\":%zu}", series.list.count, found);
+    data_key(data, "changes");
+    data_add_judged(data, &changes, "run build before after");
+    return data_list_judged(data, &changes, SIZE_MAX);
+}
+
+/* The row of `history` that is about the run, or one past the last. Most often it is `likely`. */
+static size_t row_of_run(const struct rows *history, const struct run *run, size_t likely)
+{
+    size_t count = rows_count(history);
+    for (size_t i = 0; i < count; i++) {
+        size_t row = (likely + i) % count;
+        if (same_string(rows_string(history, row, "run"), run->name) &&
+            same_string(rows_string(history, row, "series"), run->series))
+            return row;
+    }
+    return count;
+}
+
+static void add_nights(struct report_data *data, const struct runs *series)
+{
+    AUTO(rows) nights = {0};
+    rows_add_columns(&nights, "id name build");
+    FOR_EACH (run, &series->list)
+        rows_add_row(&nights, (struct value[]){value_integer(run->id), value_text(run->name),
+                                               value_text(run->build)});
+    data_key(data, "nights");
+    data_rows(data, &nights, "id name build", SIZE_MAX);
+}
+
+bool data_add_trends(struct report_data *data)
+{
+    AUTO(runs) series = {0};
+    if (!find_series(data, &series))
+        return false;
+    if (series.list.count < 2)
+        return true;
+    struct value nights = runs_ids(&series);
+    add_nights(data, &series);
+    data_key(data, "trends");
+    buffer_add(&data->json, "{");
+    FOR_EACH (function, &data->functions) {
+        AUTO(rows) history = {0};
+        if (!store_query(data->store, query_history,
+                         PARAMETERS({"runs", nights}, {"metric", data->metric},
+                                    {"functions", data_id_alone(data, function)}),
+                         &history, data->error))
+            return false;
+        buffer_printf(&data->json, "%s\"%" PRId64 "\":[",
+                      function == data->functions.items ? "" : ",", function->key);
+        for (size_t i = 0; i < series.list.count; i++) {
+            buffer_add(&data->json, i ? "," : "");
+            json_add_value(&data->json,
+                           rows_get(&history, row_of_run(&history, &series.list.items[i], i),
+                                    data->query->request->inclusive ? "inclusive" : "self"));
+        }
+        buffer_add(&data->json, "]");
+    }
+    buffer_add(&data->json, "}");
+    return true;
+}

@@ -1,0 +1,68 @@
+/* A suite: its series with their trends, which are quick, and their verdicts, which are not. */
+#include "base/json.h"
+#include "embedded.h"
+#include "query/suite.h"
+#include "report/data.h"
+
+#include <inttypes.h>
+
+enum { NIGHTS_OF_A_LINE = 30 };
+
+static bool add_line(struct report_data *data, const struct suite *suite,
+                     const struct suite_series *series, struct rows *lines)
+{
+    AUTO(query) part = suite_query(suite, series);
+    AUTO(rows) own = {0};
+    AUTO(rows) trend = {0};
+    if (!query_select(&part, (struct needs){0}))
+        return false;
+    const struct run *run = vector_last(&part.runs.list);
+    const struct parameter *parameters = PARAMETERS(
+        {"runs", value_text(arena_printf(part.arena, "[%" PRId64 "]", run->id))},
+        {"run", value_integer(run->id)}, {"metric", value_text(part.metric ?: run->metric)},
+        {"limit", value_integer(NIGHTS_OF_A_LINE)});
+    if (!store_query(data->store, query_runs, parameters, &own, data->error) ||
+        !store_query(data->store, sql_report_totals, parameters, &trend, data->error))
+        return false;
+    rows_put(&own, "totals", value_json(rows_string(&trend, 0, "totals")));
+    rows_append(lines, &own);
+    return true;
+}
+
+/* The last of each series' runs, with the totals that led up to it. Nothing, if it is no suite. */
+bool data_add_suite(struct report_data *data)
+{
+    AUTO(suite) suite = {0};
+    AUTO(rows) lines = {0};
+    if (!query_is_of_suite(data->query))
+        return true;
+    if (!suite_split(&suite, data->query))
+        return false;
+    FOR_EACH (series, &suite.series)
+        if (series->runs.count && !add_line(data, &suite, series, &lines))
+            return false;
+    data_key(data, "suite");
+    data_rows(data, &lines, "series name build taken_at metric unit total totals", SIZE_MAX);
+    return true;
+}
+
+bool data_add_verdicts(struct report_data *data)
+{
+    struct query *query = data->query;
+    AUTO(answer) answer = {0};
+    if (!query_is_of_suite(query) || !query->base.list.count)
+        return true;
+    if (!diff_operation.answer(query, &answer))
+        return false;
+    const struct rows *causes = answer_rows(&answer, "causes");
+    data_key(data, "summary");
+    json_add_row(&data->json, answer_rows(&answer, "summary"), 0);
+    data_key(data, "series");
+    data_rows(data, answer_rows(&answer, "series"), "series verdict net_pct headline", SIZE_MAX);
+    data_key(data, "causes");
+    data_rows(data, causes,
+              rows_has_column(causes, "commits") ? "cause verdict impact_pct reason series commits"
+                                                 : "cause verdict impact_pct reason series",
+              data->room / 5);
+    return true;
+}

@@ -1,0 +1,56 @@
+#include "report/parts.h"
+
+#include "report/report.h"
+#include "report/view.h"
+
+/* What is slow on a large warehouse has a part of its own, so that the rest need not wait. A report
+ * makes them in this order, and `comparison` and `changes` list functions for those after them. */
+const struct part report_parts[] = {
+    {"suite", ABOUT_SUITE, data_add_suite},
+    {"verdicts", ABOUT_SUITE, data_add_verdicts},
+    {"overview", ABOUT_RUNS, data_add_overview},
+    {"comparison", ABOUT_RUNS, data_add_comparison},
+    {"changes", ABOUT_RUNS, data_add_changes, .neighbours = MOST_NIGHTS},
+    {"functions", ABOUT_RUNS, data_add_functions},
+    {"flame", ABOUT_RUNS, data_add_trees},
+    {"source", ABOUT_RUNS, data_add_sources, .serves_all_metrics = true},
+    {"function", ABOUT_FUNCTION, data_add_function},
+    {"trend", ABOUT_FUNCTION, data_add_trends, .neighbours = MOST_NIGHTS},
+    {"lines", ABOUT_FUNCTION, data_add_lines},
+    {"flow", ABOUT_FUNCTION, data_add_flows, .serves_all_metrics = true},
+    {0},
+};
+
+static bool add_part(const struct part *part, struct query *query, struct buffer *json)
+{
+    bool is_of_runs = part->subject != ABOUT_SUITE;
+    if (is_of_runs && !view_prepare(query, part->neighbours))
+        return false;
+    AUTO(report_data) data = report_data_new(query, MOST_FUNCTIONS);
+    if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data)) || !part->add(&data) ||
+        (is_of_runs && !data_add_names(&data)))
+        return false;
+    data_finish(&data, json);
+    return true;
+}
+
+bool report_add_part(struct context *context, const struct request *request, const char *name,
+                     struct buffer *json)
+{
+    const struct part *part = report_parts;
+    while (part->name && strcmp(part->name, name) != 0)
+        part++;
+    if (!part->name)
+        return fail_usage(&context->error, "the page has no part '%s'", name);
+
+    AUTO(view) view = {0};
+    if (!view_open(&view, context, request))
+        return false;
+    if (part->subject == ABOUT_SUITE || !view.is_suite)
+        return add_part(part, &view.whole, json);
+    const struct suite_series *series = view_chosen_series(&view);
+    if (!series)
+        return false;
+    AUTO(query) query = suite_query(&view.suite, series);
+    return add_part(part, &query, json);
+}

@@ -1,0 +1,21 @@
+/* The parts that the page is drawn from. A new one is a function and a row in parts.c. */
+#pragma once
+
+#include "report/data.h"
+
+enum part_subject {
+    ABOUT_SUITE,
+    ABOUT_RUNS,     /* of one series */
+    ABOUT_FUNCTION, /* each that is listed: a server lists one, and a report all that it holds */
+};
+
+struct part {
+    const char *name;
+    enum part_subject subject;
+    bool (*add)(struct report_data *data);
+    bool serves_all_metrics; /* so a report holds it once */
+    size_t neighbours;       /* how many runs of the series it reads on each side */
+};
+
+/* Ended by one without a name. */
+extern const struct part report_parts[];
