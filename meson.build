@@ -18,6 +18,7 @@ add_project_arguments(
 
 sqlite = dependency('sqlite3', version: '>= 3.40')
 libdw = dependency('libdw', version: '>= 0.171', required: get_option('libdw'))
+libmicrohttpd = dependency('libmicrohttpd', version: '>= 0.9.71', required: get_option('libmicrohttpd'))
 libraries = [
   dependency('yaml-0.1'),
   dependency('libzstd'),
@@ -64,7 +65,8 @@ core = declare_dependency(
   dependencies: [libraries, sqlite],
 )
 
-profdb = executable('profdb', cli_sources, dependencies: core, install: true)
+profdb = executable('profdb', [cli_sources, serve_sources],
+                    dependencies: [core, libmicrohttpd], install: true)
 
 # It takes SQLite's headers alone, and calls the SQLite of the program that loads it.
 extension = shared_library(

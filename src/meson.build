@@ -43,6 +43,7 @@ library_sources = files(
   'profile/symbol.c',
   'profile/tree.c',
   'profile/tree_view.c',
+  'store/lock.c',
   'store/names.c',
   'store/read_sum.c',
   'store/runs.c',
@@ -183,6 +184,19 @@ extension_sources = files(
   'sqlext/extension.c',
 )
 
+if libmicrohttpd.found()
+  serve_sources = files(
+    'serve/http.c',
+    'serve/listener.c',
+    'serve/queue.c',
+    'serve/routes.c',
+    'serve/serve.c',
+    'serve/worker.c',
+  )
+else
+  serve_sources = files('serve/without_libmicrohttpd.c')
+endif
+
 cli_sources = files(
   'cli/arguments.c',
   'cli/command.c',
@@ -204,6 +218,7 @@ cli_sources = files(
   'cli/commands/report.c',
   'cli/commands/rm.c',
   'cli/commands/runs.c',
+  'cli/commands/serve.c',
   'cli/commands/set.c',
   'cli/commands/show.c',
   'cli/commands/sql.c',
@@ -232,6 +247,10 @@ embedded_files = files(
   'report/flow.js',
   'report/main.js',
   'report/parts.js',
+  'report/served.html',
+  'report/served.js',
+  'report/served_history.js',
+  'report/served_sql.js',
   'report/source.js',
   'report/suite.js',
   'report/summary.js',

@@ -7,10 +7,11 @@
 #include "base/memory.h"
 
 struct context {
-    const char *warehouse; /* its path */
-    const char *series;    /* for runs that are named without one; may be NULL */
-    bool reads_files;      /* whether a file may be given in place of a run */
-    int64_t patience;      /* how many seconds to wait for a locked warehouse */
+    const char *warehouse;  /* its path */
+    const char *series;     /* for runs that are named without one; may be NULL */
+    bool reads_files;       /* whether a file may be given in place of a run */
+    bool reads_directories; /* whether a request may name a source folder or a repository */
+    int64_t patience;       /* how many seconds to wait for a locked warehouse */
 
     /* Both are optional, and are called by one thread at a time. A total of 0 is unknown. */
     void (*on_note)(struct context *context, const char *line);

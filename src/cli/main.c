@@ -11,17 +11,29 @@
 enum { DEFAULT_TIMEOUT_SECONDS = 3600 };
 
 const struct command *const commands[] = {
-    &ingest_command,  &runs_command,
-    &top_command,     &show_command,
-    &tree_command,    &diff_command,
-    &history_command, &changes_command,
-    &sql_command,     &set_command,
-    &accept_command,  &tag_command,
-    &config_command,  &export_command,
-    &merge_command,   &report_command,
-    &rm_command,      &prune_command,
-    &verify_command,  &backup_command,
-    &dump_command,    NULL,
+    &ingest_command,
+    &runs_command,
+    &top_command,
+    &show_command,
+    &tree_command,
+    &diff_command,
+    &history_command,
+    &changes_command,
+    &sql_command,
+    &set_command,
+    &accept_command,
+    &tag_command,
+    &config_command,
+    &export_command,
+    &merge_command,
+    &report_command,
+    &serve_command,
+    &rm_command,
+    &prune_command,
+    &verify_command,
+    &backup_command,
+    &dump_command,
+    NULL,
 };
 
 static void end_at_once(const char *cause)
@@ -59,8 +71,11 @@ static const char *from_environment(const char *name)
 static struct context context_from_environment(void)
 {
     struct context context = {from_environment("PROFDB") ?: "profiles.db",
-                              from_environment("PROFDB_SERIES"), .reads_files = true,
-                              .on_note = say_note, .on_progress = say_progress};
+                              from_environment("PROFDB_SERIES"),
+                              .reads_files = true,
+                              .reads_directories = true,
+                              .on_note = say_note,
+                              .on_progress = say_progress};
     if (!text_to_count(text_of(getenv("PROFDB_TIMEOUT")), &context.patience))
         context.patience = DEFAULT_TIMEOUT_SECONDS;
     return context;

@@ -149,7 +149,7 @@ bool answer_add_commits(struct query *query, struct rows *judged, struct answer 
     rows_add_columns(self.table, "build cause commit subject");
     if (!directory)
         return true;
-    if (!query->context->reads_files)
+    if (!query->context->reads_directories)
         return fail(query->error,
                     "'repo' is for the command line: nothing but the warehouse is read here");
     if (!repository_open(&self.repository, query->context, directory))

@@ -1,7 +1,8 @@
 /* Starts the page, and draws each part as it arrives. */
 /* global data, isServed, state, load, forgetView, byId, element, show, refusal, startControls,
    drawMetrics, drawScope, drawSuite, drawOverview, drawComparison, drawChanges, drawFunctions,
-   drawDetail, drawHeading, drawTrend, drawFlame, startFlame, drawSourceFiles, startSource */
+   drawDetail, drawHeading, drawTrend, drawFlame, startFlame, drawSourceFiles, startSource,
+   startServed, drawServed */
 
 let drawnView = null;
 let drawnFunction = null;
@@ -67,6 +68,10 @@ async function drawView() {
 }
 
 function draw() {
+  if (isServed && drawServed()) {
+    drawnView = null;
+    return clearView();
+  }
   const [view, chosen] = [String(state.view), functionInAddress()];
   if (view !== drawnView) drawView();
   else if (chosen !== drawnFunction && data.runs) drawDetail();
@@ -85,6 +90,7 @@ function followClick(event) {
   if (top < 0 || top > innerHeight - 200) byId('detail').scrollIntoView();
 }
 
+if (isServed) startServed();
 startControls();
 startFlame();
 startSource();

@@ -42,7 +42,7 @@ static bool resolve_with_night_before(struct view *view, struct context *context
 bool view_open(struct view *view, struct context *context, const struct request *request)
 {
     struct error *error = &context->error;
-    if (request->source && !context->reads_files)
+    if (request->source && !context->reads_directories)
         return fail(error, "'source' is for the command line: only the warehouse is read here");
     if ((request->source && !source_check_directory(request->source, error)) ||
         !(resolve_with_night_before(view, context, *request) || resolve(view, context, *request)))

@@ -93,6 +93,44 @@ static bool add_functions(struct store *store, struct error *error)
             store_fail(store, error));
 }
 
+static bool is_one_of(const char *name, const char *words)
+{
+    for (struct text rest = text_of(words); rest.size;) {
+        struct text word = text_take_word(&rest);
+        if (strlen(name) == word.size && !strncasecmp(name, word.data, word.size))
+            return true;
+    }
+    return false;
+}
+
+static bool is_part_of_select(int action, const char *first, const char *second)
+{
+    switch (action) {
+    case SQLITE_SELECT:
+    case SQLITE_READ:
+    case SQLITE_RECURSIVE:
+        return true;
+    case SQLITE_FUNCTION:
+        return !is_one_of(second, "load_extension fts3_tokenizer");
+    case SQLITE_PRAGMA:
+        return is_one_of(first, "table_info table_xinfo table_list index_list index_info");
+    case SQLITE_UPDATE: /* SQLite asks this as it declares a table function, and writes nothing */
+        return !strcmp(first, "sqlite_master");
+    default:
+        return false;
+    }
+}
+
+static int allow_selects(void *has_denied, int action, const char *first, const char *second,
+                         const char *database, const char *view)
+{
+    (void)database, (void)view;
+    if (is_part_of_select(action, first, second))
+        return SQLITE_OK;
+    *(bool *)has_denied = true;
+    return SQLITE_DENY;
+}
+
 static int note_commit(void *has_ended)
 {
     *(bool *)has_ended = true;
@@ -115,6 +153,19 @@ static bool run_statements(struct store *store, const struct script_request *req
            fail_in_script(&context->error, request->file, sql);
 }
 
+static bool run_selects(struct store *store, const struct script_request *request, const char *sql,
+                        struct row_sink sink)
+{
+    bool has_denied = false;
+    sqlite3_set_authorizer(store->db, allow_selects, &has_denied);
+    bool ok = run_statements(store, request, sql, sink);
+    sqlite3_set_authorizer(store->db, NULL, NULL);
+    if (!ok && has_denied)
+        fail(&store->context->error,
+             "only SELECT is allowed here: a query cannot write, attach or load an extension");
+    return ok;
+}
+
 bool script_run(struct context *context, const struct script_request *request, struct row_sink sink)
 {
     struct error *error = &context->error;
@@ -125,6 +176,8 @@ bool script_run(struct context *context, const struct script_request *request, s
     AUTO_STORE *store = sql ? store_open(context, request->write ? STORE_WRITE : STORE_READ) : NULL;
     if (!store || !add_functions(store, error))
         return false;
+    if (request->only_selects)
+        return run_selects(store, request, sql, sink);
     sqlite3_commit_hook(store->db, note_commit, &ours_has_ended);
     sqlite3_rollback_hook(store->db, note_rollback, &ours_has_ended);
     if ((minds_its_own_transactions(sql) && !store_finish(store, error)) ||

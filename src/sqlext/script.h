@@ -9,6 +9,7 @@ struct script_request {
     const char *sql, *file;  /* one of the two */
     struct words parameters; /* each KEY=VALUE */
     bool write;
+    bool only_selects; /* for SQL from others: it can reach nothing but the warehouse's rows */
 };
 
 static inline void script_request_free(struct script_request *request)

@@ -1,0 +1,62 @@
+/* What only a server's page has: the ways to other runs, and the views that are no report. */
+/* global state, byId, show, drawHistory, startHistory, drawSql, startSql */
+/* exported ask, addressOf, startServed, drawServed */
+
+let asking = new AbortController();
+
+const addressOf = parameters =>
+  `#${new URLSearchParams(Object.entries(parameters).filter(([, value]) => value))}`;
+
+/* The server's answer, or {error}. If the view has changed meanwhile, what waits never goes on. */
+async function ask(path, parameters) {
+  const { signal } = asking;
+  let answer;
+  try {
+    const response = await fetch(`${path}?${new URLSearchParams(parameters)}`, { signal });
+    answer = response.ok ? await response.json() : { error: await response.text() };
+  } catch (error) {
+    answer = { error: `the server did not answer (${error.message})` };
+  }
+  return signal.aborted ? new Promise(() => {}) : answer;
+}
+
+function drawNavigation(view) {
+  const { parameters } = state;
+  byId('to-history').href = addressOf({ view: 'history', series: parameters.get('series') });
+  for (const field of byId('sides').querySelectorAll('input'))
+    field.value = parameters.get(field.name) || '';
+  const current = `to-${view || (location.hash ? '' : 'start')}`;
+  for (const link of byId('served').querySelectorAll('a'))
+    link.setAttribute('aria-current', link.id === current ? 'page' : 'false');
+}
+
+/* Returns whether the address is of one of these views, and so not of a report. */
+function drawServed() {
+  const views = new Map([
+    ['history', { title: 'History', draw: drawHistory }],
+    ['sql', { title: 'SQL', draw: drawSql }],
+  ]);
+  const name = state.parameters.get('view');
+  const view = views.get(name);
+  asking.abort();
+  asking = new AbortController();
+  drawNavigation(name);
+  for (const id of views.keys()) byId(id).hidden = id !== name;
+  if (!view) return false;
+  for (const id of ['view', 'scope', 'metric-label']) byId(id).hidden = true;
+  document.title = `${view.title} · profdb`;
+  show('title', view.title);
+  show('subtitle');
+  view.draw();
+  return true;
+}
+
+function startServed() {
+  byId('sides').addEventListener('submit', event => {
+    event.preventDefault();
+    const [runs, base] = ['runs', 'base'].map(name => event.target.elements[name].value || null);
+    location.hash = state.changed({ runs, base, view: null, query: null, id: null });
+  });
+  startHistory();
+  startSql();
+}

@@ -1,0 +1,221 @@
+#include "serve/routes.h"
+
+#include "base/json.h"
+#include "query/operations.h"
+#include "report/report.h"
+#include "sqlext/script.h"
+
+enum { MOST_SECONDS = 120, MOST_SQL_MEGABYTES = 1024, MOST_SQL_RESULT_BYTES = 8 << 20 };
+
+struct route {
+    const char *path; /* one that ends in / is followed by a name */
+    bool (*answer)(const struct question *question, struct context *context, struct buffer *json);
+    bool is_users_sql;
+};
+
+static bool names_a_file(const struct option_spec *option)
+{
+    return same_string(option->argument, "FILE") || same_string(option->argument, "DIR");
+}
+
+static bool set_option(const struct options *options, struct argument given, struct error *error)
+{
+    const struct option_spec *option = options_find(options, given.name);
+    if (!option)
+        return fail(error, "unknown option '%.*s'", TEXT_BRIEF(text_of(given.name)));
+    if (names_a_file(option))
+        return fail(error, "a request cannot give '%s': the server reads no file that one names",
+                    option->name);
+    const char *value = given.value ?: "";
+    if (option->flag && (!strcmp(value, "0") || !strcmp(value, "false")))
+        return true;
+    if (option->flag && *value && strcmp(value, "1") != 0 && strcmp(value, "true") != 0)
+        return fail(error, "the option '%s' takes true or false", option->name);
+    return option_set(option, !*value && option->implied ? option->implied : value, error);
+}
+
+static bool set_options(const struct options *options, const struct question *question,
+                        struct error *error)
+{
+    FOR_EACH (argument, &question->arguments)
+        if (!set_option(options, *argument, error))
+            return false;
+    return true;
+}
+
+/* `options` are those of the part or the operation. */
+static bool fill_request(const struct question *question, struct context *context,
+                         struct options *options, struct request *request)
+{
+    options_add(options, OPTIONS({"runs", .text = &request->runs}, {"base", .text = &request->base},
+                                 {"function", .text = &request->function},
+                                 {"series", .text = &context->series}));
+    if (!set_options(options, question, &context->error))
+        return false;
+    request->source = question->settings->source;
+    request->repository = question->settings->repository;
+    return true;
+}
+
+static bool answer_part(const struct question *question, struct context *context,
+                        struct buffer *json)
+{
+    AUTO(request) request = request_new();
+    AUTO(options) options = {0};
+    report_add_options(&request, &options);
+    return fill_request(question, context, &options, &request) &&
+           report_add_part(context, &request, question->name, json);
+}
+
+static void add_answer(struct buffer *json, const struct answer *answer)
+{
+    buffer_add(json, "{\"metric\":");
+    json_add_value(json, value_text(answer->metric));
+    buffer_add(json, ",\"unit\":");
+    json_add_value(json, value_text(answer->unit));
+    buffer_add(json, ",\"refusal\":");
+    json_add_value(json, value_text(answer->refusal));
+    for (size_t i = 0; i < answer->table_count; i++) {
+        buffer_printf(json, ",\"%s\":", answer->tables[i].name);
+        json_add_rows(json, &answer->tables[i].rows);
+    }
+    buffer_add(json, "}");
+}
+
+static bool answer_operation(const struct operation *operation, const struct question *question,
+                             struct context *context, struct buffer *json)
+{
+    AUTO(request) request = request_new();
+    AUTO(options) options = {0};
+    AUTO(answer) answer = {0};
+    operation_add_options(operation, &request, &options);
+    if (!fill_request(question, context, &options, &request))
+        return false;
+    if (request.base || request.function)
+        return fail(&context->error, "%s takes neither a base nor a function", operation->name);
+    if (!operation_answer(operation, context, &request, &answer))
+        return false;
+    add_answer(json, &answer);
+    return true;
+}
+
+static bool answer_runs(const struct question *question, struct context *context,
+                        struct buffer *json)
+{
+    return answer_operation(&runs_operation, question, context, json);
+}
+
+static bool answer_changes(const struct question *question, struct context *context,
+                           struct buffer *json)
+{
+    return answer_operation(&changes_operation, question, context, json);
+}
+
+/* The result of the last statement, as far as it fits. */
+struct sql_result {
+    size_t most_rows, count;
+    struct buffer columns, cells;
+    bool is_whole, is_cut;
+};
+
+static void sql_result_free(struct sql_result *result)
+{
+    buffer_free(&result->columns);
+    buffer_free(&result->cells);
+}
+
+/* As text, since a number in JavaScript cannot hold every integer of SQLite's. */
+static void add_cell(struct buffer *json, struct value value)
+{
+    AUTO(buffer) plain = {0};
+    value_add_plain(&plain, value);
+    if (value.type == VALUE_NULL)
+        json_add_value(json, value);
+    else
+        json_add_string(json, buffer_text(&plain));
+}
+
+static bool add_sql_row(struct sql_result *result, const struct rows *batch, size_t row)
+{
+    struct buffer *cells = &result->cells;
+    size_t size_before = cells->size;
+    for (size_t column = 0; column < batch->columns.count; column++) {
+        buffer_add(cells, column ? "," : result->count ? ",[" : "[");
+        add_cell(cells, rows_row(batch, row)[column]);
+    }
+    buffer_add(cells, "]");
+    if (++result->count <= result->most_rows && cells->size <= MOST_SQL_RESULT_BYTES)
+        return true;
+    cells->size = size_before;
+    return false;
+}
+
+static bool receive_sql_rows(void *argument, struct rows *batch, bool is_last)
+{
+    struct sql_result *result = argument;
+    if (result->is_whole || result->is_cut)
+        result->count = result->cells.size = 0;
+    result->columns.size = 0;
+    json_add_strings(&result->columns, batch->columns.items, batch->columns.count);
+    result->is_whole = is_last;
+    result->is_cut = false;
+    for (size_t row = 0; row < rows_count(batch) && !result->is_cut; row++)
+        result->is_cut = !add_sql_row(result, batch, row);
+    return !result->is_cut;
+}
+
+static bool answer_sql(const struct question *question, struct context *context,
+                       struct buffer *json)
+{
+    AUTO(script_request) request = {.only_selects = true};
+    AUTO(options) options = {0};
+    AUTO(sql_result) result = {(size_t)question->settings->sql_rows};
+    options_add(&options, OPTIONS({"query", .text = &request.sql}));
+    if (!set_options(&options, question, &context->error) ||
+        (request.sql &&
+         !script_run(context, &request, (struct row_sink){receive_sql_rows, &result})))
+        return false;
+    if (!result.columns.size)
+        return fail(&context->error, "there is no SELECT to run");
+    buffer_printf(json, "{\"columns\":%s,\"cells\":[%s],\"is_cut\":%s}",
+                  buffer_string(&result.columns), buffer_string(&result.cells),
+                  result.is_cut ? "true" : "false");
+    return true;
+}
+
+static const struct route routes[] = {
+    {"/part/", answer_part},
+    {"/runs", answer_runs},
+    {"/changes", answer_changes},
+    {"/sql", answer_sql, .is_users_sql = true},
+};
+
+/* The context is a new one, which takes no file for a run. Any directories are the server's own. */
+static bool answer(void *argument, struct buffer *json, struct error *error)
+{
+    const struct question *question = argument;
+    AUTO(context) context = {question->context->warehouse, .reads_directories = true};
+    context.patience = question->context->patience;
+    if (question->route->answer(question, &context, json))
+        return true;
+    AUTO(buffer) where = {0};
+    buffer_add_location(&where, context.error.path, context.error.line);
+    return fail(error, "%s%s", buffer_string(&where), context.error.cause);
+}
+
+bool route_question(struct question *question, const char *path, struct work *work)
+{
+    for (const struct route *route = routes; route < routes + COUNT_OF(routes); route++) {
+        struct text name = text_of(path);
+        if (!text_skip(&name, route->path) || (name.size && !text_ends(text_of(route->path), "/")))
+            continue;
+        question->route = route;
+        question->name = name.data;
+        *work = route->is_users_sql
+                    ? (struct work){answer, question, question->settings->sql_seconds,
+                                    MOST_SQL_MEGABYTES}
+                    : (struct work){answer, question, MOST_SECONDS};
+        return true;
+    }
+    return false;
+}
