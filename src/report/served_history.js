@@ -5,14 +5,15 @@
 
 const RECENT_RUNS = 120; /* that are searched for changes, unless all are asked for */
 
-function nightAddress(run, more = {}) {
+function runAddress(run, more = {}) {
   const { series, name, previous } = run;
   const base = previous && `${series}/${previous.name}`;
   return addressOf({ series, runs: `${series}/${name}`, base, ...more });
 }
 
-const nightLink = run => element('a', { href: nightAddress(run), title: run.name }, run.name);
-const buildText = ({ build }) => (build ? element('span', { title: build }, shortBuild(build)) : '');
+const runLink = run => element('a', { href: runAddress(run), title: run.name }, run.name);
+const buildText = ({ build }) =>
+  build ? element('span', { title: build }, shortBuild(build)) : '';
 
 /* The tables have the same links, so the keyboard need not go through every point. */
 function totalsChart(runs, changes) {
@@ -33,7 +34,7 @@ function totalsChart(runs, changes) {
     const mark = { x1: x(i), x2: x(i), y1: 0, y2: y(0) };
     return drawing(
       'a',
-      { href: nightAddress(run), tabindex: -1 },
+      { href: runAddress(run), tabindex: -1 },
       drawing('title', {}, `${run.name}: ${total(run.total)}`),
       drawing('rect', { class: 'night', x: x(i - 0.5), width: step, height: y(0) }),
       change ? drawing('line', { ...mark, class: `mark ${tone(change.verdict)}` }) : null,
@@ -68,7 +69,7 @@ function drawTotals(runs, changes) {
 
 const runsTable = runs =>
   table([...runs].reverse(), [
-    { heading: 'Run', kind: 'name', cell: nightLink },
+    { heading: 'Run', kind: 'name', cell: runLink },
     { heading: 'Build', kind: 'text minor', value: run => run.build, cell: buildText },
     { heading: 'Taken', kind: 'text minor', cell: run => run.taken_at },
     { heading: 'Total', cell: run => amount(run.total, null, run.unit) },
@@ -81,14 +82,14 @@ function changesTable(changes, runs) {
   const cause = row => [
     element(
       'a',
-      { href: nightAddress(runOf(row), { function: row.function }), title: row.function },
+      { href: runAddress(runOf(row), { function: row.function }), title: row.function },
       shortName(row.function)
     ),
     row.reason ? element('p', { class: 'acceptance' }, `Accepted: ${row.reason}`) : null,
     commitList(row.commits),
   ];
   return table([...changes].reverse(), [
-    { heading: 'Run', kind: 'text', cell: row => nightLink(runOf(row)) },
+    { heading: 'Run', kind: 'text', cell: row => runLink(runOf(row)) },
     { heading: 'Build', kind: 'text minor', value: row => row.build, cell: buildText },
     { heading: 'Function', kind: 'name', cell: cause },
     { heading: 'Verdict', kind: 'text', cell: row => verdictText(row.verdict) },

@@ -2,7 +2,8 @@
 /* global state, byId, element, table, show, refusal, ask, addressOf, drawServed */
 /* exported drawSql, startSql */
 
-const FIRST_QUERY = 'SELECT series, count(*) AS runs, max(taken_at) AS latest\nFROM runs GROUP BY 1';
+const FIRST_QUERY =
+  'SELECT series, count(*) AS runs, max(taken_at) AS latest\nFROM runs GROUP BY 1';
 
 function resultTable({ columns, cells }) {
   const isNumber = cell => cell === null || /^-?\d+(\.\d+)?(e[-+]\d+)?$/.test(cell);
