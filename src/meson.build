@@ -118,6 +118,7 @@ library_sources = files(
   'query/show.c',
   'query/source_lines.c',
   'query/source_text.c',
+  'query/source_tree.c',
   'query/suite.c',
   'query/temporary.c',
   'query/top.c',

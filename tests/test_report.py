@@ -38,7 +38,8 @@ def report(profdb, browser):
     yield write_and_open
     browser.evaluate("0")
     assert browser.problems == []
-    assert {request for request in browser.requests if not request.startswith("data:")} == {url}
+    assert {request.split("#")[0] for request in browser.requests
+            if not request.startswith("data:")} == {url}
 
 
 def callgrind(events, costs):
@@ -180,3 +181,140 @@ def test_the_demo_leaves_a_report(profdb):
     [left] = profdb.folder.iterdir()
     assert re.search("in a browser: (.*)", shown)[1] == str(left)
     assert b"Regressed: upperFunc" in left.read_bytes()
+
+
+def shares(page, heading):
+    """That column of the table of functions."""
+    headings = page.each("#function-table th")
+    return page.each(f"#function-table td:nth-child({headings.index(heading) + 1})")
+
+
+def is_percent(text, value):
+    return text == "" if value is None else abs(float(text.rstrip("%")) - value) < 0.0501
+
+
+def one_of_each_format():
+    runtimes = DATA / "runtimes"
+    files = [GHC / "calls.ticks.prof", GHC / "base.json.prof",
+             runtimes / "jruby" / "base.json", runtimes / "jruby" / "base.graph.txt",
+             runtimes / "swipl" / "base-9.0.4.json", runtimes / "truffle" / "base.sampler.json",
+             runtimes / "truffle" / "tiny.tracer.json", runtimes / "truffle" / "base.trace.log",
+             DATA / "odd" / "yaml-indirect-targets" / "merged.yaml",
+             DATA / "odd" / "fdata-bolted-samples" / "merged.fdata"]
+    return [pytest.param(path, id=f"{path.parent.name}-{path.name}") for path in files]
+
+
+@pytest.mark.parametrize("path", one_of_each_format())
+def test_the_page_agrees_with_top_in_every_metric(profdb, report, path):
+    page = report(path)
+    for metric in page.each("#metric option"):
+        page.choose("#metric", metric)
+        top = profdb.rows("top", path, "--metric", metric, "--limit", "0")
+        assert page.each(NAMES, "node.title") == [row["function"] for row in top]
+        for heading, key in ("Self %", "self_pct"), ("Incl. %", "inclusive_pct"):
+            if any(row[key] is not None for row in top):
+                assert all(map(is_percent, shares(page, heading), [row[key] for row in top]))
+
+
+def two_builds(profdb):
+    """f's line 3 rises in Ir, and g's in D1mr."""
+    def build(name, f, g):
+        steady = "".join(f"fl=b.c\nfn=s{n}\n{n} 100000 100\n" for n in range(1, 6))
+        return profdb.write(name, "# callgrind format\nevents: Ir D1mr\nfl=a.c\n"
+                                  f"fn=f\n2 5000 1\n3 {f} 1\nfn=g\n5 9000 {g}\n{steady}")
+    profdb.write("a.c", "line\n" * 5)
+    profdb.write("b.c", "line\n" * 5)
+    return build("base.out", 100000, 1000), build("new.out", 900000, 3000)
+
+
+@pytest.mark.parametrize("flags", [(), ("--ignore", "f"), ("--threshold", "300"),
+                                   ("--min-impact", "130")])
+def test_the_comparison_agrees_with_diff_in_every_metric(profdb, report, flags):
+    base, new = two_builds(profdb)
+    page = report(new, "--base", base, *flags)
+    for metric in "instructions", "D1mr":
+        page.choose("#metric", metric)
+        diff = profdb.rows("diff", base, new, "--metric", metric, *flags)
+        assert page.each(".headline") == [diff["summary"]["headline"]]
+        assert page.each("#comparison td.name") == [row["function"] for row in diff["functions"]]
+        assert all(map(is_percent, page.each("#comparison td:nth-child(2)"),
+                       [row["impact_pct"] for row in diff["functions"]]))
+
+
+def test_an_inclusive_comparison_agrees_with_diff(profdb, report):
+    same = "".join(f"main;{name} 10000\n" for name in "abcde")
+    base = profdb.write("base.folded", same + "main;outer;slow 10000\n")
+    new = profdb.write("new.folded", same + "main;outer;slow 30000\n")
+    rows = profdb.rows("diff", base, new, "--inclusive")["functions"]
+    shown = report(new, "--base", base, "--inclusive").each("#comparison td.name")
+    assert "outer" in shown and sorted(shown) == sorted(row["function"] for row in rows)
+
+
+def test_source_and_trend_follow_the_metric_and_show_before_and_after(profdb, report):
+    base, new = two_builds(profdb)
+    profdb.run("ingest", new, "--name", "2020-01-01")
+    page = report("latest", "--base", base, "--source", ".")
+    assert page.each("#source-file option") == ["a.c (64.6%)", "b.c (35.4%)"]
+    assert page.each(".code div:nth-child(3) .line-change") == ["▲ instructions 100k → 900k"]
+    assert page.each("#detail-lines td") == ["+800k", "100k", "900k", "a.c:3"]
+    assert [text.split()[-1] for text in page.each(".trend circle")] == ["105k", "905k"]
+    page.choose("#metric", "D1mr")
+    assert page.each("#source-file option") == ["a.c (85.7%)", "b.c (14.3%)"]
+    assert page.each(".line-change") == ["▲ D1mr 1000 → 3000"]
+    assert [text.split()[-1] for text in page.each(".trend circle")] == ["1000", "3000"]
+
+
+def test_a_line_is_named_after_its_costliest_function(profdb, report):
+    profdb.write("a.c", "one\n")
+    path = profdb.write("p", "# callgrind format\nevents: Ir\nfl=a.c\nfn=a\n1 1\nfn=z\n1 9\n")
+    assert report(path, "--source", ".").each(".heat", "node.title") == [
+        "z and 1 more: instructions 10 (100.0%)"]
+
+
+def test_a_group_is_not_passed_off_as_one_function(profdb, report):
+    page = report(LEDGER[0])
+    page.click("#function-table td.name", "fib Ledger.hs:8:35")
+    assert re.search(r"those of all \d+ functions with the stable name", page.each("#detail")[0])
+
+
+def test_means_and_sums_are_labelled(profdb, report):
+    for name, cost in {"a1": 1000, "a2": 1000, "b1": 9000, "b2": 9000}.items():
+        profdb.run("ingest", "--name", name,
+                   profdb.write("p", callgrind("Ir", {"f": cost, "g": 5000, "h": 6000})))
+    page = report("b*", "--base", "a*")
+    assert "After (mean of 2)" in page.each("#comparison th")
+    assert "sum of 2 runs" in page.each("#totals")[0]
+    assert "sums over 2 runs" in page.each("#left-out")[0]
+
+
+def test_a_link_to_a_missing_function_opens_no_other_and_the_theme_lasts(report):
+    page = report(LEDGER[0])
+    page.click("#theme")
+    theme = page.each("html", "node.className")
+    page.open(page.evaluate("location.href") + "#function=absent&id=1")
+    assert page.each("#detail h2") == page.each(".chosen") == []
+    assert "no function of that name" in page.each("#detail")[0]
+    assert page.each("html", "node.className") == theme
+    page.click("#theme")
+
+
+def test_a_suite_opens_on_its_series_worst_first(profdb, report):
+    for night in range(1, 4):
+        for series, rise in {"calm": 0, "hit": 9000, "new": 0}.items():
+            costs = {"f": 5000 + rise * (night == 3), "g": 7000, "h": 8000}
+            if series != "new" or night == 3:
+                profdb.run("ingest", profdb.write("p", callgrind("Ir", costs)), "--series", series,
+                           "--name", f"2026-01-0{night}")
+    diff = profdb.rows("diff", "*/2026-01-02", "*/latest")
+    for base in ("--base", "*/2026-01-02"), ():
+        page = report("*/latest", *base)
+        assert [(row["series"], row["verdict"]) for row in diff["series"]] == list(zip(
+            page.each("#suite td.name"),
+            page.each("#suite td:nth-child(2)", "node.textContent.split(' ').pop()")))
+        assert len(page.each(".spark")) == 2
+    page.click("#suite .cause a", "hit")
+    assert page.each("h1, #detail h2") == ["hit/2026-01-03", "f"]
+    assert page.each("#comparison .headline") == [diff["series"][0]["headline"]]
+    page.click("#to-suite")
+    page.click("#suite a", "new")
+    assert page.each("h1") == ["new/2026-01-03"] and page.each("#comparison .headline") == []

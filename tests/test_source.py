@@ -78,6 +78,24 @@ def test_the_longest_end_of_the_recorded_path_is_used(profdb):
     assert [row["text"] for row in shown["source"]] == ["wanted"]
 
 
+@pytest.mark.parametrize("library, own", [
+    ("ob=/usr/lib/libc.so.6\nfl=./string/util.c", []),
+    ("fl=/usr/include/c++/12/util.c", []),
+    ("ob=/opt/libz.so.1\nfl=/tmp/zlib/util.c", ["main.c"]),
+    ("ob=/opt/libz.so.1\nfl=/tmp/zlib/util.c", ["util.c"]),
+    ("fl=/tmp/zlib/util.c", ["main.c", "util.c"]),
+    ("fl=/tmp/zlib/util.c", ["main.c", "parse.c"])])
+def test_a_library_does_not_get_the_programs_file_of_the_same_name(profdb, library, own):
+    for name in ("main.c", "parse.c", "util.c"):
+        profdb.write(f"src/{name}", f"text of {name}\n")
+    program = "".join(f"ob=/build/app\nfl=/build/{name}\nfn={name[:-2]}\n1 5\n" for name in own)
+    path = profdb.write("p", f"# callgrind format\nevents: Ir\n{library}\nfn=f\n1 10\n{program}")
+    shown = profdb.run("show", "f", path, "--source", "src")
+    assert "only a file of the same name" in shown.stderr and "text of" not in shown.stdout
+    for name in own:
+        assert f"text of {name}" in profdb.run("show", name[:-2], path, "--source", "src").stdout
+
+
 @pytest.mark.parametrize("file", ["missing.c", "../src2/a.c", "{folder}/src2/a.c", "link.c",
                                   "linked/a.c", "pipe.c"])
 def test_only_files_under_the_directory_are_read(profdb, file):

@@ -131,6 +131,7 @@ void answer_add_source(struct query *query, const struct rows *heat, struct answ
         if (same_string(rows_string(heat, row, "metric"), "statements"))
             metric = "statements";
 
+    AUTO(source_tree) tree = source_tree_new(query->request->source, heat);
     bool any = false;
     for (size_t row = 0, end; row < rows_count(heat); row = end) {
         AUTO(listing) listing = {heat, metric, rows_string(heat, row, "file"), lines, pieces};
@@ -138,7 +139,7 @@ void answer_add_source(struct query *query, const struct rows *heat, struct answ
         if (!find_wanted_lines(&listing, row, end))
             continue;
         any = true;
-        source_file_load(&listing.file, query->request->source, heat, row, end);
+        source_file_load(&listing.file, &tree, row, end);
         if (listing.file.note)
             note(query->context, "note: %s: %s", listing.path, listing.file.note);
         list_file(&listing);

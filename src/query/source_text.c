@@ -6,52 +6,6 @@
 #include "base/utf8.h"
 
 #include <sys/param.h>
-#include <sys/stat.h>
-
-bool source_check_directory(const char *directory, struct error *error)
-{
-    struct stat status;
-    if (stat(directory, &status) != 0)
-        return fail_errno(error, directory);
-    return S_ISDIR(status.st_mode) || fail_for(error, directory, "--source takes a directory");
-}
-
-size_t heat_end_of_file(const struct rows *heat, size_t first)
-{
-    size_t end = first;
-    while (end < rows_count(heat) &&
-           same_string(rows_string(heat, end, "file"), rows_string(heat, first, "file")))
-        end++;
-    return end;
-}
-
-/* Links are followed first, so that neither they nor ".." lead out of the root. */
-static char *resolve_under(const char *root, const char *relative)
-{
-    AUTO(buffer) joined = {0};
-    buffer_printf(&joined, "%s/%s", root, relative);
-    char *path = realpath(buffer_string(&joined), NULL);
-    struct text rest = text_of(path);
-    struct stat status;
-    if (path && text_skip(&rest, root) && (text_starts(rest, "/") || !strcmp(root, "/")) &&
-        stat(path, &status) == 0 && S_ISREG(status.st_mode))
-        return path;
-    free(path);
-    return NULL;
-}
-
-/* A profile has the path on the machine that built it, so ever shorter ends of it are tried. */
-char *source_find(const char *directory, const char *recorded)
-{
-    AUTO_FREE char *root = realpath(directory, NULL);
-    char *path = NULL;
-    for (const char *end = recorded; root && !path && *end;) {
-        path = resolve_under(root, end);
-        end += strcspn(end, "/\\");
-        end += *end != '\0';
-    }
-    return path;
-}
 
 /* Returns why it could not, or NULL. */
 static const char *read_file(const char *path, struct buffer *content)
@@ -174,11 +128,13 @@ static void cut_into_segments(struct source_file *file, const struct lines *line
     }
 }
 
-void source_file_load(struct source_file *file, const char *directory, const struct rows *heat,
-                      size_t first, size_t end)
+void source_file_load(struct source_file *file, const struct source_tree *tree, size_t first,
+                      size_t end)
 {
-    AUTO_FREE char *path = source_find(directory, rows_string(heat, first, "file"));
-    file->note = path ? read_file(path, &file->content) : "not in the source directory";
+    const struct rows *heat = tree->heat;
+    const char *path = source_tree_find(tree, first, &file->note);
+    if (path)
+        file->note = read_file(path, &file->content);
     if (file->note) {
         file->content.size = 0;
         return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "query/source_tree.h"
 #include "store/run.h"
 
 /* A span, with its rows of queries/heat.sql: one for each metric. */
@@ -24,19 +25,11 @@ struct source_file {
     const char *note;                /* why the file, or some of its spans, cannot be shown */
 };
 
-/* The end of the rows that are about the same file as row `first`. */
-size_t heat_end_of_file(const struct rows *heat, size_t first);
-
-/* The file under `directory` that a profile's path stands for, or NULL. The caller frees it. */
-char *source_find(const char *directory, const char *recorded);
-
-/* Reads the file of those rows. Whatever its path says, only a file under `directory` is read. */
-void source_file_load(struct source_file *file, const char *directory, const struct rows *heat,
-                      size_t first, size_t end);
+/* Reads the file of those rows of the tree's. */
+void source_file_load(struct source_file *file, const struct source_tree *tree, size_t first,
+                      size_t end);
 void source_file_free(struct source_file *file);
 
 /* The span's share of the metric's total, in percent. */
 double source_span_share(const struct source_file *file, const struct rows *heat, uint32_t span,
                          const char *metric);
-
-bool source_check_directory(const char *directory, struct error *error);

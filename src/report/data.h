@@ -49,9 +49,10 @@ void data_listed_ids(const struct report_data *data, struct buffer *ids);
 /* One function's id, as a JSON array. */
 struct value data_id_alone(struct report_data *data, const struct listed_function *function);
 
-/* Each lists functions: those that lead in the metric, those that judged rows name, and the one
- * that the request names, if the runs have it. */
+/* Each lists functions: those that lead in the metric, the callers and callees of those so far,
+ * those that judged rows name, and the one that the request names, if the runs have it. */
 bool data_list_costliest(struct report_data *data, struct value metric, size_t count);
+bool data_list_neighbours(struct report_data *data, size_t count);
 bool data_list_judged(struct report_data *data, const struct rows *judged, size_t limit);
 bool data_list_requested(struct report_data *data);
 

@@ -110,6 +110,28 @@ bool data_add_functions(struct report_data *data)
     return true;
 }
 
+static bool find_neighbours(struct report_data *data, struct rows *pairs)
+{
+    AUTO(buffer) ids = {0};
+    data_listed_ids(data, &ids);
+    return query_rows(data->query, query_call_pairs,
+                      PARAMETERS({"functions", value_text(buffer_string(&ids))},
+                                 {"limit", value_integer(MOST_NEIGHBOURS)}),
+                      pairs);
+}
+
+bool data_list_neighbours(struct report_data *data, size_t count)
+{
+    AUTO(rows) pairs = {0};
+    size_t most = data->functions.count + count;
+    if (!find_neighbours(data, &pairs))
+        return false;
+    for (size_t row = 0; row < rows_count(&pairs) && data->functions.count < most; row++)
+        if (rows_integer(&pairs, row, "other_id"))
+            list_function(data, rows_integer(&pairs, row, "other_id"));
+    return true;
+}
+
 static bool find_costs(struct report_data *data, struct rows *costs)
 {
     rows_add_columns(costs, "id self self_pct inclusive inclusive_pct");
@@ -129,13 +151,9 @@ static bool find_costs(struct report_data *data, struct rows *costs)
 /* Each listed function's row of `profdb show`, and its chief callers and callees. */
 bool data_add_function(struct report_data *data)
 {
-    AUTO(buffer) ids = {0};
     AUTO(rows) costs = {0};
     AUTO(rows) pairs = {0};
-    data_listed_ids(data, &ids);
-    const struct parameter *parameters = PARAMETERS({"functions", value_text(buffer_string(&ids))},
-                                                    {"limit", value_integer(MOST_NEIGHBOURS)});
-    if (!find_costs(data, &costs) || !query_rows(data->query, query_call_pairs, parameters, &pairs))
+    if (!find_costs(data, &costs) || !find_neighbours(data, &pairs))
         return false;
     for (size_t row = 0; row < rows_count(&pairs); row++)
         (void)table_intern(&data->mentioned,

@@ -89,18 +89,18 @@ static void add_lines(struct buffer *json, const struct source_file *file)
     buffer_add(json, line ? "]]" : "]");
 }
 
-static void add_file(struct report_data *data, const struct rows *heat, struct file_rows rows,
-                     size_t end_of_room)
+static void add_file(struct report_data *data, const struct source_tree *tree,
+                     struct file_rows rows, size_t end_of_room)
 {
     struct buffer *json = &data->json;
     AUTO(source_file) file = {0};
-    AUTO_FREE char *path =
-        source_find(data->query->request->source, rows_string(heat, rows.first, "file"));
+    const struct rows *heat = tree->heat;
+    const char *path = source_tree_find(tree, rows.first, &file.note);
     if (path)
         context_add_input(data->query->context, path);
     if (json->size < end_of_room)
-        source_file_load(&file, data->query->request->source, heat, rows.first, rows.end);
-    if (json->size + file.content.size >= end_of_room) {
+        source_file_load(&file, tree, rows.first, rows.end);
+    if (path && json->size + file.content.size >= end_of_room) {
         file.note = "no room in the report";
         file.segments.count = 0;
     }
@@ -135,12 +135,13 @@ bool data_add_sources(struct report_data *data)
     }
     AUTO_FREE uint32_t *order =
         sort_positions((struct ordering){files.count, files.items, .compare = hottest_first});
+    AUTO(source_tree) tree = source_tree_new(data->query->request->source, &heat);
     data_key(data, "sources");
     buffer_add(&data->json, "[");
     size_t end_of_room = data->json.size + data->room * SOURCE_BYTES_A_FUNCTION;
     for (size_t i = 0; i < files.count; i++) {
         buffer_add(&data->json, i ? "," : "");
-        add_file(data, &heat, files.items[order[i]], end_of_room);
+        add_file(data, &tree, files.items[order[i]], end_of_room);
     }
     buffer_add(&data->json, "]");
     free(files.items);

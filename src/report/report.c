@@ -97,7 +97,7 @@ static bool list_functions(struct embedding *self)
     for (size_t row = 0; ok && row < others; row++)
         ok = data_list_costliest(data, rows_get(&self->metrics, row, "metric"),
                                  data->room / 2 / others);
-    return ok;
+    return ok && data_list_neighbours(data, data->room / 4);
 }
 
 /* Lists fewer functions until the parts fit. */
@@ -155,7 +155,7 @@ static bool make_page(struct view *view, struct buffer *page)
     return true;
 }
 
-bool report_write(struct context *context, const struct request *request, const char *path)
+static bool write_page(struct context *context, const struct request *request, const char *path)
 {
     struct error *error = &context->error;
     AUTO(view) view = {0};
@@ -171,4 +171,39 @@ bool report_write(struct context *context, const struct request *request, const 
     if (output.path)
         note(context, "wrote %s", path);
     return true;
+}
+
+/* Several parts, in several metrics, come upon the same things to say. Each is said once. */
+struct sieve {
+    struct context context;
+    struct context *front;
+    TABLE(struct said { uint64_t key; }) said;
+};
+
+static void note_once(struct context *context, const char *line)
+{
+    struct sieve *sieve = (struct sieve *)context;
+    size_t known = sieve->said.count;
+    (void)table_intern(&sieve->said, (struct said){text_digest(text_of(line))});
+    if (sieve->said.count > known)
+        note(sieve->front, "%s", line);
+}
+
+static void pass_progress(struct context *context, size_t bytes, size_t total)
+{
+    struct context *front = ((struct sieve *)context)->front;
+    front->on_progress(front, bytes, total);
+}
+
+bool report_write(struct context *context, const struct request *request, const char *path)
+{
+    struct sieve sieve = {*context, context};
+    sieve.context.on_note = note_once;
+    sieve.context.on_progress = context->on_progress ? pass_progress : NULL;
+    bool ok = write_page(&sieve.context, request, path);
+    sieve.context.on_note = context->on_note;
+    sieve.context.on_progress = context->on_progress;
+    *context = sieve.context;
+    table_free(&sieve.said);
+    return ok;
 }

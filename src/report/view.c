@@ -1,6 +1,6 @@
 #include "report/view.h"
 
-#include "query/source_text.h"
+#include "query/source_tree.h"
 #include "report/report.h"
 
 void report_add_options(struct request *request, struct options *options)

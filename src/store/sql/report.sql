@@ -13,14 +13,18 @@ SELECT f.id, iif(length(name) > 1000, substr(name, 1, 1000) || '…', name) AS n
 FROM functions f LEFT JOIN spans s ON s.id = f.span_id WHERE f.id IN (SELECT value FROM json_each(:functions));
 
 -- name: named
--- The functions of some runs that have the names or stable names in the JSON array :names. The one
--- with the id :id is first, and then the costliest.
-SELECT f.id FROM functions f
-CROSS JOIN json_each(:runs) CROSS JOIN totals t ON t.run_id = value
-CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (value, t.metric, f.id)
-WHERE stable_name IN (SELECT value FROM json_each(:names)) OR name IN (SELECT value FROM json_each(:names))
-   OR (f.id = :id AND substr(name, 1, 1000) || '…' = :names ->> 0)
-GROUP BY f.id ORDER BY f.id IS :id DESC, total(c.self) FILTER (WHERE c.metric = :metric) DESC, f.id;
+-- The functions that have the names or stable names in the JSON array :names. The one with the id :id
+-- is first, and then come those of some runs, the costliest first.
+WITH wanted AS MATERIALIZED (SELECT value FROM json_each(:names)),
+exact AS MATERIALIZED (SELECT id FROM functions WHERE id = :id AND (name IN wanted OR substr(name, 1, 1000) || '…' IN wanted))
+SELECT id, 1e999 AS cost FROM exact
+UNION ALL
+SELECT f.id, total(c.self) FILTER (WHERE c.metric = :metric)
+FROM (SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM exact)) CROSS JOIN functions f
+CROSS JOIN json_each(:runs) chosen CROSS JOIN totals t ON t.run_id = chosen.value
+CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id)
+WHERE stable_name IN wanted OR name IN wanted
+GROUP BY f.id ORDER BY 2 DESC, 1;
 
 -- name: totals
 -- The last :limit totals of a series, up to one of its runs, as a JSON array.
