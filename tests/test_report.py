@@ -194,9 +194,11 @@ def is_percent(text, value):
 
 
 def one_of_each_format():
-    runtimes = DATA / "runtimes"
-    files = [GHC / "calls.ticks.prof", GHC / "base.json.prof",
-             runtimes / "jruby" / "base.json", runtimes / "jruby" / "base.graph.txt",
+    runtimes, native = DATA / "runtimes", DATA / "native"
+    files = [GHC / "calls.ticks.prof", runtimes / "jruby" / "base.json",
+             native / "boltcg" / "base.dot", native / "callgrind" / "base.plain.callgrind.zst",
+             native / "perf" / "base.g.txt.zst", native / "perf" / "base.folded",
+             native / "pprof" / "base.heap.pb.gz",
              runtimes / "swipl" / "base-9.0.4.json", runtimes / "truffle" / "base.sampler.json",
              runtimes / "truffle" / "tiny.tracer.json", runtimes / "truffle" / "base.trace.log",
              DATA / "odd" / "yaml-indirect-targets" / "merged.yaml",
@@ -205,8 +207,9 @@ def one_of_each_format():
 
 
 @pytest.mark.parametrize("path", one_of_each_format())
-def test_the_page_agrees_with_top_in_every_metric(profdb, report, path):
-    page = report(path)
+@pytest.mark.parametrize("has_base", [False, True])
+def test_the_page_agrees_with_top_and_diff_in_every_metric(profdb, report, path, has_base):
+    page = report(path, *(["--base", path] if has_base else []))
     for metric in page.each("#metric option"):
         page.choose("#metric", metric)
         top = profdb.rows("top", path, "--metric", metric, "--limit", "0")
@@ -214,6 +217,13 @@ def test_the_page_agrees_with_top_in_every_metric(profdb, report, path):
         for heading, key in ("Self %", "self_pct"), ("Incl. %", "inclusive_pct"):
             if any(row[key] is not None for row in top):
                 assert all(map(is_percent, shares(page, heading), [row[key] for row in top]))
+        if has_base:
+            diff = profdb.run("diff", path, path, "--metric", metric, "--format", "json",
+                              status=(0, 1))
+            if diff.returncode:
+                assert page.each("#comparison .refusal")[0].split(": ")[-1] in diff.stderr
+            else:
+                assert page.each(".headline") == [json.loads(diff.stdout)["summary"]["headline"]]
 
 
 def two_builds(profdb):

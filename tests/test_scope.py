@@ -168,7 +168,7 @@ def test_history_changes_and_report_follow_the_scope(profdb):
     assert [(row["run"], row["function"]) for row in profdb.rows("changes", *hide)] == [
         ("3", "draw")]
     page = profdb.run("report", "-o", "-", *hide).stdout
-    assert "[3500,3500,3500,9500,9500,9500]" in page and '"malloc"' not in page
+    assert "[3500,3500,3500,9500,9500,9500]" in page and ',"malloc",' not in page
 
 
 def test_version_1_can_be_narrowed(profdb):

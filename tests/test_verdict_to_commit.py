@@ -106,6 +106,9 @@ def test_diff_names_the_function_the_line_and_the_commit(profdb, history, builds
     cause, = profdb.rows("diff", "old", "new", "--repo", repository, "--fail", status=3)["causes"]
     assert cause["cause"] == "checksum"
     assert cause["commits"] == [{"commit": hashes[GUILTY], "subject": GUILTY}]
+    for new, base in ("new", "old"), ("*/new", "*/old"):
+        page = profdb.run("report", new, "--base", base, "--repo", repository, "-o", "-").stdout
+        assert GUILTY in page
 
     _, app = builds["new"]
     source = app.parent / "src/app.c"
