@@ -6,6 +6,8 @@ query_files = files(
   'diff_places.sql',
   'expired.sql',
   'find_function.sql',
+  'flow.sql',
+  'flow_functions.sql',
   'function_lines.sql',
   'function_names.sql',
   'heat.sql',

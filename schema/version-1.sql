@@ -48,6 +48,7 @@ SELECT id, digest, coalesce(r.stable_key, f.stable_key), symbol, coalesce(r.name
        span_id, symbol_kind, symbol_bytes, iif(r.id IS NULL, f.stable_form, r.stable_form)
 FROM main.functions f LEFT JOIN renewed_names r USING (id);
 CREATE INDEX temp.functions_by_stable_key ON functions (stable_key);
+CREATE INDEX temp.functions_by_digest ON functions (digest);
 CREATE TEMP TRIGGER no_insert BEFORE INSERT ON temp.functions BEGIN SELECT raise(ABORT, 'to write, add --write'); END;
 CREATE TEMP TRIGGER no_update BEFORE UPDATE ON temp.functions BEGIN SELECT raise(ABORT, 'to write, add --write'); END;
 CREATE TEMP TRIGGER no_delete BEFORE DELETE ON temp.functions BEGIN SELECT raise(ABORT, 'to write, add --write'); END;

@@ -84,7 +84,7 @@ def test_flame_graph_zooms_and_searches(report):
     page = report(*LEDGER)
     frames = page.each(".frame")
     page.type("#flame-search", "fib")
-    assert page.each("#flame-matches") == ["Matches hold 20.9%"]
+    assert page.each("#flame-matches")[0].endswith(" functions hold 20.9%.")
     page.click(".frame", "fib")
     assert page.evaluate("document.activeElement.style.width") == "100%"
     assert "packOrder" in frames and "packOrder" not in page.each(".frame")
@@ -100,8 +100,8 @@ def test_flame_graph_colours_only_what_changed(profdb, report):
     same = "".join(f"main;{name} 10000\n" for name in "abcde")
     page = report(profdb.write("new.folded", same + "main;outer;slow 30000\n"),
                   "--base", profdb.write("base.folded", same + "main;outer;slow 10000\n"))
-    assert page.each(".frame.worse:not(.below)") == ["▲ slow"]
-    assert "↑ outer" in page.each(".frame.worse.below")
+    assert page.each(".frame.worse:not(.below)") == ["▲ slow +200.0%"]
+    assert "↑ outer +200.0%" in page.each(".frame.worse.below")
     assert set(page.each(".frame.neutral")) >= set("abcde")
 
 
@@ -172,7 +172,7 @@ def test_a_large_profile_is_cut_to_size_and_says_so(profdb):
     listed = len(data["ranking"]["rows"])
     assert len(page) <= 5_000_000
     assert 100 < listed < listed + data["left_out"]["functions"] == 6001
-    assert data["trees"][data["metric"]]["least"] > 1
+    assert data["flame"]["downward"]["too_cheap"] > 0
 
 
 def test_the_demo_leaves_a_report(profdb):

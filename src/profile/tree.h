@@ -31,3 +31,21 @@ struct tree_view {
 
 struct tree_view tree_view(const struct profile *profile, struct tree_options options);
 void tree_view_free(struct tree_view *view);
+
+/* Drops the cheapest nodes until there are at most `most`. Gives what the costliest of those cost,
+ * or 0 if none had to go. */
+int64_t tree_view_trim(struct tree_view *view, size_t most);
+
+/* A profile, with a number for each function that is the same for its like in other profiles. */
+struct named_tree {
+    const struct profile *profile;
+    const uint32_t *names;
+    struct tree_options options;
+};
+
+/*
+ * For each node of a view, whose functions have `names`: what the same path of names costs in
+ * another tree, or 0 if that has no such path. The caller frees the nodes.
+ */
+struct tree_node *tree_view_follow(const struct tree_view *view, const uint32_t *names,
+                                   struct named_tree other);

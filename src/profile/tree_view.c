@@ -13,20 +13,31 @@ struct branch {
 struct arrangement {
     const struct profile *profile;
     struct tree_options options;
+    const uint32_t *names; /* if given, branches go by these, and no new one grows */
     TABLE(struct branch) branches; /* the first is above the roots */
 };
+
+/* Where there are names: the branch that takes every path that the others do not have. */
+enum { ELSEWHERE = 1 };
 
 static void arrangement_free(struct arrangement *self)
 {
     table_free(&self->branches);
 }
 
+static struct branch *branch_under(struct arrangement *self, uint32_t parent, uint32_t function)
+{
+    if (self->names)
+        return table_find(&self->branches, (struct branch_key){parent, self->names[function]})
+                   ?: &self->branches.items[ELSEWHERE];
+    uint32_t depth = parent ? self->branches.items[parent].node.depth + 1 : 0;
+    return table_intern(&self->branches, (struct branch){{parent, function},
+                                                         {function, depth, UNKNOWN, UNKNOWN, UNKNOWN}});
+}
+
 static uint32_t grow(struct arrangement *self, uint32_t parent, struct tree_node figures)
 {
-    uint32_t depth = parent ? self->branches.items[parent].node.depth + 1 : 0;
-    struct branch *branch = table_intern(
-        &self->branches, (struct branch){{parent, figures.function},
-                                         {figures.function, depth, UNKNOWN, UNKNOWN, UNKNOWN}});
+    struct branch *branch = branch_under(self, parent, figures.function);
     figure_add(&branch->node.self, figures.self);
     figure_add(&branch->node.inclusive, figures.inclusive);
     figure_add(&branch->node.calls, figures.calls);
@@ -77,10 +88,13 @@ static struct climbers find_climbers(const struct arrangement *self)
     AUTO_FREE bool *within_focus = allocate(profile->frames.count, sizeof *within_focus);
     struct climbers climbers = {0};
     for (uint32_t id = 1; id < profile->frames.count; id++) {
+        const struct frame_key *frame = &profile->frames.items[id].key;
+        bool nested = within_focus[frame->parent];
+        within_focus[id] = nested || (focus && focus[frame->function]);
+        if (focus && (nested || !within_focus[id]))
+            continue;
         struct tree_node figures = figures_of(self, id);
-        bool nested = within_focus[profile->frames.items[id].key.parent];
-        within_focus[id] = nested || (focus && focus[figures.function]);
-        if (focus ? within_focus[id] && !nested : figures.self > 0)
+        if (focus || figures.self > 0)
             vector_push(&climbers.list,
                         (struct climber){id, 0, focus ? figures.inclusive : figures.self});
     }
@@ -89,6 +103,8 @@ static struct climbers find_climbers(const struct arrangement *self)
 
 static bool is_kept(const struct arrangement *self, uint32_t branch)
 {
+    if (self->names)
+        return branch != ELSEWHERE;
     return (double)self->branches.items[branch].node.inclusive >= self->options.least_cost;
 }
 
@@ -160,6 +176,56 @@ struct tree_view tree_view(const struct profile *profile, struct tree_options op
     (void)table_intern(&self.branches, (struct branch){0});
     (options.inverted ? arrange_upward : arrange_downward)(&self);
     return flatten(&self);
+}
+
+static int costliest_first(const void *context, uint32_t first, uint32_t second)
+{
+    const struct tree_node *nodes = context;
+    return COMPARE(nodes[second].inclusive, nodes[first].inclusive);
+}
+
+int64_t tree_view_trim(struct tree_view *view, size_t most)
+{
+    struct tree_node *nodes = view->nodes.items;
+    if (view->nodes.count <= most)
+        return 0;
+    AUTO_FREE uint32_t *order =
+        sort_positions((struct ordering){view->nodes.count, nodes, .compare = costliest_first});
+    int64_t too_cheap = nodes[order[most]].inclusive;
+    size_t kept = 0;
+    uint32_t deepest = UINT32_MAX; /* that a node can be at and still have its parent */
+    FOR_EACH (node, &view->nodes) {
+        if (node->depth > deepest)
+            continue;
+        bool stays = node->inclusive > too_cheap;
+        deepest = node->depth + stays;
+        view->left_out += !stays;
+        if (stays)
+            nodes[kept++] = *node;
+    }
+    view->nodes.count = kept;
+    return too_cheap;
+}
+
+struct tree_node *tree_view_follow(const struct tree_view *view, const uint32_t *names,
+                                   struct named_tree other)
+{
+    size_t count = view->nodes.count;
+    AUTO(arrangement) self = {other.profile, other.options, other.names};
+    AUTO_FREE uint32_t *branch_of = allocate(count, sizeof *branch_of);
+    AUTO_FREE uint32_t *path = allocate(count + 1, sizeof *path);
+    for (uint32_t id = 0; id <= ELSEWHERE; id++) /* under keys that no path has */
+        (void)table_intern(&self.branches, (struct branch){{UINT32_MAX, id}});
+    for (size_t i = 0; i < count; i++) {
+        const struct tree_node *node = &view->nodes.items[i];
+        branch_of[i] = path[node->depth + 1] = table_intern_id(
+            &self.branches, (struct branch){{path[node->depth], names[node->function]}});
+    }
+    (other.options.inverted ? arrange_upward : arrange_downward)(&self);
+    struct tree_node *found = allocate(count, sizeof *found);
+    for (size_t i = 0; i < count; i++)
+        found[i] = self.branches.items[branch_of[i]].node;
+    return found;
 }
 
 void tree_view_free(struct tree_view *view)

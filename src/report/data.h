@@ -74,4 +74,5 @@ bool data_add_trends(struct report_data *data);
 bool data_add_lines(struct report_data *data);
 bool data_add_flows(struct report_data *data);
 bool data_add_trees(struct report_data *data);
+bool data_add_around(struct report_data *data);
 bool data_add_sources(struct report_data *data);

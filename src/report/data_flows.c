@@ -1,42 +1,55 @@
 /* The control flow of the report's functions. */
-#include "embedded.h"
+#include "base/json.h"
+#include "query/flow.h"
 #include "report/data.h"
 
 #include <inttypes.h>
 
-enum { MOST_PLACES = 40 };
-
-/* Runs one of the commands' queries for one function. */
-static bool ask_about(struct report_data *data, const char *sql, struct value runs,
-                      int64_t function, struct rows *rows)
+static bool add_flow(struct report_data *data, const struct baseline *baseline, int64_t function)
 {
-    char functions[32];
-    snprintf(functions, sizeof functions, "[%" PRId64 "]", function);
-    return store_query(data->store, sql,
-                       PARAMETERS({"runs", runs}, {"weights", data->weights},
-                                  {"metric", data->metric}, {"functions", value_text(functions)}),
-                       rows, data->error);
+    AUTO(flow) flow = {0};
+    AUTO(rows) facts = {0};
+    if (!flow_find(data->query, baseline, function, &flow))
+        return false;
+    rows_put(&facts, "new_runs", value_integer((int64_t)data->query->runs.list.count));
+    rows_put(&facts, "base_runs", value_integer((int64_t)data->query->base.list.count));
+    rows_put(&facts, "scale", flow.is_compared ? value_real(baseline->scale) : value_null());
+    rows_put(&facts, "other_runs", rows_get(&flow.places, 0, "other_runs"));
+    rows_put(&facts, "has_changed", rows_get(&flow.places, 0, "has_changed"));
+    rows_put(&facts, "places_left_out", value_integer((int64_t)flow.places_left_out));
+    rows_put(&facts, "arcs_left_out", value_integer((int64_t)flow.arcs_left_out));
+    rows_put(&facts, "has_blocks",
+             value_integer(data->query->runs.list.items[0].places == PLACES_ARE_BLOCKS));
+    buffer_add(&data->json, "{\"facts\":");
+    json_add_row(&data->json, &facts, 0);
+    buffer_add(&data->json, ",\"places\":");
+    data_rows(data, &flow.places,
+              flow.is_compared ? "place count instructions before after delta_pct"
+                               : "place count instructions",
+              SIZE_MAX);
+    buffer_add(&data->json, ",\"arcs\":");
+    data_rows(data, &flow.arcs,
+              flow.is_compared ? "place to_place count mispredict_pct before after delta_pct"
+                               : "place to_place count mispredict_pct",
+              SIZE_MAX);
+    buffer_add(&data->json, "}");
+    return true;
 }
 
 bool data_add_flows(struct report_data *data)
 {
-    AUTO(rows) rows = {0};
+    AUTO(baseline) baseline = {0};
     if (data->query->runs.list.items[0].places == PLACES_IN_SOURCE)
         return true;
+    if (!baseline_find(data->query, &baseline))
+        return false;
     data_key(data, "flows");
     buffer_add(&data->json, "{");
     for (size_t i = 0; i < data->functions.count && i < data->room / 4; i++) {
         int64_t function = data->functions.items[i].key;
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":{\"blocks\":", i ? "," : "", function);
-        if (!ask_about(data, query_show_blocks, data->runs, function, &rows))
+        buffer_printf(&data->json, "%s\"%" PRId64 "\":", i ? "," : "", function);
+        if (!add_flow(data, &baseline, function))
             return false;
-        data_rows(data, &rows, "place count instructions", MOST_PLACES);
-        buffer_add(&data->json, ",\"edges\":");
-        if (!ask_about(data, query_show_edges, data->runs, function, &rows))
-            return false;
-        data_rows(data, &rows, "kind from_place to_place count mispredicts",
-                  2 * (size_t)MOST_PLACES);
-        buffer_add(&data->json, "}");
     }
     buffer_add(&data->json, "}");
     return true;

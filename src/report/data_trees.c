@@ -1,118 +1,193 @@
-/* The report's flame graphs: the nodes of `profdb tree`, one list for each metric. */
+/* The page's flame graphs: from the roots, inverted, and around single functions. */
 #include "base/json.h"
+#include "base/sort.h"
 #include "embedded.h"
-#include "profile/symbol.h"
-#include "profile/tree.h"
-#include "query/comparing.h"
+#include "query/flame.h"
 #include "report/data.h"
 
 #include <inttypes.h>
 
-enum { NODES_A_FUNCTION = 10 };
+/* For each function that there is room for. */
+enum { BOXES_DOWNWARD = 10, BOXES_INVERTED = 3, BOXES_AROUND = 5, NAMES_TO_SEARCH = 4 };
+enum { MOST_CALLERS_OR_CALLEES = 200 };
+/* Each function that has graphs around it takes more passes over the tree. */
+enum { MOST_FRAMES_TO_PASS = 5 * 1000 * 1000 };
 
-/* The functions that the trees show, numbered in order of first use. */
-struct shown {
-    uint32_t key;
-};
-
-struct forest {
-    const struct profile *profile;
-    TABLE(struct shown) functions;
-};
-
-static void forest_free(struct forest *forest)
+/* Leaves the flame empty if the runs have no call tree. */
+static bool read_flame(struct report_data *data, struct flame *flame)
 {
-    table_free(&forest->functions);
+    AUTO(rows) has_tree = {0};
+    return store_query(data->store, sql_report_has_tree, PARAMETERS({"runs", data->runs}),
+                       &has_tree, data->error) &&
+           (!rows_count(&has_tree) || flame_read(data->query, flame));
 }
 
-static void add_tree(struct report_data *data, struct forest *forest, const struct metric *metric)
+static int by_self(const void *flame, uint32_t a, uint32_t b)
 {
-    const struct profile *profile = forest->profile;
-    struct tree_options options = {
-        .metric = table_id(&profile->metrics, metric), .depth = SIZE_MAX, .least_cost = 1};
-    struct tree_view view = tree_view(profile, options);
-    for (double share = 1e-5; view.nodes.count > data->room * NODES_A_FUNCTION && share < 2;
-         share *= 3) {
-        options.least_cost = share * (double)metric->total;
-        tree_view_free(&view);
-        view = tree_view(profile, options);
+    return COMPARE(flame_cost(flame, b).self, flame_cost(flame, a).self) ?: COMPARE(a, b);
+}
+
+static int by_inclusive(const void *flame, uint32_t a, uint32_t b)
+{
+    return COMPARE(flame_cost(flame, b).inclusive, flame_cost(flame, a).inclusive) ?: COMPARE(a, b);
+}
+
+static uint32_t *rank_functions(const struct flame *flame,
+                                int (*compare)(const void *, uint32_t, uint32_t))
+{
+    return sort_positions(
+        (struct ordering){flame->shown.profile->functions.count, flame, .compare = compare});
+}
+
+static void mention(struct report_data *data, const struct flame *flame, uint32_t function)
+{
+    (void)table_intern(&data->mentioned, (struct listed_function){flame->ids.functions[function]});
+}
+
+static void add_graph(struct report_data *data, const struct flame *flame, const char *key,
+                      const struct flame_graph *graph)
+{
+    FOR_EACH (node, &graph->view.nodes)
+        mention(data, flame, node->function);
+    buffer_printf(&data->json, "\"%s\":{\"whole\":%" PRId64 ",\"too_cheap\":%" PRId64 ",\"boxes\":",
+                  key, graph->whole, graph->too_cheap);
+    data_rows(data, &graph->boxes,
+              flame->base.profile ? "depth id self inclusive before after delta_pct change is_shared"
+                                  : "depth id self inclusive",
+              SIZE_MAX);
+    buffer_add(&data->json, "}");
+}
+
+/* By function: how much of its inclusive cost a view shows. It counts once on each path. */
+static int64_t *measure_drawn(const struct profile *profile, const struct tree_view *view)
+{
+    int64_t *drawn = allocate(profile->functions.count, sizeof *drawn);
+    AUTO_FREE uint32_t *times_on_path = allocate(profile->functions.count, sizeof *times_on_path);
+    AUTO_FREE uint32_t *path = allocate(view->nodes.count, sizeof *path);
+    size_t depth = 0;
+    FOR_EACH (node, &view->nodes) {
+        while (depth > node->depth)
+            times_on_path[path[--depth]]--;
+        path[depth++] = node->function;
+        if (!times_on_path[node->function]++)
+            figure_add(&drawn[node->function], node->inclusive);
     }
-    json_add_string(&data->json, text_of(profile_string(profile, metric->key)));
-    buffer_printf(&data->json, ":{\"least\":%.0f,\"nodes\":[", options.least_cost);
-    FOR_EACH (node, &view.nodes)
-        buffer_printf(&data->json, "%s[%" PRIu32 ",%" PRIu32 ",%" PRId64 ",%" PRId64 "]",
-                      node == view.nodes.items ? "" : ",", node->depth,
-                      table_intern_id(&forest->functions, (struct shown){node->function}),
-                      node->self, node->inclusive);
-    buffer_add(&data->json, "]}");
-    tree_view_free(&view);
+    return drawn;
 }
 
-/* A frame is [name, stable name or null, line, column, end column]. */
-static void add_names(struct report_data *data, const struct forest *forest)
+/* A search also finds functions that have no box, and tells how many it cannot look at. */
+static void add_searchable(struct report_data *data, const struct flame *flame,
+                           const struct flame_graph *downward, const struct flame_graph *inverted)
 {
-    const struct profile *profile = forest->profile;
-    AUTO(buffer) name = {0};
-    AUTO(buffer) stable_name = {0};
-    data_key(data, "frames");
-    buffer_add(&data->json, "[");
-    FOR_EACH (function, &forest->functions) {
-        function_names(profile, function->key, &name, &stable_name);
-        buffer_add(&data->json, function == forest->functions.items ? "[" : ",[");
-        json_add_string(&data->json, buffer_text(&name));
-        buffer_add(&data->json, ",");
-        if (text_equal(buffer_text(&name), buffer_text(&stable_name)))
-            buffer_add(&data->json, "null");
-        else
-            json_add_string(&data->json, buffer_text(&stable_name));
-        struct span_key span =
-            profile->spans.items[profile->functions.items[function->key].key.span].key;
-        buffer_printf(&data->json, ",%" PRIu32 ",%" PRIu32 ",%" PRIu32 "]", span.line, span.column,
-                      span.end_column);
+    static const char columns[] = "id self inclusive undrawn";
+    const struct profile *profile = flame->shown.profile;
+    AUTO_FREE uint32_t *order = rank_functions(flame, by_inclusive);
+    AUTO_FREE int64_t *drawn = measure_drawn(profile, &downward->view);
+    AUTO_FREE int64_t *drawn_inverted = measure_drawn(profile, &inverted->view);
+    AUTO(rows) searchable = {0};
+    size_t others = 0;
+    int64_t costliest_other = 0;
+    rows_add_columns(&searchable, columns);
+    for (size_t rank = 0; rank < profile->functions.count; rank++) {
+        uint32_t function = order[rank];
+        struct cost cost = flame_cost(flame, function);
+        if (cost.inclusive <= 0)
+            break;
+        if (rank >= data->room * NAMES_TO_SEARCH && !drawn[function] && !drawn_inverted[function]) {
+            costliest_other = others++ ? costliest_other : cost.inclusive;
+            continue;
+        }
+        mention(data, flame, function);
+        rows_add_row(&searchable,
+                     (struct value[]){value_integer(flame->ids.functions[function]),
+                                      value_of_figure(cost.self), value_integer(cost.inclusive),
+                                      value_integer(cost.inclusive - drawn[function])});
     }
-    buffer_add(&data->json, "]");
+    buffer_printf(&data->json, "\"others\":%zu,\"costliest_other\":%" PRId64 ",\"searchable\":",
+                  others, costliest_other);
+    data_rows(data, &searchable, columns, SIZE_MAX);
 }
 
-/* A frame is also tinted if what it calls has changed, which shows the path down to a change. */
-static bool add_inclusive_verdicts(struct report_data *data)
+static void add_sides(const struct flame *flame, struct buffer *json)
 {
-    struct query *query = data->query;
-    struct compare_options options = data->rules;
-    AUTO(comparison) comparison = {0};
-    options.rules.inclusive = true;
-    if (!query_compare(query, &query->base, &query->runs, &options, &comparison))
-        return false;
-    data_key(data, "judged_inclusive");
-    data_rows(data, &comparison.functions, "function verdict delta_pct", data->room);
-    return true;
+    AUTO(rows) sides = {0};
+    struct flame_floors floors = flame_floors(flame);
+    rows_put(&sides, "base_runs", value_integer((int64_t)flame->query->base.list.count));
+    rows_put(&sides, "new_runs", value_integer((int64_t)flame->query->runs.list.count));
+    rows_put(&sides, "scale", flame->base.profile ? value_real(flame->baseline.scale) : value_null());
+    rows_put(&sides, "threshold", value_real(floors.of_box));
+    rows_put(&sides, "min_impact", value_real(floors.of_total));
+    buffer_add(json, "\"sides\":");
+    json_add_row(json, &sides, 0);
 }
 
 bool data_add_trees(struct report_data *data)
 {
-    AUTO(rows) has_tree = {0};
-    if (!store_query(data->store, sql_report_has_tree, PARAMETERS({"runs", data->runs}), &has_tree,
-                     data->error))
+    AUTO(flame) flame = {0};
+    if (!read_flame(data, &flame))
         return false;
-    if (!rows_count(&has_tree))
+    if (!flame.shown.profile)
         return true;
-    AUTO_PROFILE *profile =
-        store_read_sum(data->store, &data->query->runs, CONFLICT_HOTTEST, data->error);
-    if (!profile)
-        return false;
-
-    AUTO(forest) forest = {profile};
-    size_t added = 0;
-    data_key(data, "trees");
+    AUTO(flame_graph) downward =
+        flame_graph(&flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
+    AUTO(flame_graph) inverted =
+        flame_graph(&flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
+    data_key(data, "flame");
     buffer_add(&data->json, "{");
-    FOR_EACH (metric, &profile->metrics) {
-        const char *name = profile_string(profile, metric->key);
-        if (!strcmp(name, "calls") || strcmp(name, data->query->metric) != 0)
+    add_graph(data, &flame, "downward", &downward);
+    buffer_add(&data->json, ",");
+    add_graph(data, &flame, "inverted", &inverted);
+    buffer_add(&data->json, ",");
+    add_searchable(data, &flame, &downward, &inverted);
+    buffer_add(&data->json, ",");
+    add_sides(&flame, &data->json);
+    buffer_add(&data->json, "}");
+    return true;
+}
+
+/* Gives the number of boxes. */
+static size_t add_graphs_around(struct report_data *data, const struct flame *flame,
+                                uint32_t function)
+{
+    AUTO(flame_graph) callers =
+        flame_graph(flame, (struct flame_choice){function, true, MOST_CALLERS_OR_CALLEES});
+    AUTO(flame_graph) callees =
+        flame_graph(flame, (struct flame_choice){function, false, MOST_CALLERS_OR_CALLEES});
+    buffer_printf(&data->json, "\"%" PRId64 "\":{", flame->ids.functions[function]);
+    add_graph(data, flame, "callers", &callers);
+    buffer_add(&data->json, ",");
+    add_graph(data, flame, "callees", &callees);
+    buffer_add(&data->json, "}");
+    return callers.view.nodes.count + callees.view.nodes.count;
+}
+
+/* Of the listed functions, those that lead in self cost and in inclusive cost take turns. */
+bool data_add_around(struct report_data *data)
+{
+    AUTO(flame) flame = {0};
+    if (!read_flame(data, &flame))
+        return false;
+    const struct profile *profile = flame.shown.profile;
+    if (!profile)
+        return true;
+    AUTO_FREE uint32_t *self_order = rank_functions(&flame, by_self);
+    AUTO_FREE uint32_t *inclusive_order = rank_functions(&flame, by_inclusive);
+    AUTO_FREE bool *is_added = allocate(profile->functions.count, sizeof *is_added);
+    size_t boxes = 0, frames = 0;
+    data_key(data, "around");
+    buffer_add(&data->json, "{");
+    for (size_t turn = 0; turn < 2 * profile->functions.count; turn++) {
+        uint32_t function = (turn % 2 ? inclusive_order : self_order)[turn / 2];
+        if (is_added[function] || flame_cost(&flame, function).inclusive <= 0 ||
+            !table_find(&data->functions, flame.ids.functions[function]))
             continue;
-        buffer_add(&data->json, added++ ? "," : "");
-        add_tree(data, &forest, metric);
+        is_added[function] = true;
+        buffer_add(&data->json, frames ? "," : "");
+        boxes += add_graphs_around(data, &flame, function);
+        frames += profile->frames.count;
+        if (boxes >= data->room * BOXES_AROUND || frames >= MOST_FRAMES_TO_PASS)
+            break;
     }
     buffer_add(&data->json, "}");
-    add_names(data, &forest);
-    return !data->query->base.list.count || !strcmp(data->query->metric, "calls") ||
-           add_inclusive_verdicts(data);
+    return true;
 }

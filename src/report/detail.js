@@ -1,7 +1,7 @@
 /* The chosen function. */
 /* global data, isServed, load, names, byId, element, amount, percent, signed, withShare, state,
    functionLink, table, placeOf, idNamed, show, refusal, sentences, verdictText, trendChart,
-   flowChart, sourceLink, lineLink, drawSource, markChosen, scrollToChosen */
+   drawFlame, flowChart, sourceLink, lineLink, drawSource, markChosen, scrollToChosen */
 /* exported drawDetail, drawTrend, drawHeading */
 
 function neighbourTable(id, direction, heading) {
@@ -113,6 +113,7 @@ async function drawDetail() {
   const found = await get('function');
   if (!found.error) state.id = isServed ? found.costs.map(row => row.id)[0] : idInReport(wanted);
   markChosen();
+  drawFlame();
   if (!state.id) {
     const where = isServed ? 'these runs' : 'this report';
     const error = found.error || `there is no function of that name in ${where}.`;

@@ -1,193 +1,249 @@
-/* The flame graph, root at the top. Each frame is a button: Enter zooms, and arrow keys move. */
-/* global data, namesakes, listed, byId, element, amount, percent, signed, share, figure,
-   shortName, tone, state, sentences */
+/* The flame graph. Each box is a button: Enter zooms, and arrow keys move. */
+/* global data, isServed, names, state, load, byId, element, show, amount, signed, figure,
+   shortName, sentences, sidesText, changeText, flameMatches, flameSearchText */
 /* exported drawFlame, startFlame */
 
 const ROW_HEIGHT = 20;
-const NARROWEST = 0.001; /* of the width; zooming shows narrower frames */
-const flame = { metric: null, nodes: [], zoomed: null };
-const verdictsOf = rows =>
-  new Map(
-    (rows || []).filter(row => tone(row.verdict) !== 'neutral').map(row => [row.function, row])
-  );
-let selfVerdicts, inclusiveVerdicts;
+const NARROWEST = 0.001; /* of the width; zooming shows narrower boxes */
+const FLAME_VIEWS = ['downward', 'inverted', 'around'];
+/* `callers` are the boxes above the root, which only the view around a function has. */
+const flame = { graph: null, nodes: [], callers: [], zoomed: null, turn: 0, keepsFocus: false };
 
-/* Of the functions of a frame's name, the one at its place in the source. */
-function functionOf([name, , ...place]) {
-  const isThere = row =>
-    [row.line, row.start_column, row.end_column].every((number, i) => (number || 0) === place[i]);
-  const row = (namesakes.get(name) || []).find(row => listed.has(row.id) && isThere(row));
-  return row ? row.id : null;
-}
+const flameView = () =>
+  FLAME_VIEWS.find(view => view === state.parameters.get('flame')) || 'downward';
+const nameOfBox = id => (names.has(id) ? names.get(id).name : '[unknown]');
 
-/* The nodes come in preorder, each with its depth. */
-function layOut(tree) {
-  const root = {
-    name: 'all',
-    depth: 0,
-    start: 0,
-    next: 0,
-    self: 0,
-    inclusive: 0,
-    parent: null,
-    children: [],
-  };
-  const path = [root];
-  const nodes = tree.nodes.map(([depth, frame, self, inclusive]) => {
-    const [name, stableName] = data.frames[frame];
-    const parent = path[depth];
-    const node = {
-      frame,
-      name,
-      stableName: stableName || name,
-      depth: depth + 1,
-      start: parent.next,
-      next: parent.next,
-      self,
-      inclusive,
-      parent,
-      children: [],
-    };
-    parent.next += inclusive;
-    parent.children.push(node);
-    path[depth + 1] = node;
-    return node;
+/* Boxes come in preorder, each with its depth. Each gets its row, and where it starts. */
+function layOut(boxes, step, above = null) {
+  const path = [above];
+  return boxes.map(box => {
+    const parent = path[box.depth];
+    const [row, start] = parent ? [parent.row + step, parent.next] : [0, 0];
+    const node = { ...box, name: nameOfBox(box.id), row, start, next: start, parent, children: [] };
+    if (parent) {
+      parent.next += box.inclusive;
+      parent.children.push(node);
+    }
+    return (path[box.depth + 1] = node);
   });
-  root.inclusive = root.next;
-  return [root, ...nodes];
 }
 
-function frameLook(node) {
-  if (!data.summary || flame.metric !== data.metric) {
+function layOutWhole(graph) {
+  const all = { name: 'all', self: null, inclusive: graph.whole, row: 0, start: 0, next: 0 };
+  Object.assign(all, { parent: null, children: [] });
+  return { nodes: [all, ...layOut(graph.boxes, 1, all)], callers: [] };
+}
+
+/* Both graphs start at the function, which is drawn once. */
+function layOutAround(graph) {
+  const nodes = layOut(graph.callees.boxes, 1);
+  const [root, ...callers] = layOut(graph.callers.boxes, -1);
+  nodes[0].callers = root.children;
+  for (const caller of root.children) caller.parent = nodes[0];
+  return { nodes, callers };
+}
+
+function boxLook(node) {
+  if (data.flame.sides.scale === null) {
     const hash = [...node.name].reduce(
       (sum, letter) => (sum * 31 + letter.codePointAt(0)) % 997,
       0
     );
-    return { classes: node.parent ? '' : 'neutral', sign: '', hue: 12 + (hash % 38), change: '' };
+    return { classes: node.id ? '' : 'neutral', sign: '', hue: 12 + (hash % 38), change: '' };
   }
-  const own = selfVerdicts.get(node.stableName);
-  const judged = own || inclusiveVerdicts.get(node.stableName);
-  if (!judged) return { classes: 'neutral', sign: '', hue: 0, change: '' };
+  if (!node.change) return { classes: 'neutral', sign: '', hue: 0, change: '' };
   return {
-    classes: tone(judged.verdict) + (own ? '' : ' below'),
-    sign: tone(judged.verdict) === 'worse' ? (own ? '▲ ' : '↑ ') : own ? '▼ ' : '↓ ',
+    classes: (node.change > 0 ? 'worse' : 'better') + (node.change % 2 ? ' below' : ''),
+    sign: `${{ 2: '▲', 1: '↑', '-1': '↓', '-2': '▼' }[node.change]} `,
     hue: 0,
-    change: `; ${judged.verdict} in ${own ? 'self' : 'inclusive'} cost ${signed(judged.delta_pct)}`,
+    change: ` ${signed(node.delta_pct) || 'new'}`,
   };
+}
+
+function describeBox(node) {
+  const { metric } = data;
+  const self = node.self === null ? '' : `, self ${amount(node.self, metric)}`;
+  const whose = node.is_shared ? 'together with others of its name, ' : '';
+  const change = 'before' in node ? `; on this path, ${whose}${changeText(node, metric)}` : '';
+  return `${node.name}: ${figure(node.inclusive, metric)}${self}${change}`;
 }
 
 function zoomTo(node) {
   flame.zoomed = node;
-  drawFlame();
+  drawBoxes();
   node.button.focus({ preventScroll: true });
 }
 
+/* Around a function, the graph moves to the chosen one in place of zooming. */
+function chooseBox(node) {
+  if (flameView() !== 'around') zoomTo(node);
+  else flame.keepsFocus = node.id !== state.id;
+  if (names.has(node.id)) location.replace(state.address(node.id));
+}
+
 function moveFocus(event, node) {
-  const siblings = node.parent ? node.parent.children : [node];
+  const drawn = nodes => (nodes || []).filter(other => other.button);
+  const isCaller = node.row < 0;
+  const siblings = drawn(
+    node.parent && ((isCaller && node.parent.callers) || node.parent.children)
+  );
+  const [child] = drawn(node.children);
   const target = {
-    ArrowUp: node.parent,
-    ArrowDown: node.children.find(child => child.button),
+    ArrowUp: isCaller ? child : node.parent || drawn(node.callers)[0],
+    ArrowDown: isCaller ? node.parent : child,
     ArrowLeft: siblings[siblings.indexOf(node) - 1],
     ArrowRight: siblings[siblings.indexOf(node) + 1],
   }[event.key];
   if (event.key === 'Escape') zoomTo(flame.nodes[0]);
   if (event.key.startsWith('Arrow')) event.preventDefault();
-  if (target && target.button) target.button.focus();
+  if (target) target.button.focus();
 }
 
-function frameButton(node, isAncestor, isMatch) {
-  const { zoomed, metric } = flame;
-  const look = frameLook(node);
+function boxButton(node, topRow, isAncestor, isMatch) {
+  const { zoomed } = flame;
+  const look = boxLook(node);
   const width = isAncestor ? 100 : (100 * node.inclusive) / (zoomed.inclusive || 1);
   const left = isAncestor ? 0 : (100 * (node.start - zoomed.start)) / (zoomed.inclusive || 1);
-  const text =
-    `${node.name}: ${figure(node.inclusive, metric)}, ` +
-    `self ${amount(node.self, metric)}${look.change}`;
-  const describe = () => {
-    byId('flame-status').textContent = text;
-  };
-  const choose = () => {
-    zoomTo(node);
-    const id = node.parent && functionOf(data.frames[node.frame]);
-    if (id) location.replace(state.address(id));
-  };
+  const text = describeBox(node);
+  const describe = () => show('flame-status', text);
   return element(
     'button',
     {
       type: 'button',
-      class: `frame ${look.classes}${isAncestor ? ' ancestor' : ''}${isMatch ? ' match' : ''}`,
+      class: sentences(
+        'frame',
+        look.classes,
+        isAncestor && 'ancestor',
+        isMatch && 'match',
+        node.callers && 'centre'
+      ),
       style:
         `left: ${left}%; width: ${Math.min(width, 100 - left)}%; ` +
-        `top: ${node.depth * ROW_HEIGHT}px; --hue: ${look.hue}`,
+        `top: ${(node.row - topRow) * ROW_HEIGHT}px; --hue: ${look.hue}`,
       tabindex: node === zoomed ? 0 : -1,
       title: text,
       'aria-label': text,
-      onclick: choose,
+      onclick: () => chooseBox(node),
       onfocus: describe,
       onmouseenter: describe,
       onkeydown: event => moveFocus(event, node),
     },
-    width > 1.5 ? look.sign + shortName(node.name, 2 * width) : ''
+    width > 1.5 ? look.sign + shortName(node.name, 2 * width) + look.change : ''
   );
 }
 
-function flameLegend(metric) {
-  const { least } = data.trees[metric];
-  return sentences(
-    'Choose a frame to zoom; the arrow keys move, and Escape resets.',
-    data.summary &&
-      metric === data.metric &&
-      'Orange ▲ costs more than in the base and blue ▼ less; ' +
-        'pale ↑ ↓ only with what it calls. Grey is within noise.',
-    least > 1 && `Left out: frames under ${amount(least, metric)}.`
-  );
-}
-
-function drawFlame() {
-  const { metric } = data;
-  byId('flame').hidden = !data.trees || !data.trees[metric];
-  if (byId('flame').hidden) return;
-  [selfVerdicts, inclusiveVerdicts] = [data.judged, data.judged_inclusive].map(verdictsOf);
-  if (data.trees !== flame.trees) {
-    const nodes = layOut(data.trees[metric]);
-    Object.assign(flame, { metric, nodes, trees: data.trees, zoomed: nodes[0] });
-  }
+function drawBoxes() {
+  const { zoomed } = flame;
+  const nodes = [...flame.nodes, ...flame.callers];
+  const sought = byId('flame-search').value;
   const ancestors = new Set();
-  for (let node = flame.zoomed.parent; node; node = node.parent) ancestors.add(node);
-  const sought = byId('flame-search').value.toLowerCase();
-  let matched = 0;
-  for (const node of flame.nodes) {
-    const isMatch = Boolean(sought && node.parent) && node.name.toLowerCase().includes(sought);
-    const isUnderMatch = Boolean(node.parent) && node.parent.isWithinMatch;
-    node.isWithinMatch = isMatch || isUnderMatch;
-    matched += isMatch && !isUnderMatch ? node.inclusive : 0;
-    node.isInView =
-      node === flame.zoomed ||
-      (Boolean(node.parent) &&
-        node.parent.isInView &&
-        node.inclusive >= flame.zoomed.inclusive * NARROWEST);
-    node.button =
-      node.isInView || ancestors.has(node) ? frameButton(node, ancestors.has(node), isMatch) : null;
+  for (let node = zoomed && zoomed.parent; node; node = node.parent) ancestors.add(node);
+  const inView = new Set([zoomed]);
+  for (const node of nodes) {
+    node.button = null;
+    if (inView.has(node.parent) && node.inclusive >= zoomed.inclusive * NARROWEST) inView.add(node);
   }
-  const shown = flame.nodes.filter(node => node.button);
-  const height =
-    (shown.reduce((deepest, node) => Math.max(deepest, node.depth), 0) + 1) * ROW_HEIGHT;
-  byId('flame-graph').replaceChildren(
+  const shown = nodes.filter(node => inView.has(node) || ancestors.has(node));
+  const top = shown.reduce((row, node) => Math.min(row, node.row), 0);
+  const bottom = shown.reduce((row, node) => Math.max(row, node.row), -1);
+  for (const node of shown)
+    node.button = boxButton(node, top, ancestors.has(node), flameMatches(node.id, sought));
+  const height = `height: ${(bottom - top + 1) * ROW_HEIGHT}px`;
+  show(
+    'flame-graph',
     element(
       'div',
-      { style: `height: ${height}px` },
+      { style: height },
       shown.map(node => node.button)
     )
   );
-  byId('flame-title').textContent = `Flame graph of ${metric}`;
-  byId('flame-matches').textContent = sought
-    ? `Matches hold ${percent(share(matched, metric))}`
-    : '';
-  byId('flame-reset').disabled = flame.zoomed === flame.nodes[0];
-  byId('flame-legend').textContent = flameLegend(metric);
+  show('flame-matches', flameSearchText(sought));
+  byId('flame-reset').disabled = !zoomed || zoomed === flame.nodes[0];
+}
+
+function flameLegend(view, graphs) {
+  const { sides } = data.flame;
+  const tooCheap = Math.max(...graphs.map(graph => graph.too_cheap));
+  return sentences(
+    view === 'inverted' &&
+      'The first row is where the cost arises, and under each are its callers.',
+    view === 'around'
+      ? 'Callers are above the function, and callees below. ' +
+          'Choose a box to go to it; the arrow keys move.'
+      : 'Choose a box to zoom; the arrow keys move, and Escape resets.',
+    sides.new_runs > 1 && `Widths are the sum of ${sides.new_runs} runs.`,
+    sides.scale !== null &&
+      'Orange ▲ costs more than the same call path did in the base, and blue ▼ less; pale ↑ ↓ ' +
+        `only with what lies beyond it. Grey changed by under ${sides.threshold}%, or under ` +
+        `${sides.min_impact}% of the total. Colours are measured changes, and may be noise.`,
+    sides.scale !== null && sidesText(sides),
+    sides.scale === null && sides.base_runs && 'The base has no call tree to compare with.',
+    tooCheap > 0 && `Left out: boxes of ${amount(tooCheap, data.metric)} or less.`
+  );
+}
+
+function showGraph(graph, layOutGraph, legend) {
+  show('flame-legend', legend);
+  if (graph === flame.graph && graph) return;
+  Object.assign(flame, { graph }, graph ? layOutGraph(graph) : { nodes: [], callers: [] });
+  flame.zoomed = flame.nodes[0];
+  show('flame-status');
+  drawBoxes();
+  if (!graph) return;
+  const [{ button }, scroller] = [flame.zoomed, byId('flame-graph').parentNode];
+  scroller.scrollTop = button.offsetTop - scroller.clientHeight / 2;
+  if (flame.keepsFocus) button.focus({ preventScroll: true });
+  flame.keepsFocus = false;
+}
+
+async function drawAround(isWanted) {
+  const { id } = state;
+  if (!id) return showGraph(null, null, 'Choose a function to see its callers and callees.');
+  const name = nameOfBox(id);
+  const held = () => data.around && data.around[id];
+  const { error } = held() ? {} : await load('around', { function: `${id}:${name}` }, isWanted);
+  const graph = held();
+  if (graph && graph.callees.boxes.length && graph.callers.boxes.length)
+    return showGraph(graph, layOutAround, flameLegend('around', [graph.callers, graph.callees]));
+  const why = isServed
+    ? `${name} has no ${data.metric} to draw.`
+    : `This report has no graph around ${name}. ` +
+      'Run profdb tree --focus, with and without --inverted.';
+  showGraph(null, null, error || why);
+  if (flame.keepsFocus) byId('flame-view').focus();
+  flame.keepsFocus = false;
+}
+
+/* Draws the view that the address asks for, of the chosen function if it is about one. */
+function drawFlame() {
+  const [view, turn] = [flameView(), ++flame.turn];
+  byId('flame').hidden = !data.flame;
+  if (!data.flame) return;
+  show('flame-title', `Flame graph of ${data.metric}`);
+  byId('flame-view').value = view;
+  byId('flame-reset').hidden = view === 'around';
+  if (view === 'around') drawAround(() => turn === flame.turn);
+  else showGraph(data.flame[view], layOutWhole, flameLegend(view, [data.flame[view]]));
 }
 
 function startFlame() {
-  byId('flame-search').addEventListener('input', drawFlame);
+  const search = byId('flame-search');
+  const remember = changes => location.replace(state.changed(changes));
+  const followAddress = () => {
+    const sought = state.parameters.get('search') || '';
+    const isNew = sought !== search.value;
+    if (isNew) search.value = sought;
+    drawFlame();
+    if (isNew && data.flame) drawBoxes();
+  };
+  search.addEventListener('input', () => {
+    remember({ search: search.value || null });
+    drawBoxes();
+  });
+  byId('flame-view').addEventListener('change', ({ target }) =>
+    remember({ flame: target.value === 'downward' ? null : target.value })
+  );
   byId('flame-reset').addEventListener('click', () => zoomTo(flame.nodes[0]));
+  addEventListener('hashchange', followAddress);
+  followAddress();
 }

@@ -4,10 +4,10 @@
 
 void report_add_page(struct buffer *page, const char *embedded_json)
 {
-    static const char *const scripts[] = {report_parts_js,   report_common_js, report_controls_js,
-                                          report_summary_js, report_suite_js,  report_table_js,
-                                          report_trend_js,   report_flow_js,   report_detail_js,
-                                          report_flame_js,   report_source_js};
+    static const char *const scripts[] = {
+        report_parts_js,  report_common_js,       report_controls_js, report_summary_js,
+        report_suite_js,  report_table_js,        report_trend_js,    report_flow_js,
+        report_detail_js, report_flame_search_js, report_flame_js,    report_source_js};
     static const char *const served_scripts[] = {report_served_js, report_served_history_js,
                                                  report_served_sql_js};
     struct text template = text_of(report_page_html);

@@ -17,6 +17,7 @@ const struct part report_parts[] = {
     {"function", ABOUT_FUNCTION, data_add_function},
     {"trend", ABOUT_FUNCTION, data_add_trends, .neighbours = MOST_NIGHTS},
     {"lines", ABOUT_FUNCTION, data_add_lines},
+    {"around", ABOUT_FUNCTION, data_add_around},
     {"flow", ABOUT_FUNCTION, data_add_flows, .serves_all_metrics = true},
     {0},
 };

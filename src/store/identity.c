@@ -157,6 +157,25 @@ bool store_identify(struct store *store, const struct profile *profile,
                     profile->functions.count, error);
 }
 
+bool store_find_identities(struct store *store, const struct profile *profile,
+                           struct identities *identities, struct error *error)
+{
+    AUTO_STATEMENT *find = NULL;
+    AUTO(buffer) identity = {0};
+    identities->functions = allocate(profile->functions.count, sizeof(int64_t));
+    if (!statement_prepare(store, functions.find, &find, error))
+        return false;
+    for (uint32_t function = 1; function < profile->functions.count; function++, identity.size = 0) {
+        add_function(&identity, profile, function);
+        sqlite3_bind_int64(find, 1, (int64_t)text_digest(buffer_text(&identity)));
+        if (sqlite3_step(find) == SQLITE_ROW)
+            identities->functions[function] = sqlite3_column_int64(find, 0);
+        if (sqlite3_reset(find) != SQLITE_OK)
+            return store_fail(store, error);
+    }
+    return true;
+}
+
 void identities_free(struct identities *identities)
 {
     free(identities->spans);

@@ -12,3 +12,7 @@ struct identities {
 bool store_identify(struct store *store, const struct profile *profile,
                     struct identities *identities, struct error *error);
 void identities_free(struct identities *identities);
+
+/* Only looks, and only for functions. One that the warehouse lacks has the id 0. */
+bool store_find_identities(struct store *store, const struct profile *profile,
+                           struct identities *identities, struct error *error);

@@ -1,0 +1,216 @@
+#include "query/flame.h"
+
+#include "profile/symbol.h"
+#include "query/gate.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+/* An inverted tree can be far larger than the profile, so it is grown only down to this part of
+ * what each box would get if all got the same. */
+enum { FINEST_PART = 8 };
+
+static int64_t renamed(const struct rows *renames, int64_t key)
+{
+    for (size_t row = 0; row < rows_count(renames); row++)
+        if (rows_integer(renames, row, "old_key") == key)
+            return rows_integer(renames, row, "new_key");
+    return key;
+}
+
+static void name_functions(struct flame *flame, struct flame_side *side)
+{
+    const struct profile *profile = side->profile;
+    AUTO(buffer) name = {0};
+    AUTO(buffer) stable_name = {0};
+    side->names = allocate(profile->functions.count, sizeof *side->names);
+    for (uint32_t function = 1; function < profile->functions.count; function++) {
+        const char *module = profile_string(profile, profile->functions.items[function].key.module);
+        function_names(profile, function, &name, &stable_name);
+        int64_t key = stable_key_of(buffer_text(&name), buffer_text(&stable_name),
+                                    profile->header.traits.modules_are_binaries ? NULL : module);
+        side->names[function] = table_intern_id(
+            &flame->keys, (struct stable_key){renamed(&flame->baseline.renames, key)});
+    }
+}
+
+static bool read_side(struct query *query, struct runs *runs, struct flame_side *side)
+{
+    AUTO_PROFILE *profile = store_read_sum(query->store, runs, CONFLICT_HOTTEST, query->error);
+    if (!profile)
+        return false;
+    if (profile->frames.count > 1 && profile_find_metric(profile, query->metric))
+        side->profile = profile_take(&profile);
+    return true;
+}
+
+/* To `diff`, each run is one repeat, whatever its weight. */
+static bool read_repeats(struct flame *flame, const struct runs *runs, struct flame_side *side)
+{
+    AUTO(runs) repeats = {0};
+    bool is_as_shown = side == &flame->new;
+    runs_append(&repeats, runs);
+    FOR_EACH (run, &repeats.list) {
+        is_as_shown &= run->weight == 1;
+        run->weight = 1;
+    }
+    side->divisor = (double)runs->list.count * (side == &flame->new ? flame->baseline.scale : 1);
+    if (is_as_shown)
+        side->profile = flame->shown.profile;
+    else if (!read_side(flame->query, &repeats, side))
+        return false;
+    if (side->profile)
+        name_functions(flame, side);
+    return true;
+}
+
+bool flame_read(struct query *query, struct flame *flame)
+{
+    flame->query = query;
+    if (!strcmp(query->metric, "calls")) /* they do not add up along a tree */
+        return true;
+    if (!read_side(query, &query->runs, &flame->shown))
+        return false;
+    if (!flame->shown.profile)
+        return true;
+    if (!store_find_identities(query->store, flame->shown.profile, &flame->ids, query->error))
+        return false;
+    if (!query->base.list.count || !baseline_has_detail(query))
+        return true;
+    if (!baseline_find(query, &flame->baseline))
+        return false;
+    name_functions(flame, &flame->shown);
+    return read_repeats(flame, &query->runs, &flame->new) &&
+           read_repeats(flame, &query->base, &flame->base);
+}
+
+void flame_free(struct flame *flame)
+{
+    if (flame->new.profile != flame->shown.profile)
+        profile_delete(flame->new.profile);
+    profile_delete(flame->shown.profile);
+    profile_delete(flame->base.profile);
+    free(flame->shown.names);
+    free(flame->new.names);
+    free(flame->base.names);
+    identities_free(&flame->ids);
+    table_free(&flame->keys);
+    baseline_free(&flame->baseline);
+}
+
+static uint32_t metric_of(const struct flame *flame, const struct profile *profile)
+{
+    return table_id(&profile->metrics, profile_find_metric(profile, flame->query->metric));
+}
+
+struct cost flame_cost(const struct flame *flame, uint32_t function)
+{
+    const struct profile *profile = flame->shown.profile;
+    return profile_cost(profile, OF_FUNCTION, function, metric_of(flame, profile));
+}
+
+struct flame_floors flame_floors(const struct flame *flame)
+{
+    struct judge_rules rules = gate_rules(flame->query).rules;
+    return (struct flame_floors){rules.threshold < 0 ? USUAL_THRESHOLD : rules.threshold,
+                                 rules.min_impact};
+}
+
+/* 1, -1, or 0 if the change is under a floor. */
+static int direction(const struct flame *flame, double before, double after)
+{
+    struct flame_floors floors = flame_floors(flame);
+    double least = MAX(before * floors.of_box, flame->baseline.total * floors.of_total) / 100;
+    return fabs(after - before) < least ? 0 : (after > before) - (after < before);
+}
+
+static struct tree_node *follow(const struct flame *flame, const struct flame_side *side,
+                                const struct tree_view *view, struct flame_choice choice)
+{
+    const struct profile *profile = side->profile;
+    AUTO_FREE bool *focus = allocate(profile->functions.count, sizeof *focus);
+    for (uint32_t function = 1; choice.function && function < profile->functions.count; function++)
+        focus[function] = side->names[function] == flame->shown.names[choice.function];
+    struct tree_options options = {metric_of(flame, profile), choice.function ? focus : NULL,
+                                   choice.inverted, SIZE_MAX};
+    return tree_view_follow(view, flame->shown.names,
+                            (struct named_tree){profile, side->names, options});
+}
+
+static void add_change(const struct flame *flame, struct tree_node base, struct tree_node new,
+                       struct rows *boxes)
+{
+    double before = (double)base.inclusive / flame->base.divisor,
+           after = (double)new.inclusive / flame->new.divisor;
+    int own = direction(flame, (double)base.self / flame->base.divisor,
+                        (double)new.self / flame->new.divisor);
+    int whole = direction(flame, before, after);
+    rows_add(boxes, value_rounded(before));
+    rows_add(boxes, value_rounded(after));
+    rows_add(boxes, before > 0 ? value_real(100 * (after - before) / before) : value_null());
+    rows_add(boxes, value_integer(own == whole ? 2 * whole : whole));
+}
+
+static void describe(const struct flame *flame, struct flame_choice choice,
+                     struct flame_graph *graph)
+{
+    const struct tree_view *view = &graph->view;
+    struct rows *boxes = &graph->boxes;
+    bool compares = flame->base.profile;
+    AUTO_FREE struct tree_node *base = compares ? follow(flame, &flame->base, view, choice) : NULL;
+    AUTO_FREE struct tree_node *new = compares ? follow(flame, &flame->new, view, choice) : NULL;
+    AUTO_FREE struct tree_node *weighted = compares && flame->new.profile != flame->shown.profile
+                                               ? follow(flame, &flame->shown, view, choice)
+                                               : NULL;
+    rows_add_columns(boxes, "depth id self inclusive");
+    if (compares)
+        rows_add_columns(boxes, "before after delta_pct change is_shared");
+    for (size_t i = 0; i < view->nodes.count; i++) {
+        const struct tree_node *node = &view->nodes.items[i];
+        rows_add(boxes, value_integer(node->depth));
+        rows_add(boxes, value_integer(flame->ids.functions[node->function]));
+        rows_add(boxes, value_of_figure(node->self));
+        rows_add(boxes, value_integer(node->inclusive));
+        if (!compares)
+            continue;
+        add_change(flame, base[i], new[i], boxes);
+        rows_add(boxes, value_integer((weighted ?: new)[i].inclusive != node->inclusive));
+    }
+}
+
+static int64_t cost_of_roots(const struct flame *flame)
+{
+    const struct profile *profile = flame->shown.profile;
+    uint32_t metric = metric_of(flame, profile);
+    int64_t sum = 0;
+    for (uint32_t id = 1; id < profile->frames.count; id++)
+        if (!profile->frames.items[id].key.parent)
+            figure_add(&sum, profile_cost(profile, OF_FRAME, id, metric).inclusive);
+    return sum;
+}
+
+struct flame_graph flame_graph(const struct flame *flame, struct flame_choice choice)
+{
+    const struct profile *profile = flame->shown.profile;
+    struct flame_graph graph = {.whole = choice.function
+                                             ? flame_cost(flame, choice.function).inclusive
+                                             : cost_of_roots(flame)};
+    AUTO_FREE bool *focus = allocate(profile->functions.count, sizeof *focus);
+    focus[choice.function] = true;
+    bool may_be_vast = choice.inverted && profile->frames.count > choice.most_boxes;
+    int64_t too_cheap = may_be_vast ? graph.whole / (int64_t)choice.most_boxes / FINEST_PART : 0;
+    graph.view =
+        tree_view(profile, (struct tree_options){metric_of(flame, profile),
+                                                 choice.function ? focus : NULL, choice.inverted,
+                                                 SIZE_MAX, (double)too_cheap + 1});
+    too_cheap = graph.view.left_out ? too_cheap : 0;
+    graph.too_cheap = tree_view_trim(&graph.view, choice.most_boxes) ?: too_cheap;
+    describe(flame, choice, &graph);
+    return graph;
+}
+
+void flame_graph_free(struct flame_graph *graph)
+{
+    tree_view_free(&graph->view);
+    rows_free(&graph->boxes);
+}
