@@ -85,6 +85,14 @@ def test_a_request_names_no_file(profdb, start):
         server.refuses(target, "no such page", 404)
 
 
+def test_source_comes_from_the_folder_that_the_server_was_given(profdb, serve):  # noqa: F811
+    profdb.write("src/a.c", "int marker;\n")
+    profdb.run("ingest", profdb.write("a.out", "# callgrind format\nevents: Ir\n"
+                                               "fl=a.c\nfn=f\n1 5\n"))
+    assert "int marker;" in json.dumps(serve("--source", "src").json("/part/source"))
+    assert "int marker;" not in json.dumps(serve().json("/part/source"))
+
+
 def test_only_its_own_host_is_answered(start):
     server = start("--host", "perf.example")
     for host in ("localhost", f"127.0.0.1:{server.port}", "LOCALHOST:9", "perf.example:443"):

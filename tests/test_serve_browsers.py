@@ -100,6 +100,18 @@ def test_history_leads_to_a_night_against_the_one_before(page, warehouse, server
 
 
 @needs_server
+def test_runs_and_scope_are_typed_in(page, warehouse, server):
+    page.open(server.url + "#view=sql")
+    page.type("#sides [name=runs]", "web/old")
+    page.press("Enter")
+    page.type("#scope [name=hide]", "g")
+    page.press("Enter")
+    top = warehouse.rows("top", "web/old", "--hide", "g")
+    assert page.each(NAMES, "node.title") == [row["function"] for row in top]
+    assert page.each("#sql", "node.hidden") == [True]
+
+
+@needs_server
 def test_the_sql_box_by_keyboard_and_its_link(page, server):
     page.resize(390)
     page.open(server.url + "#view=sql")

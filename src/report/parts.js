@@ -71,9 +71,12 @@ function embeddedPart(name, asked) {
   return { error: 'this report does not hold what the address asks for' };
 }
 
+/* The server stops work on what is no longer waited for. */
+let fetching = new AbortController();
+
 async function fetchedPart(name, asked) {
   try {
-    const response = await fetch(`/part/${name}?${asked}`);
+    const response = await fetch(`/part/${name}?${asked}`, { signal: fetching.signal });
     const text = await response.text();
     return response.ok || text.startsWith('{') ? parseParts(text) : { error: text };
   } catch (error) {
@@ -96,6 +99,8 @@ let viewsForgotten = 0;
 
 function forgetView() {
   viewsForgotten++;
+  fetching.abort();
+  fetching = new AbortController();
   state.id = null;
   for (const key of Object.keys(data)) delete data[key];
   for (const map of [metrics, names, namesakes]) map.clear();

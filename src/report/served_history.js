@@ -59,7 +59,7 @@ function drawTotals(runs, changes) {
   const { metric } = recorded[recorded.length - 1] || {};
   const alike = recorded.filter(run => run.metric === metric);
   const count = alike.length < runs.length ? `${alike.length} of ${runs.length}` : runs.length;
-  show('history-title', metric ? `Total ${metric} of ${count} runs` : 'Nothing was recorded');
+  show('history-title', metric ? `Total ${metric} over ${count} runs` : 'Nothing was recorded');
   show(
     'history-trend',
     metric ? totalsChart(alike, changes) : null,
@@ -93,7 +93,7 @@ function changesTable(changes, runs) {
     { heading: 'Build', kind: 'text minor', value: row => row.build, cell: buildText },
     { heading: 'Function', kind: 'name', cell: cause },
     { heading: 'Verdict', kind: 'text', cell: row => verdictText(row.verdict) },
-    { heading: 'Change', cell: row => signed(row.delta_pct) },
+    { heading: 'Change', kind: 'minor', cell: row => signed(row.delta_pct) },
     { heading: 'Of the total', cell: row => signed(row.impact_pct) },
   ]);
 }
