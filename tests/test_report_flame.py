@@ -70,6 +70,14 @@ def test_sides_of_several_runs_are_compared_by_their_means(profdb, open_report):
     assert "sum of 2 runs" in page.each("#flame-legend")[0]
 
 
+def test_a_few_samples_more_get_no_colour(profdb, open_report):
+    page = open_report(profdb.write("new.folded", "main;few 9\nmain;many 900\n"),
+                       "--base", profdb.write("base.folded", "main;few 6\nmain;many 600\n"))
+    assert page.each(".frame.neutral") == ["all", ""]
+    assert changes(page, "few") == ["6 to 9 (+50.0%)"]
+    assert page.each(".frame.worse:not(.below)") == ["▲ many +50.0%"]
+
+
 def test_a_longer_run_is_no_change(profdb, open_report):
     base, new = ("".join(f"main;f{n} {times * (1000 + n)}\n" for n in range(30))
                  for times in (1, 2))

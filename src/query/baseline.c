@@ -11,7 +11,8 @@ bool baseline_find(struct query *query, struct baseline *baseline)
         return true;
     if (!query_compare(query, &query->base, &query->runs, &rules, &comparison))
         return false;
-    *baseline = (struct baseline){true, rows_real(&comparison.summary, 0, "scale") ?: 1,
+    double scale = rows_real(&comparison.summary, 0, "scale");
+    *baseline = (struct baseline){true, scale > 0 ? scale : 1,
                                   rows_real(&comparison.summary, 0, "base_total"),
                                   rows_take(&comparison.renames)};
     return true;

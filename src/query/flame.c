@@ -9,6 +9,8 @@
 /* An inverted tree can be far larger than the profile, so it is grown only down to this part of
  * what each box would get if all got the same. */
 enum { FINEST_PART = 8 };
+/* How many standard errors of sampling a change must pass. */
+enum { SAMPLING_BAR = 2 };
 
 static int64_t renamed(const struct rows *renames, int64_t key)
 {
@@ -59,8 +61,12 @@ static bool read_repeats(struct flame *flame, const struct runs *runs, struct fl
         side->profile = flame->shown.profile;
     else if (!read_side(flame->query, &repeats, side))
         return false;
-    if (side->profile)
-        name_functions(flame, side);
+    if (!side->profile)
+        return true;
+    const struct metric *metric = profile_find_metric(side->profile, flame->query->metric);
+    if (metric->kind == KIND_SAMPLED && metric->samples > 0)
+        side->sample = (double)metric->total / (double)metric->samples;
+    name_functions(flame, side);
     return true;
 }
 
@@ -116,12 +122,16 @@ struct flame_floors flame_floors(const struct flame *flame)
                                  rules.min_impact};
 }
 
-/* 1, -1, or 0 if the change is under a floor. */
+/* 1, -1, or 0 if the change is under a floor or may be an accident of sampling. */
 static int direction(const struct flame *flame, double before, double after)
 {
     struct flame_floors floors = flame_floors(flame);
     double least = MAX(before * floors.of_box, flame->baseline.total * floors.of_total) / 100;
-    return fabs(after - before) < least ? 0 : (after > before) - (after < before);
+    double variance = before * flame->base.sample / flame->base.divisor +
+                      after * flame->new.sample / flame->new.divisor;
+    return fabs(after - before) < MAX(least, SAMPLING_BAR * sqrt(variance))
+               ? 0
+               : (after > before) - (after < before);
 }
 
 static struct tree_node *follow(const struct flame *flame, const struct flame_side *side,
@@ -199,10 +209,9 @@ struct flame_graph flame_graph(const struct flame *flame, struct flame_choice ch
     focus[choice.function] = true;
     bool may_be_vast = choice.inverted && profile->frames.count > choice.most_boxes;
     int64_t too_cheap = may_be_vast ? graph.whole / (int64_t)choice.most_boxes / FINEST_PART : 0;
-    graph.view =
-        tree_view(profile, (struct tree_options){metric_of(flame, profile),
-                                                 choice.function ? focus : NULL, choice.inverted,
-                                                 SIZE_MAX, (double)too_cheap + 1});
+    graph.view = tree_view(
+        profile, (struct tree_options){metric_of(flame, profile), choice.function ? focus : NULL,
+                                       choice.inverted, SIZE_MAX, (double)too_cheap + 1});
     too_cheap = graph.view.left_out ? too_cheap : 0;
     graph.too_cheap = tree_view_trim(&graph.view, choice.most_boxes) ?: too_cheap;
     describe(flame, choice, &graph);

@@ -16,6 +16,7 @@ struct stable_key {
 struct flame_side {
     struct profile *profile; /* NULL if they have no tree */
     uint32_t *names;         /* by function: a position in `keys` */
+    double sample;           /* what one sample costs, or 0 if the metric is not sampled */
     double divisor;          /* that makes a sum into what is compared */
 };
 
@@ -23,9 +24,9 @@ struct flame_side {
 struct flame {
     struct query *query;
     struct baseline baseline;
-    struct flame_side shown; /* the runs, by their weights */
+    struct flame_side shown;     /* the runs, by their weights */
     struct flame_side base, new; /* both without weights, if they can be compared */
-    struct identities ids; /* of the functions of `shown` */
+    struct identities ids;       /* of the functions of `shown` */
     TABLE(struct stable_key) keys;
 };
 
@@ -51,8 +52,8 @@ struct flame_graph {
     /*
      * One for each node: depth, id, self and inclusive. With a base:
      * before, after and delta_pct of its inclusive cost; `change`, which is 1 or -1 if that rose or
-     * fell past the floors, and 2 or -2 if its self cost did; and `is_shared`, if these figures are
-     * those of several functions with one stable name.
+     * fell past the floors and the error of sampling, and 2 or -2 if its self cost did; and
+     * `is_shared`, if these figures are those of several functions with one stable name.
      */
     struct rows boxes;
     int64_t whole;     /* the cost of all roots, drawn or not */

@@ -51,12 +51,14 @@ function boxLook(node) {
     );
     return { classes: node.id ? '' : 'neutral', sign: '', hue: 12 + (hash % 38), change: '' };
   }
-  if (!node.change) return { classes: 'neutral', sign: '', hue: 0, change: '' };
+  const isNotable = node.change || Math.abs(node.delta_pct) >= data.flame.sides.threshold;
+  const change = isNotable ? ` ${signed(node.delta_pct) || 'new'}` : '';
+  if (!node.change) return { classes: 'neutral', sign: '', hue: 0, change };
   return {
     classes: (node.change > 0 ? 'worse' : 'better') + (node.change % 2 ? ' below' : ''),
     sign: `${{ 2: '▲', 1: '↑', '-1': '↓', '-2': '▼' }[node.change]} `,
     hue: 0,
-    change: ` ${signed(node.delta_pct) || 'new'}`,
+    change,
   };
 }
 
@@ -174,8 +176,8 @@ function flameLegend(view, graphs) {
     sides.new_runs > 1 && `Widths are the sum of ${sides.new_runs} runs.`,
     sides.scale !== null &&
       'Orange ▲ costs more than the same call path did in the base, and blue ▼ less; pale ↑ ↓ ' +
-        `only with what lies beyond it. Grey changed by under ${sides.threshold}%, or under ` +
-        `${sides.min_impact}% of the total. Colours are measured changes, and may be noise.`,
+        `only with what lies beyond it. Grey changed by under ${sides.threshold}%, under ` +
+        `${sides.min_impact}% of the total, or too few samples. Colours are not verdicts.`,
     sides.scale !== null && sidesText(sides),
     sides.scale === null && sides.base_runs && 'The base has no call tree to compare with.',
     tooCheap > 0 && `Left out: boxes of ${amount(tooCheap, data.metric)} or less.`
