@@ -75,11 +75,15 @@ bool data_list_costliest(struct report_data *data, struct value metric, size_t c
 {
     AUTO(rows) by_self = {0};
     AUTO(rows) by_inclusive = {0};
-    if (!rank(data, metric, false, count ?: 1, &by_self) ||
-        !rank(data, metric, true, count / 4 ?: 1, &by_inclusive))
+    bool has_inclusive = false;
+    if (!rank(data, metric, false, count ?: 1, &by_self))
         return false;
-    for (size_t row = 0; row < rows_count(&by_self); row++)
+    for (size_t row = 0; row < rows_count(&by_self); row++) {
         list_function(data, rows_integer(&by_self, row, "function_id"));
+        has_inclusive |= rows_get(&by_self, row, "inclusive").type != VALUE_NULL;
+    }
+    if (has_inclusive && !rank(data, metric, true, count / 4 ?: 1, &by_inclusive))
+        return false;
     for (size_t row = 0; row < rows_count(&by_inclusive); row++)
         if (rows_integer(&by_inclusive, row, "inclusive"))
             list_function(data, rows_integer(&by_inclusive, row, "function_id"));

@@ -80,6 +80,7 @@ function comparison() {
       `scale ${summary.scale.toFixed(3)}, overlap ${percent(summary.overlap_pct)}.`,
     (summary.base_runs > 1 || summary.new_runs > 1) &&
       `These are means for one run, of ${summary.base_runs} before and ${summary.new_runs} after.`,
+    summary.normalize !== 'none' && 'Costs after are brought to the work that the base did.',
     data.is_inclusive && 'Costs include all that a function calls.',
     summary.edited
       ? `Code changed in ${summary.edited} of the functions; ` +
