@@ -328,3 +328,13 @@ def test_a_suite_opens_on_its_series_worst_first(profdb, report):
     page.click("#to-suite")
     page.click("#suite a", "new")
     assert page.each("h1") == ["new/2026-01-03"] and page.each("#comparison .headline") == []
+
+
+def test_a_function_that_moved_between_runs_has_one_cost(profdb, report):
+    text = LEDGER[0].read_text()
+    profdb.run("ingest", LEDGER[0], "--name", "a")
+    profdb.run("ingest", profdb.write("b.prof", text.replace(".hs:8:", ".hs:9:")), "--name", "b")
+    page = report("a,b")
+    for row in profdb.rows("top", "a,b", "--limit", "3"):
+        page.click(f"#function-table tbody tr:nth-child({row['rank']}) td")
+        assert f"({row['self_pct']:.1f}%)" in page.each("#detail .figures")[0].split("·")[0]

@@ -136,23 +136,45 @@ bool data_list_neighbours(struct report_data *data, size_t count)
     return true;
 }
 
+static void add_cost(struct rows *costs, int64_t id, const struct rows *from, size_t row)
+{
+    rows_add(costs, value_integer(id));
+    for (size_t i = 1; i < costs->columns.count; i++)
+        rows_add(costs, rows_get(from, row, costs->columns.items[i]));
+}
+
+/* Only `top` joins the ids that one function has in several runs. For one function of one run,
+ * `show` says the same sooner, and it also answers for those that `top` does not rank. */
 static bool find_costs(struct report_data *data, struct rows *costs)
 {
+    AUTO(rows) ranking = {0};
+    bool is_alone = data->functions.count <= 1 && data->query->runs.list.count == 1;
+    if (!is_alone && !rank(data, data->metric, false, 0, &ranking))
+        return false;
+    AUTO_FREE bool *is_ranked = allocate(data->functions.count + 1, sizeof *is_ranked);
     rows_add_columns(costs, "id self self_pct inclusive inclusive_pct");
+    for (size_t row = 0; row < rows_count(&ranking); row++) {
+        const struct listed_function *function =
+            table_find(&data->functions, rows_integer(&ranking, row, "function_id"));
+        if (!function)
+            continue;
+        is_ranked[table_id(&data->functions, function)] = true;
+        add_cost(costs, function->key, &ranking, row);
+    }
     FOR_EACH (function, &data->functions) {
         AUTO(rows) all = {0};
+        if (is_ranked[table_id(&data->functions, function)])
+            continue;
         if (!query_rows(data->query, query_show_costs,
                         PARAMETERS({"functions", data_id_alone(data, function)}), &all))
             return false;
         AUTO(rows) own = rows_where(&all, "metric", data->query->metric);
-        rows_add(costs, value_integer(function->key));
-        for (size_t i = 1; i < costs->columns.count; i++)
-            rows_add(costs, rows_get(&own, 0, costs->columns.items[i]));
+        add_cost(costs, function->key, &own, 0);
     }
     return true;
 }
 
-/* Each listed function's row of `profdb show`, and its chief callers and callees. */
+/* Each listed function's costs, and its chief callers and callees. */
 bool data_add_function(struct report_data *data)
 {
     AUTO(rows) costs = {0};

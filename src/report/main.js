@@ -20,7 +20,8 @@ function clearView() {
 async function drawSeries() {
   if (!isServed) await load('names');
   const overview = await load('overview');
-  show('refusal', refusal('Nothing to show', overview));
+  const start = element('p', {}, element('a', { href: '#' }, 'Go to the start'));
+  if (overview.error) show('refusal', refusal('Nothing to show', overview), start);
   byId('view').hidden = Boolean(overview.error);
   drawScope();
   if (overview.error) return;
