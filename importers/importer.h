@@ -37,6 +37,8 @@ struct chunk_hooks {
 
 struct importer {
     const char *name; /* as runs.format and --from have it */
+    /* For `profdb formats`: what a file holds, in a few words, and one command that records it. */
+    const char *holds, *recorded_by;
     struct format_traits traits;
     /* Whether an input that starts with `head` has this format. */
     bool (*sniff)(struct text head);
