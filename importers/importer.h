@@ -57,7 +57,8 @@ struct importer {
 extern const struct importer *const importers[];
 extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_importer,
     jruby_importer, truffle_sampler_importer, truffle_tracer_importer, truffle_log_importer,
-    pprof_importer, callgrind_importer, perf_importer, folded_importer, call_graph_importer;
+    jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,
+    call_graph_importer;
 
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */

@@ -7,6 +7,7 @@ enum { FIRST_LOOK = 64 * 1024 };
 /* Reports with a title or key of their own come first: the output around them can look like
  * anything. */
 const struct importer *const importers[] = {
+    &jfr_importer,
     &pprof_importer,
     &swipl_importer,
     &ghc_importer,
