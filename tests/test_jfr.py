@@ -36,7 +36,8 @@ def samples_by_the_jdk(name):
                    stack or [("[unknown]", 0)])
 
 
-@pytest.mark.parametrize("names", [[name] for name in RECORDINGS] + [RECORDINGS[::-1]], ids="+".join)
+@pytest.mark.parametrize("names", [[name] for name in RECORDINGS] + [RECORDINGS[::-1]],
+                         ids="+".join)
 def test_costs_and_lines_are_those_of_the_jdk(profdb, names):
     own, inclusive, lines = Counter(), Counter(), Counter()
     for name in names:
