@@ -59,6 +59,7 @@ extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_
     jruby_importer, truffle_sampler_importer, truffle_tracer_importer, truffle_log_importer,
     jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,
     call_graph_importer;
+extern const struct importer v8_importer, speedscope_importer, trace_event_importer;
 
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */

@@ -9,6 +9,9 @@ enum { FIRST_LOOK = 64 * 1024 };
 const struct importer *const importers[] = {
     &jfr_importer,
     &pprof_importer,
+    &trace_event_importer,
+    &speedscope_importer,
+    &v8_importer,
     &swipl_importer,
     &ghc_importer,
     &jruby_importer,

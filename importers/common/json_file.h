@@ -1,0 +1,20 @@
+/* For files that are one JSON value, which may be too large to hold. */
+#pragma once
+
+#include "importers/common/json_report.h"
+
+/* Whether a file that starts with `head` is JSON and has this key, given in its quotes. */
+bool json_file_has_key(struct text head, const char *quoted_key);
+
+/* Reads the value, and fails if anything follows it. */
+bool json_file_read(struct import *import, const struct json_stream *streams,
+                    struct json_document *document);
+/* Passes over blanks, and tells whether the input ends after them. */
+bool json_file_ends(struct import *import);
+
+/* A number of microseconds, in nanoseconds. Fails, naming `what`, unless it is a number so small
+ * that the sum or the difference of two cannot overflow. */
+bool json_microseconds(struct import *import, const struct json *value, const char *what,
+                       int64_t *nanoseconds);
+/* Adds two such times, and fails unless the sum is one too. */
+bool json_add_time(struct import *import, int64_t *time, int64_t amount);
