@@ -1,0 +1,142 @@
+#!/usr/bin/env python3
+"""Times each importer beside the tool's own reader, on a large file, and prints a table.
+
+Exits with 1 if a figure misses its target. Scratch files go to $TMPDIR.
+"""
+import argparse
+import json
+import random
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from measure import Bench, Task, Words, in_turn, remover, run, shown
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def ingesting(bench: Bench, file: Path) -> Task:
+    warehouse = bench.scratch / "formats.db"
+    return Task([bench.profdb, "ingest", "--db", warehouse, file], remover(warehouse))
+
+
+def beside(bench: Bench, name: str, file: Path, reader: str, words: Words) -> None:
+    """One row: storing the file must be faster than the tool's reading it."""
+    own, other = in_turn(bench.rounds, ingesting(bench, file), Task(words))
+    size = f"{file.stat().st_size / 1e6:.0f} MB"
+    bench.row(name, size, shown(own), f"{reader}: {shown(other)}", met=own.seconds < other.seconds)
+
+
+def devtools(bench: Bench, file: Path) -> Words:
+    """The models of Chrome's DevTools, which npm installs."""
+    package = "@paulirish/trace_engine@0.0.71"
+    subprocess.run(["npm", "install", "--silent", "--prefix", bench.scratch, package], check=True)
+    return ["env", "-C", bench.scratch, "node", ROOT / "tests/data/web/devtools.mjs", file]
+
+
+def v8(bench: Bench) -> None:
+    chance = random.Random(1)
+    count, samples = 20_000, 3_000_000
+    children: list[list[int]] = [[] for _ in range(count)]
+    for child in range(1, count):
+        children[chance.randrange(child // 2, child)].append(child + 1)
+    frames = [
+        {"functionName": f"f{n % 3000}" if n else "(root)", "url": "", "lineNumber": n % 3000}
+        for n in range(count)
+    ]
+    profile = {
+        "nodes": [
+            {"id": n + 1, "callFrame": frames[n], "children": children[n]} for n in range(count)
+        ],
+        "startTime": 0,
+        "endTime": samples * 1000,
+        "samples": chance.choices(range(2, count + 1), k=samples),
+        "timeDeltas": chance.choices(range(900, 1100), k=samples),
+    }
+    file = bench.scratch / "large.cpuprofile"
+    file.write_text(json.dumps(profile, separators=(",", ":")))
+    beside(bench, "v8", file, "DevTools", devtools(bench, file))
+
+
+def speedscope(bench: Bench) -> None:
+    """speedscope reads only in a browser. This is the least that it does: a tree from the JSON."""
+    chance = random.Random(1)
+    stacks = [[0]]
+    for n in range(1, 20_000):
+        stacks.append([*stacks[chance.randrange(n // 2, n)], n % 3000])
+    samples = chance.choices(stacks, k=500_000)
+    profile = {"type": "sampled", "unit": "seconds", "samples": samples}
+    content = {
+        "shared": {"frames": [{"name": f"f{n}"} for n in range(3000)]},
+        "profiles": [{**profile, "weights": [0.01] * len(samples)}],
+    }
+    file = bench.scratch / "large.speedscope.json"
+    file.write_text(json.dumps(content, separators=(",", ":")))
+    script = """
+        const [profile] = JSON.parse(fs.readFileSync(process.argv[1], "utf8")).profiles;
+        const root = {children: new Map()};
+        profile.samples.forEach((stack, i) => stack.reduce((parent, frame) => {
+          let node = parent.children.get(frame);
+          if (!node) parent.children.set(frame, node = {children: new Map(), weight: 0});
+          node.weight += profile.weights[i];
+          return node;
+        }, root));"""
+    beside(bench, "speedscope", file, "a stand-in in Node", ["node", "-e", script, file])
+
+
+def trace_events() -> Iterator[str]:
+    """Short events, which take the most memory for their size. The inner ones come first."""
+    chance = random.Random(1)
+    for start in range(0, sys.maxsize, 20):
+        for depth in range(4, -1, -1):
+            name, time, length = f"step{depth}.{chance.randrange(6)}", start + depth, 19 - 2 * depth
+            yield f'{{"pid":1,"tid":1,"ph":"X","ts":{time},"dur":{length},"name":"{name}"}},\n'
+
+
+def write_trace(file: Path, size: int) -> None:
+    with file.open("w") as out:
+        size -= out.write('{"traceEvents":[\n')
+        for event in trace_events():
+            size -= out.write(event)
+            if size <= 0:
+                break
+        out.write('{"ph":"M"}]}\n')
+
+
+def trace_event(bench: Bench) -> None:
+    file = bench.scratch / "trace.json"
+    write_trace(file, 100_000_000)
+    beside(bench, "trace-event", file, "DevTools", devtools(bench, file))
+    write_trace(file, 500_000_000)
+    task = ingesting(bench, file)
+    task.prepare()
+    cost = run(task.words)
+    bench.row("trace-event", "500 MB", shown(cost), "target: 500 MB", met=cost.megabytes < 500)
+    file.unlink()
+
+
+FORMATS: dict[str, Callable[[Bench], None]] = {
+    "v8": v8,
+    "speedscope": speedscope,
+    "trace-event": trace_event,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--formats", nargs="+", choices=FORMATS, default=list(FORMATS))
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--profdb", type=Path, default=ROOT / "build/profdb")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.profdb.resolve(), [], Path(scratch), options.rounds)
+        bench.heading("Format", "File", "profdb ingest", "The tool's reader")
+        for name in options.formats:
+            FORMATS[name](bench)
+    return 1 if bench.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
