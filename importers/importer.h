@@ -55,6 +55,7 @@ struct importer {
 
 /* In the order in which they are tried, and then NULL. */
 extern const struct importer *const importers[];
+extern const struct importer gprof_importer, pstats_importer;
 extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_importer,
     jruby_importer, truffle_sampler_importer, truffle_tracer_importer, truffle_log_importer,
     jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,

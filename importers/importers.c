@@ -9,6 +9,7 @@ enum { FIRST_LOOK = 64 * 1024 };
 const struct importer *const importers[] = {
     &jfr_importer,
     &pprof_importer,
+    &pstats_importer,
     &trace_event_importer,
     &speedscope_importer,
     &v8_importer,
@@ -18,6 +19,7 @@ const struct importer *const importers[] = {
     &truffle_sampler_importer,
     &truffle_tracer_importer,
     &truffle_log_importer,
+    &gprof_importer,
     &callgrind_importer,
     &call_graph_importer,
     &perf_importer,

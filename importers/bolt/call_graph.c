@@ -106,6 +106,9 @@ static bool sniff(struct text head)
 
 const struct importer call_graph_importer = {
     .name = "boltcg",
+    .holds = "BOLT's call graph",
+    .recorded_by = "llvm-bolt prog -data prog.fdata --reorder-functions=hfsort --dump-cg=prog.dot "
+                   "-o /dev/null",
     .traits = {.has_calls = true},
     .sniff = sniff,
     .read = read_call_graph,

@@ -378,6 +378,8 @@ static bool sniff(struct text head)
 
 const struct importer fdata_importer = {
     .name = "fdata",
+    .holds = "BOLT's branch counts or samples",
+    .recorded_by = "perf2bolt prog -p perf.data -o prog.fdata",
     .traits = {.has_calls = true, .places = PLACES_ARE_OFFSETS},
     .sniff = sniff,
     .read = read_fdata,

@@ -389,6 +389,8 @@ static bool sniff(struct text head)
 
 const struct importer yaml_importer = {
     .name = "yaml",
+    .holds = "BOLT's counts of basic blocks",
+    .recorded_by = "perf2bolt prog -p perf.data -o prog.fdata -w prog.yaml",
     .traits = {.has_calls = true, .places = PLACES_ARE_BLOCKS},
     .sniff = sniff,
     .read = read_yaml,

@@ -326,6 +326,8 @@ static bool sniff(struct text head)
 
 const struct importer callgrind_importer = {
     .name = "callgrind",
+    .holds = "Counted instructions and calls",
+    .recorded_by = "valgrind --tool=callgrind ./prog",
     .traits = {.has_calls = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_callgrind,

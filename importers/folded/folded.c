@@ -179,6 +179,8 @@ static bool resembles(struct text head)
 
 const struct importer folded_importer = {
     .name = "folded",
+    .holds = "Stacks, each with one count",
+    .recorded_by = "py-spy record -f raw -o prog.folded -- python prog.py",
     .traits = {.has_stacks = true},
     .sniff = sniff,
     .read = read_folded,

@@ -104,6 +104,8 @@ static bool read_ghc(struct import *import)
 
 const struct importer ghc_importer = {
     .name = "ghc",
+    .holds = "Haskell's time, memory and calls",
+    .recorded_by = "ghc -prof -fprof-auto -rtsopts prog.hs && ./prog +RTS -P",
     .traits = {.has_stacks = true, .has_calls = true, .tab_width = 8},
     .sniff = sniff,
     .read = read_ghc,

@@ -62,6 +62,8 @@ static bool read_jruby(struct import *import)
 
 const struct importer jruby_importer = {
     .name = "jruby",
+    .holds = "Ruby's calls and their times",
+    .recorded_by = "jruby --profile.json --profile.out prog.json prog.rb",
     .traits = {.has_calls = true},
     .sniff = sniff,
     .read = read_jruby,

@@ -2,8 +2,6 @@
 #include "importers/perf/samples.h"
 #include "importers/perf/syntax.h"
 
-#define RAW_MARK "PERFILE2"
-
 struct perf {
     struct perf_samples samples;
     struct perf_sample sample;
@@ -117,10 +115,6 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
 static bool read_perf(struct import *import)
 {
     AUTO(perf) perf = {0};
-    if (text_starts(input_peek(import->input, strlen(RAW_MARK)), RAW_MARK))
-        return import_fail(import, "this is perf's raw data. Convert it with `perf script -i "
-                                   "perf.data > perf.txt` before rebuilding the "
-                                   "program, or for BOLT with perf2bolt");
     record_begin(import, "samples");
     for (struct text line; report_line(import, &line);)
         if (!read_line(import, &perf, line))
@@ -143,8 +137,6 @@ static bool opens_sample(struct text line, struct text rest)
 static bool sniff(struct text head)
 {
     enum { LINES_TO_SNIFF = 20 }; /* perf's own messages may come first */
-    if (text_starts(head, RAW_MARK))
-        return true;
     for (int lines = 0; lines < LINES_TO_SNIFF && head.size;) {
         struct text line = text_trim(text_take_until(&head, "\n"));
         if (!line.size || text_starts(line, "#"))
@@ -158,6 +150,8 @@ static bool sniff(struct text head)
 
 const struct importer perf_importer = {
     .name = "perf",
+    .holds = "Sampled stacks of any event",
+    .recorded_by = "perf record -g ./prog && perf script > perf.txt",
     .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_perf,

@@ -215,6 +215,8 @@ static bool sniff(struct text head)
 
 const struct importer pprof_importer = {
     .name = "pprof",
+    .holds = "Stacks, with time, memory or any count",
+    .recorded_by = "go test -cpuprofile cpu.pb.gz",
     .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_pprof,

@@ -38,6 +38,9 @@ static bool read_swipl(struct import *import)
 
 const struct importer swipl_importer = {
     .name = "swipl",
+    .holds = "Prolog's ticks, calls, redos and exits",
+    .recorded_by =
+        "swipl -g 'profile(main),profile_data(D),print(D),nl' -t halt prog.pl > prog.prof",
     .traits = {.has_calls = true},
     .sniff = sniff,
     .read = read_swipl,

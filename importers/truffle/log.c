@@ -257,6 +257,9 @@ static bool sniff(struct text head)
 
 const struct importer truffle_log_importer = {
     .name = "truffle-log",
+    .holds = "GraalVM's compilations",
+    .recorded_by = "graalpy --experimental-options --engine.TraceCompilationDetails "
+                   "--log.file=prog.log prog.py",
     .sniff = sniff,
     .read = read_log,
 };

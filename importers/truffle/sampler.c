@@ -230,6 +230,8 @@ static bool read_sampler(struct import *import)
 
 const struct importer truffle_sampler_importer = {
     .name = "truffle-sampler",
+    .holds = "Sampled stacks of a GraalVM language",
+    .recorded_by = "graalpy --cpusampler --cpusampler.Output=json prog.py > prog.json",
     .traits = {.has_stacks = true},
     .sniff = sniff,
     .read = read_sampler,

@@ -145,6 +145,8 @@ static bool read_tracer(struct import *import)
 
 const struct importer truffle_tracer_importer = {
     .name = "truffle-tracer",
+    .holds = "GraalVM's counted calls and statements",
+    .recorded_by = "graalpy --cputracer --cputracer.Output=json prog.py > prog.json",
     .traits = {.has_calls = true, .counts_statements = true},
     .sniff = sniff,
     .read = read_tracer,

@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 #include "base/pipeline.h"
+#include "importers/unread.h"
 #include "ingest/held.h"
 
 #include <inttypes.h>
@@ -80,6 +81,8 @@ static bool begin_file(const struct read_options *options, struct file *file, st
 {
     if (!input_open(&file->input, file->path, &file->receipt) || is_blank_file(&file->input))
         return !file->input.failed;
+    if (!check_needs_no_conversion(&file->input, file->path, error))
+        return false;
     if (options->bolt_only)
         file->importer = importer_for_bolt(&file->input);
     else

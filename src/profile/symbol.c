@@ -194,7 +194,8 @@ static const char *take_passing_word(struct text *name)
         {"GeneratedMethodAccessor", DIGITS, "GeneratedMethodAccessor", 1},
         {"GeneratedConstructorAccessor", DIGITS, "GeneratedConstructorAccessor", 1},
         {"CGLIB$$", HEX_DIGITS, "CGLIB$$", 1},
-        {":0x", HEX_DIGITS, "", 1}, /* Ruby's #<Class:0x7eeb38b2> */
+        {" at 0x", HEX_DIGITS, "", 6}, /* Python's <function f at 0x7f3a1c3b8ec0> */
+        {":0x", HEX_DIGITS, "", 1},    /* Ruby's #<Class:0x7eeb38b2> */
     };
     if (take_lambda(name))
         return "$$Lambda";

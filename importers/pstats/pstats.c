@@ -1,0 +1,171 @@
+/*
+ * What Python's cProfile and profile modules save: one marshalled dictionary.
+ *
+ *     {(file, line, name): (outermost calls, calls, self seconds, inclusive seconds, callers)}
+ *
+ * `callers` has keys of the same kind. Its values are the same four figures, but with the two
+ * counts the other way round. The profile module gives only a count there.
+ */
+#include "importers/common/record.h"
+#include "importers/pstats/marshal.h"
+
+#include <math.h>
+
+/* The metrics, in the order in which each profile gets them. */
+enum { TIME, CALLS };
+
+enum { KEY_FILE, KEY_LINE, KEY_NAME, KEY_SIZE };
+enum { CALLS_OF_CALLER, CALLS_OF_FUNCTION, SELF_SECONDS, INCLUSIVE_SECONDS, FIGURE_COUNT };
+
+#define FILE_OF_BUILT_IN "~"
+
+/* The part of a path that is the same wherever the program and Python are installed. */
+static struct text module_of_file(struct text path)
+{
+    static const char *const library_folders[] = {"/site-packages/", "/dist-packages/",
+                                                  "/lib/python", "/lib64/python"};
+    for (size_t i = 0; i < COUNT_OF(library_folders); i++) {
+        const char *folder = text_find_last(path, library_folders[i]);
+        if (folder) {
+            struct text rest =
+                text_between(folder + strlen(library_folders[i]) - 1, text_end(path));
+            text_take_until(&rest, "/");
+            return rest;
+        }
+    }
+    struct text package = path;
+    if (text_drop(&package, "/__init__.py"))
+        return text_between(module_of_path(package).data, text_end(path));
+    const char *backslash = text_find_last(path, "\\");
+    return backslash ? text_between(backslash + 1, text_end(path)) : module_of_path(path);
+}
+
+static bool is_count(struct marshal_value value)
+{
+    return value.kind == MARSHAL_INTEGER && value.integer >= 0;
+}
+
+static bool is_seconds(struct marshal_value value)
+{
+    return value.kind == MARSHAL_INTEGER || (value.kind == MARSHAL_REAL && isfinite(value.real));
+}
+
+static bool read_function(struct marshal *marshal, uint32_t *function)
+{
+    struct marshal_value tuple, key[KEY_SIZE];
+    if (!marshal_read(marshal, &tuple) || !marshal_read_items(marshal, tuple, KEY_SIZE, key))
+        return false;
+    if (key[KEY_FILE].kind != MARSHAL_STRING || key[KEY_LINE].kind != MARSHAL_INTEGER ||
+        key[KEY_NAME].kind != MARSHAL_STRING)
+        return marshal_fail(marshal, "a function's file, line and name");
+
+    const struct profile *profile = marshal->import->profile;
+    struct named_function named = {text_of(profile_string(profile, key[KEY_NAME].string))};
+    struct text file = text_of(profile_string(profile, key[KEY_FILE].string));
+    int64_t line = key[KEY_LINE].integer;
+    if (!text_is(file, FILE_OF_BUILT_IN)) {
+        named.file = file;
+        named.module = module_of_file(file);
+        named.span.line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
+    }
+    return record_function(marshal->import, named, function);
+}
+
+/* A calibrated profiler can give a time a little below 0, which is rounded up to it. */
+static int64_t nanoseconds(struct import *import, struct marshal_value seconds)
+{
+    return round_figure(
+        import, 1e9 * (seconds.kind == MARSHAL_REAL ? seconds.real : (double)seconds.integer));
+}
+
+static bool add_time(struct marshal *marshal, enum cost_owner table, uint32_t owner,
+                     const struct marshal_value *figures)
+{
+    struct import *import = marshal->import;
+    if (!is_count(figures[CALLS_OF_CALLER]) || !is_count(figures[CALLS_OF_FUNCTION]) ||
+        !is_seconds(figures[SELF_SECONDS]) || !is_seconds(figures[INCLUSIVE_SECONDS]))
+        return marshal_fail(marshal, "two counts and two times");
+    profile_add_cost(import->profile, table,
+                     (struct cost){{owner, TIME},
+                                   nanoseconds(import, figures[SELF_SECONDS]),
+                                   nanoseconds(import, figures[INCLUSIVE_SECONDS])});
+    return true;
+}
+
+static bool read_caller(struct marshal *marshal, uint32_t callee)
+{
+    uint32_t caller = 0;
+    struct marshal_value value, figures[FIGURE_COUNT];
+    if (!read_function(marshal, &caller) || !marshal_read(marshal, &value))
+        return false;
+    if (is_count(value)) {
+        record_call(marshal->import, caller, callee, value.integer);
+        return true;
+    }
+    if (!marshal_read_items(marshal, value, FIGURE_COUNT, figures))
+        return false;
+    if (!is_count(figures[CALLS_OF_CALLER]))
+        return marshal_fail(marshal, "two counts and two times");
+    uint32_t edge = record_call(marshal->import, caller, callee, figures[CALLS_OF_CALLER].integer);
+    return add_time(marshal, OF_EDGE, edge, figures);
+}
+
+static bool open_dictionary(struct marshal *marshal, const char *description)
+{
+    struct marshal_value value;
+    return marshal_read(marshal, &value) &&
+           (value.kind == MARSHAL_DICTIONARY || marshal_fail(marshal, description));
+}
+
+static bool read_entry(struct marshal *marshal)
+{
+    uint32_t function = 0;
+    struct marshal_value tuple, figures[FIGURE_COUNT];
+    if (!read_function(marshal, &function) || !marshal_read(marshal, &tuple))
+        return false;
+    if (tuple.kind != MARSHAL_TUPLE || tuple.count != FIGURE_COUNT + 1)
+        return marshal_fail(marshal, "a function's figures and callers");
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        if (!marshal_read(marshal, &figures[i]))
+            return false;
+    if (!add_time(marshal, OF_FUNCTION, function, figures) ||
+        !open_dictionary(marshal, "a dictionary of callers"))
+        return false;
+    record_cost(marshal->import, function, CALLS, figures[CALLS_OF_FUNCTION].integer, UNKNOWN);
+    while (!marshal_take_end(marshal))
+        if (!read_caller(marshal, function))
+            return false;
+    return true;
+}
+
+static bool read_pstats(struct import *import)
+{
+    AUTO(marshal) marshal = {import};
+    if (!input_whole(import->input, &marshal.whole))
+        return false;
+    marshal.rest = marshal.whole;
+    record_begin(import, "time");
+    profile_metric(import->profile, "time", "nanoseconds", KIND_TIMED);
+    profile_metric(import->profile, "calls", "count", KIND_EXACT);
+    if (!open_dictionary(&marshal, "a dictionary of functions"))
+        return false;
+    while (!marshal_take_end(&marshal))
+        if (!read_entry(&marshal))
+            return false;
+    marshal.offset = marshal.whole.size - marshal.rest.size;
+    return !marshal.rest.size || marshal_fail(&marshal, "the end of the file");
+}
+
+static bool sniff(struct text head)
+{
+    return marshal_opens_dictionary(head, KEY_SIZE);
+}
+
+const struct importer pstats_importer = {
+    .name = "pstats",
+    .holds = "Python's calls and their times",
+    .recorded_by = "python -m cProfile -o prog.pstats prog.py",
+    .traits = {.has_calls = true},
+    .sniff = sniff,
+    .read = read_pstats,
+};
