@@ -117,10 +117,23 @@ def trace_event(bench: Bench) -> None:
     file.unlink()
 
 
+def jfr(bench: Bench) -> None:
+    """Many copies of a recording, in which Java compiles a program and then runs it."""
+    data, one = ROOT / "tests/data/jfr", bench.scratch / "one.jfr"
+    settings = f"settings={data}/samples.jfc,jdk.ExecutionSample#period=1ms"
+    run(["java", f"-XX:StartFlightRecording=filename={one},{settings}", data / "Shop.java", "3000"])
+    file = bench.scratch / "large.jfr"
+    file.write_bytes(one.read_bytes() * (20_000_000 // one.stat().st_size))
+    events = "ExecutionSample,ObjectAllocationInNewTLAB,ObjectAllocationOutsideTLAB"
+    words: Words = ["jfr", "print", "--events", events, "--stack-depth", "64", file]
+    beside(bench, "jfr", file, "jfr print", words)
+
+
 FORMATS: dict[str, Callable[[Bench], None]] = {
     "v8": v8,
     "speedscope": speedscope,
     "trace-event": trace_event,
+    "jfr": jfr,
 }
 
 
