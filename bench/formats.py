@@ -67,10 +67,10 @@ def speedscope(bench: Bench) -> None:
     for n in range(1, 20_000):
         stacks.append([*stacks[chance.randrange(n // 2, n)], n % 3000])
     samples = chance.choices(stacks, k=500_000)
-    profile = {"type": "sampled", "unit": "seconds", "samples": samples}
+    weights = [0.01] * len(samples)
     content = {
         "shared": {"frames": [{"name": f"f{n}"} for n in range(3000)]},
-        "profiles": [{**profile, "weights": [0.01] * len(samples)}],
+        "profiles": [{"type": "sampled", "unit": "seconds", "samples": samples, "weights": weights}],
     }
     file = bench.scratch / "large.speedscope.json"
     file.write_text(json.dumps(content, separators=(",", ":")))

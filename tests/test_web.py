@@ -205,11 +205,12 @@ def test_layout_and_the_order_of_keys_do_not_matter(profdb, name):
 
 
 @pytest.mark.parametrize("name", RECORDINGS)
-def test_a_cut_file_is_refused(profdb, name):
+def test_a_file_that_is_cut_or_has_other_text_is_refused(profdb, name):
     text = (WEB / name).read_text()
     profdb.refuses("ingest", profdb.write("cut", text[:len(text) // 2]),
                    saying=["cut", "line", "cut short"])
     profdb.refuses("ingest", profdb.write("twice", text + text), saying="follows the end")
+    profdb.refuses("ingest", profdb.write("late", "Done.\n" + text), saying="comes before")
     assert not profdb.db.exists()
 
 

@@ -17,6 +17,11 @@ bool json_file_has_key(struct text head, const char *quoted_key)
     return false;
 }
 
+struct text json_file_after_output(struct text head)
+{
+    return text_between(text_find(head, "\n{") ?: text_end(head), text_end(head));
+}
+
 bool json_file_ends(struct import *import)
 {
     struct input *input = import->input;
@@ -32,6 +37,8 @@ bool json_file_read(struct import *import, const struct json_stream *streams,
                     struct json_document *document)
 {
     import->input->line = 1;
+    if (!json_file_ends(import) && !strchr("{[", input_peek(import->input, 1).data[0]))
+        return import_fail(import, "damaged profile: other text comes before the JSON");
     if (!json_read(import->input, streams, document, import->error))
         return false;
     int64_t last_line = import->input->line;

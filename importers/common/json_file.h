@@ -5,8 +5,10 @@
 
 /* Whether a file that starts with `head` is JSON and has this key, given in its quotes. */
 bool json_file_has_key(struct text head, const char *quoted_key);
+/* From the first later line that opens an object, so that such a file can be told what is wrong. */
+struct text json_file_after_output(struct text head);
 
-/* Reads the value, and fails if anything follows it. */
+/* Reads the value, and fails if anything comes before or after it. */
 bool json_file_read(struct import *import, const struct json_stream *streams,
                     struct json_document *document);
 /* Passes over blanks, and tells whether the input ends after them. */

@@ -298,11 +298,17 @@ static bool sniff(struct text head)
                                                        json_file_has_key(head, "\"startValue\"");
 }
 
+static bool resembles(struct text head)
+{
+    return sniff(json_file_after_output(head));
+}
+
 const struct importer speedscope_importer = {
     .name = "speedscope",
     .holds = "Stacks, with time, memory or samples",
     .recorded_by = "py-spy record -f speedscope -o app.json -- python3 app.py",
     .traits = {.has_stacks = true},
     .sniff = sniff,
+    .resembles = resembles,
     .read = read_speedscope,
 };

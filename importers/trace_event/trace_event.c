@@ -275,11 +275,17 @@ static bool sniff(struct text head)
                                                                            : "\"traceEvents\"");
 }
 
+static bool resembles(struct text head)
+{
+    return sniff(json_file_after_output(head));
+}
+
 const struct importer trace_event_importer = {
     .name = "trace-event",
     .holds = "Timed events, and JavaScript stacks",
     .recorded_by = "clang -ftime-trace -c app.c",
     .traits = {.has_stacks = true, .has_calls = true},
     .sniff = sniff,
+    .resembles = resembles,
     .read = read_trace,
 };

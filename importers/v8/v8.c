@@ -126,7 +126,7 @@ static bool record_cpu(struct v8_file *self, const struct json *root)
 {
     struct profile *profile = self->import->profile;
     uint32_t time = profile_metric(profile, "time", "nanoseconds", KIND_SAMPLED);
-    uint32_t samples = profile_metric(profile, "samples", "count", KIND_SAMPLED);
+    uint32_t count = profile_metric(profile, "samples", "count", KIND_SAMPLED);
     record_begin(self->import, "time");
     profile->header.clock = "wall";
     AUTO_FREE int64_t *times = allocate(self->recording.nodes.count, sizeof *times);
@@ -135,7 +135,7 @@ static bool record_cpu(struct v8_file *self, const struct json *root)
     for (uint32_t node = 0; node < self->recording.nodes.count; node++) {
         int64_t hits = self->recording.nodes.items[node].hits;
         if (hits && !(add_cost(self, node, time, times[node], hits) &&
-                      add_cost(self, node, samples, hits, hits)))
+                      add_cost(self, node, count, hits, hits)))
             return false;
     }
     return true;
@@ -169,11 +169,17 @@ static bool sniff(struct text head)
                : json_file_has_key(head, "\"head\"") && json_file_has_key(head, "\"functionName\"");
 }
 
+static bool resembles(struct text head)
+{
+    return sniff(json_file_after_output(head));
+}
+
 const struct importer v8_importer = {
     .name = "v8",
     .holds = "JavaScript stacks, with time or memory",
     .recorded_by = "node --cpu-prof app.js",
     .traits = {.has_stacks = true},
     .sniff = sniff,
+    .resembles = resembles,
     .read = read_v8,
 };
