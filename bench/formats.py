@@ -120,11 +120,11 @@ def trace_event(bench: Bench) -> None:
 def jfr(bench: Bench) -> None:
     """Many copies of a recording, in which Java compiles a program and then runs it."""
     data, one = ROOT / "tests/data/jfr", bench.scratch / "one.jfr"
-    settings = f"settings={data}/samples.jfc,jdk.ExecutionSample#period=1ms"
+    settings = "settings=profile,jdk.ExecutionSample#period=1ms"
     run(["java", f"-XX:StartFlightRecording=filename={one},{settings}", data / "Shop.java", "3000"])
     file = bench.scratch / "large.jfr"
     file.write_bytes(one.read_bytes() * (20_000_000 // one.stat().st_size))
-    events = "ExecutionSample,ObjectAllocationInNewTLAB,ObjectAllocationOutsideTLAB"
+    events = "ExecutionSample,ObjectAllocationSample"
     words: Words = ["jfr", "print", "--events", events, "--stack-depth", "64", file]
     beside(bench, "jfr", file, "jfr print", words)
 
