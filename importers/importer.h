@@ -61,12 +61,13 @@ extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_
     jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,
     call_graph_importer;
 extern const struct importer v8_importer, speedscope_importer, trace_event_importer;
+extern const struct importer llvm_instr_importer, llvm_sample_importer;
 
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */
 const struct importer *importer_for(struct input *input, struct error *error);
-/* What is not BOLT's YAML is taken for fdata, as merge-fdata takes it. */
-const struct importer *importer_for_bolt(struct input *input);
+/* What is neither LLVM's text nor BOLT's YAML is taken for fdata, as merge-fdata takes it. */
+const struct importer *importer_for_merge(struct input *input);
 
 /* Blames the line last read. */
 PRINTF_LIKE(2, 3) bool import_fail(struct import *import, const char *format, ...);

@@ -20,6 +20,8 @@ const struct importer *const importers[] = {
     &truffle_tracer_importer,
     &truffle_log_importer,
     &gprof_importer,
+    &llvm_instr_importer,
+    &llvm_sample_importer,
     &callgrind_importer,
     &call_graph_importer,
     &perf_importer,
@@ -99,7 +101,13 @@ const struct importer *importer_for(struct input *input, struct error *error)
     }
 }
 
-const struct importer *importer_for_bolt(struct input *input)
+const struct importer *importer_for_merge(struct input *input)
 {
-    return yaml_importer.sniff(input_peek(input, FIRST_LOOK)) ? &yaml_importer : &fdata_importer;
+    static const struct importer *const mergeable[] = {&llvm_instr_importer, &llvm_sample_importer,
+                                                       &yaml_importer};
+    struct text head = input_peek(input, FIRST_LOOK);
+    for (size_t i = 0; i < COUNT_OF(mergeable); i++)
+        if (mergeable[i]->sniff(head))
+            return mergeable[i];
+    return &fdata_importer;
 }

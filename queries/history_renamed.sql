@@ -12,6 +12,7 @@ hashes AS MATERIALIZED (
     SELECT r.id, r.taken_at, (SELECT hash FROM own CROSS JOIN run_functions ON (run_id, function_id) = (r.id, own.id)) AS hash
     FROM json_each(:runs) chosen CROSS JOIN runs r ON r.id = chosen.value
     WHERE EXISTS (SELECT 1 FROM run_functions WHERE run_id = r.id)
+      AND r.format IN (SELECT name FROM formats WHERE places = 'blocks')  -- LLVM's hashes are of control flow alone
 ),
 borders AS (  -- a run that has it, beside one that does not
     SELECT id AS has_it, hash, lag(id) OVER in_time AS lacks_it FROM hashes WINDOW in_time AS (ORDER BY taken_at, id)

@@ -8,7 +8,7 @@ WITH run_references (name, run_id) AS (
     UNION SELECT DISTINCT 'block_costs', run_id FROM block_costs UNION SELECT DISTINCT 'edge_costs', run_id FROM edge_costs
     UNION SELECT DISTINCT 'frame_costs', run_id FROM frame_costs UNION SELECT DISTINCT 'probes', run_id FROM probes
     UNION SELECT DISTINCT 'labels', run_id FROM labels UNION SELECT DISTINCT 'pruned_calls', run_id FROM pruned_calls
-    UNION SELECT DISTINCT 'place_spans', run_id FROM place_spans
+    UNION SELECT DISTINCT 'place_spans', run_id FROM place_spans UNION SELECT DISTINCT 'pgo_records', run_id FROM pgo_records
 ),
 function_ids AS (SELECT id FROM functions),
 dangling (run_id, name, target) AS (
@@ -30,6 +30,9 @@ dangling (run_id, name, target) AS (
     UNION SELECT run_id, 'pruned_calls', 'function' FROM pruned_calls WHERE from_id NOT IN function_ids OR to_id NOT IN function_ids
     UNION SELECT run_id, 'place_spans', 'function' FROM place_spans WHERE function_id NOT IN function_ids
     UNION SELECT run_id, 'place_spans', 'span' FROM place_spans WHERE span_id NOT IN (SELECT id FROM spans)
+    UNION SELECT run_id, 'pgo_records', 'function' FROM pgo_records WHERE function_id AND function_id NOT IN function_ids
+    UNION SELECT run_id, 'pgo_records', 'parent' FROM pgo_records p
+          WHERE parent_id AND NOT EXISTS (SELECT 1 FROM pgo_records WHERE run_id = p.run_id AND id = p.parent_id AND id < p.id)
     UNION SELECT run_id, 'frames', 'function' FROM frames WHERE function_id NOT IN function_ids
     UNION SELECT run_id, 'frames', 'span' FROM frames WHERE span_id AND span_id NOT IN (SELECT id FROM spans)
     UNION SELECT run_id, 'frames', 'label' FROM frames f
@@ -77,6 +80,7 @@ problems (run_id, problem) AS (
     WHERE checksum <> (SELECT count(*) + coalesce(sum(count % 1000000007), 0) FROM blocks WHERE run_id = r.id)
                     + (SELECT count(*) + coalesce(sum(count % 1000000007), 0) FROM edges WHERE run_id = r.id)
                     + (SELECT count(*) FROM frames WHERE run_id = r.id)
+                    + (SELECT count(*) + coalesce(sum(count % 1000000007), 0) FROM pgo_records WHERE run_id = r.id)
 )
 SELECT r.series, r.name AS run, problem, run_id
 FROM problems LEFT JOIN runs r ON r.id = run_id

@@ -46,6 +46,27 @@ CREATE TABLE place_spans (
     PRIMARY KEY (run_id, function_id, fid, place, call_offset)
 ) STRICT, WITHOUT ROWID;
 
+-- A record of one of LLVM's PGO profiles. They form a tree like that of its text, which export writes from them.
+CREATE TABLE pgo_records (
+    run_id        INTEGER NOT NULL,  -- runs.id
+    id            INTEGER NOT NULL,  -- from 1 within the run; greater than its parent's
+    parent_id     INTEGER,           -- pgo_records.id; NULL for a function, a trace or the stream of traces
+    kind_id       INTEGER NOT NULL,  -- kind as it is stored, 0 to 10
+    function_id   INTEGER,           -- functions.id, for a function or an inlined call
+    name          TEXT,              -- a value, a call's target, a function's calling context, or a trace's functions
+    place         INTEGER NOT NULL,  -- an index, a probe, or a line counted from the function's first; else 0
+    discriminator INTEGER NOT NULL,  -- a line's; a site's value kind; a digest of an instrumented function's layout
+    hash          INTEGER NOT NULL,  -- a function's hash or checksum, as a 64-bit pattern; else 0
+    count         INTEGER NOT NULL,  -- its count, samples or total; a bitmap's byte; how many records a site adds up
+    attributes    INTEGER NOT NULL,  -- a sampled function's !Attributes; else 0
+    kind          TEXT GENERATED ALWAYS AS (CASE kind_id
+                      WHEN 0 THEN 'stream' WHEN 1 THEN 'trace' WHEN 2 THEN 'function' WHEN 3 THEN 'counter'
+                      WHEN 4 THEN 'bitmap' WHEN 5 THEN 'site' WHEN 6 THEN 'value' WHEN 7 THEN 'head'
+                      WHEN 8 THEN 'line' WHEN 9 THEN 'target' ELSE 'inlined'
+                  END),              -- stream, trace, function, counter, bitmap, site, value, head, line, target or inlined
+    PRIMARY KEY (run_id, id)
+) STRICT, WITHOUT ROWID;
+
 -- A function's cost in a run that a user has accepted. Prune spares the run.
 CREATE TABLE acceptances (
     run_id      INTEGER NOT NULL,  -- runs.id
@@ -70,6 +91,7 @@ ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
     DELETE FROM acceptances WHERE run_id = old.id;
     DELETE FROM labels WHERE run_id = old.id;
+    DELETE FROM pgo_records WHERE run_id = old.id;
     DELETE FROM place_spans WHERE run_id = old.id;
     DELETE FROM pruned_calls WHERE run_id = old.id;
 END;

@@ -60,6 +60,8 @@ CREATE TEMP VIEW formats AS SELECT * FROM formats_of_version_1;
 CREATE TEMP VIEW labels (run_id, label_set, key, value) AS SELECT 0, 0, '', '' WHERE FALSE;
 CREATE TEMP VIEW pruned_calls (run_id, metric, from_id, to_id, self, inclusive) AS SELECT 0, '', 0, 0, 0, 0 WHERE FALSE;
 CREATE TEMP VIEW place_spans (run_id, function_id, fid, place, call_offset, span_id) AS SELECT 0, 0, 0, 0, 0, 0 WHERE FALSE;
+CREATE TEMP VIEW pgo_records (run_id, id, parent_id, kind_id, function_id, name, place, discriminator, hash, count, attributes, kind)
+AS SELECT 0, 0, 0, 0, 0, '', 0, 0, 0, 0, 0, '' WHERE FALSE;
 CREATE TEMP VIEW acceptances (run_id, function, reason, accepted_at) AS SELECT 0, '', '', '' WHERE FALSE;
 CREATE TEMP VIEW settings (series, key, value) AS SELECT '', '', '' WHERE FALSE;
 CREATE TEMP VIEW line_costs AS

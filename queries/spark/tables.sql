@@ -100,6 +100,12 @@ CREATE OR REPLACE TEMPORARY VIEW place_spans (
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/place_spans', mode 'FAILFAST');
 
+CREATE OR REPLACE TEMPORARY VIEW pgo_records (
+    run_id STRING, id BIGINT, parent_id BIGINT, kind STRING, function_id BIGINT, name STRING, place BIGINT,
+    discriminator BIGINT, hash BIGINT, count BIGINT, attributes BIGINT,
+    series STRING, date STRING
+) USING json OPTIONS (path '${dump}/pgo_records', mode 'FAILFAST');
+
 CREATE OR REPLACE TEMPORARY VIEW probes (
     run_id STRING, scope INT, fid BIGINT, place BIGINT, call_offset BIGINT, to_fid BIGINT, to_place BIGINT,
     key STRING, value STRING,

@@ -5,6 +5,7 @@
 #include "export/exporter.h"
 #include "ingest/read_inputs.h"
 #include "ingest/warnings.h"
+#include "profile/pgo.h"
 
 #include <inttypes.h>
 
@@ -47,21 +48,55 @@ static void list_functions(struct context *context, struct profile *profile,
         note(context, "%s : %" PRId64, name_of(&listing, order[i]), counts[order[i]]);
 }
 
-static bool collect_inputs(const struct words *operands, struct files *files, struct error *error)
+struct inputs {
+    struct files files;
+    VECTOR(int64_t) weights; /* by file */
+    const char *first;       /* as the user named it */
+};
+
+static void inputs_free(struct inputs *inputs)
 {
-    FOR_EACH (operand, &operands->list) {
-        for (struct text rest = text_of(*operand); rest.size;) {
-            struct text path = text_take_until(&rest, ",");
-            if (path.size &&
-                !files_add(files, arena_copy(&files->arena, path.data, path.size), error))
+    files_free(&inputs->files);
+    free(inputs->weights.items);
+}
+
+static bool add_input(struct inputs *inputs, struct text path, int64_t weight, struct error *error)
+{
+    struct files *files = &inputs->files;
+    if (path.size && !files_add(files, arena_copy(&files->arena, path.data, path.size), error))
+        return false;
+    while (inputs->weights.count < files->paths.count)
+        vector_push(&inputs->weights, weight);
+    return true;
+}
+
+/* Those with a weight come last. */
+static bool collect_inputs(const struct merge_request *request, struct inputs *inputs,
+                           struct error *error)
+{
+    FOR_EACH (operand, &request->inputs->list) {
+        inputs->first = inputs->first ?: *operand;
+        for (struct text rest = text_of(*operand); rest.size;)
+            if (!add_input(inputs, text_take_until(&rest, ","), 1, error))
                 return false;
-        }
     }
-    if (!operands->list.count)
+    FOR_EACH (operand, &request->weighted->list) {
+        struct text path = text_of(*operand);
+        int64_t weight;
+        inputs->first = inputs->first ?: *operand;
+        if (!text_to_count(text_take_until(&path, ","), &weight) || !weight || !path.size)
+            return fail(
+                error,
+                "--weighted-input takes WEIGHT,FILE with a whole weight of 1 or more, not '%.200s'",
+                *operand);
+        if (!add_input(inputs, path, weight, error))
+            return false;
+    }
+    if (!inputs->first)
         return fail(
             error,
             "Not enough positional command line arguments specified: name at least one input");
-    return files->paths.count || fail_for(error, operands->list.items[0], "no inputs");
+    return inputs->files.paths.count || fail_for(error, inputs->first, "no inputs");
 }
 
 static bool write_result(const struct profile *profile, const char *path, struct error *error)
@@ -73,38 +108,50 @@ static bool write_result(const struct profile *profile, const char *path, struct
            output_commit(&output, error);
 }
 
-bool merge(struct context *context, const struct merge_request *request)
+static bool finish_bolt(struct context *context, const struct merge_request *request,
+                        const struct inputs *inputs, struct profile *profile)
 {
-    const struct words *operands = request->inputs;
+    const struct files *files = &inputs->files;
     struct error *error = &context->error;
-    AUTO(files) files = {.takes_hidden = request->takes_hidden};
-    AUTO(reading) reading = {0};
-    const struct read_options how = {.bolt_only = true,
-                                     .records_only = true,
-                                     .policy = conflict_policy_for_output(request->policy)};
-    /* The output may be one of the profiles: that is how merge-fdata keeps a running sum. */
-    if (!context_check_output(context, request->output) ||
-        !collect_inputs(operands, &files, error) || !read_inputs(&files, &how, &reading, error))
-        return false;
-    struct profile *profile = reading.profile;
     bool is_yaml = profile->header.traits.places == PLACES_ARE_BLOCKS;
     if (!is_yaml)
         note(context, "Using legacy profile format.");
-    for (size_t i = 0; is_yaml && i < files.paths.count; i++)
-        note(context, "Merging data from %s...", files.paths.items[i]);
-    note_left_out(context, &files, "WARNING: ");
+    for (size_t i = 0; is_yaml && i < files->paths.count; i++)
+        note(context, "Merging data from %s...", files->paths.items[i]);
+    note_left_out(context, files, "WARNING: ");
     note_warnings(context, profile, 0, "WARNING: ");
     if (!is_yaml && profile_is_empty(profile))
-        return fail_for(error, operands->list.items[0],
+        return fail_for(error, inputs->first,
                         "no records, and llvm-bolt rejects a profile without any");
     if (!(is_yaml && request->quiet) && !write_result(profile, request->output, error))
         return false;
 
     if (!is_yaml)
-        note(context, "Profile from %zu files merged.", files.paths.count);
+        note(context, "Profile from %zu files merged.", files->paths.count);
     else
         note(context, "Data for %zu unique objects successfully merged.", profile->shapes.count);
     if (is_yaml && request->listing != LIST_NONE)
         list_functions(context, profile, (enum merge_listing)request->listing);
     return true;
+}
+
+bool merge(struct context *context, const struct merge_request *request)
+{
+    struct error *error = &context->error;
+    AUTO(inputs) inputs = {.files.takes_hidden = request->takes_hidden};
+    AUTO(reading) reading = {0};
+    /* The output may be one of the profiles: that is how merge-fdata keeps a running sum. */
+    if (!context_check_output(context, request->output) || !collect_inputs(request, &inputs, error))
+        return false;
+    const struct read_options how = {.for_merge = true,
+                                     .weights = inputs.weights.items,
+                                     .records_only = true,
+                                     .policy = conflict_policy_for_output(request->policy)};
+    if (!read_inputs(&inputs.files, &how, &reading, error))
+        return false;
+    if (!pgo_is_profile(&reading.profile->header))
+        return finish_bolt(context, request, &inputs, reading.profile);
+    note_left_out(context, &inputs.files, "warning: ");
+    note_warnings(context, reading.profile, 0, "warning: ");
+    return write_result(reading.profile, request->output, error);
 }

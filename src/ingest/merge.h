@@ -1,4 +1,5 @@
-/* Adding BOLT's profiles up with no warehouse. The notes are merge-fdata's, word for word. */
+/* Adding BOLT's or LLVM's profiles up with no warehouse. For BOLT's, the notes are merge-fdata's,
+ * word for word. */
 #pragma once
 
 #include "base/context.h"
@@ -7,12 +8,13 @@
 enum merge_listing { LIST_NONE, LIST_BY_ENTRIES, LIST_BY_BRANCHES };
 
 struct merge_request {
-    const struct words *inputs; /* each may be a list with commas */
-    const char *output;         /* NULL for standard output */
-    int listing;                /* an enum merge_listing */
-    int policy;                 /* an enum conflict_policy */
-    bool takes_hidden;          /* read a directory's hidden files too */
-    bool quiet;                 /* write no YAML */
+    const struct words *inputs;   /* each may be a list with commas */
+    const struct words *weighted; /* more of them, each as WEIGHT,FILE */
+    const char *output;           /* NULL for standard output */
+    int listing;                  /* an enum merge_listing */
+    int policy;                   /* an enum conflict_policy */
+    bool takes_hidden;            /* read a directory's hidden files too */
+    bool quiet;                   /* write no YAML */
 };
 
 bool merge(struct context *context, const struct merge_request *request);

@@ -4,6 +4,7 @@
 #include "base/pipeline.h"
 #include "importers/unread.h"
 #include "ingest/held.h"
+#include "profile/add.h"
 
 #include <inttypes.h>
 
@@ -15,6 +16,7 @@ enum {
 /* One input, from when it is opened until the job with its last piece is folded. */
 struct file {
     const char *path;
+    int64_t weight;
     struct input input;
     struct receipt receipt;
     struct fingerprint *beginnings;  /* those of the receipt */
@@ -83,8 +85,8 @@ static bool begin_file(const struct read_options *options, struct file *file, st
         return !file->input.failed;
     if (!check_needs_no_conversion(&file->input, file->path, error))
         return false;
-    if (options->bolt_only)
-        file->importer = importer_for_bolt(&file->input);
+    if (options->for_merge)
+        file->importer = importer_for_merge(&file->input);
     else
         file->importer = options->importer ?: importer_for(&file->input, error);
     if (!file->importer)
@@ -101,13 +103,14 @@ static bool should_split(const struct reader *self, const struct file *file)
 {
     const struct chunk_hooks *hooks = file->importer ? file->importer->chunks : NULL;
     return hooks && !input_at_end(&file->input) && (!self->hooks || self->hooks == hooks) &&
-           !self->options->skip_bad && !self->options->held &&
+           !self->options->skip_bad && !self->options->held && file->weight == 1 &&
            (!file->input.decoded || self->files->paths.count == 1);
 }
 
 static void open_next_file(struct reader *self, struct job *job)
 {
     struct file *file = allocate(1, sizeof *file);
+    file->weight = self->options->weights ? self->options->weights[self->next_path] : 1;
     file->path = self->files->paths.items[self->next_path++];
     file->receipt = (struct receipt){.wants_digest = !self->options->records_only,
                                      .wants_copy = self->options->keep_sources,
@@ -190,14 +193,26 @@ static bool check_has_records(const struct read_options *options, struct job *jo
                 options->importer->name);
 }
 
+static bool weigh(struct job *job)
+{
+    FOR_EACH (build, &job->sum.builds) {
+        if (job->file->weight != 1)
+            profile_scale(*build, job->file->weight, 1);
+        if (!profile_check(*build, &job->error))
+            return false;
+    }
+    return true;
+}
+
 static void work(void *context, void *slot)
 {
     struct reader *self = context;
     struct job *job = slot;
     job->sum.policy = self->options->policy;
     job->failed = job->failed ||
-                  !(job->file->split ? read_piece(self, job)
-                                     : read_whole(job) && check_has_records(self->options, job));
+                  !(job->file->split
+                        ? read_piece(self, job)
+                        : read_whole(job) && check_has_records(self->options, job) && weigh(job));
 }
 
 static void locate_warnings(struct profile *profile, const struct file *file)

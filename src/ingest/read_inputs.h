@@ -13,7 +13,8 @@
 
 struct read_options {
     const struct importer *importer; /* NULL to tell each input's format from its content */
-    bool bolt_only; /* what is not BOLT's YAML is taken for fdata, as merge-fdata takes it */
+    bool for_merge; /* only the formats that `merge` writes are read: see importer_for_merge */
+    const int64_t *weights; /* optional: for each file, what its counts are multiplied by */
     enum conflict_policy policy;
     bool records_only; /* neither costs nor digests are wanted */
     bool keep_sources;

@@ -1,5 +1,6 @@
 #include "profile/add.h"
 
+#include "profile/pgo.h"
 #include "profile/symbol.h"
 
 #include <sys/param.h>
@@ -287,6 +288,7 @@ void profile_add(struct profile *sum, const struct profile *part,
     add_label_sets(&addition);
     add_frames(&addition);
     add_probes(&addition);
+    pgo_add(sum, part, addition.positions[OF_FUNCTION], addition.strings);
     for (int table = 0; table < OWNER_COUNT; table++)
         add_costs(&addition, (enum cost_owner)table);
     if (addition.ranks_otherwise)
@@ -309,6 +311,13 @@ static void scale(const struct scaling *scaling, int64_t *figure)
         *figure = (int64_t)scaled;
     else
         scaling->profile->overflowed = true;
+}
+
+static void scale_pgo(const struct scaling *scaling, struct pgo_record *records, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pgo_takes_weight(records[i].key.kind))
+            scale(scaling, &records[i].count);
 }
 
 void profile_scale(struct profile *profile, long double multiplier, int64_t divisor)
@@ -339,4 +348,6 @@ void profile_scale(struct profile *profile, long double multiplier, int64_t divi
         scale(&scaling, &edge->count);
         scale(&scaling, &edge->mispredicts);
     }
+    scale_pgo(&scaling, profile->pgo.records.items, profile->pgo.records.count);
+    scale_pgo(&scaling, profile->pgo.loose.items, profile->pgo.loose.count);
 }

@@ -116,7 +116,7 @@ static bool check_successors(const struct profile *sum, const struct profile *pa
 
 bool conflict_check(const struct profile *sum, const struct profile *part, struct error *error)
 {
-    return !part->shapes.count ||
+    return part->header.traits.places != PLACES_ARE_BLOCKS ||
            (check_shapes(sum, part, error) && check_blocks(sum, part, error) &&
             check_successors(sum, part, error));
 }

@@ -1,7 +1,7 @@
 /* Messages keep merge-fdata's words where it has any, because scripts look for them. */
 #include "profile/header.h"
 
-#include "profile/profile.h"
+#include "profile/pgo.h"
 
 static bool list_has(const char *list, const char *separator, struct text item)
 {
@@ -95,6 +95,8 @@ bool header_check(const struct header *a, const struct header *b, struct error *
         return check_offsets(a, b, error);
     if (a->traits.places == PLACES_ARE_BLOCKS)
         return check_blocks(a, b, error);
+    if (pgo_is_profile(a))
+        return pgo_check_headers(a, b, error);
     if (differ(a->clock, b->clock))
         return fail(error, "cannot add a profile of %s time to one of %s time", b->clock, a->clock);
     return true;

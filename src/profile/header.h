@@ -11,7 +11,7 @@ struct header {
     const char *binary, *build_id;
     const char *origin;    /* a list, joined by "; " */
     const char *events;    /* a list, joined by spaces */
-    const char *flags;     /* lbr, sample and memevent, joined by spaces */
+    const char *flags;     /* lbr, sample and memevent, or those of pgo.h, joined by spaces */
     const char *dfs_order; /* "true" or "false" */
     const char *hash_func;
     const char *clock; /* "cpu" or "wall" */

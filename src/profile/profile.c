@@ -40,6 +40,8 @@ void profile_delete(struct profile *profile)
     table_free(&profile->label_sets);
     table_free(&profile->frames);
     table_free(&profile->probes);
+    table_free(&profile->pgo.records);
+    free(profile->pgo.loose.items);
     free(profile->warnings.items);
     free(profile->loose_edges.items);
     arena_free(&profile->arena);

@@ -11,6 +11,7 @@
 #include "base/table.h"
 #include "base/text.h"
 #include "profile/header.h"
+#include "profile/pgo_record.h"
 
 /* A figure that the profile does not give. All others are 0 or more. */
 enum { UNKNOWN = -1 };
@@ -68,7 +69,7 @@ struct cost {
 
 enum cost_owner { OF_FUNCTION, OF_BLOCK, OF_EDGE, OF_FRAME, OWNER_COUNT };
 
-/* What a BOLT YAML profile says of a function in one binary. */
+/* What a BOLT YAML profile says of a function in one binary, or one of LLVM's of its hash. */
 struct shape {
     uint32_t key; /* its fid */
     uint32_t function;
@@ -170,6 +171,7 @@ struct profile {
     TABLE(struct label_set) label_sets;
     TABLE(struct frame) frames;
     TABLE(struct probe) probes;
+    struct pgo pgo;
     VECTOR(struct warning) warnings;
     /* Edges that have not been looked up in `edges`, which saves hashing them twice in a profile
      * that is only read to be added to another. Everything else needs profile_settle first. */

@@ -2,6 +2,7 @@
 
 #include "profile/add.h"
 #include "profile/conflict.h"
+#include "profile/pgo.h"
 #include "profile/reconcile.h"
 
 const char *const conflict_policy_names[] = {"refuse", "newest", "hottest", NULL};
@@ -108,7 +109,9 @@ struct profile *sum_finish(struct sum *sum, struct error *error)
     else
         result = sum->builds.count ? profile_take(&sum->builds.items[0]) : profile_new();
     sum_free(sum);
-    return profile_check(result, error) ? profile_take(&result) : NULL;
+    return pgo_finish(result, sum->policy, error) && profile_check(result, error)
+               ? profile_take(&result)
+               : NULL;
 }
 
 void sum_free(struct sum *sum)

@@ -141,9 +141,14 @@ static void read_shape(struct reader *reader, sqlite3_value **row)
     (void)table_intern(&reader->profile->shapes, shape);
 }
 
+static bool has_fids(const struct profile *profile)
+{
+    return profile->header.traits.places == PLACES_ARE_BLOCKS && profile->shapes.count;
+}
+
 static void check_fid(struct reader *reader, uint32_t fid)
 {
-    reader->broken |= reader->profile->shapes.count && !table_find(&reader->profile->shapes, fid);
+    reader->broken |= has_fids(reader->profile) && !table_find(&reader->profile->shapes, fid);
 }
 
 static void read_block(struct reader *reader, sqlite3_value **row)
@@ -172,7 +177,7 @@ static void read_edge(struct reader *reader, sqlite3_value **row)
                                   .kind = (enum edge_kind)(number(row, 4) % EDGE_KINDS)},
                           .count = figure(row, 5),
                           .mispredicts = figure(row, 6)};
-    if (!profile->shapes.count) {
+    if (!has_fids(profile)) {
         edge->key.to = to == from ? edge->key.from : function_with_id(reader, to);
         return;
     }
@@ -228,6 +233,20 @@ static void read_probe(struct reader *reader, sqlite3_value **row)
     (void)table_intern(&reader->profile->probes, probe);
 }
 
+/* Like frames, these are numbered by their positions. */
+static void read_pgo_record(struct reader *reader, sqlite3_value **row)
+{
+    struct pgo *pgo = &reader->profile->pgo;
+    struct pgo_record record = {
+        {number(row, 1), (enum pgo_kind)(number(row, 2) % PGO_KINDS), function(reader, row, 3),
+         text(row, 4) ? string(reader, row, 4) : 0, number(row, 5), number(row, 6), bits(row, 7)},
+        figure(row, 8),
+        number(row, 9)};
+    reader->broken |= bits(row, 0) != pgo->records.count + 1 || bits(row, 1) >= bits(row, 0);
+    pgo->traces += record.key.kind == PGO_TRACE;
+    (void)table_intern(&pgo->records, record);
+}
+
 /* The four tables of costs are read with the metric and the two figures first. */
 static void add_cost(struct reader *reader, sqlite3_value **row, enum cost_owner table,
                      uint32_t owner)
@@ -281,6 +300,7 @@ static const struct query {
     {sql_read_labels, read_label, PART_STACKS},
     {sql_read_frames, read_frame, PART_STACKS},
     {sql_read_probes, read_probe, PART_PLACES},
+    {sql_read_pgo_records, read_pgo_record, PART_PLACES},
     {sql_read_place_spans, read_place_span, PART_PLACES},
     {sql_read_block_costs, read_block_cost, PART_PLACES},
     {sql_read_edge_costs, read_edge_cost, PART_CALLS},
@@ -301,7 +321,7 @@ static bool run_query(struct reader *reader, const struct query *query, int64_t 
     if (!store_take(reader->store, query->sql,
                     PARAMETERS({"run", value_integer(run)},
                                {"places", value_integer(parts & PART_PLACES)},
-                               {"has_shapes", value_integer(reader->profile->shapes.count > 0)}),
+                               {"has_shapes", value_integer(has_fids(reader->profile))}),
                     (struct taker){take_row, reader}, error))
         return false;
     /* Edges between offsets are by far the most, and can stay loose: nothing refers to them. */

@@ -170,6 +170,24 @@ static void describe_probe(const void *context, uint32_t item, struct rows *row)
     rows_add(row, string(writer, probe->value));
 }
 
+static void describe_pgo_record(const void *context, uint32_t item, struct rows *row)
+{
+    const struct writer *writer = context;
+    const struct pgo_record *record = &writer->profile->pgo.records.items[item];
+    const struct pgo_key *key = &record->key;
+    rows_add(row, writer->run);
+    rows_add(row, value_integer(item + 1));
+    rows_add(row, key->parent ? value_integer(key->parent) : value_null());
+    rows_add(row, value_integer(key->kind));
+    rows_add(row, key->function ? function_id(writer, key->function) : value_null());
+    rows_add(row, string(writer, key->name));
+    rows_add(row, value_integer(key->place));
+    rows_add(row, value_integer(key->discriminator));
+    rows_add(row, pattern(key->hash));
+    rows_add(row, value_integer(record->count));
+    rows_add(row, value_integer(record->attributes));
+}
+
 /* One of the four tables of costs. */
 struct cost_writer {
     const struct writer *writer;
@@ -292,7 +310,9 @@ static bool write_places(const struct writer *writer)
     AUTO_FREE uint32_t *order = order_blocks(profile, writer->ranks);
     return insert(writer, sql_write_blocks, profile->blocks.count, order, describe_block) &&
            write_costs(writer, OF_BLOCK, sql_write_block_costs) && write_place_spans(writer) &&
-           insert(writer, sql_write_probes, profile->probes.count, NULL, describe_probe);
+           insert(writer, sql_write_probes, profile->probes.count, NULL, describe_probe) &&
+           insert(writer, sql_write_pgo_records, profile->pgo.records.count, NULL,
+                  describe_pgo_record);
 }
 
 static bool write_stacks(const struct writer *writer)
@@ -394,6 +414,8 @@ static int64_t checksum_of(const struct profile *profile)
         checksum += block->count > 0 ? block->count % CHECKSUM_MODULUS : 0;
     FOR_EACH (edge, &profile->edges)
         checksum += edge->count > 0 ? edge->count % CHECKSUM_MODULUS : 0;
+    FOR_EACH (record, &profile->pgo.records)
+        checksum += 1 + record->count % CHECKSUM_MODULUS;
     return checksum;
 }
 

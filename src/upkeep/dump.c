@@ -45,6 +45,7 @@ static const struct dumped_table tables[] = {
     {"frame_costs", sql_dump_frame_costs, true},
     {"place_spans", sql_dump_place_spans, true},
     {"probes", sql_dump_probes, true},
+    {"pgo_records", sql_dump_pgo_records, true},
 };
 
 /* These two follow them. */

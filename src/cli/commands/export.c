@@ -15,7 +15,7 @@ static bool run(struct cli *cli)
          "halve a run's weight for every DAYS by which it is older than the newest",
          .number = &export.half_life, .positive = true},
         {"on-conflict", NULL,
-         "which shape to keep of a YAML function that differs between runs (default refuse)",
+         "which version to keep of a function that differs between runs (default refuse)",
          .choice = &export.policy, .choices = conflict_policy_names},
         {"force", NULL, "add fdata runs although their builds differ", .flag = &export.force},
         {0},
@@ -36,6 +36,8 @@ const struct command export_command = {
     .details = "Weighted counts are rounded once, after adding. Without RUNS, the latest.\n"
                "\n"
                "  fdata, yaml        BOLT's profiles, from runs of that format\n"
+               "  llvm-instr         for clang's -fprofile-use, from runs of that format\n"
+               "  llvm-sample        for clang's -fprofile-sample-use, likewise\n"
                "  pprof              for go tool pprof\n"
                "  callgrind          for KCachegrind and callgrind_annotate\n"
                "  folded             stacks for flame graphs, from runs with a call tree\n"

@@ -22,18 +22,27 @@ bool is_merge_fdata(const char *program)
 static bool run(struct context *context, int count, char **arguments)
 {
     AUTO(words) inputs = {0};
-    struct merge_request request = {&inputs, .takes_hidden = is_merge_fdata(arguments[0])};
-    bool wants_help = false, wants_version = false;
+    AUTO(words) weighted = {0};
+    struct merge_request request = {&inputs, &weighted,
+                                    .takes_hidden = is_merge_fdata(arguments[0])};
+    bool wants_help = false, wants_version = false, ignored_flag;
     const char *ignored;
     const struct option_spec table[] = {
         {"output", "FILE", "write to FILE, which may be one of the inputs", 'o',
          .text = &request.output},
+        {"weighted-input", "W,FILE",
+         "also read FILE, with its counts multiplied by the whole number W", .words = &weighted},
         {"quiet", NULL, "for YAML, write no merged profile", 'q', .flag = &request.quiet},
         {"print", NULL, "for YAML, list functions by that count on standard error",
          .choice = &request.listing, .choices = listing_names},
         {"on-conflict", NULL,
-         "which shape to keep of a YAML function that differs between inputs (default refuse)",
+         "which version to keep of a function that differs between inputs (default refuse)",
          .choice = &request.policy, .choices = conflict_policy_names},
+        {"text", NULL, "ignored: LLVM's profiles are always written as text",
+         .flag = &ignored_flag},
+        {"instr", NULL, "ignored: the kind of profile is told from its content",
+         .flag = &ignored_flag},
+        {"sample", NULL, "ignored likewise", .flag = &ignored_flag},
         {"db", "FILE", "ignored: merge uses no warehouse", .text = &ignored},
         {"version", NULL, "print the version", .flag = &wants_version},
         {"help", NULL, "print this help", 'h', .flag = &wants_help},
@@ -69,12 +78,13 @@ static int merge_main(int count, char **arguments)
 const struct command merge_command = {
     .name = "merge",
     .operands = "INPUT...",
-    .summary = "Merge BOLT profiles with no warehouse, in place of merge-fdata",
+    .summary = "Merge BOLT's or LLVM's profiles with no warehouse, as merge-fdata does",
     .details =
         "An INPUT is a file, a directory, a pipe, a comma list, or @FILE for more arguments.\n"
         "Options take one dash or two. A link named merge-fdata runs this command.\n",
     .examples = "profdb merge -o merged.fdata profiles/\n"
                 "profdb merge -q -print=exec a.yaml,b.yaml\n"
-                "profdb merge --on-conflict hottest shards/*.yaml > merged.yaml\n",
+                "profdb merge --on-conflict hottest shards/*.yaml > merged.yaml\n"
+                "profdb merge old.proftext --weighted-input 3,new.proftext -o app.proftext\n",
     .main = merge_main,
 };

@@ -18,7 +18,12 @@ SELECT take(f.id, stable_key, name = '[unknown]') FROM json_each(:ids) CROSS JOI
 
 -- name: code
 -- The low bits of a hash are left out, so that it fits a double.
-SELECT take(0, function_id, hash >> 16, NULL) FROM run_functions WHERE run_id = :run;
+-- LLVM's hashes may have only those bits, so there they are folded in. They cover control flow alone, which
+-- many functions share, so the name goes in too: such a hash tells an edit, but never a rename.
+SELECT take(0, function_id, iif(places = 'blocks', hash >> 16,
+                                (hash >> 16) + (hash & 0xFFFF) * 4294967311
+                                + (SELECT stable_key >> 16 FROM functions WHERE id = function_id)), NULL)
+FROM runs r CROSS JOIN formats traits ON traits.name = r.format CROSS JOIN run_functions ON run_id = r.id WHERE r.id = :run;
 
 -- name: costs
 SELECT take(0, function_id, self, inclusive) FROM costs WHERE run_id = :run AND metric = :metric;

@@ -87,5 +87,9 @@ SELECT :key AS run_id, metric, frame_id, self, inclusive FROM frame_costs WHERE 
 -- name: probes
 SELECT :key AS run_id, scope, fid, place, call_offset, to_fid, to_place, key, value FROM probes WHERE run_id = :run;
 
+-- name: pgo_records
+SELECT :key AS run_id, p.id, parent_id, kind, f.digest AS function_id, p.name, place, discriminator, hash, count, attributes
+FROM pgo_records p LEFT JOIN functions f ON f.id = p.function_id WHERE run_id = :run;
+
 -- name: run_sets
 SELECT run_set, :key AS run_id, weight FROM run_sets WHERE run_id = :run;

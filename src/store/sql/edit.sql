@@ -82,6 +82,7 @@ DELETE FROM block_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM edge_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM frame_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM probes WHERE run_id IN (SELECT value FROM json_each(:runs));
+DELETE FROM pgo_records WHERE run_id IN (SELECT value FROM json_each(:runs));
 UPDATE totals SET checksum = 0 WHERE run_id IN (SELECT value FROM json_each(:runs));
 UPDATE runs SET detailed = 0, checksum = 0
 WHERE id IN (SELECT value FROM json_each(:runs));

@@ -102,3 +102,7 @@ INSERT OR FAIL INTO frame_costs (run_id, metric, frame_id, self, inclusive) VALU
 -- name: probes
 INSERT OR FAIL INTO probes (run_id, scope, fid, place, call_offset, to_fid, to_place, key, value)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: pgo_records
+INSERT OR FAIL INTO pgo_records (run_id, id, parent_id, kind_id, function_id, name, place, discriminator, hash, count, attributes)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
