@@ -129,11 +129,67 @@ def jfr(bench: Bench) -> None:
     beside(bench, "jfr", file, "jfr print", words)
 
 
+def instrumented_function(name: str, layout: random.Random, counts: random.Random) -> str:
+    counters = [int(counts.paretovariate(0.5)) % 10**9 - 1 for _ in range(layout.randrange(1, 20))]
+    lines = [name, "# Func Hash:", layout.getrandbits(60), "# Num Counters:", len(counters)]
+    lines += ["# Counter Values:", *map(abs, counters)]
+    if layout.random() < 0.1:
+        lines += ["# Num Value Kinds:", 1, "# ValueKind = IPVK_IndirectCallTarget:", 0]
+        lines += ["# NumValueSites:", 1, 3]
+        lines += [f"callee{n}:{counts.randrange(999)}" for n in counts.sample(range(6), 3)]
+    return "".join(f"{line}\n" for line in lines) + "\n"
+
+
+def sampled_function(name: str, layout: random.Random, counts: random.Random) -> str:
+    lines = [f"{name}:{counts.randrange(10**6)}:{counts.randrange(99)}"]
+    for depth in range(1, layout.randrange(2, 5)):
+        for line in range(layout.randrange(1, 10)):
+            call = f" _ZN4llvm6callee{layout.randrange(9999)}Ev:7" if layout.random() < 0.2 else ""
+            lines.append(f"{' ' * depth}{line}: {counts.randrange(999)}{call}")
+        lines.append(f"{' ' * depth}12.1: _ZN4llvm7inlined{layout.randrange(9999)}Ev:900")
+    return "\n".join(lines) + "\n"
+
+
+def llvm_merge(
+    bench: Bench, kind: str, flags: str, function: Callable[[str, random.Random, random.Random], str]
+) -> None:
+    """Eight profiles of one large program. Merging must be twice as fast, and give the same text."""
+    files = [bench.scratch / f"{kind}-{n}.txt" for n in range(8)]
+    for seed, file in enumerate(files, 1):
+        layout, counts = random.Random(0), random.Random(seed)
+        names = (f"_ZN4llvm12SelectionDAG{n}getNodeEjRKNS_5SDLocENS_3EVTE" for n in range(50_000))
+        functions = [function(name, layout, counts) for name in names]
+        if kind == "sample":  # which lists the hottest first
+            functions.sort(key=lambda text: -int(text.split(":", 2)[1]))
+        file.write_text(flags + "".join(functions))
+    ours, theirs = bench.scratch / "ours.txt", bench.scratch / "theirs.txt"
+    own, other = in_turn(
+        bench.rounds,
+        Task([bench.profdb, "merge", *files, "-o", ours]),
+        Task(["llvm-profdata-19", "merge", f"--{kind}", "--text", *files, "-o", theirs]),
+    )
+    size = f"{sum(file.stat().st_size for file in files) / 1e6:.0f} MB"
+    met = own.seconds * 2 <= other.seconds and ours.read_bytes() == theirs.read_bytes()
+    bench.row(f"llvm-{kind}, merge", size, shown(own), f"llvm-profdata: {shown(other)}", met=met)
+    words: Words = ["llvm-profdata-19", "show", f"--{kind}", "--all-functions", "--counts", ours]
+    beside(bench, f"llvm-{kind}", ours, "llvm-profdata show", words)
+
+
+def llvm_instr(bench: Bench) -> None:
+    llvm_merge(bench, "instr", ":ir\n", instrumented_function)
+
+
+def llvm_sample(bench: Bench) -> None:
+    llvm_merge(bench, "sample", "", sampled_function)
+
+
 FORMATS: dict[str, Callable[[Bench], None]] = {
     "v8": v8,
     "speedscope": speedscope,
     "trace-event": trace_event,
     "jfr": jfr,
+    "llvm-instr": llvm_instr,
+    "llvm-sample": llvm_sample,
 }
 
 

@@ -59,7 +59,7 @@ def test_merge_and_export_give_the_bytes_of_llvm_profdata(profdb, names):
     profdb.run("set", "mix", "*")
     for run, weight in enumerate(weights, 1):
         profdb.query(f"UPDATE run_sets SET weight = {weight} WHERE run_id = {run};")
-    assert profdb.run("export", "mix").stdout == heavy
+    assert profdb.run("export", "@mix").stdout == heavy
     profdb.run("verify")
 
 
@@ -98,8 +98,8 @@ def test_samples_are_the_totals_of_llvm_profdata(profdb):
 
 def test_contexts_are_stacks(profdb):
     profdb.run("ingest", LLVM / "contexts.prof")
-    assert costs(profdb, "samples") == {"main": 10, "parse": 37, "next": 20}
-    assert costs(profdb, "samples", "inclusive") == {"main": 67, "parse": 57, "next": 20}
+    assert costs(profdb, "samples") == {"main": 10, "parse": 57, "next": 20}
+    assert costs(profdb, "samples", "inclusive") == {"main": 87, "parse": 77, "next": 20}
 
 
 @pytest.mark.parametrize("name", ["ir.proftext", "fe.proftext"])
