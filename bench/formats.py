@@ -70,7 +70,9 @@ def speedscope(bench: Bench) -> None:
     weights = [0.01] * len(samples)
     content = {
         "shared": {"frames": [{"name": f"f{n}"} for n in range(3000)]},
-        "profiles": [{"type": "sampled", "unit": "seconds", "samples": samples, "weights": weights}],
+        "profiles": [
+            {"type": "sampled", "unit": "seconds", "samples": samples, "weights": weights}
+        ],
     }
     file = bench.scratch / "large.speedscope.json"
     file.write_text(json.dumps(content, separators=(",", ":")))
