@@ -5,6 +5,7 @@ Exits with 1 if a figure misses its target. Scratch files go to $TMPDIR.
 """
 import argparse
 import json
+import marshal
 import random
 import subprocess
 import sys
@@ -185,7 +186,40 @@ def llvm_sample(bench: Bench) -> None:
     llvm_merge(bench, "sample", "", sampled_function)
 
 
+def python_profile(bench: Bench) -> None:
+    chance = random.Random(1)
+    keys = [(f"/app/module{n // 50}.py", n % 50 * 10 + 1, f"f{n}") for n in range(50_000)]
+    stats = {
+        key: (5, 5, chance.random(), 2.0, {k: (1, 1, 0.1, 0.4) for k in chance.sample(keys, 5)})
+        for key in keys
+    }
+    file = bench.scratch / "large.pstats"
+    file.write_bytes(marshal.dumps(stats))
+    script = "import pstats, sys; pstats.Stats(sys.argv[1]).sort_stats('time').print_stats(25)"
+    beside(bench, "pstats", file, "pstats", [sys.executable, "-c", script, file])
+
+
+def gprof(bench: Bench) -> None:
+    """gprof reads its raw data and prints the report that profdb reads."""
+    chance = random.Random(1)
+    count = 20_000
+    source = ["volatile int depth;", *(f"void f{n}(void);" for n in range(count))]
+    for n in range(count):
+        calls = "".join(f"f{chance.randrange(n)}();" for _ in range(4 if n else 0))
+        source.append(f"void f{n}(void) {{ if (depth++ < 3) {{ {calls} }} depth--; }}")
+    source.append("int main(void) {" + "".join(f"f{n}();" for n in range(count)) + "}")
+    program, file = bench.scratch / "calls", bench.scratch / "gprof.txt"
+    compiler: Words = ["cc", "-pg", "-xc", "-", "-o", program]
+    subprocess.run(compiler, input="\n".join(source), text=True, check=True)
+    subprocess.run([program], cwd=bench.scratch, check=True)
+    reader: Words = ["gprof", "-b", program, bench.scratch / "gmon.out"]
+    file.write_bytes(subprocess.check_output(reader))
+    beside(bench, "gprof", file, "gprof", reader)
+
+
 FORMATS: dict[str, Callable[[Bench], None]] = {
+    "pstats": python_profile,
+    "gprof": gprof,
     "v8": v8,
     "speedscope": speedscope,
     "trace-event": trace_event,
