@@ -202,14 +202,15 @@ def python_profile(bench: Bench) -> None:
 def gprof(bench: Bench) -> None:
     """gprof reads its raw data and prints the report that profdb reads."""
     chance = random.Random(1)
-    count = 20_000
+    count = 8000
     source = ["volatile int depth;", *(f"void f{n}(void);" for n in range(count))]
     for n in range(count):
         calls = "".join(f"f{chance.randrange(n)}();" for _ in range(4 if n else 0))
         source.append(f"void f{n}(void) {{ if (depth++ < 3) {{ {calls} }} depth--; }}")
     source.append("int main(void) {" + "".join(f"f{n}();" for n in range(count)) + "}")
     program, file = bench.scratch / "calls", bench.scratch / "gprof.txt"
-    compiler: Words = ["cc", "-pg", "-xc", "-", "-o", program]
+    # glibc's room for calls follows the size of the code.
+    compiler: Words = ["cc", "-pg", "-falign-functions=512", "-xc", "-", "-o", program]
     subprocess.run(compiler, input="\n".join(source), text=True, check=True)
     subprocess.run([program], cwd=bench.scratch, check=True)
     reader: Words = ["gprof", "-b", program, bench.scratch / "gmon.out"]

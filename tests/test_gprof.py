@@ -59,7 +59,8 @@ def test_two_runs_overlap_fully(profdb):
 
 
 def test_functions_of_one_name_count_their_time_once(profdb):
-    profdb.run("ingest", "-", stdin=f"""granularity: each sample hit covers 2 byte(s) for 0.1% of 9.00 seconds
+    profdb.run("ingest", "-", stdin=f"""
+granularity: each sample hit covers 2 byte(s) for 0.1% of 9.00 seconds
 index % time    self  children    called     name
                                                  <spontaneous>
 [9999]  33.3    1.00    2.00                 A::~A() [9999]
@@ -97,8 +98,9 @@ def test_a_cut_within_the_flat_profile_is_doubted(profdb):
     (re.sub(r".* 3/39 .*Table.*\n", "", BRIEF), "callers above do not add up"),
     (BRIEF.replace(RULE, RULE + "done\n", 1), "other output parts this row"),
     (BRIEF.replace("index % time    self  children", "index  %time    self descendants"), "-T"),
+    (BRIEF.replace("\n", "\r"), "carriage return"),
     (BRIEF * 2, "a second report"),
-    (BRIEF.replace("fib(int)", "fib(int) (app.cc:9 @ 11c9)"), "without -l")], ids=range(6))
+    (BRIEF.replace("fib(int)", "fib(int) (app.cc:9 @ 11c9)"), "without -l")], ids=range(7))
 def test_damage_is_refused_with_its_line(profdb, report, cause):
     profdb.refuses("ingest", profdb.write("bad", report), saying=["bad: line ", cause])
     assert not profdb.db.exists()

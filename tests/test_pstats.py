@@ -16,11 +16,11 @@ F, G = ("/app/a.py", 1, "f"), ("/app/a.py", 5, "g")
 SMALL = {F: (1, 1, 0.5, 2.0, {}), G: (2, 2**40, 1.5, 1.5, {F: (2, 2, 1.5, 1.5)})}
 
 
-def record(profdb, name, turns=1000):
+def record(profdb, name):
     folder = profdb.folder / f"checkout-{name}"
     folder.mkdir()
     program = shutil.copy(DATA / "pstats" / "app.py", folder)
-    subprocess.run([sys.executable, "-m", "cProfile", "-o", profdb.folder / name, program, str(turns)],
+    subprocess.run([sys.executable, "-m", "cProfile", "-o", profdb.folder / name, program, "1000"],
                    check=True)
     return profdb.folder / name
 
@@ -80,8 +80,8 @@ def test_python_2_shares_strings_by_a_table_of_its_own(profdb):
 
 def test_runs_from_two_folders_overlap_fully(profdb):
     profdb.run("ingest", "--each", record(profdb, "one"), record(profdb, "two"))
-    assert profdb.query("SELECT DISTINCT count(DISTINCT run) FROM function_costs c JOIN functions f "
-                        "ON f.id = c.function_id GROUP BY f.stable_key;") == [(2,)]
+    assert profdb.query("SELECT DISTINCT count(DISTINCT run) FROM function_costs c "
+                        "JOIN functions f ON f.id = c.function_id GROUP BY stable_key;") == [(2,)]
 
 
 @pytest.mark.parametrize("path, module", [
@@ -98,10 +98,10 @@ def test_a_module_does_not_depend_on_where_it_is_installed(profdb, path, module)
 
 
 def test_a_planted_slowdown_is_blamed_on_its_function(profdb):
-    base = [record(profdb, f"base{n}") for n in range(3)]
-    slow = [record(profdb, f"slow{n}", turns=400_000) for n in range(3)]
-    profdb.run("ingest", "--each", *base, *slow)
-    assert profdb.rows("diff", "base*", "slow*")["functions"][0]["function"] == "größe"
+    profdb.run("ingest", "--each", *sorted((DATA / "pstats").glob("*.pstats")))
+    profdb.run("diff", "base*", "again*", "--fail")
+    rows = profdb.rows("diff", "base*", "slow*", "--fail", status=3)["functions"]
+    assert [row["function"] for row in rows if row["verdict"] == "regressed"] == ["größe"]
 
 
 def test_every_cut_is_refused_with_its_place(profdb):

@@ -193,10 +193,11 @@ static bool read_line(struct gprof *gprof, struct text line)
             return import_fail(gprof->import,
                                "a second report starts here: give each a file of its own");
         gprof->part = opens_flat ? IN_FLAT : IN_GRAPH;
-        return report_check_line_end(gprof->import, line);
+        return true;
     }
     if (gprof_is_bsd_heading(line))
-        return import_fail(gprof->import, "this report has the BSD layout: run GNU gprof without -T");
+        return import_fail(gprof->import,
+                           "this report has the BSD layout: run GNU gprof without -T");
     if (gprof->part == IN_GRAPH)
         return read_graph_line(gprof, line);
     if (gprof->part == IN_FLAT && gprof_starts_flat_row(line))
@@ -205,7 +206,7 @@ static bool read_line(struct gprof *gprof, struct text line)
         return import_fail(gprof->import,
                            "damaged report: other output parts this row from the call graph");
     read_prose(gprof, line);
-    return true;
+    return !text_find(line, " cumulative ") || report_check_line_end(gprof->import, line);
 }
 
 /* Samples that hit no function also keep the shares from adding up, so this is only a doubt. */
@@ -289,8 +290,11 @@ static bool sniff(struct text head)
     bool is_possible = text_find(head, " cumulative ") || text_find(head, "index % time");
     while (is_possible && head.size) {
         struct text line = text_take_until(&head, "\n");
-        if (gprof_is_flat_heading(line) || gprof_is_graph_heading(line))
-            return true;
+        while (line.size) { /* also where lines end in carriage returns, so as to say so */
+            struct text part = text_take_until(&line, "\r");
+            if (gprof_is_flat_heading(part) || gprof_is_graph_heading(part))
+                return true;
+        }
     }
     return false;
 }
