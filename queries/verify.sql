@@ -8,7 +8,7 @@ WITH run_references (name, run_id) AS (
     UNION SELECT DISTINCT 'block_costs', run_id FROM block_costs UNION SELECT DISTINCT 'edge_costs', run_id FROM edge_costs
     UNION SELECT DISTINCT 'frame_costs', run_id FROM frame_costs UNION SELECT DISTINCT 'probes', run_id FROM probes
     UNION SELECT DISTINCT 'labels', run_id FROM labels UNION SELECT DISTINCT 'pruned_calls', run_id FROM pruned_calls
-    UNION SELECT DISTINCT 'place_spans', run_id FROM place_spans UNION SELECT DISTINCT 'pgo_records', run_id FROM pgo_records
+    UNION SELECT DISTINCT 'place_spans', run_id FROM place_spans UNION SELECT 'archives', run_id FROM archives UNION SELECT DISTINCT 'pgo_records', run_id FROM pgo_records
 ),
 function_ids AS (SELECT id FROM functions),
 dangling (run_id, name, target) AS (

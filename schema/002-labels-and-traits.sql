@@ -67,6 +67,17 @@ CREATE TABLE pgo_records (
     PRIMARY KEY (run_id, id)
 ) STRICT, WITHOUT ROWID;
 
+-- The packed rows that an archived run has in one table of detail. Only profdb reads them.
+CREATE TABLE archives (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,  -- never used again
+    run_id    INTEGER NOT NULL,  -- runs.id
+    name      TEXT NOT NULL,     -- the table's
+    section   ANY NOT NULL,      -- of edges, their kind_id; of costs, their metric; else 0
+    row_count INTEGER NOT NULL,  -- how many rows it holds
+    packed    BLOB NOT NULL,     -- in the form that src/base/columns.c describes
+    UNIQUE (run_id, name, section)
+) STRICT;
+
 -- A function's cost in a run that a user has accepted. Prune spares the run.
 CREATE TABLE acceptances (
     run_id      INTEGER NOT NULL,  -- runs.id
@@ -84,12 +95,14 @@ CREATE TABLE settings (
     PRIMARY KEY (series, key, value)
 ) STRICT, WITHOUT ROWID;
 
+ALTER TABLE runs ADD COLUMN archived INTEGER NOT NULL DEFAULT 0;  -- 1 while its detail is packed in archives
 ALTER TABLE frames ADD COLUMN label_set INTEGER;  -- labels.label_set; NULL if its samples have none
 ALTER TABLE frames ADD COLUMN span_id INTEGER;    -- spans.id: the line that was sampled or that made the call
 ALTER TABLE totals ADD COLUMN ranked_by TEXT;     -- the metric that ranked the input which had this one, if known
 
 CREATE TRIGGER delete_run_2 AFTER DELETE ON runs BEGIN
     DELETE FROM acceptances WHERE run_id = old.id;
+    DELETE FROM archives WHERE run_id = old.id;
     DELETE FROM labels WHERE run_id = old.id;
     DELETE FROM pgo_records WHERE run_id = old.id;
     DELETE FROM place_spans WHERE run_id = old.id;

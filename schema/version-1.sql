@@ -69,6 +69,8 @@ SELECT run_id, metric, function_id, span_id, self FROM main.block_costs WHERE sp
 UNION ALL SELECT run_id, 'statements', function_id, span_id, count
 FROM main.runs r CROSS JOIN formats_of_version_1 traits ON traits.name = r.format CROSS JOIN main.blocks ON run_id = r.id
 WHERE counts_statements;
+CREATE TEMP VIEW archives (id, run_id, name, section, row_count, packed) AS SELECT 0, 0, '', 0, 0, x'' WHERE FALSE;
+CREATE TEMP VIEW runs AS SELECT *, 0 AS archived FROM main.runs;
 CREATE TEMP VIEW frames AS SELECT *, NULL AS label_set, NULL AS span_id FROM main.frames;
 CREATE TEMP VIEW totals AS SELECT *, NULL AS ranked_by, NULL AS checksum FROM main.totals;
 CREATE TEMP VIEW sources AS SELECT *, NULL AS decoded_size, NULL AS decoded_digest FROM main.sources;

@@ -1,5 +1,6 @@
 library_sources = files(
   'base/buffer.c',
+  'base/columns.c',
   'base/compress.c',
   'base/context.c',
   'base/error.c',
@@ -138,6 +139,7 @@ library_sources = files(
   'upkeep/dump.c',
   'upkeep/json_lines.c',
   'upkeep/prune.c',
+  'upkeep/restore.c',
   'upkeep/sets.c',
   'upkeep/tags.c',
   'upkeep/verify.c',
@@ -178,12 +180,15 @@ endif
 
 # These call SQLite, and so are compiled once for the program and once for the extension.
 sqlite_sources = files(
+  'store/archive.c',
   'store/bulk.c',
+  'store/detail.c',
   'store/identity.c',
   'store/migrate.c',
   'store/open.c',
   'store/query.c',
   'store/read.c',
+  'store/unpacked.c',
   'store/visit.c',
   'sqlext/scalar_functions.c',
   'sqlext/script.c',
@@ -227,6 +232,7 @@ cli_sources = files(
   'cli/commands/merge.c',
   'cli/commands/prune.c',
   'cli/commands/report.c',
+  'cli/commands/restore.c',
   'cli/commands/rm.c',
   'cli/commands/runs.c',
   'cli/commands/serve.c',
@@ -240,6 +246,7 @@ cli_sources = files(
 )
 
 embedded_files = files(
+  'store/sql/archive.sql',
   'store/sql/catalog.sql',
   'store/sql/compare.sql',
   'store/sql/dump.sql',

@@ -34,6 +34,17 @@ const char *value_as_string(struct value value)
     return value.type == VALUE_TEXT ? value.text.data : NULL;
 }
 
+int value_compare(struct value a, struct value b)
+{
+    if (a.type != b.type || a.type == VALUE_NULL)
+        return COMPARE(a.type, b.type);
+    if (a.type == VALUE_INTEGER)
+        return COMPARE(a.integer, b.integer);
+    int order =
+        memcmp(a.text.data, b.text.data, a.text.size < b.text.size ? a.text.size : b.text.size);
+    return COMPARE(order, 0) ?: COMPARE(a.text.size, b.text.size);
+}
+
 void rows_add_column(struct rows *rows, const char *name)
 {
     vector_push(&rows->columns, arena_string(&rows->arena, name));

@@ -58,6 +58,9 @@ int64_t value_as_integer(struct value value);
 /* NULL for what is not text. */
 const char *value_as_string(struct value value);
 
+/* Orders nulls, integers and texts, as SQLite does. */
+int value_compare(struct value a, struct value b);
+
 struct rows {
     VECTOR(const char *) columns;
     VECTOR(struct value) cells; /* row after row */

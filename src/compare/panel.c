@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "embedded.h"
+#include "store/archive.h"
 
 struct known_function {
     struct known_function_key {
@@ -272,8 +273,8 @@ bool panel_add(struct panel *panel, const struct run *run, struct error *error)
     vector_push(&panel->snapshots, (struct snapshot){run, store});
     struct snapshot *snapshot = vector_last(&panel->snapshots);
     AUTO(reading) self = {panel, snapshot, .error = error};
-    return read_totals(&self) && read_code(&self) && read_costs(&self) &&
-           read_calls(&self, sql_compare_calls) &&
+    return store_expect_archived(store, value_integer(run->id), error) && read_totals(&self) &&
+           read_code(&self) && read_costs(&self) && read_calls(&self, sql_compare_calls) &&
            (snapshot->has_calls || snapshot->has_lost_callers ||
             read_calls(&self, sql_compare_calls_without_callers)) &&
            read_redos(&self) && read_call_costs(&self);

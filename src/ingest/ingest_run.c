@@ -3,6 +3,7 @@
 #include "base/timestamp.h"
 #include "embedded.h"
 #include "ingest/outdated.h"
+#include "store/archive.h"
 
 #include <sys/param.h>
 
@@ -102,6 +103,8 @@ static bool append(struct store *store, const struct admission *admission, const
                     "cannot append build %s to %s, which is of build %s: the offsets in %s "
                     "belong to one binary",
                     build, old->name, old->build, old->format);
+    if (!store_restore_run(store, old->id, error))
+        return false;
     AUTO(sum) sum = {.policy = admission->policy};
     AUTO_PROFILE *stored = store_read_run(store, old->id, ALL_PARTS, error);
     if (!stored || !check_lines(stored, *profile, old->name, error))

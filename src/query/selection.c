@@ -1,6 +1,7 @@
 /* From the RUNS of a request to runs in one warehouse. */
 #include "query/settings.h"
 #include "query/temporary.h"
+#include "store/archive.h"
 #include "store/select.h"
 
 #include <glob.h>
@@ -120,6 +121,10 @@ bool query_select(struct query *query, struct needs needs)
     struct grouping grouping; /* wrong usage is reported before any file is looked for */
     if (!grouping_parse(query->request->scope.by, &grouping, query->error) ||
         !query_resolve(query, needs) || (!needs.ignores_settings && !query_apply_settings(query)))
+        return false;
+    AUTO(runs) stored = query_all_runs(query);
+    if (query->warehouse && needs.parts &&
+        !store_expect_archived(query->warehouse, runs_ids(&stored), query->error))
         return false;
     struct scoping *scoping = &query->scoping;
     scoping_begin(scoping, &query->request->scope, grouping, query->context);

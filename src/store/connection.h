@@ -25,7 +25,8 @@ struct store {
     enum store_access access;
     struct taker taker;
     bool said_waiting;
-    int migrated_from; /* the version that the open transaction has left behind, or 0 */
+    bool sees_archives; /* see archive.h */
+    int migrated_from;  /* the version that the open transaction has left behind, or 0 */
 };
 
 /* Reports the connection's last failure, in a user's terms. Returns false. */

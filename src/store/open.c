@@ -2,7 +2,7 @@
 #include "base/buffer.h"
 #include "base/tempfile.h"
 #include "embedded.h"
-#include "store/connection.h"
+#include "store/detail.h"
 #include "store/migrate.h"
 
 #include <errno.h>
@@ -97,7 +97,7 @@ static bool connect(struct store *store, const char *path, int flags, struct err
         return store_fail(store, error);
     }
     sqlite3_busy_handler(store->db, wait_for_lock, store);
-    return run(store, sql_open_configure, error);
+    return run(store, sql_open_configure, error) && detail_add_unpacked_tables(store, error);
 }
 
 static bool open_to_write(struct store *store, const char *path, struct error *error)

@@ -1,5 +1,6 @@
 /* From rows back to a profile. */
 #include "embedded.h"
+#include "store/archive.h"
 #include "store/connection.h"
 #include "store/run.h"
 
@@ -335,7 +336,8 @@ struct profile *store_read_run_as(struct store *store, int64_t run, unsigned par
                                   const struct aliases *aliases, struct error *error)
 {
     AUTO(reader) reader = {store, aliases, .profile = profile_new()};
-    bool ok = statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
+    bool ok = (!parts || store_expect_archived(store, value_integer(run), error)) &&
+              statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
               statement_prepare(store, sql_read_span, &reader.span_by_id, error);
     for (const struct query *query = queries; ok && query < queries + COUNT_OF(queries); query++)
         if (!query->parts || parts & query->parts)

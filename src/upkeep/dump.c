@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/output.h"
 #include "embedded.h"
+#include "store/archive.h"
 #include "store/run.h"
 #include "upkeep/json_lines.h"
 #include "upkeep/upkeep.h"
@@ -318,7 +319,9 @@ bool dump(struct context *context, const char *directory)
     struct dump_tally tally = {0};
     /* Each run is read in a transaction of its own, so that an ingest can get in between. */
     FOR_EACH (run, &all.list)
-        if (!store_refresh(store, error) || !dump_run(store, directory, run->id, &tally, error))
+        if (!store_refresh(store, error) ||
+            !store_expect_archived(store, value_integer(run->id), error) ||
+            !dump_run(store, directory, run->id, &tally, error))
             return false;
     note(context, "%s: added %zu run%s, renewed %zu, and found %zu there already", directory,
          tally.added, plural(tally.added), tally.renewed, tally.unchanged);

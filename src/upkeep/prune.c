@@ -1,5 +1,6 @@
-/* Deleting runs, by name or by age. */
+/* Deleting runs, by name or by age, and archiving them. */
 #include "embedded.h"
+#include "store/archive.h"
 #include "store/select.h"
 #include "upkeep/upkeep.h"
 
@@ -49,18 +50,44 @@ static bool list_expired(struct store *store, struct context *context,
                  older_than =
                      request->older_than < 0 ? value_null() : value_real(request->older_than);
     return (!context->series || check_series(store, context->series, &context->error)) &&
-           store_query(store, query_expired,
-                       PARAMETERS({"keep_last", keep_last}, {"older_than", older_than},
-                                  {"detail_only", value_integer(request->detail_only)},
-                                  {"series", value_text(context->series)}),
-                       expired, &context->error);
+           store_query(
+               store, query_expired,
+               PARAMETERS({"keep_last", keep_last}, {"older_than", older_than},
+                          {"detail_only", value_integer(request->detail_only || request->archives)},
+                          {"archiving", value_integer(request->archives)},
+                          {"series", value_text(context->series)}),
+               expired, &context->error);
+}
+
+/* Each run is a transaction, so that an ingest need not wait for all, and a kill undoes only one.
+ */
+static bool archive(struct context *context, const struct prune_request *request,
+                    struct rows *taken)
+{
+    struct error *error = &context->error;
+    AUTO_STORE *reader = store_open(context, STORE_READ);
+    if (!reader || !list_expired(reader, context, request, taken) || !store_finish(reader, error))
+        return false;
+    size_t count = rows_count(taken);
+    for (size_t row = 0; row < count && !request->dry_run; row++) {
+        AUTO_STORE *store = store_open(context, STORE_WRITE);
+        if (!store || !store_archive_run(store, rows_integer(taken, row, "run_id"), error) ||
+            !store_finish(store, error))
+            return false;
+    }
+    note(context, "%s %zu run%s", request->dry_run ? "would archive" : "archived", count,
+         plural(count));
+    return true;
 }
 
 bool prune(struct context *context, const struct prune_request *request, struct rows *taken)
 {
     struct error *error = &context->error;
     if (request->keep_last < 0 && request->older_than < 0)
-        return fail_usage(error, "prune needs --keep-last, --older-than or both");
+        return fail_usage(error, "%s needs --keep-last, --older-than or both",
+                          request->archives ? "archive" : "prune");
+    if (request->archives)
+        return archive(context, request, taken);
     AUTO(runs) runs = {0};
     AUTO_STORE *store = store_open(context, request->dry_run ? STORE_READ : STORE_WRITE);
     if (!store || !list_expired(store, context, request, taken))

@@ -1,3 +1,4 @@
+/* prune and archive, which choose their runs alike. */
 #include "cli/command.h"
 #include "upkeep/upkeep.h"
 
@@ -9,16 +10,16 @@ static const struct column layout[] = {
     {0},
 };
 
-static bool run(struct cli *cli)
+static bool take_old_runs(struct cli *cli, bool archives)
 {
-    struct prune_request request = {NOT_GIVEN, NOT_GIVEN};
+    struct prune_request request = {NOT_GIVEN, NOT_GIVEN, .archives = archives};
     const struct option_spec options[] = {
         {"keep-last", "N", "spare the newest N runs of each series", .count = &request.keep_last},
         {"older-than", "DAYS", "spare the runs of the last DAYS days",
          .number = &request.older_than},
-        {"detail-only", NULL, "drop blocks, edges and frames, but keep function costs",
-         .flag = &request.detail_only},
         {"dry-run", NULL, "only list the runs", .flag = &request.dry_run},
+        {archives ? NULL : "detail-only", NULL,
+         "drop blocks, edges and frames, but keep function costs", .flag = &request.detail_only},
         {0},
     };
     AUTO(rows) taken = {0};
@@ -29,6 +30,28 @@ static bool run(struct cli *cli)
     return true;
 }
 
+static bool run_prune(struct cli *cli)
+{
+    return take_old_runs(cli, false);
+}
+
+static bool run_archive(struct cli *cli)
+{
+    return take_old_runs(cli, true);
+}
+
+const struct command archive_command = {
+    .name = "archive",
+    .summary = "Pack the detail of old runs, and lose nothing",
+    .details =
+        "It chooses runs as prune does. Every command answers for them as before. Other SQLite\n"
+        "clients see their function costs, and their blocks, edges and frames only after "
+        "restore.\n",
+    .examples = "profdb archive --keep-last 14\n",
+    .shared = WITH_SERIES | WITH_ROWS,
+    .run = run_archive,
+};
+
 const struct command prune_command = {
     .name = "prune",
     .summary = "Delete old runs, or only their detail, and give the space back",
@@ -38,5 +61,5 @@ const struct command prune_command = {
     .examples = "profdb prune --keep-last 30 --detail-only\n"
                 "profdb prune --older-than 365 --keep-last 10 --dry-run\n",
     .shared = WITH_SERIES | WITH_ROWS,
-    .run = run,
+    .run = run_prune,
 };

@@ -66,10 +66,10 @@ DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
 
 -- name: keep_calls
 INSERT INTO pruned_calls
-SELECT run_id, 'calls', from_id, to_id, sum(count), NULL FROM json_each(:runs) CROSS JOIN edges ON run_id = value
+SELECT run_id, 'calls', from_id, to_id, sum(count), NULL FROM json_each(:runs) CROSS JOIN all_edges ON run_id = value
 WHERE kind_id = 1 AND count > 0 AND to_id NOT IN (0, from_id) GROUP BY run_id, from_id, to_id;
 INSERT INTO pruned_calls
-SELECT run_id, metric, from_id, to_id, sum(self), sum(inclusive) FROM json_each(:runs) CROSS JOIN edge_costs ON run_id = value
+SELECT run_id, metric, from_id, to_id, sum(self), sum(inclusive) FROM json_each(:runs) CROSS JOIN all_edge_costs ON run_id = value
 WHERE metric <> 'calls' AND to_id NOT IN (0, from_id) GROUP BY run_id, metric, from_id, to_id;
 
 -- name: delete_detail
@@ -84,7 +84,8 @@ DELETE FROM frame_costs WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM probes WHERE run_id IN (SELECT value FROM json_each(:runs));
 DELETE FROM pgo_records WHERE run_id IN (SELECT value FROM json_each(:runs));
 UPDATE totals SET checksum = 0 WHERE run_id IN (SELECT value FROM json_each(:runs));
-UPDATE runs SET detailed = 0, checksum = 0
+DELETE FROM archives WHERE run_id IN (SELECT value FROM json_each(:runs));
+UPDATE runs SET detailed = 0, archived = 0, checksum = 0
 WHERE id IN (SELECT value FROM json_each(:runs));
 
 -- name: delete_costs
@@ -105,6 +106,6 @@ DELETE FROM warnings WHERE run_id = :run;
 DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);
 WITH in_source AS (SELECT r.id FROM runs r CROSS JOIN formats f ON f.name = r.format WHERE places = 'source')
 DELETE FROM spans WHERE id NOT IN (SELECT span_id FROM functions WHERE span_id
-                                   UNION SELECT span_id FROM blocks WHERE run_id IN in_source
-                                   UNION SELECT span_id FROM place_spans
-                                   UNION SELECT span_id FROM frames WHERE span_id);
+                                   UNION SELECT span_id FROM all_blocks WHERE run_id IN in_source
+                                   UNION SELECT span_id FROM all_place_spans
+                                   UNION SELECT span_id FROM all_frames WHERE span_id);

@@ -1,0 +1,121 @@
+#include "store/archive.h"
+
+#include "embedded.h"
+#include "store/detail.h"
+
+struct packing {
+    struct detail_shape shape;
+    VECTOR(struct columns) sections;
+};
+
+static void packing_free(struct packing *self)
+{
+    FOR_EACH (section, &self->sections)
+        columns_free(section);
+    free(self->sections.items);
+    detail_shape_free(&self->shape);
+}
+
+static struct value section_of(const struct packing *self, const struct columns *section)
+{
+    return self->shape.table->has_sections ? columns_get(section, 0, self->shape.key[1])
+                                           : value_integer(0);
+}
+
+static bool take_batch(void *context, struct rows *batch, bool is_last)
+{
+    (void)is_last;
+    struct packing *self = context;
+    for (size_t row = 0; row < rows_count(batch); row++) {
+        const struct value *cells = rows_row(batch, row);
+        if (!self->sections.count ||
+            (self->shape.table->has_sections &&
+             value_compare(cells[self->shape.key[1]],
+                           section_of(self, vector_last(&self->sections)))))
+            vector_push(&self->sections, detail_columns(&self->shape));
+        columns_add_row(vector_last(&self->sections), cells);
+    }
+    return true;
+}
+
+/* The plain rows are about to go, so this makes sure that they would come back. */
+static bool unpacks_alike(const struct packing *self, const struct columns *section,
+                          struct text packed)
+{
+    AUTO(columns) again = detail_columns(&self->shape);
+    if (!columns_unpack(&again, packed) || again.rows != section->rows)
+        return false;
+    for (size_t column = 0; column < section->list.count; column++)
+        for (size_t row = 0; row < section->rows; row++)
+            if (value_compare(columns_get(section, row, column), columns_get(&again, row, column)))
+                return false;
+    return true;
+}
+
+static bool pack_table(struct store *store, const struct detail_table *table, int64_t run,
+                       struct error *error)
+{
+    AUTO(packing) self = {0};
+    AUTO(buffer) sql = {0};
+    if (!detail_shape_read(&self.shape, store, table, error))
+        return false;
+    detail_add_select(&sql, &self.shape, 1);
+    if (!store_stream(store, buffer_string(&sql), PARAMETERS({"key0", value_integer(run)}),
+                      (struct row_sink){take_batch, &self}, error))
+        return false;
+    FOR_EACH (section, &self.sections) {
+        AUTO(buffer) packed = {0};
+        if (!columns_pack(section, &packed, error))
+            return false;
+        if (!unpacks_alike(&self, section, buffer_text(&packed)))
+            return fail(error, "the run's %s cannot be packed without loss", table->name);
+        if (!store_query(store, sql_archive_add,
+                         PARAMETERS({"run", value_integer(run)}, {"table", value_text(table->name)},
+                                    {"section", section_of(&self, section)},
+                                    {"rows", value_integer((int64_t)section->rows)},
+                                    {"packed", value_blob(buffer_text(&packed))}),
+                         NULL, error))
+            return false;
+    }
+    return true;
+}
+
+bool store_archive_run(struct store *store, int64_t run, struct error *error)
+{
+    for (const struct detail_table *table = detail_tables; table->name; table++)
+        if (!pack_table(store, table, run, error))
+            return false;
+    return store_query(store, sql_archive_drop_plain, PARAMETERS({"run", value_integer(run)}), NULL,
+                       error);
+}
+
+static bool any_is_archived(struct store *store, struct value runs, bool *any, struct error *error)
+{
+    AUTO(rows) found = {0};
+    bool ok = store_query(store, sql_archive_any, PARAMETERS({"runs", runs}), &found, error);
+    *any = rows_count(&found);
+    return ok;
+}
+
+bool store_restore_run(struct store *store, int64_t run, struct error *error)
+{
+    bool is_archived;
+    return any_is_archived(store, value_integer(run), &is_archived, error) &&
+           (!is_archived || store_query(store, sql_archive_restore,
+                                        PARAMETERS({"run", value_integer(run)}), NULL, error));
+}
+
+bool store_expect_archived(struct store *store, struct value runs, struct error *error)
+{
+    AUTO(rows) views = {0};
+    if (store->sees_archives || store->access != STORE_READ)
+        return true;
+    if (!any_is_archived(store, runs, &store->sees_archives, error))
+        return false;
+    if (store->sees_archives && !store_query(store, sql_archive_overlay, NULL, &views, error))
+        return false;
+    for (size_t row = 0; row < rows_count(&views); row++)
+        if (!store_query(store, rows_string(&views, row, "sql"), NULL, NULL, error))
+            return false;
+    return true;
+}
