@@ -98,3 +98,12 @@ def test_a_file_as_the_base_is_judged_with_the_series_too(profdb):
     stored = profdb.rows("diff", "pr", "n08")["summary"]
     for key in "net_pct", "detectable_pct":
         assert as_file[key] == pytest.approx(stored[key])
+
+
+def test_functions_with_a_stray_sample_do_not_set_what_is_detectable(profdb):
+    def sparse(seed):
+        return ("no_lbr\n" + f"1 work 0 {900 + 7 * seed}\n1 rest 0 {500 - 5 * seed}\n"
+                + "".join(f"1 stray{n} 0 1\n" for n in range(seed, 40, 2)))
+    store(profdb, "old", map(sparse, range(3)))
+    store(profdb, "new", map(sparse, range(3)))
+    assert 0 < profdb.rows("diff", "old*", "new*")["summary"]["detectable_pct"] < 25

@@ -222,8 +222,9 @@ static void learn_noise(struct search *self, const struct track *track)
     for (size_t night = 0; night < self->tracks->nights; night++) {
         self->scaled[night] = track->costs[night] - nights[night].scale;
         if (night && !isnan(self->steps[steps] = self->scaled[night] - self->scaled[night - 1])) {
-            chance +=
-                nights[night].is_exact ? 0 : 1 / (exp(track->costs[night]) * nights[night].rate);
+            chance += nights[night].is_exact
+                          ? 0
+                          : 1 / (exp((double)track->costs[night]) * nights[night].rate);
             steps++;
         }
     }

@@ -76,6 +76,12 @@ void add_headline(struct buffer *headline, const struct rows *summary, const str
                              "have been called a regression.");
         return;
     }
+    if (rows_real(summary, 0, "detectable_pct") >= 100 &&
+        verdict_named(rows_string(summary, 0, "verdict")) == UNCHANGED) {
+        buffer_add(headline, "Too little data to tell: no function stands out, but a typical hot "
+                             "one could have doubled the total unseen.");
+        return;
+    }
     if (net.type != VALUE_NULL) {
         buffer_add(headline, is_thin ? "Perhaps " : "");
         add_net_in_words(headline, net.real, rows_string(summary, 0, "metric"),

@@ -2,12 +2,24 @@
 
 #include <math.h>
 
-enum { TYPICAL_HOT = 20 };
+/* The hot functions are the costliest, up to this many, or until they have this share of the cost.
+ */
+enum { TYPICAL_HOT = 20, HOT_PERCENT = 90 };
 
 static double least_seen(const struct judgement *judgement, const struct finding *finding)
 {
     return fmax(finding->least_rise,
                 least_counted(judgement->rules, finding->cost[BASE], judgement->totals[BASE]));
+}
+
+static double least_hot_cost(double *costs, size_t count)
+{
+    double all = 0, hot = 0, least = 0;
+    for (size_t i = 0; i < count; i++)
+        all += costs[i];
+    for (size_t rank = 1; rank <= TYPICAL_HOT && 100 * hot < HOT_PERCENT * all; rank++)
+        hot += least = least_of_largest(costs, count, rank);
+    return least;
 }
 
 static double find_detectable(const struct judgement *judgement)
@@ -19,7 +31,7 @@ static double find_detectable(const struct judgement *judgement)
             figures[count++] = judgement->nodes[node].cost[BASE];
     if (judgement->is_thin || !count)
         return NAN;
-    double least_hot = least_of_largest(figures, count, TYPICAL_HOT);
+    double least_hot = least_hot_cost(figures, count);
     count = 0;
     for (uint32_t node = 1; node < judgement->node_count; node++)
         if (judgement->nodes[node].cost[BASE] >= least_hot)

@@ -3,6 +3,7 @@
 #include "base/input.h"
 #include "embedded.h"
 #include "sqlext/functions.h"
+#include "store/archive.h"
 
 #include <errno.h>
 

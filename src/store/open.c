@@ -29,6 +29,9 @@ bool store_fail(struct store *store, struct error *error)
     if (code == SQLITE_CANTOPEN && store->access != STORE_READ &&
         sqlite3_db_readonly(store->db, "main") == 1)
         code = SQLITE_READONLY;
+    /* A reader may have a view in place of the table. */
+    if (store->access == STORE_READ && text_starts(text_of(error->cause), "cannot modify"))
+        code = SQLITE_READONLY;
     switch (code & 0xFF) {
     case SQLITE_NOTADB:
         fail(error, "not a profdb warehouse: it is not an SQLite database");

@@ -1,0 +1,101 @@
+"""archive and restore: nothing is lost, and no answer changes."""
+import pytest
+
+from conftest import DATA, ROOT
+from planted import Program, store
+
+DETAIL = "blocks edges frames place_spans probes block_costs edge_costs frame_costs".split()
+CALLGRIND = ("# callgrind format\nevents: Ir Dr\nfl=a.c\nfn=main\n3 10 1\ncfn=lex\ncalls=2 7\n"
+             "4 90 9\nfn=lex\n7 90 9\n")
+EXTREMES = "1 lex ffffffffffffffff 1 lex 8000000000000000 0 9223372036854775806\n1 lex 0 1 lex 1 0 1\n"
+PROFILES = {"fdata": Program().fdata(), "yaml": Program().yaml(), "samples": Program().samples(),
+            "callgrind": CALLGRIND, "folded": "main;lex;lex 3\nmain;peek 4\n", "extremes": EXTREMES,
+            "ghc": (DATA / "runtimes/ghc/base.json.prof").read_bytes(),
+            "blocks": (ROOT / "examples/blocks.yaml.zst").read_bytes()}
+
+
+def plain_rows(profdb):
+    return [profdb.query(f"SELECT * FROM {table}") for table in DETAIL]
+
+
+@pytest.mark.parametrize("kind", PROFILES)
+def test_an_archived_run_answers_as_before_and_comes_back_whole(profdb, kind):
+    for name in "old", "new":
+        profdb.run("ingest", "-", "--name", name, stdin=PROFILES[kind])
+    hottest = profdb.rows("top", "old")[0]["symbol"]
+    questions = [("show", hottest, "old"), ("diff", "old", "new", "--function", hottest),
+                 ("top", "old", "--by", "namespace"), ("tree", "old"), ("verify",),
+                 ("sql", "SELECT * FROM hot_edges WHERE run = 'old' ORDER BY 1, 2, 3, 4, 5, 6, 7, 8"),
+                 ("sql", "SELECT count(*), total(self) FROM line_costs"),
+                 ("sql", "SELECT count(*) FROM edges WHERE run_id = 1.0 AND kind_id = '1'")]
+
+    def answers():
+        return [profdb.run(*question, "--format", "json", status=(0, 1)).stdout
+                for question in questions] + [
+            profdb.run("export", "old", "--to", "callgrind").stdout,
+            profdb.run("report", "new", "--base", "old", "-o", "-").stdout]
+
+    before, rows = answers(), plain_rows(profdb)
+    assert [row["name"] for row in profdb.rows("archive", "--keep-last", 1)] == ["old"]
+    assert profdb.query("SELECT name FROM runs WHERE archived") == [("old",)]
+    assert all(row[0] == 2 for table in plain_rows(profdb) for row in table)
+    assert answers() == before
+    assert profdb.rows("archive", "--keep-last", 1) == []
+    profdb.run("restore", "*")
+    assert plain_rows(profdb) == rows and profdb.query("SELECT * FROM archives") == []
+
+
+@pytest.fixture
+def nights(profdb):
+    store(profdb, "n", [Program().loop("parse", "lex", 1 + (night > 3)).fdata(night)
+                        for night in range(8)])
+    return profdb
+
+
+def test_changes_acceptances_and_a_dump_are_the_same(nights):
+    def dumped(folder):
+        nights.run("dump", folder)
+        root = nights.folder / folder
+        return {path.relative_to(root): path.read_bytes() for path in root.rglob("*.json*")}
+
+    nights.run("accept", "parse", "n05", "--reason", "wanted")
+    changes, files = nights.rows("changes"), dumped("before")
+    assert changes and files
+    assert len(nights.rows("archive", "--keep-last", 0)) == 8
+    assert nights.rows("changes") == changes and dumped("after") == files
+
+
+def test_an_archived_run_can_be_appended_to_replaced_pruned_and_removed(nights):
+    total, changes = nights.rows("runs", "n01")[0]["total"], nights.rows("changes", "n03..")
+    nights.run("archive", "--keep-last", 0)
+    nights.run("ingest", "-", "--name", "n01", "--append", stdin="1 lex 4 1 lex 8 0 5\n")
+    nights.run("ingest", "-", "--name", "n02", "--replace", stdin="1 lex 4 1 lex 8 0 5\n")
+    assert [row["total"] for row in nights.rows("runs", "..n02")] == [total + 5, 5]
+    assert nights.run("export", "n02").stdout == "1 lex 4 1 lex 8 0 5\n"
+    nights.run("prune", "--keep-last", 1, "--detail-only")
+    assert nights.rows("changes", "n03..") == changes
+    nights.run("rm", "n08")
+    assert nights.query("SELECT * FROM archives") == [] == nights.rows("verify")
+
+
+def test_removing_a_run_keeps_the_lines_of_an_archived_one(profdb):
+    profdb.run("ingest", "-", "--name", "old", stdin=CALLGRIND)
+    profdb.run("ingest", "-", "--name", "new", stdin="main;lex 1\n")
+    lines = profdb.rows("top", "old", "--by", "line")
+    profdb.run("archive", "--keep-last", 1)
+    profdb.run("rm", "new")
+    assert profdb.rows("top", "old", "--by", "line") == lines
+
+
+def test_a_damaged_archive_is_refused_by_name(nights):
+    nights.run("archive", "--keep-last", 7)
+    nights.query("UPDATE archives SET packed = substr(packed, 1, length(packed) - 1)")
+    for command in ["verify"], ["export", "n01"], ["restore", "n01"]:
+        nights.refuses(*command, saying=["default/n01", "damaged"])
+
+
+def test_nothing_is_archived_unasked(nights):
+    nights.refuses("archive", status=2, saying="--keep-last")
+    nights.run("set", "baseline", "n01")
+    assert len(nights.rows("archive", "--keep-last", 1, "--dry-run")) == 6
+    assert nights.query("SELECT max(archived) FROM runs") == [(0,)]
