@@ -27,7 +27,7 @@ def nights(profdb):
     for age in 40, 30, 20, 10:
         profdb.run("ingest", "-", "--name", f"age{age}", "--time", date.today() - timedelta(age),
                    stdin=profile(age, 1000) + "".join(f"1 main {offset:x} 1 main 4 0 {age}\n"
-                                                     for offset in range(8, 5000)))
+                                                      for offset in range(8, 5000)))
     return profdb
 
 

@@ -13,7 +13,7 @@ struct branch {
 struct arrangement {
     const struct profile *profile;
     struct tree_options options;
-    const uint32_t *names; /* if given, branches go by these, and no new one grows */
+    const uint32_t *names;         /* if given, branches go by these, and no new one grows */
     TABLE(struct branch) branches; /* the first is above the roots */
 };
 
@@ -31,8 +31,9 @@ static struct branch *branch_under(struct arrangement *self, uint32_t parent, ui
         return table_find(&self->branches, (struct branch_key){parent, self->names[function]})
                    ?: &self->branches.items[ELSEWHERE];
     uint32_t depth = parent ? self->branches.items[parent].node.depth + 1 : 0;
-    return table_intern(&self->branches, (struct branch){{parent, function},
-                                                         {function, depth, UNKNOWN, UNKNOWN, UNKNOWN}});
+    return table_intern(
+        &self->branches,
+        (struct branch){{parent, function}, {function, depth, UNKNOWN, UNKNOWN, UNKNOWN}});
 }
 
 static uint32_t grow(struct arrangement *self, uint32_t parent, struct tree_node figures)

@@ -4,9 +4,9 @@
 #include "query/query.h"
 
 struct baseline {
-    bool is_given; /* the query has a base. Without one, the rest is zero */
-    double scale;  /* what the new side's figures are divided by */
-    double total;  /* of a run of the base, on average */
+    bool is_given;       /* the query has a base. Without one, the rest is zero */
+    double scale;        /* what the new side's figures are divided by */
+    double total;        /* of a run of the base, on average */
     struct rows renames; /* old_key and new_key */
 };
 

@@ -38,9 +38,9 @@ static char *resolve_under(const char *root, const char *relative)
 
 static bool is_in_system_folder(const char *path)
 {
-    static const char *const folders[] = {
-                      "/usr/include/",       "/usr/lib/",
-        "/usr/lib64/", "/usr/local/go/", "/usr/local/include/", "/usr/local/lib/"};
+    static const char *const folders[] = {"/usr/include/",       "/usr/lib/",
+                                          "/usr/lib64/",         "/usr/local/go/",
+                                          "/usr/local/include/", "/usr/local/lib/"};
     for (size_t i = 0; i < COUNT_OF(folders); i++)
         if (text_starts(text_of(path), folders[i]))
             return true;
@@ -49,7 +49,8 @@ static bool is_in_system_folder(const char *path)
 
 static bool is_system_library(const char *module)
 {
-    static const char *const names[] = {"ld-linux", "libc.so", "libc++.so", "libgcc_s.so", "libm.so", "libpthread.so", "libstdc++.so"};
+    static const char *const names[] = {"ld-linux", "libc.so",       "libc++.so",   "libgcc_s.so",
+                                        "libm.so",  "libpthread.so", "libstdc++.so"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_starts(text_of(module), names[i]))
             return true;

@@ -49,11 +49,13 @@ static void add_graph(struct report_data *data, const struct flame *flame, const
 {
     FOR_EACH (node, &graph->view.nodes)
         mention(data, flame, node->function);
-    buffer_printf(&data->json, "\"%s\":{\"whole\":%" PRId64 ",\"too_cheap\":%" PRId64 ",\"boxes\":",
-                  key, graph->whole, graph->too_cheap);
+    buffer_printf(&data->json,
+                  "\"%s\":{\"whole\":%" PRId64 ",\"too_cheap\":%" PRId64 ",\"boxes\":", key,
+                  graph->whole, graph->too_cheap);
     data_rows(data, &graph->boxes,
-              flame->base.profile ? "depth id self inclusive before after delta_pct change is_shared"
-                                  : "depth id self inclusive",
+              flame->base.profile
+                  ? "depth id self inclusive before after delta_pct change is_shared"
+                  : "depth id self inclusive",
               SIZE_MAX);
     buffer_add(&data->json, "}");
 }
@@ -103,8 +105,9 @@ static void add_searchable(struct report_data *data, const struct flame *flame,
                                       value_of_figure(cost.self), value_integer(cost.inclusive),
                                       value_integer(cost.inclusive - drawn[function])});
     }
-    buffer_printf(&data->json, "\"others\":%zu,\"costliest_other\":%" PRId64 ",\"searchable\":",
-                  others, costliest_other);
+    buffer_printf(&data->json,
+                  "\"others\":%zu,\"costliest_other\":%" PRId64 ",\"searchable\":", others,
+                  costliest_other);
     data_rows(data, &searchable, columns, SIZE_MAX);
 }
 
@@ -114,7 +117,8 @@ static void add_sides(const struct flame *flame, struct buffer *json)
     struct flame_floors floors = flame_floors(flame);
     rows_put(&sides, "base_runs", value_integer((int64_t)flame->query->base.list.count));
     rows_put(&sides, "new_runs", value_integer((int64_t)flame->query->runs.list.count));
-    rows_put(&sides, "scale", flame->base.profile ? value_real(flame->baseline.scale) : value_null());
+    rows_put(&sides, "scale",
+             flame->base.profile ? value_real(flame->baseline.scale) : value_null());
     rows_put(&sides, "threshold", value_real(floors.of_box));
     rows_put(&sides, "min_impact", value_real(floors.of_total));
     buffer_add(json, "\"sides\":");
@@ -128,10 +132,10 @@ bool data_add_trees(struct report_data *data)
         return false;
     if (!flame.shown.profile)
         return true;
-    AUTO(flame_graph) downward =
-        flame_graph(&flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
-    AUTO(flame_graph) inverted =
-        flame_graph(&flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
+    AUTO(flame_graph)
+    downward = flame_graph(&flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
+    AUTO(flame_graph)
+    inverted = flame_graph(&flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
     data_key(data, "flame");
     buffer_add(&data->json, "{");
     add_graph(data, &flame, "downward", &downward);
@@ -149,10 +153,10 @@ bool data_add_trees(struct report_data *data)
 static size_t add_graphs_around(struct report_data *data, const struct flame *flame,
                                 uint32_t function)
 {
-    AUTO(flame_graph) callers =
-        flame_graph(flame, (struct flame_choice){function, true, MOST_CALLERS_OR_CALLEES});
-    AUTO(flame_graph) callees =
-        flame_graph(flame, (struct flame_choice){function, false, MOST_CALLERS_OR_CALLEES});
+    AUTO(flame_graph)
+    callers = flame_graph(flame, (struct flame_choice){function, true, MOST_CALLERS_OR_CALLEES});
+    AUTO(flame_graph)
+    callees = flame_graph(flame, (struct flame_choice){function, false, MOST_CALLERS_OR_CALLEES});
     buffer_printf(&data->json, "\"%" PRId64 "\":{", flame->ids.functions[function]);
     add_graph(data, flame, "callers", &callers);
     buffer_add(&data->json, ",");

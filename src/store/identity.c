@@ -165,7 +165,8 @@ bool store_find_identities(struct store *store, const struct profile *profile,
     identities->functions = allocate(profile->functions.count, sizeof(int64_t));
     if (!statement_prepare(store, functions.find, &find, error))
         return false;
-    for (uint32_t function = 1; function < profile->functions.count; function++, identity.size = 0) {
+    for (uint32_t function = 1; function < profile->functions.count;
+         function++, identity.size = 0) {
         add_function(&identity, profile, function);
         sqlite3_bind_int64(find, 1, (int64_t)text_digest(buffer_text(&identity)));
         if (sqlite3_step(find) == SQLITE_ROW)
