@@ -4,13 +4,15 @@ import pytest
 from conftest import DATA, ROOT
 from planted import Program, store
 
-DETAIL = "blocks edges frames place_spans probes block_costs edge_costs frame_costs".split()
+DETAIL = ("blocks edges frames place_spans probes pgo_records block_costs edge_costs frame_costs"
+          .split())
 CALLGRIND = ("# callgrind format\nevents: Ir Dr\nfl=a.c\nfn=main\n3 10 1\ncfn=lex\ncalls=2 7\n"
              "4 90 9\nfn=lex\n7 90 9\n")
 EXTREMES = ("1 lex ffffffffffffffff 1 lex 8000000000000000 0 9223372036854775806\n"
             "1 lex 0 1 lex 1 0 1\n")
 PROFILES = {"fdata": Program().fdata(), "yaml": Program().yaml(), "samples": Program().samples(),
             "callgrind": CALLGRIND, "folded": "main;lex;lex 3\nmain;peek 4\n", "extremes": EXTREMES,
+            "llvm": ":ir\nlex\n7\n2\n100\n40\n\nmain\n9\n1\n1\n",
             "ghc": (DATA / "runtimes/ghc/base.json.prof").read_bytes(),
             "blocks": (ROOT / "examples/blocks.yaml.zst").read_bytes()}
 
@@ -27,6 +29,7 @@ def test_an_archived_run_answers_as_before_and_comes_back_whole(profdb, kind):
     questions = [("show", hottest, "old"), ("diff", "old", "new", "--function", hottest),
                  ("top", "old", "--by", "namespace"), ("tree", "old"), ("verify",),
                  ("sql", "SELECT * FROM hot_edges WHERE run = 'old' ORDER BY 3, 4, 5, 6, 7, 8"),
+                 ("sql", "SELECT * FROM pgo_records ORDER BY run_id, id"),
                  ("sql", "SELECT count(*), total(self) FROM line_costs"),
                  ("sql", "SELECT count(*) FROM edges WHERE run_id = 1.0 AND kind_id = '1'")]
 

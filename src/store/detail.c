@@ -3,9 +3,8 @@
 #include "embedded.h"
 
 const struct detail_table detail_tables[] = {
-    {"blocks"}, {"edges", true},       {"frames"},           {"place_spans"},
-    {"probes"}, {"block_costs", true}, {"edge_costs", true}, {"frame_costs", true},
-    {0},
+    {"blocks"},      {"edges", true},       {"frames"},           {"place_spans"},       {"probes"},
+    {"pgo_records"}, {"block_costs", true}, {"edge_costs", true}, {"frame_costs", true}, {0},
 };
 
 bool detail_shape_read(struct detail_shape *shape, struct store *store,

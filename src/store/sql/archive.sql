@@ -13,6 +13,7 @@ DELETE FROM edges WHERE run_id = :run;
 DELETE FROM frames WHERE run_id = :run;
 DELETE FROM place_spans WHERE run_id = :run;
 DELETE FROM probes WHERE run_id = :run;
+DELETE FROM pgo_records WHERE run_id = :run;
 DELETE FROM block_costs WHERE run_id = :run;
 DELETE FROM edge_costs WHERE run_id = :run;
 DELETE FROM frame_costs WHERE run_id = :run;
@@ -24,6 +25,7 @@ INSERT INTO edges SELECT * FROM all_edges WHERE run_id = :run;
 INSERT INTO frames SELECT * FROM all_frames WHERE run_id = :run;
 INSERT INTO place_spans SELECT * FROM all_place_spans WHERE run_id = :run;
 INSERT INTO probes SELECT * FROM all_probes WHERE run_id = :run;
+INSERT INTO pgo_records SELECT * FROM all_pgo_records WHERE run_id = :run;
 INSERT INTO block_costs SELECT * FROM all_block_costs WHERE run_id = :run;
 INSERT INTO edge_costs SELECT * FROM all_edge_costs WHERE run_id = :run;
 INSERT INTO frame_costs SELECT * FROM all_frame_costs WHERE run_id = :run;
@@ -44,11 +46,14 @@ SELECT *, CASE kind_id WHEN 0 THEN 'branch' WHEN 1 THEN 'call' WHEN 2 THEN 'retu
 CREATE TEMP VIEW frames AS SELECT * FROM all_frames;
 CREATE TEMP VIEW place_spans AS SELECT * FROM all_place_spans;
 CREATE TEMP VIEW probes AS SELECT * FROM all_probes;
+CREATE TEMP VIEW pgo_records AS
+SELECT *, '["stream","trace","function","counter","bitmap","site","value","head","line","target","inlined"]' ->> kind_id AS kind
+FROM all_pgo_records;
 CREATE TEMP VIEW block_costs AS SELECT * FROM all_block_costs;
 CREATE TEMP VIEW edge_costs AS SELECT * FROM all_edge_costs;
 CREATE TEMP VIEW frame_costs AS SELECT * FROM all_frame_costs;
 -- They learn their columns on first use, which a caller may by then have forbidden.
-SELECT 1 FROM blocks, edges, frames, place_spans, probes, block_costs, edge_costs, frame_costs LIMIT 0;
+SELECT 1 FROM blocks, edges, frames, place_spans, probes, pgo_records, block_costs, edge_costs, frame_costs LIMIT 0;
 SELECT 'CREATE TEMP' || substr(sql, length('CREATE') + 1) AS sql FROM main.sqlite_schema WHERE type = 'view';
 
 -- name: all_sections
