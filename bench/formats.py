@@ -132,6 +132,10 @@ def jfr(bench: Bench) -> None:
     beside(bench, "jfr", file, "jfr print", words)
 
 
+def symbol(number: int) -> str:
+    return f"_ZN4llvm12SelectionDAG{number}getNodeEjRKNS_5SDLocENS_3EVTE"
+
+
 def instrumented_function(name: str, layout: random.Random, counts: random.Random) -> str:
     counters = [int(counts.paretovariate(0.5)) % 10**9 - 1 for _ in range(layout.randrange(1, 20))]
     lines = [name, "# Func Hash:", layout.getrandbits(60), "# Num Counters:", len(counters)]
@@ -139,7 +143,7 @@ def instrumented_function(name: str, layout: random.Random, counts: random.Rando
     if layout.random() < 0.1:
         lines += ["# Num Value Kinds:", 1, "# ValueKind = IPVK_IndirectCallTarget:", 0]
         lines += ["# NumValueSites:", 1, 3]
-        lines += [f"callee{n}:{counts.randrange(999)}" for n in counts.sample(range(6), 3)]
+        lines += [f"{symbol(n)}:{counts.randrange(999)}" for n in counts.sample(range(6), 3)]
     return "".join(f"{line}\n" for line in lines) + "\n"
 
 
@@ -160,8 +164,7 @@ def llvm_merge(
     files = [bench.scratch / f"{kind}-{n}.txt" for n in range(8)]
     for seed, file in enumerate(files, 1):
         layout, counts = random.Random(0), random.Random(seed)
-        names = (f"_ZN4llvm12SelectionDAG{n}getNodeEjRKNS_5SDLocENS_3EVTE" for n in range(50_000))
-        functions = [function(name, layout, counts) for name in names]
+        functions = [function(symbol(n), layout, counts) for n in range(50_000)]
         if kind == "sample":  # which lists the hottest first
             functions.sort(key=lambda text: -int(text.split(":", 2)[1]))
         file.write_text(flags + "".join(functions))

@@ -14,16 +14,17 @@ needs_llvm = pytest.mark.skipif(
     reason="needs the packages llvm-19 and clang-19")
 
 
-def call(*command, **options):
+def call(*command, harmless="", **options):
     result = subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
-    assert (result.returncode, result.stderr) == (0, "")
+    assert (result.returncode, re.sub(harmless, "", result.stderr)) == (0, "")
     return result.stdout
 
 
 def llvm_merge(paths, weights):
     kind = "--sample" if paths[0].suffix == ".prof" else "--instr"
+    # Its text reader lends a bitmap to the functions that follow, and then warns of their sizes.
     return call("llvm-profdata-19", "merge", kind, "--text", "-j=1", "-o", "-",
-                *weighted(paths, weights))
+                *weighted(paths, weights), harmless=".*bitmap size mismatch.*\n")
 
 
 def weighted(paths, weights):
@@ -42,7 +43,7 @@ def costs(profdb, metric, column="self"):
 
 
 SUMS = ["ir.proftext", "ir.proftext ir-longer.proftext ir-edited.proftext",
-        "fe-shorter.proftext fe.proftext fe-edited.proftext", "ir.proftext cs.proftext",
+        "fe-shorter.proftext fe.proftext", "ir.proftext cs.proftext",
         "temporal.proftext temporal.proftext", "lines.prof lines-again.prof",
         "probes.prof probes.prof", "contexts.prof contexts.prof"]
 

@@ -9,6 +9,8 @@
 #include <inttypes.h>
 #include <strings.h>
 
+enum { MOST_SAFE_DIGITS = 19 };
+
 struct reader {
     struct import *import;
     struct text line; /* the first that is not yet taken; empty at the end */
@@ -18,7 +20,7 @@ struct reader {
     } layout; /* of that function */
 };
 
-static inline void advance(struct reader *reader)
+ALWAYS_INLINE void advance(struct reader *reader)
 {
     if (!llvm_next_line(reader->import->input, &reader->line))
         reader->line = text_of("");
@@ -32,14 +34,30 @@ static bool fail_expecting(struct reader *reader, const char *what)
                        TEXT_BRIEF(reader->line));
 }
 
-static inline bool parse_number(struct text text, uint64_t *number)
+/* The usual case, in which nothing can overflow. */
+ALWAYS_INLINE bool parse_short_decimal(struct text text, uint64_t *number)
 {
+    uint64_t value = 0;
+    bool has_other = !text.size || text.size > MOST_SAFE_DIGITS;
+    for (size_t i = 0; i < text.size; i++) {
+        unsigned digit = (unsigned char)text.data[i] - (unsigned)'0';
+        has_other |= digit > 9;
+        value = value * 10 + digit;
+    }
+    *number = value;
+    return !has_other;
+}
+
+ALWAYS_INLINE bool parse_number(struct text text, uint64_t *number)
+{
+    if (parse_short_decimal(text, number))
+        return true;
     bool is_hex = text.size > 2 && text.data[1] == 'x' && text_skip(&text, "0x");
     return (is_hex ? text_take_digits(&text, 16, number) : text_take_digits(&text, 10, number)) &&
            !text.size;
 }
 
-static inline bool take_number(struct reader *reader, const char *what, uint64_t most,
+ALWAYS_INLINE bool take_number(struct reader *reader, const char *what, uint64_t most,
                                uint64_t *number)
 {
     if (!parse_number(reader->line, number))
@@ -154,37 +172,41 @@ static bool name_function(struct import *import, struct text symbol, uint32_t *f
     return true;
 }
 
-static inline bool read_list(struct reader *reader, enum pgo_kind kind, uint32_t length,
-                             const char *what, uint64_t most)
-{
-    for (uint32_t place = 0; place < length; place++) {
-        uint64_t count = 0;
-        if (!take_number(reader, what, most, &count))
-            return false;
-        llvm_add(reader->import, (struct pgo_key){reader->function, kind, .place = place},
-                 (int64_t)count);
-    }
-    return true;
-}
-
 static bool read_counters(struct reader *reader)
 {
+    struct pgo *pgo = &reader->import->profile->pgo;
     uint32_t *length = &reader->layout.counters;
     if (text_is(reader->line, "0"))
         return fail_expecting(reader, "at least one counter");
-    return take_length(reader, "the number of counters", length) &&
-           read_list(reader, PGO_COUNTER, *length, "a counter", INT64_MAX);
+    if (!take_length(reader, "the number of counters", length))
+        return false;
+    for (uint32_t place = 0; place < *length; place++) {
+        uint64_t count = 0;
+        if (!take_number(reader, "a counter", INT64_MAX, &count))
+            return false;
+        vector_push(&pgo->loose_counters, (int64_t)count);
+    }
+    llvm_record(reader->import, reader->function)->key.place = *length;
+    return true;
 }
 
 static bool read_bitmap(struct reader *reader)
 {
     uint32_t *length = &reader->layout.bitmap_bytes;
     struct text rest = reader->line;
-    if (!text_skip(&rest, "$") || !text_only(rest = text_trim(rest), HEX_DIGITS "x"))
+    if (!llvm_skip(&rest, '$') || !text_only(rest = text_trim(rest), HEX_DIGITS "x"))
         return true; /* Swift's symbols start with $ too */
     reader->line = rest;
-    return take_length(reader, "the number of bitmap bytes", length) &&
-           read_list(reader, PGO_BITMAP, *length, "a bitmap byte", UINT8_MAX);
+    if (!take_length(reader, "the number of bitmap bytes", length))
+        return false;
+    for (uint32_t place = 0; place < *length; place++) {
+        uint64_t byte = 0;
+        if (!take_number(reader, "a bitmap byte", UINT8_MAX, &byte))
+            return false;
+        llvm_add(reader->import, (struct pgo_key){reader->function, PGO_BITMAP, .place = place},
+                 (int64_t)byte);
+    }
+    return true;
 }
 
 static bool read_site(struct reader *reader, enum pgo_value_kind kind, uint32_t place)

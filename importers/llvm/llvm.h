@@ -5,6 +5,13 @@
 #include "importers/common/record.h"
 #include "profile/pgo.h"
 
+static inline bool llvm_skip(struct text *text, char c)
+{
+    bool matches = text->size && text->data[0] == c;
+    *text = text_after(*text, matches);
+    return matches;
+}
+
 /* Without the blanks after it. Empty for a comment. */
 static inline struct text llvm_line_content(struct text line)
 {
@@ -17,10 +24,24 @@ static inline struct text llvm_line_content(struct text line)
     return line;
 }
 
-/* The next line that is neither blank nor a comment. */
-static inline bool llvm_next_line(struct input *input, struct text *line)
+/* Like input_line, but without a call while the line is in the buffer. Most lines are a few bytes.
+ */
+ALWAYS_INLINE bool llvm_read_line(struct input *input, struct text *line)
 {
-    while (input_line(input, line))
+    size_t size = input->buffer.size - input->position;
+    const char *start = size ? input->buffer.data + input->position : NULL;
+    const char *newline = start ? memchr(start, '\n', size) : NULL;
+    if (!newline)
+        return input_line(input, line);
+    *line = text_between(start, newline);
+    input_skip_line(input, line->size + 1);
+    return true;
+}
+
+/* The next line that is neither blank nor a comment. */
+ALWAYS_INLINE bool llvm_next_line(struct input *input, struct text *line)
+{
+    while (llvm_read_line(input, line))
         if ((*line = llvm_line_content(*line)).size)
             return true;
     return false;

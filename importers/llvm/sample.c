@@ -96,17 +96,10 @@ static bool take_small_number(struct text *text, uint32_t *number)
     return taken && wide <= UINT32_MAX;
 }
 
-static inline bool skip_character(struct text *text, char c)
-{
-    bool matches = text->size && text->data[0] == c;
-    *text = text_after(*text, matches);
-    return matches;
-}
-
 static size_t skip_spaces(struct text *text)
 {
     size_t count = 0;
-    while (skip_character(text, ' '))
+    while (llvm_skip(text, ' '))
         count++;
     return count;
 }
@@ -114,8 +107,8 @@ static size_t skip_spaces(struct text *text)
 static bool take_place(struct text *line, struct pgo_key *key)
 {
     return take_small_number(line, &key->place) &&
-           (!skip_character(line, '.') || take_small_number(line, &key->discriminator)) &&
-           skip_character(line, ':') && skip_spaces(line);
+           (!llvm_skip(line, '.') || take_small_number(line, &key->discriminator)) &&
+           llvm_skip(line, ':') && skip_spaces(line);
 }
 
 /* Takes a count that ends a word, and the spaces after it. */
@@ -209,7 +202,7 @@ static bool read_line(struct reader *reader, struct text line)
     /* Where names are hashed, an inlined call starts with a digit too. */
     struct text probe = rest;
     uint64_t number;
-    bool has_samples = text_take_digits(&probe, 10, &number) && !skip_character(&probe, ':');
+    bool has_samples = text_take_digits(&probe, 10, &number) && !llvm_skip(&probe, ':');
     return has_samples ? read_samples(reader->import, key, rest) : read_inlined(reader, key, rest);
 }
 

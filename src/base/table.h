@@ -54,6 +54,12 @@ struct table_index {
         table_id(table, interned_);                                                                \
     })
 
+/* Adds an item that will only ever be found by its position. */
+#define table_append_unindexed(table, ...)                                                         \
+    ((table)->items =                                                                              \
+         table_make_room((table)->items, (table)->count, &(table)->index, sizeof *(table)->items), \
+     (table)->items[(table)->count++] = (__VA_ARGS__))
+
 /* In a loop, asks the cache for the slot of the key that comes TABLE_LOOK_AHEAD turns later. */
 #define table_prefetch(table, key_address)                                                         \
     table_prefetch_slot(&(table)->index, table_hash(key_address, sizeof *(key_address)))

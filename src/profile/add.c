@@ -350,4 +350,6 @@ void profile_scale(struct profile *profile, long double multiplier, int64_t divi
     }
     scale_pgo(&scaling, profile->pgo.records.items, profile->pgo.records.count);
     scale_pgo(&scaling, profile->pgo.loose.items, profile->pgo.loose.count);
+    FOR_EACH (counter, &profile->pgo.loose_counters)
+        scale(&scaling, counter);
 }

@@ -51,5 +51,8 @@ struct pgo {
     /* What an importer lists, in place of `records`. That saves hashing them twice in a profile
      * that is only read to be added to another. See pgo_settle. */
     VECTOR(struct pgo_record) loose;
+    /* The counters of the loose functions, in turn. Such a function's place says how many it has.
+     */
+    VECTOR(int64_t) loose_counters;
     uint32_t last_input, traces;
 };

@@ -42,6 +42,7 @@ void profile_delete(struct profile *profile)
     table_free(&profile->probes);
     table_free(&profile->pgo.records);
     free(profile->pgo.loose.items);
+    free(profile->pgo.loose_counters.items);
     free(profile->warnings.items);
     free(profile->loose_edges.items);
     arena_free(&profile->arena);
