@@ -158,9 +158,12 @@ def sampled_function(name: str, layout: random.Random, counts: random.Random) ->
 
 
 def llvm_merge(
-    bench: Bench, kind: str, flags: str, function: Callable[[str, random.Random, random.Random], str]
+    bench: Bench,
+    kind: str,
+    flags: str,
+    function: Callable[[str, random.Random, random.Random], str],
 ) -> None:
-    """Eight profiles of one large program. Merging must be twice as fast, and give the same text."""
+    """Eight profiles of one large program. The same text must come twice as fast."""
     files = [bench.scratch / f"{kind}-{n}.txt" for n in range(8)]
     for seed, file in enumerate(files, 1):
         layout, counts = random.Random(0), random.Random(seed)

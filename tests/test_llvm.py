@@ -173,7 +173,8 @@ def test_numbered_symbols_stay_apart(profdb):
 
 
 @pytest.mark.parametrize("one, other, cause", [
-    ("ir.proftext", "fe.proftext", "front-end"), ("ir.proftext", "temporal.proftext", "entry_first"),
+    ("ir.proftext", "fe.proftext", "front-end"),
+    ("ir.proftext", "temporal.proftext", "entry_first"),
     ("ir.proftext", "lines.prof", "cannot mix formats"), ("lines.prof", "probes.prof", "probe"),
     ("lines.prof", "contexts.prof", "context"),
     ("probes.prof", "probes-edited.prof", "main has different checksums")])
