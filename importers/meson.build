@@ -59,6 +59,7 @@ importer_sources = files(
   'swipl/swipl.c',
   'swipl/syntax.c',
   'swipl/table.c',
+  'trace_event/stack_frames.c',
   'trace_event/timeline.c',
   'trace_event/trace_event.c',
   'truffle/log.c',

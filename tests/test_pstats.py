@@ -129,3 +129,12 @@ def test_damage_is_refused_with_its_place(profdb, content, cause):
 
 def test_a_profile_without_functions_is_refused_as_empty(profdb):
     profdb.refuses("ingest", profdb.write("none", marshal.dumps({})), saying="--allow-empty")
+
+
+def test_modules_are_the_same_on_windows(profdb):
+    files = {r"C:\Python311\Lib\json\decoder.py": "json/decoder.py",
+             r"C:\env\Lib\site-packages\yaml\nodes.py": "yaml/nodes.py",
+             r"D:\app\shop\__init__.py": "shop/__init__.py"}
+    path = profdb.write("run", marshal.dumps({(file, 1, "f"): SMALL[F] for file in files}, 2))
+    profdb.run("ingest", path)
+    assert dict(profdb.query("SELECT file, module FROM functions")) == files

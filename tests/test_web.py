@@ -100,6 +100,12 @@ def chunk(time, samples, deltas, nodes=()):
 
 
 START = event("P", "Profile", 0, id="0x1", args={"data": {"startTime": 0}})
+HERMES = {"traceEvents": [event("X", "js", "5", 0, tid="1")],
+          "samples": [{"ts": time, "pid": 1, "tid": thread, "sf": frame} for time, thread, frame in
+                      [("10", "1", 2), ("10", "2", 1), ("13", 1, "gc"), ("20", "1", 2),
+                       ("14", "2", 1)]],
+          "stackFrames": {"gc": {"name": "[GC]", "parent": "1"}, "1": {"name": "[root]"},
+                          "2": {"name": "f", "parent": 1}}}
 NODES = [node(1, "(root)"), node(2, "f", parent=1), node(3, "(program)", parent=1)]
 
 
@@ -210,14 +216,33 @@ def test_a_file_that_is_cut_or_has_other_text_is_refused(profdb, name):
     profdb.refuses("ingest", profdb.write("cut", text[:len(text) // 2]),
                    saying=["cut", "line", "cut short"])
     profdb.refuses("ingest", profdb.write("twice", text + text), saying="follows the end")
-    profdb.refuses("ingest", profdb.write("late", "Done.\n" + text), saying="comes before")
+    profdb.refuses("ingest", profdb.write("again", f"{text}\nDone.\n{text}"),
+                   saying="follows the end")
     assert not profdb.db.exists()
+
+
+@pytest.mark.parametrize("name", RECORDINGS)
+def test_a_programs_own_output_around_the_json_is_skipped(profdb, name):
+    text = (WEB / name).read_text()
+    assert top(profdb, f"[INFO] items 12\n{{ a: 1 }}\n{text}\nDone in 3\n") == top(profdb, text)
+
+
+@pytest.mark.parametrize("text, place", [
+    ('{"traceEvents": [' + "{}," * 30000 + "?", ["line 1", "near its byte 90018"]),
+    ('{"traceEvents": [' + "{},{},\n\n" * 30000 + "?", ["line 60001", "near its byte 240018"]),
+    ('Hello\n{"traceEvents": [\n{},\n\n', ["line 3", "cut short after 23 bytes"])],
+    ids=["one-line", "many-lines", "cut"])
+def test_bad_syntax_has_a_line_and_a_byte(profdb, text, place):
+    profdb.refuses("ingest", profdb.write("bad", text), saying=place)
 
 
 @pytest.mark.parametrize("profile, expected", [
     (cpuprofile(), {"a": 10, "a;b": 30, "(program)": 20}),
     (cpuprofile(samples=[4, 2, 3], timeDeltas=[50, -40, 10]),
      {"a": 10, "a;b": 30, "(program)": 20}),
+    ({"profile": cpuprofile()}, {"a": 10, "a;b": 30, "(program)": 20}),
+    ({"id": 3, "result": {"profile": cpuprofile()}}, {"a": 10, "a;b": 30, "(program)": 20}),
+    (HERMES, {"[root];f": 8, "[root];[GC]": 7, "[root]": 8}),
     (cpuprofile(samples=[3], timeDeltas=[40]), {"a;b": 60}),
     (cpuprofile(nodes=[node(1, "(root)", children=[2, 3]), node(2, "a", hitCount=3),
                        node(3, "b", hitCount=1)], samples=[], timeDeltas=[]), {"a": 75, "b": 25}),
@@ -255,6 +280,8 @@ def test_the_order_of_events_does_not_matter(profdb):
     (json.dumps([event("X", "a", 0), event("X", "b", 1, 4)]), "never end", {"a": 1, "b": 4}),
     (json.dumps([event("E", "a", 0), event("X", "b", 1, 4)]), "without a beginning", {"b": 4}),
     (json.dumps([event("X", "a", 0, 20), event("X", "b", 10, 13)]), "overlap", {"a": 10, "b": 10}),
+    (json.dumps({"traceEvents": [event("X", "a", 0, 3)], "samples": [{"ts": 1}]}),
+     "no stack frame", {"a": 3}),
     ("[" + json.dumps(event("X", "a", 0, 3)) + ",\n", "not closed", {"a": 3})])
 def test_what_does_not_fit_gets_a_warning(profdb, text, warning, expected):
     result = profdb.run("top", "-", "--format", "json", stdin=text)
@@ -310,6 +337,7 @@ def test_an_empty_profile_is_stored_only_on_request(profdb, empty):
     ([event("X", "a", 0, 1), event("X", "a", None, 1)], "no number (in event 2)"),
     ([event("X", "a", 0, -5)], "negative"),
     ([event("B", "a", 0)] * 10001, "10000 frames"),
+    ({**HERMES, "stackFrames": {}}, "node 2 is used"),
     ([chunk(1, [2], [1], NODES)], "no \"Profile\""),
     ([START, chunk(1, [2], [1])], "node 2 is used")])
 def test_damage_is_named(profdb, damaged, cause):

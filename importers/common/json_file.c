@@ -1,25 +1,37 @@
 #include "importers/common/json_file.h"
 
+#include "importers/common/text_report.h"
+
 #include <math.h>
 
 static const int64_t most_microseconds = INT64_C(4000000000000000);
 
+enum { OPENING_SIZE = 256 };
+
+/* A profile is an object or a list of objects, which "[INFO] Started" is not. */
+static bool opens_json(struct text text)
+{
+    text = text_trim_start(text);
+    const char *next = text_skip(&text, "{") ? "\"}/" : text_skip(&text, "[") ? "{]/" : NULL;
+    text = text_trim_start(text);
+    return next && (!text.size || text_take_while(&text, next).size);
+}
+
+struct text json_file_after_output(struct text head)
+{
+    while ((head = text_trim_start(head)).size && !opens_json(head))
+        text_take_until(&head, "\n");
+    return head;
+}
+
 bool json_file_has_key(struct text head, const char *quoted_key)
 {
-    head = text_trim_start(head);
-    if (!text_starts(head, "{") && !text_starts(head, "["))
-        return false;
     while (head.size) {
         text_take_until(&head, quoted_key);
         if (text_starts(text_trim_start(head), ":"))
             return true;
     }
     return false;
-}
-
-struct text json_file_after_output(struct text head)
-{
-    return text_between(text_find(head, "\n{") ?: text_end(head), text_end(head));
 }
 
 bool json_file_ends(struct import *import)
@@ -33,26 +45,45 @@ bool json_file_ends(struct import *import)
     return true;
 }
 
+static bool skip_output_before(struct import *import)
+{
+    struct text line;
+    import->input->line = 1;
+    while (!json_file_ends(import)) {
+        if (opens_json(input_peek(import->input, OPENING_SIZE)))
+            return true;
+        input_line(import->input, &line);
+    }
+    import->input->line = 1;
+    return import_fail(import, "no line starts a JSON object, or a list of them");
+}
+
+/* Text on the value's last line, or with a key, is more of it or a second profile. */
+static bool skip_output_after(struct import *import)
+{
+    struct input *input = import->input;
+    int64_t last_line = input->line--;
+    for (struct text line; input_line(input, &line);)
+        if (input->line == last_line ? text_trim(line).size > 0 : text_find(line, "\":") != NULL)
+            return import_fail(import, "damaged profile: more follows the end of the JSON");
+    input->line = last_line;
+    return true;
+}
+
 bool json_file_read(struct import *import, const struct json_stream *streams,
                     struct json_document *document)
 {
-    import->input->line = 1;
-    if (!json_file_ends(import) && !strchr("{[", input_peek(import->input, 1).data[0]))
-        return import_fail(import, "damaged profile: other text comes before the JSON");
-    if (!json_read(import->input, streams, document, import->error))
-        return false;
-    int64_t last_line = import->input->line;
-    if (!json_file_ends(import))
-        return import_fail(import, "damaged profile: other text follows the end of the JSON");
-    import->input->line = last_line;
-    return true;
+    return skip_output_before(import) &&
+           json_read(import->input, streams, document, import->error) && skip_output_after(import);
 }
 
 bool json_microseconds(struct import *import, const struct json *value, const char *what,
                        int64_t *nanoseconds)
 {
     double number = json_as_real(value);
-    if (!json_is(value, JSON_INTEGER) && !json_is(value, JSON_REAL))
+    struct text quoted = json_as_text(value);
+    if (!json_is(value, JSON_INTEGER) && !json_is(value, JSON_REAL) &&
+        !(text_only(quoted, DIGITS "-.") && report_decimal(quoted, &number)))
         return import_fail(import, "damaged profile: %s is missing, or is no number", what);
     if (fabs(number) > (double)most_microseconds)
         return import_fail(import, "%s is past the limit of 4e15 microseconds", what);

@@ -344,8 +344,9 @@ static bool sniff(struct text head)
 
 const struct importer llvm_instr_importer = {
     .name = "llvm-instr",
-    .holds = "the counters of LLVM's instrumented PGO",
-    .recorded_by = "llvm-profdata merge --text *.profraw -o app.proftext",
+    .holds = "The counters of LLVM's instrumented PGO",
+    .recorded_by = "clang -O2 -fprofile-generate app.c -o app && ./app && "
+                   "llvm-profdata merge --text *.profraw -o app.proftext",
     .traits = {.has_calls = true},
     .sniff = sniff,
     .read = read_instr,

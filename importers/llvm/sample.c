@@ -294,8 +294,9 @@ static bool sniff(struct text head)
 
 const struct importer llvm_sample_importer = {
     .name = "llvm-sample",
-    .holds = "the samples of LLVM's sampled PGO, with inlined calls",
-    .recorded_by = "llvm-profgen --binary app --perfdata perf.data --format text -o app.prof",
+    .holds = "The samples of LLVM's sampled PGO, with inlined calls",
+    .recorded_by = "perf record -b ./app && "
+                   "llvm-profgen --binary app --perfdata perf.data --format text -o app.prof",
     .traits = {.has_stacks = true},
     .sniff = sniff,
     .read = read_sample,

@@ -23,7 +23,7 @@ enum { CALLS_OF_CALLER, CALLS_OF_FUNCTION, SELF_SECONDS, INCLUSIVE_SECONDS, FIGU
 static struct text module_of_file(struct text path)
 {
     static const char *const library_folders[] = {"/site-packages/", "/dist-packages/",
-                                                  "/lib/python", "/lib64/python"};
+                                                  "/lib/python", "/lib64/python", "/Lib/"};
     for (size_t i = 0; i < COUNT_OF(library_folders); i++) {
         const char *folder = text_find_last(path, library_folders[i]);
         if (folder) {
@@ -36,8 +36,17 @@ static struct text module_of_file(struct text path)
     struct text package = path;
     if (text_drop(&package, "/__init__.py"))
         return text_between(module_of_path(package).data, text_end(path));
-    const char *backslash = text_find_last(path, "\\");
-    return backslash ? text_between(backslash + 1, text_end(path)) : module_of_path(path);
+    return module_of_path(path);
+}
+
+/* A module has the same name on Windows. */
+static struct text with_slashes(struct text path, struct buffer *copy)
+{
+    if (!memchr(path.data, '\\', path.size))
+        return path;
+    for (size_t i = 0; i < path.size; i++)
+        buffer_add_byte(copy, (char)(path.data[i] == '\\' ? '/' : path.data[i]));
+    return buffer_text(copy);
 }
 
 static bool is_count(struct marshal_value value)
@@ -63,9 +72,10 @@ static bool read_function(struct marshal *marshal, uint32_t *function)
     struct named_function named = {text_of(profile_string(profile, key[KEY_NAME].string))};
     struct text file = text_of(profile_string(profile, key[KEY_FILE].string));
     int64_t line = key[KEY_LINE].integer;
+    AUTO(buffer) path = {0};
     if (!text_is(file, FILE_OF_BUILT_IN)) {
         named.file = file;
-        named.module = module_of_file(file);
+        named.module = module_of_file(with_slashes(file, &path));
         named.span.line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
     }
     return record_function(marshal->import, named, function);

@@ -291,16 +291,12 @@ static bool read_speedscope(struct import *import)
 
 static bool sniff(struct text head)
 {
+    head = json_file_after_output(head);
     if (json_file_has_key(head, "\"$schema\"") && text_find(head, "speedscope.app"))
         return true;
     return json_file_has_key(head, "\"shared\"") ? json_file_has_key(head, "\"frames\"")
                                                  : json_file_has_key(head, "\"profiles\"") &&
                                                        json_file_has_key(head, "\"startValue\"");
-}
-
-static bool resembles(struct text head)
-{
-    return sniff(json_file_after_output(head));
 }
 
 const struct importer speedscope_importer = {
@@ -309,6 +305,5 @@ const struct importer speedscope_importer = {
     .recorded_by = "py-spy record -f speedscope -o app.json -- python3 app.py",
     .traits = {.has_stacks = true},
     .sniff = sniff,
-    .resembles = resembles,
     .read = read_speedscope,
 };

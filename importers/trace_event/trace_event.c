@@ -1,5 +1,6 @@
 /* Chrome's trace events, which Node, clang -ftime-trace and many others also write. */
 #include "importers/common/stacks.h"
+#include "importers/trace_event/stack_frames.h"
 #include "importers/trace_event/timeline.h"
 
 #include <inttypes.h>
@@ -18,6 +19,8 @@ struct id_pair {
 struct thread {
     struct id_pair key;
     struct timeline timeline;
+    struct v8_recording sampled; /* from the file's own list of samples */
+    int64_t last_sample;
 };
 
 /* One run of V8's profiler. Its chunks may be written by another thread than the one it samples. */
@@ -32,13 +35,16 @@ struct trace {
     TABLE(struct thread) threads;
     TABLE(struct session) sessions;
     int64_t events, slices;
-    int64_t end; /* the latest time of any slice */
+    int64_t stackless; /* samples */
+    int64_t end;       /* the latest time of any slice */
 };
 
 static void trace_free(struct trace *self)
 {
-    FOR_EACH (thread, &self->threads)
+    FOR_EACH (thread, &self->threads) {
         timeline_free(&thread->timeline);
+        v8_recording_free(&thread->sampled);
+    }
     FOR_EACH (session, &self->sessions)
         v8_recording_free(&session->recording);
     table_free(&self->threads);
@@ -48,9 +54,11 @@ static void trace_free(struct trace *self)
 static bool read_id(struct import *import, const struct json *value, struct id *id)
 {
     uint32_t string = 0;
-    if (json_is(value, JSON_STRING) && !import_name(import, json_as_text(value), &string))
+    int64_t number = json_is(value, JSON_INTEGER) ? value->integer : 0;
+    struct text text = json_as_text(value);
+    if (text.size && !text_to_count(text, &number) && !import_name(import, text, &string))
         return false;
-    *id = (struct id){json_is(value, JSON_INTEGER) ? value->integer : 0, string};
+    *id = (struct id){string ? 0 : number, string};
     return true;
 }
 
@@ -186,6 +194,36 @@ static bool on_event(const struct json *event, void *context)
            fail_more(self->import->error, " (in event %" PRId64 ")", self->events);
 }
 
+static bool on_sample(const struct json *sample, void *context)
+{
+    struct trace *self = context;
+    if (!json_get(sample, "sf")) {
+        self->stackless++;
+        return true;
+    }
+    struct thread *thread = thread_of(self, sample);
+    int64_t time = 0;
+    if (!thread ||
+        !json_microseconds(self->import, json_get(sample, "ts"), "a sample's \"ts\"", &time) ||
+        !stack_frames_add_sample(self->import, sample, &thread->sampled))
+        return false;
+    int64_t previous = thread->last_sample;
+    thread->last_sample = time;
+    vector_push(&thread->sampled.times, time);
+    return json_add_time(self->import, vector_last(&thread->sampled.times), -previous);
+}
+
+static bool describe_samples(struct trace *self, const struct json *root)
+{
+    AUTO(stack_frames) frames = {0};
+    if (!stack_frames_index(self->import, json_get(root, "stackFrames"), &frames))
+        return false;
+    FOR_EACH (thread, &self->threads)
+        if (!stack_frames_describe(self->import, &frames, &thread->sampled))
+            return false;
+    return true;
+}
+
 /* The format lets a bare list of events stop after any of them, for writers that cannot close it.
  */
 static bool stops_between_events(struct import *import, const struct json_document *document)
@@ -201,13 +239,24 @@ static bool stops_between_events(struct import *import, const struct json_docume
 static bool read_events(struct trace *self)
 {
     AUTO(json_document) document = {0};
-    const struct json_stream streams[] = {
-        {"traceEvents", 1, on_event, self}, {"", 0, on_event, self}, {0}};
+    const struct json_stream streams[] = {{"traceEvents", 1, on_event, self},
+                                          {"", 0, on_event, self},
+                                          {"samples", 1, on_sample, self},
+                                          {0}};
     const struct json *events;
     if (!json_file_read(self->import, streams, &document))
         return stops_between_events(self->import, &document);
     return json_is(document.values.items, JSON_ARRAY) ||
-           json_member(self->import, document.values.items, "traceEvents", JSON_ARRAY, &events);
+           (json_member(self->import, document.values.items, "traceEvents", JSON_ARRAY, &events) &&
+            describe_samples(self, document.values.items));
+}
+
+static bool settle_recording(struct trace *self, struct thread *thread,
+                             struct v8_recording *recording, int64_t *samples)
+{
+    *samples += (int64_t)recording->samples.count;
+    vector_push(&thread->timeline.recordings, recording);
+    return v8_settle(self->import, recording);
 }
 
 static bool settle_sessions(struct trace *self, int64_t *samples)
@@ -218,12 +267,14 @@ static bool settle_sessions(struct trace *self, int64_t *samples)
         if (!session->thread)
             return import_fail(
                 self->import, "damaged profile: a \"ProfileChunk\" has no \"Profile\" to start it");
-        if (!v8_settle(self->import, &session->recording))
+        if (!settle_recording(self, &self->threads.items[session->thread - 1], &session->recording,
+                              samples))
             return false;
-        *samples += (int64_t)session->recording.samples.count;
-        vector_push(&self->threads.items[session->thread - 1].timeline.recordings,
-                    &session->recording);
     }
+    FOR_EACH (thread, &self->threads)
+        if (thread->sampled.samples.count &&
+            !settle_recording(self, thread, &thread->sampled, samples))
+            return false;
     return true;
 }
 
@@ -265,19 +316,15 @@ static bool read_trace(struct import *import)
     warn_of(profile, misfits.unbegun, "events that end without a beginning, and are left out");
     warn_of(profile, misfits.overlapping,
             "events that are cut short, as they overlap and do not nest");
+    warn_of(profile, self.stackless, "samples that name no stack frame, and are left out");
     stacks_finish(import, true);
     return true;
 }
 
 static bool sniff(struct text head)
 {
-    return json_file_has_key(head, text_starts(text_trim_start(head), "[") ? "\"ph\""
-                                                                           : "\"traceEvents\"");
-}
-
-static bool resembles(struct text head)
-{
-    return sniff(json_file_after_output(head));
+    head = json_file_after_output(head);
+    return json_file_has_key(head, text_starts(head, "[") ? "\"ph\"" : "\"traceEvents\"");
 }
 
 const struct importer trace_event_importer = {
@@ -286,6 +333,5 @@ const struct importer trace_event_importer = {
     .recorded_by = "clang -ftime-trace -c app.c",
     .traits = {.has_stacks = true, .has_calls = true},
     .sniff = sniff,
-    .resembles = resembles,
     .read = read_trace,
 };

@@ -141,6 +141,23 @@ static bool record_cpu(struct v8_file *self, const struct json *root)
     return true;
 }
 
+/* The inspector's protocol wraps a profile in {"profile": ...}, where the streams miss it. */
+static bool unwrap(const struct json **root, const struct json_stream *streams)
+{
+    const struct json *wrapped = json_get(json_get(*root, "result") ?: *root, "profile");
+    if (!json_get(wrapped, "nodes") && !json_get(wrapped, "head"))
+        return true;
+    *root = wrapped;
+    for (const struct json_stream *stream = streams; stream->key; stream++) {
+        const struct json *array = json_get(wrapped, stream->key);
+        if (json_is(array, JSON_ARRAY))
+            JSON_FOR_EACH (element, array)
+                if (!stream->visit(element, stream->context))
+                    return false;
+    }
+    return true;
+}
+
 static bool read_v8(struct import *import)
 {
     AUTO(v8_file) self = {import};
@@ -152,7 +169,10 @@ static bool read_v8(struct import *import)
                                           {0}};
     if (!json_file_read(import, streams, &document))
         return false;
-    const struct json *root = document.values.items, *head = json_get(root, "head"), *nodes;
+    const struct json *root = document.values.items;
+    if (!unwrap(&root, streams))
+        return false;
+    const struct json *head = json_get(root, "head"), *nodes;
     if (!(head ? v8_add_tree(import, head, &self.recording)
                : json_member(import, root, "nodes", JSON_ARRAY, &nodes)) ||
         !(json_get(head, "selfSize") ? record_heap(&self) : record_cpu(&self, root)))
@@ -163,15 +183,11 @@ static bool read_v8(struct import *import)
 
 static bool sniff(struct text head)
 {
+    head = json_file_after_output(head);
     return json_file_has_key(head, "\"nodes\"")
                ? json_file_has_key(head, "\"callFrame\"") ||
                      json_file_has_key(head, "\"timeDeltas\"")
                : json_file_has_key(head, "\"head\"") && json_file_has_key(head, "\"functionName\"");
-}
-
-static bool resembles(struct text head)
-{
-    return sniff(json_file_after_output(head));
 }
 
 const struct importer v8_importer = {
@@ -180,6 +196,5 @@ const struct importer v8_importer = {
     .recorded_by = "node --cpu-prof app.js",
     .traits = {.has_stacks = true},
     .sniff = sniff,
-    .resembles = resembles,
     .read = read_v8,
 };

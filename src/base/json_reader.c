@@ -2,6 +2,7 @@
 
 #include "base/bounds.h"
 
+#include <inttypes.h>
 #include <sys/param.h>
 #include <yajl/yajl_parse.h>
 
@@ -35,6 +36,8 @@ struct json_reader {
     size_t key_size;      /* of the next value's key, with which the document's text ends */
     struct text block;    /* that is being parsed */
     size_t counted;       /* the bytes of it whose lines are counted */
+    size_t line_end;      /* where its next newline is, or else its end */
+    int64_t offset;       /* the bytes before the block, or all that were parsed once it is done */
     int64_t newlines;     /* after the input's line, with only blanks since */
     size_t token_size;    /* the bytes of the blocks since a value last began */
     struct buffer number; /* for strtod */
@@ -57,10 +60,19 @@ PRINTF_LIKE(2, 3) static bool fail_here(struct json_reader *self, const char *fo
     return false;
 }
 
+static void find_line_end(struct json_reader *self)
+{
+    struct text rest = text_after(self->block, self->counted);
+    const char *newline = rest.size ? memchr(rest.data, '\n', rest.size) : NULL;
+    self->line_end = newline ? (size_t)(newline - self->block.data) : self->block.size;
+}
+
 /* Brings the input's line to that of the last character that was parsed and is not blank. */
 static void count_lines(struct json_reader *self)
 {
     size_t end = MIN(yajl_get_bytes_consumed(self->parser), self->block.size);
+    if (!self->newlines)
+        self->counted = MAX(self->counted, MIN(end, self->line_end));
     for (; self->counted < end; self->counted++) {
         char c = self->block.data[self->counted];
         self->newlines += c == '\n';
@@ -69,6 +81,8 @@ static void count_lines(struct json_reader *self)
             self->newlines = 0;
         }
     }
+    if (self->counted > self->line_end)
+        find_line_end(self);
 }
 
 /* The text moves as it grows, so values point into it only once they are handed over. */
@@ -258,12 +272,14 @@ static bool fail_in_syntax(struct json_reader *self)
 {
     self->document->is_malformed = true;
     if (!self->block.size)
-        return fail_here(self, "damaged report: the JSON is cut short");
+        return fail_here(self, "damaged report: the JSON is cut short after %" PRId64 " bytes",
+                         self->offset);
     unsigned char *message = yajl_get_error(self->parser, false, NULL, 0);
     struct text cause = text_trim(text_of((const char *)message));
     text_take_until(&cause, "error: ");
     text_drop(&cause, ".");
-    fail_here(self, "damaged report: invalid JSON: %.*s", TEXT_BRIEF(cause));
+    fail_here(self, "damaged report: invalid JSON near its byte %" PRId64 ": %.*s", self->offset,
+              TEXT_BRIEF(cause));
     yajl_free_error(self->parser, message);
     return false;
 }
@@ -275,6 +291,7 @@ static bool parse_block(struct json_reader *self)
     self->block = input_peek(self->input, size);
     self->block.size = MIN(self->block.size, size);
     self->counted = 0;
+    find_line_end(self);
     if (self->input->failed) {
         *self->error = self->input->error;
         return false;
@@ -286,6 +303,7 @@ static bool parse_block(struct json_reader *self)
             : yajl_complete_parse(self->parser);
     count_lines(self);
     input_skip(self->input, self->counted);
+    self->offset += (int64_t)self->counted;
     if (status != yajl_status_ok)
         return status == yajl_status_error && fail_in_syntax(self);
     return self->token_size <= LIMIT_LINE_MIB * MEBIBYTE ||
@@ -309,14 +327,22 @@ void json_document_free(struct json_document *document)
     buffer_free(&document->text);
 }
 
+/* Keys are short and mostly differ at once, so this beats strlen and memcmp. */
+static inline bool has_key(const struct json *member, const char *key)
+{
+    size_t size = 0;
+    while (key[size] && size < member->key_size && key[size] == member->key[size])
+        size++;
+    return !key[size] && size == member->key_size;
+}
+
 const struct json *json_get(const struct json *object, const char *key)
 {
     if (!json_is(object, JSON_OBJECT))
         return NULL;
     const struct json *found = NULL;
-    struct text wanted = text_of(key);
     JSON_FOR_EACH (member, object)
-        if (text_equal((struct text){member->key, member->key_size}, wanted))
+        if (has_key(member, key))
             found = member;
     return found;
 }
