@@ -13,7 +13,9 @@ import time
 
 import pytest
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The shell is the same engine with no browser around it, and takes far less CPU.
+CHROMIUM = (shutil.which("chromium-headless-shell") or shutil.which("chromium")
+            or shutil.which("chromium-browser"))
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 PATIENCE = 120  # seconds
 # Each key's code in Chromium, and its character in WebDriver.
@@ -38,7 +40,7 @@ SETTLED = """() => {
     for (const name of ['pushState', 'replaceState'])
         watch(History.prototype, name, () => { heard = location.href; });
     window.settled = async () => {
-        do await new Promise(requestAnimationFrame); while (heard !== location.href || pending);
+        do await new Promise(done => setTimeout(done)); while (heard !== location.href || pending);
     };
 }"""
 
@@ -56,6 +58,12 @@ class Tab:
             pass
         assert "error" not in message, message
         return message["result"]
+
+    def way_to(self, url):
+        """The addresses that load the page anew, even if only its fragment differs."""
+        document, mark, _ = url.partition("#")
+        is_open = self.run_script("location.href").partition("#")[0] == document
+        return ("about:blank", url) if mark and is_open else (url,)
 
     def evaluate(self, expression):
         """The value, once the page has dealt with the events and answers that it waits for."""
@@ -106,6 +114,9 @@ class Chromium(Tab):
     FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
              "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
              "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+             # One renderer serves every page, in place of a process for each.
+             "--disable-features=RenderDocument,BackForwardCache,SpareRendererForSitePerProcess",
+             "--disable-site-isolation-trials", "--disable-software-rasterizer",
              "--remote-debugging-pipe", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
 
     def __init__(self, folder):
@@ -147,9 +158,7 @@ class Chromium(Tab):
         return message
 
     def open(self, url):
-        """Loads the page anew, even if only the fragment differs from the last address."""
-        for address in ("about:blank", url):
-            self.call("Runtime.evaluate", expression="0")  # so that no earlier load is counted
+        for address in self.way_to(url):
             loads = self.loads
             self.call("Page.navigate", url=address)
             while self.loads == loads:
@@ -265,7 +274,7 @@ class Firefox(Tab):
         return message
 
     def open(self, url):
-        for address in ("about:blank", url):
+        for address in self.way_to(url):
             self.call("browsingContext.navigate", url=address, wait="complete", **self.tab)
 
     def run_script(self, expression):

@@ -68,6 +68,25 @@ def test_answers_equal_the_commands_and_new_runs_appear(profdb, start):
     assert server.json("/changes", runs="night*", normalize="none")["changes"] == changes
 
 
+def test_a_part_takes_the_baseline_only_of_its_own_runs(profdb, start):
+    server, view = start(), {"runs": "two", "base": "one", "normalize": "total"}
+    ingest(profdb, "two", 70)
+    ingest(profdb, "three", 110)
+    flame = server.json("/part/flame", **view)
+    assert flame["flame"]["sides"]["scale"] == 2
+    for runs in "two", "three":
+        baseline = server.json("/part/comparison", **{**view, "runs": runs})["baseline"]
+        assert server.json("/part/flame", baseline=baseline, **view) == flame
+
+
+def test_a_trend_follows_renames(profdb, start):
+    profdb.run("ingest", "--name", "two", profdb.write("b.folded", "main;h 40\nmain;g 10\n"))
+    trends = start().json("/part/trend", runs="two", function="0:h", rename="f=h")["trends"]
+    assert list(trends.values()) == [[30, 40]]
+    page = profdb.run("report", "two", "--rename", "f=h", "-o", "-").stdout
+    assert ":[30,40]" in page
+
+
 def test_a_request_names_no_file(profdb, start):
     server, path = start(), profdb.folder / "a.folded"
     for runs in (path, "./a.folded", "a.folded", "-"):
@@ -108,7 +127,7 @@ def test_bad_requests_are_refused_and_the_server_goes_on(start):
     server, host = start(), b" HTTP/1.1\r\nHost: localhost\r\n"
     silent = server.send(b"GET / HT")
     for request, statuses in [
-        (b"\x00\xff nonsense \x01\r\n\r\n", (400, None)),
+        (b"\xff nonsense \x01\r\n\r\n", (400, None)),
         (b"GET /" + host + b"no colon\r\n\r\n", (400,)),
         (b"GET /" + b"a" * 70_000 + host + b"\r\n", (414,)),
         (b"GET /" + host + b"X: " + b"a" * 70_000 + b"\r\n\r\n", (431,)),

@@ -109,6 +109,9 @@ def test_runs_and_scope_are_typed_in(page, warehouse, server):
     top = warehouse.rows("top", "web/old", "--hide", "g")
     assert page.each(NAMES, "node.title") == [row["function"] for row in top]
     assert page.each("#sql", "node.hidden") == [True]
+    page.type("#scope [name=focus]", "absent")
+    page.press("Enter")
+    assert "absent" in page.each("#refusal .refusal")[0]
 
 
 @needs_server

@@ -1,6 +1,7 @@
 /* What `diff` settles about two sides, and what any finer comparison of them has to follow. */
 #pragma once
 
+#include "compare/compare.h"
 #include "query/query.h"
 
 struct baseline {
@@ -10,8 +11,17 @@ struct baseline {
     struct rows renames; /* old_key and new_key */
 };
 
+/* It takes the comparison's renames. */
+struct baseline baseline_of(struct comparison *comparison);
 bool baseline_find(struct query *query, struct baseline *baseline);
 void baseline_free(struct baseline *baseline);
+
+/* As words, which spare a later query the comparison. */
+void baseline_write(const struct query *query, const struct baseline *baseline,
+                    struct buffer *words);
+/* False unless they were written for the same runs and metric. The rules are the caller's to keep.
+ */
+bool baseline_read(const struct query *query, const char *words, struct baseline *baseline);
 
 /* Whether every run of the base has kept its blocks, edges and frames. */
 bool baseline_has_detail(const struct query *query);

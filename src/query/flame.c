@@ -32,7 +32,7 @@ static void name_functions(struct flame *flame, struct flame_side *side)
         int64_t key = stable_key_of(buffer_text(&name), buffer_text(&stable_name),
                                     profile->header.traits.modules_are_binaries ? NULL : module);
         side->names[function] = table_intern_id(
-            &flame->keys, (struct stable_key){renamed(&flame->baseline.renames, key)});
+            &flame->keys, (struct stable_key){renamed(&flame->baseline->renames, key)});
     }
 }
 
@@ -56,7 +56,7 @@ static bool read_repeats(struct flame *flame, const struct runs *runs, struct fl
         is_as_shown &= run->weight == 1;
         run->weight = 1;
     }
-    side->divisor = (double)runs->list.count * (side == &flame->new ? flame->baseline.scale : 1);
+    side->divisor = (double)runs->list.count * (side == &flame->new ? flame->baseline->scale : 1);
     if (is_as_shown)
         side->profile = flame->shown.profile;
     else if (!read_side(flame->query, &repeats, side))
@@ -70,21 +70,18 @@ static bool read_repeats(struct flame *flame, const struct runs *runs, struct fl
     return true;
 }
 
-bool flame_read(struct query *query, struct flame *flame)
+bool flame_read(struct query *query, const struct baseline *baseline, struct flame *flame)
 {
     flame->query = query;
-    if (!strcmp(query->metric, "calls")) /* they do not add up along a tree */
-        return true;
+    flame->baseline = baseline;
     if (!read_side(query, &query->runs, &flame->shown))
         return false;
     if (!flame->shown.profile)
         return true;
     if (!store_find_identities(query->store, flame->shown.profile, &flame->ids, query->error))
         return false;
-    if (!query->base.list.count || !baseline_has_detail(query))
+    if (!baseline->is_given)
         return true;
-    if (!baseline_find(query, &flame->baseline))
-        return false;
     name_functions(flame, &flame->shown);
     return read_repeats(flame, &query->runs, &flame->new) &&
            read_repeats(flame, &query->base, &flame->base);
@@ -101,7 +98,6 @@ void flame_free(struct flame *flame)
     free(flame->base.names);
     identities_free(&flame->ids);
     table_free(&flame->keys);
-    baseline_free(&flame->baseline);
 }
 
 static uint32_t metric_of(const struct flame *flame, const struct profile *profile)
@@ -126,7 +122,7 @@ struct flame_floors flame_floors(const struct flame *flame)
 static int direction(const struct flame *flame, double before, double after)
 {
     struct flame_floors floors = flame_floors(flame);
-    double least = MAX(before * floors.of_box, flame->baseline.total * floors.of_total) / 100;
+    double least = MAX(before * floors.of_box, flame->baseline->total * floors.of_total) / 100;
     double variance = before * flame->base.sample / flame->base.divisor +
                       after * flame->new.sample / flame->new.divisor;
     return fabs(after - before) < MAX(least, SAMPLING_BAR * sqrt(variance))

@@ -23,15 +23,16 @@ struct flame_side {
 /* The trees that all graphs of one query are made from. */
 struct flame {
     struct query *query;
-    struct baseline baseline;
+    const struct baseline *baseline;
     struct flame_side shown;     /* the runs, by their weights */
     struct flame_side base, new; /* both without weights, if they can be compared */
     struct identities ids;       /* of the functions of `shown` */
     TABLE(struct stable_key) keys;
 };
 
-/* False only for an error. See `shown.profile` for whether there is anything to draw. */
-bool flame_read(struct query *query, struct flame *flame);
+/* False only for an error. See `shown.profile` for whether there is anything to draw.
+ * The baseline must outlast the flame, and be given only if the base has its detail. */
+bool flame_read(struct query *query, const struct baseline *baseline, struct flame *flame);
 void flame_free(struct flame *flame);
 
 /* In percent: what a box must have changed by to have a `change`. */

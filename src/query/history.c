@@ -1,11 +1,13 @@
 /* history: one function's cost in each run. */
+#include "query/history.h"
+
 #include "base/json.h"
 #include "embedded.h"
 #include "query/comparing.h"
 #include "query/find_function.h"
 
 /* It may have been renamed more than once. */
-static bool follow_renames(struct query *query, struct value *ids)
+bool history_follow_renames(struct query *query, struct value *ids)
 {
     AUTO(rows) renames = {0};
     AUTO(buffer) pairs = {0};
@@ -36,7 +38,7 @@ static bool answer_history(struct query *query, struct answer *answer)
     if (!query_prepare(query, (struct needs){"*"}) ||
         !find_function(query, query->request->function, SAME_STABLE_NAME, &function) ||
         !store_expect_scattered_reads(query->store, query->error) ||
-        !follow_renames(query, &function.ids) ||
+        !history_follow_renames(query, &function.ids) ||
         !query_rows(query, query_history, PARAMETERS({"functions", function.ids}), &table->rows))
         return false;
     answer_keep_last(table, query->request->limit);

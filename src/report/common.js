@@ -71,8 +71,13 @@ function share(value, metric) {
 }
 
 const percent = value => (value === null ? '' : `${value.toFixed(1)}%`);
-const signed = value =>
-  value === null ? '' : `${value > 0 ? '+' : ''}${value.toFixed(Math.abs(value) < 1 ? 2 : 1)}%`;
+
+/* What rounds to nothing has no sign. */
+function signed(value) {
+  if (value === null) return '';
+  const size = Math.abs(value).toFixed(Math.abs(value) < 1 ? 2 : 1);
+  return `${Number(size) === 0 ? '' : value < 0 ? '-' : '+'}${size}%`;
+}
 
 const withShare = (value, part, metric) =>
   amount(value, metric) + (part === null ? '' : ` (${percent(part)})`);

@@ -21,6 +21,11 @@ void report_data_free(struct report_data *data)
 {
     table_free(&data->functions);
     table_free(&data->mentioned);
+    FOR_EACH (memo, &data->memos) {
+        baseline_free(&memo->baseline);
+        rows_free(&memo->ranking);
+    }
+    table_free(&data->memos);
     buffer_free(&data->json);
 }
 
@@ -29,6 +34,11 @@ bool data_choose_metric(struct report_data *data, const char *metric)
     data->query->metric = data->rules.metric = arena_string(data->query->arena, metric);
     data->metric = value_text(data->query->metric);
     return query_choose_metric(data->query);
+}
+
+struct metric_memo *data_memo(struct report_data *data)
+{
+    return table_intern(&data->memos, (struct metric_memo){text_digest(data->metric.text)});
 }
 
 void data_key(struct report_data *data, const char *key)

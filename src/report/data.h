@@ -7,12 +7,20 @@
 
 #include "base/buffer.h"
 #include "base/table.h"
+#include "query/baseline.h"
 #include "query/gate.h"
 
 enum { MOST_FUNCTIONS = 1500, MOST_NIGHTS = 120 /* of a trend */ };
 
 struct listed_function {
     int64_t key; /* functions.id */
+};
+
+/* What is slow to find, and several parts need. */
+struct metric_memo {
+    uint64_t key; /* a digest of the metric's name */
+    struct baseline baseline;
+    struct rows ranking; /* all rows of `top`; no columns until it is found */
 };
 
 struct report_data {
@@ -23,6 +31,7 @@ struct report_data {
     struct value runs, weights, metric;
     TABLE(struct listed_function) functions; /* to describe, the most important first */
     TABLE(struct listed_function) mentioned; /* others, of which the page needs only the names */
+    TABLE(struct metric_memo) memos;
     struct buffer json;
     struct error *error;
 };
@@ -32,6 +41,13 @@ struct report_data report_data_new(struct query *query, size_t room);
 void report_data_free(struct report_data *data);
 /* Turns the data, and its query, to another metric. */
 bool data_choose_metric(struct report_data *data, const char *metric);
+
+/* That of the present metric. It may move when the metric changes. */
+struct metric_memo *data_memo(struct report_data *data);
+/* The memo's, for which the sides are compared at most once. NULL for an error. */
+const struct baseline *data_baseline(struct report_data *data);
+/* Takes it from the member `baseline` of an earlier comparison, unless that was of other runs. */
+void data_recall_baseline(struct report_data *data, const char *words);
 
 /* Starts a member of the object. */
 void data_key(struct report_data *data, const char *key);

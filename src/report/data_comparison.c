@@ -10,7 +10,32 @@
 
 #include <inttypes.h>
 
-enum { MOST_LINES = 40 };
+enum { MOST_LINES = 40, LONGEST_BASELINE = 4000 /* bytes, since it comes back in an address */ };
+
+const struct baseline *data_baseline(struct report_data *data)
+{
+    struct baseline *baseline = &data_memo(data)->baseline;
+    return baseline->is_given || baseline_find(data->query, baseline) ? baseline : NULL;
+}
+
+void data_recall_baseline(struct report_data *data, const char *words)
+{
+    if (words && data->query->base.list.count)
+        (void)baseline_read(data->query, words, &data_memo(data)->baseline);
+}
+
+static void add_baseline(struct report_data *data, struct comparison *comparison)
+{
+    struct baseline *baseline = &data_memo(data)->baseline;
+    AUTO(buffer) words = {0};
+    baseline_free(baseline);
+    *baseline = baseline_of(comparison);
+    baseline_write(data->query, baseline, &words);
+    if (words.size > LONGEST_BASELINE)
+        return;
+    data_key(data, "baseline");
+    json_add_string(&data->json, buffer_text(&words));
+}
 
 void data_add_judged(struct report_data *data, const struct rows *judged, const char *columns)
 {
@@ -34,6 +59,7 @@ bool data_add_comparison(struct report_data *data)
         return false;
     diff_total_fails(query, &comparison.summary);
     AUTO(rows) findings = findings_of(&comparison.functions, false, query->request->inclusive);
+    add_baseline(data, &comparison);
     data_key(data, "summary");
     json_add_row(&data->json, &comparison.summary, 0);
     data_key(data, "findings");
@@ -47,7 +73,6 @@ bool data_add_comparison(struct report_data *data)
 bool data_add_lines(struct report_data *data)
 {
     struct query *query = data->query;
-    AUTO(comparison) comparison = {0};
     AUTO(rows) any = {0};
     if (!query->base.list.count)
         return true;
@@ -56,15 +81,15 @@ bool data_add_lines(struct report_data *data)
         return false;
     if (!rows_count(&any))
         return true;
-    if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison))
+    const struct baseline *baseline = data_baseline(data);
+    if (!baseline)
         return false;
     data_key(data, "lines");
     buffer_add(&data->json, "{");
     for (size_t i = 0; i < data->functions.count && i <= data->room / 10; i++) {
         const struct listed_function *function = &data->functions.items[i];
         AUTO(rows) lines = {0};
-        if (!diff_lines(query, data_id_alone(data, function),
-                        rows_real(&comparison.summary, 0, "scale"), &lines))
+        if (!diff_lines(query, data_id_alone(data, function), baseline->scale, &lines))
             return false;
         buffer_printf(&data->json, "%s\"%" PRId64 "\":", i ? "," : "", function->key);
         data_rows(data, &lines, "file line base_value new_value delta base_line", MOST_LINES);

@@ -38,17 +38,17 @@ static bool add_flow(struct report_data *data, const struct baseline *baseline, 
 
 bool data_add_flows(struct report_data *data)
 {
-    AUTO(baseline) baseline = {0};
     if (data->query->runs.list.items[0].places == PLACES_IN_SOURCE)
         return true;
-    if (!baseline_find(data->query, &baseline))
+    const struct baseline *baseline = data_baseline(data);
+    if (!baseline)
         return false;
     data_key(data, "flows");
     buffer_add(&data->json, "{");
     for (size_t i = 0; i < data->functions.count && i < data->room / 4; i++) {
         int64_t function = data->functions.items[i].key;
         buffer_printf(&data->json, "%s\"%" PRId64 "\":", i ? "," : "", function);
-        if (!add_flow(data, &baseline, function))
+        if (!add_flow(data, baseline, function))
             return false;
     }
     buffer_add(&data->json, "}");

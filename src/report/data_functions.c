@@ -90,27 +90,67 @@ bool data_list_costliest(struct report_data *data, struct value metric, size_t c
     return true;
 }
 
+/* NULL for an error. */
+static const struct rows *rank_all(struct report_data *data)
+{
+    struct rows *ranking = &data_memo(data)->ranking;
+    return ranking->columns.count || rank(data, data->metric, false, 0, ranking) ? ranking : NULL;
+}
+
+/* Gives the rows of the listed functions, and one row on the others. */
+static void split_ranking(const struct report_data *data, const struct rows *ranking,
+                          struct rows *listed, struct rows *others)
+{
+    double share = 0;
+    *listed = rows_like(ranking);
+    for (size_t row = 0; row < rows_count(ranking); row++) {
+        if (table_find(&data->functions, rows_integer(ranking, row, "function_id")))
+            rows_add_row(listed, rows_row(ranking, row));
+        else
+            share += rows_real(ranking, row, "self_pct");
+    }
+    rows_put(others, "functions",
+             value_integer((int64_t)(rows_count(ranking) - rows_count(listed))));
+    rows_put(others, "self_pct", value_real(share));
+}
+
+/* To rank all functions takes ten times as long as to rank the leaders. If only those are listed,
+ * and no ids of several runs have to be joined, the others need only be counted. */
+static bool rank_listed(struct report_data *data, struct rows *listed, struct rows *others)
+{
+    if (data->functions.count <= data->room && data->query->runs.list.count == 1) {
+        AUTO(rows) leaders = {0};
+        AUTO(buffer) ids = {0};
+        if (!rank(data, data->metric, false, data->functions.count, &leaders))
+            return false;
+        split_ranking(data, &leaders, listed, others);
+        bool is_whole = !rows_integer(others, 0, "functions");
+        rows_free(others);
+        data_listed_ids(data, &ids);
+        if (is_whole)
+            return query_rows(data->query, sql_report_others,
+                              PARAMETERS({"functions", value_text(buffer_string(&ids))}), others);
+        rows_free(listed);
+    }
+    const struct rows *ranking = rank_all(data);
+    if (ranking)
+        split_ranking(data, ranking, listed, others);
+    return ranking;
+}
+
 /* The listed functions' rows of `profdb top`, and what the others come to. */
 bool data_add_functions(struct report_data *data)
 {
-    AUTO(rows) ranking = {0};
+    AUTO(rows) listed = {0};
+    AUTO(rows) others = {0};
     if ((!data->functions.count && !data_list_costliest(data, data->metric, data->room)) ||
-        !rank(data, data->metric, false, 0, &ranking))
+        !rank_listed(data, &listed, &others))
         return false;
-    AUTO(rows) listed = rows_like(&ranking);
-    double left_out = 0;
-    for (size_t row = 0; row < rows_count(&ranking); row++) {
-        if (table_find(&data->functions, rows_integer(&ranking, row, "function_id")))
-            rows_add_row(&listed, rows_row(&ranking, row));
-        else
-            left_out += rows_real(&ranking, row, "self_pct");
-    }
     data_key(data, "ranking");
     data_rows(data, &listed, "id=function_id rank self self_pct inclusive inclusive_pct calls",
               SIZE_MAX);
     data_key(data, "left_out");
-    buffer_printf(&data->json, "{\"functions\":%zu,\"self_pct\":%.6g}",
-                  rows_count(&ranking) - rows_count(&listed), left_out);
+    json_add_row(&data->json, &others, 0);
     return true;
 }
 
@@ -147,19 +187,20 @@ static void add_cost(struct rows *costs, int64_t id, const struct rows *from, si
  * `show` says the same sooner, and it also answers for those that `top` does not rank. */
 static bool find_costs(struct report_data *data, struct rows *costs)
 {
-    AUTO(rows) ranking = {0};
+    static const struct rows none;
     bool is_alone = data->functions.count <= 1 && data->query->runs.list.count == 1;
-    if (!is_alone && !rank(data, data->metric, false, 0, &ranking))
+    const struct rows *ranking = is_alone ? &none : rank_all(data);
+    if (!ranking)
         return false;
     AUTO_FREE bool *is_ranked = allocate(data->functions.count + 1, sizeof *is_ranked);
     rows_add_columns(costs, "id self self_pct inclusive inclusive_pct");
-    for (size_t row = 0; row < rows_count(&ranking); row++) {
+    for (size_t row = 0; row < rows_count(ranking); row++) {
         const struct listed_function *function =
-            table_find(&data->functions, rows_integer(&ranking, row, "function_id"));
+            table_find(&data->functions, rows_integer(ranking, row, "function_id"));
         if (!function)
             continue;
         is_ranked[table_id(&data->functions, function)] = true;
-        add_cost(costs, function->key, &ranking, row);
+        add_cost(costs, function->key, ranking, row);
     }
     FOR_EACH (function, &data->functions) {
         AUTO(rows) all = {0};

@@ -4,6 +4,7 @@
 #include "embedded.h"
 #include "query/commits.h"
 #include "query/comparing.h"
+#include "query/history.h"
 #include "report/data.h"
 
 #include <inttypes.h>
@@ -148,33 +149,63 @@ static void add_nights(struct report_data *data, const struct runs *series)
     data_rows(data, &nights, "id name build", SIZE_MAX);
 }
 
+/* To follow renames is slow, so of many functions only those that may have one are followed. */
+static bool find_renamed(struct report_data *data, struct query *series, struct rows *renamed)
+{
+    AUTO(rows) declared = {0};
+    AUTO(buffer) pairs = {0};
+    if (data->functions.count == 1) {
+        rows_put(renamed, "id", value_integer(data->functions.items[0].key));
+        return true;
+    }
+    if (!query_find_renames(series, &declared))
+        return false;
+    json_add_rows(&pairs, &declared);
+    return query_rows(series, sql_report_maybe_renamed,
+                      PARAMETERS({"renames", value_text(buffer_string(&pairs))}), renamed);
+}
+
+static bool add_trend(struct report_data *data, struct query *series, const struct rows *renamed,
+                      const struct listed_function *function)
+{
+    AUTO(rows) history = {0};
+    struct value ids = data_id_alone(data, function);
+    bool may_be_renamed = false;
+    for (size_t row = 0; row < rows_count(renamed); row++)
+        may_be_renamed |= rows_row(renamed, row)->integer == function->key;
+    if ((may_be_renamed && !history_follow_renames(series, &ids)) ||
+        !query_rows(series, query_history, PARAMETERS({"functions", ids}), &history))
+        return false;
+    buffer_printf(&data->json, "\"%" PRId64 "\":[", function->key);
+    for (size_t i = 0; i < series->runs.list.count; i++) {
+        buffer_add(&data->json, i ? "," : "");
+        json_add_value(&data->json,
+                       rows_get(&history, row_of_run(&history, &series->runs.list.items[i], i),
+                                series->request->inclusive ? "inclusive" : "self"));
+    }
+    buffer_add(&data->json, "]");
+    return true;
+}
+
 bool data_add_trends(struct report_data *data)
 {
     AUTO(runs) series = {0};
+    AUTO(rows) renamed = {0};
     if (!find_series(data, &series))
         return false;
     if (series.list.count < 2)
         return true;
-    struct value nights = runs_ids(&series);
+    struct query of_series = *data->query; /* it owns nothing */
+    of_series.runs = series;
+    if (!find_renamed(data, &of_series, &renamed))
+        return false;
     add_nights(data, &series);
     data_key(data, "trends");
     buffer_add(&data->json, "{");
     FOR_EACH (function, &data->functions) {
-        AUTO(rows) history = {0};
-        if (!store_query(data->store, query_history,
-                         PARAMETERS({"runs", nights}, {"metric", data->metric},
-                                    {"functions", data_id_alone(data, function)}),
-                         &history, data->error))
+        buffer_add(&data->json, function == data->functions.items ? "" : ",");
+        if (!add_trend(data, &of_series, &renamed, function))
             return false;
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":[",
-                      function == data->functions.items ? "" : ",", function->key);
-        for (size_t i = 0; i < series.list.count; i++) {
-            buffer_add(&data->json, i ? "," : "");
-            json_add_value(&data->json,
-                           rows_get(&history, row_of_run(&history, &series.list.items[i], i),
-                                    data->query->request->inclusive ? "inclusive" : "self"));
-        }
-        buffer_add(&data->json, "]");
     }
     buffer_add(&data->json, "}");
     return true;

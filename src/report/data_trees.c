@@ -16,10 +16,17 @@ enum { MOST_FRAMES_TO_PASS = 5 * 1000 * 1000 };
 /* Leaves the flame empty if the runs have no call tree. */
 static bool read_flame(struct report_data *data, struct flame *flame)
 {
+    static const struct baseline none;
     AUTO(rows) has_tree = {0};
-    return store_query(data->store, sql_report_has_tree, PARAMETERS({"runs", data->runs}),
-                       &has_tree, data->error) &&
-           (!rows_count(&has_tree) || flame_read(data->query, flame));
+    if (!store_query(data->store, sql_report_has_tree, PARAMETERS({"runs", data->runs}), &has_tree,
+                     data->error))
+        return false;
+    /* Calls do not add up along a tree. */
+    if (!rows_count(&has_tree) || same_string(data->query->metric, "calls"))
+        return true;
+    const struct baseline *baseline =
+        baseline_has_detail(data->query) ? data_baseline(data) : &none;
+    return baseline && flame_read(data->query, baseline, flame);
 }
 
 static int by_self(const void *flame, uint32_t a, uint32_t b)
@@ -118,7 +125,7 @@ static void add_sides(const struct flame *flame, struct buffer *json)
     rows_put(&sides, "base_runs", value_integer((int64_t)flame->query->base.list.count));
     rows_put(&sides, "new_runs", value_integer((int64_t)flame->query->runs.list.count));
     rows_put(&sides, "scale",
-             flame->base.profile ? value_real(flame->baseline.scale) : value_null());
+             flame->base.profile ? value_real(flame->baseline->scale) : value_null());
     rows_put(&sides, "threshold", value_real(floors.of_box));
     rows_put(&sides, "min_impact", value_real(floors.of_total));
     buffer_add(json, "\"sides\":");

@@ -1,5 +1,5 @@
 /* The chosen function. */
-/* global data, isServed, load, names, byId, element, amount, percent, signed, withShare, state,
+/* global data, isServed, load, loadCompared, names, byId, element, amount, percent, signed, withShare, state,
    functionLink, table, placeOf, idNamed, show, refusal, sentences, verdictText, trendChart,
    drawFlame, flowChart, sourceLink, lineLink, drawSource, markChosen, scrollToChosen */
 /* exported drawDetail, drawTrend, drawHeading */
@@ -109,8 +109,8 @@ async function drawDetail() {
   for (const place of byId('detail').children) place.replaceChildren();
   if (!wanted) return;
   const key = { function: `${wanted.id}:${wanted.name}` };
-  const get = name => load(name, key, () => turn === detailsDrawn);
-  const found = await get('function');
+  const isWanted = () => turn === detailsDrawn;
+  const found = await load('function', key, isWanted);
   if (!found.error) state.id = isServed ? found.costs.map(row => row.id)[0] : idInReport(wanted);
   markChosen();
   drawFlame();
@@ -128,13 +128,13 @@ async function drawDetail() {
   ]);
   byId('detail').scrollTop = 0;
   if (!costOf(id)) return;
-  const draw = (name, drawn) =>
-    get(name).then(content =>
+  const draw = (get, name, drawn) =>
+    get(name, key, isWanted).then(content =>
       content.error ? show(`detail-${name}`, refusal(`No ${name}`, content)) : drawn()
     );
-  draw('trend', drawTrend);
-  draw('flow', () => show('detail-flow', data.flows ? flowChart(id) : null));
-  draw('lines', () => {
+  draw(load, 'trend', drawTrend);
+  draw(loadCompared, 'flow', () => show('detail-flow', data.flows ? flowChart(id) : null));
+  draw(loadCompared, 'lines', () => {
     show('detail-lines', changedLines(id));
     if (data.lines) drawSource();
   });

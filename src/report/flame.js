@@ -1,5 +1,5 @@
 /* The flame graph. Each box is a button: Enter zooms, and arrow keys move. */
-/* global data, isServed, names, state, load, byId, element, show, amount, signed, figure,
+/* global data, isServed, names, state, loadCompared, byId, element, show, amount, signed, figure,
    shortName, sentences, sidesText, changeText, flameMatches, flameSearchText */
 /* exported drawFlame, startFlame */
 
@@ -203,7 +203,8 @@ async function drawAround(isWanted) {
   if (!id) return showGraph(null, null, 'Choose a function to see its callers and callees.');
   const name = nameOfBox(id);
   const held = () => data.around && data.around[id];
-  const { error } = held() ? {} : await load('around', { function: `${id}:${name}` }, isWanted);
+  const key = { function: `${id}:${name}` };
+  const { error } = held() ? {} : await loadCompared('around', key, isWanted);
   const graph = held();
   if (graph && graph.callees.boxes.length && graph.callers.boxes.length)
     return showGraph(graph, layOutAround, flameLegend('around', [graph.callers, graph.callees]));

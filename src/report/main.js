@@ -2,7 +2,7 @@
 /* global data, isServed, state, load, forgetView, byId, element, show, refusal, startControls,
    drawMetrics, drawScope, drawSuite, drawOverview, drawComparison, drawChanges, drawFunctions,
    drawDetail, drawHeading, drawTrend, drawFlame, startFlame, drawSourceFiles, startSource,
-   startServed, drawServed */
+   startServed, drawServed, loadComparison, loadCompared */
 
 let drawnView = null;
 let drawnFunction = null;
@@ -13,6 +13,7 @@ const functionInAddress = () => ['function', 'id'].map(key => state.parameters.g
 function clearView() {
   forgetView();
   for (const id of ['refusal', 'comparison', 'changes', 'function-table', 'left-out']) show(id);
+  for (const id of ['flame-refusal', 'source-refusal']) show(id);
   for (const place of byId('detail').children) place.replaceChildren();
   for (const id of ['suite', 'flame', 'source', 'to-suite']) byId(id).hidden = true;
 }
@@ -35,14 +36,18 @@ async function drawSeries() {
     show('left-out', refusal('No functions', content));
     drawFunctions();
   });
-  const compared = load('comparison').then(content => {
+  const compared = loadComparison().then(content => {
     drawComparison(content);
     drawFunctions();
     drawHeading();
   });
   Promise.all([ranked, compared]).then(() => (isChosen && isServed) || drawDetail());
-  Promise.all([load('flame'), compared]).then(drawFlame);
-  load('source').then(() => {
+  loadCompared('flame').then(content => {
+    show('flame-refusal', refusal('No flame graph', content));
+    drawFlame();
+  });
+  load('source').then(content => {
+    show('source-refusal', refusal('No source', content));
     drawSourceFiles();
     drawHeading();
   });

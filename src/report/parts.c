@@ -22,12 +22,15 @@ const struct part report_parts[] = {
     {0},
 };
 
-static bool add_part(const struct part *part, struct query *query, struct buffer *json)
+static bool add_part(const struct part *part, struct query *query, const char *baseline,
+                     struct buffer *json)
 {
     bool is_of_runs = part->subject != ABOUT_SUITE;
     if (is_of_runs && !view_prepare(query, part->neighbours))
         return false;
     AUTO(report_data) data = report_data_new(query, MOST_FUNCTIONS);
+    if (is_of_runs)
+        data_recall_baseline(&data, baseline);
     if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data)) || !part->add(&data) ||
         (is_of_runs && !data_add_names(&data)))
         return false;
@@ -36,7 +39,7 @@ static bool add_part(const struct part *part, struct query *query, struct buffer
 }
 
 bool report_add_part(struct context *context, const struct request *request, const char *name,
-                     struct buffer *json)
+                     const char *baseline, struct buffer *json)
 {
     const struct part *part = report_parts;
     while (part->name && strcmp(part->name, name) != 0)
@@ -48,10 +51,10 @@ bool report_add_part(struct context *context, const struct request *request, con
     if (!view_open(&view, context, request))
         return false;
     if (part->subject == ABOUT_SUITE || !view.is_suite)
-        return add_part(part, &view.whole, json);
+        return add_part(part, &view.whole, baseline, json);
     const struct suite_series *series = view_chosen_series(&view);
     if (!series)
         return false;
     AUTO(query) query = suite_query(&view.suite, series);
-    return add_part(part, &query, json);
+    return add_part(part, &query, baseline, json);
 }

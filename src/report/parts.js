@@ -1,5 +1,6 @@
 /* Where the page's figures come from: the address says what is asked, and part() answers. */
-/* exported data, isServed, state, part, load, names, namesakes, listed, metrics, forgetView */
+/* exported data, isServed, state, part, load, loadComparison, loadCompared, names, namesakes, listed,
+   metrics, forgetView, fetchAnswer */
 'use strict';
 
 /* Tables arrive as columns and rows, and become lists of objects that know their full count.
@@ -74,15 +75,19 @@ function embeddedPart(name, asked) {
 /* The server stops work on what is no longer waited for. */
 let fetching = new AbortController();
 
-async function fetchedPart(name, asked) {
+/* The server's answer, or {error}. */
+async function fetchAnswer(url, signal, parse) {
   try {
-    const response = await fetch(`/part/${name}?${asked}`, { signal: fetching.signal });
+    const response = await fetch(url, { signal, headers: { 'Profdb-Refusal': 'json' } });
     const text = await response.text();
-    return response.ok || text.startsWith('{') ? parseParts(text) : { error: text };
+    return response.ok ? parse(text) : { error: text };
   } catch (error) {
     return { error: `the server did not answer (${error.message})` };
   }
 }
+
+const fetchedPart = (name, asked) =>
+  fetchAnswer(`/part/${name}?${asked}`, fetching.signal, parseParts);
 
 /* A part of the view, or {error}. One about a function may describe others too. A parameter that
    is null leaves out that option of the view. */
@@ -96,12 +101,13 @@ async function part(name, parameters = {}) {
 }
 
 let viewsForgotten = 0;
+let comparing = null;
 
 function forgetView() {
   viewsForgotten++;
   fetching.abort();
   fetching = new AbortController();
-  state.id = null;
+  state.id = comparing = null;
   for (const key of Object.keys(data)) delete data[key];
   for (const map of [metrics, names, namesakes]) map.clear();
 }
@@ -121,4 +127,13 @@ async function load(name, parameters, isWanted = () => true) {
   for (const row of content.metrics || []) metrics.set(row.metric, row);
   if (!content.error) Object.assign(data, content);
   return content;
+}
+
+/* The comparison is asked for once in a view. */
+const loadComparison = () => (comparing = comparing || load('comparison'));
+
+/* For a part with a before and after, which takes its scale from the comparison. */
+async function loadCompared(name, parameters, isWanted) {
+  const { baseline = null } = await loadComparison();
+  return load(name, { ...parameters, baseline }, isWanted);
 }

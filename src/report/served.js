@@ -1,5 +1,5 @@
 /* What only a server's page has: the ways to other runs, and the views that are no report. */
-/* global state, byId, show, drawHistory, startHistory, drawSql, startSql */
+/* global state, byId, show, fetchAnswer, drawHistory, startHistory, drawSql, startSql */
 /* exported ask, addressOf, startServed, drawServed */
 
 let asking = new AbortController();
@@ -10,13 +10,7 @@ const addressOf = parameters =>
 /* The server's answer, or {error}. If the view has changed meanwhile, what waits never goes on. */
 async function ask(path, parameters) {
   const { signal } = asking;
-  let answer;
-  try {
-    const response = await fetch(`${path}?${new URLSearchParams(parameters)}`, { signal });
-    answer = response.ok ? await response.json() : { error: await response.text() };
-  } catch (error) {
-    answer = { error: `the server did not answer (${error.message})` };
-  }
+  const answer = await fetchAnswer(`${path}?${new URLSearchParams(parameters)}`, signal, JSON.parse);
   return signal.aborted ? new Promise(() => {}) : answer;
 }
 

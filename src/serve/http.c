@@ -1,5 +1,6 @@
 #include "serve/http.h"
 
+#include "base/json.h"
 #include "serve/listener.h"
 #include "serve/routes.h"
 
@@ -43,6 +44,24 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status
     return respond(connection, status, "text/plain; charset=utf-8", text_of(why));
 }
 
+static const char *header(struct MHD_Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+/* A browser logs each status of 400 as an error. To the page, which shows it, a refusal is an
+ * answer. */
+static enum MHD_Result refuse_question(struct MHD_Connection *connection, const char *why)
+{
+    AUTO(buffer) json = {0};
+    if (!same_string(header(connection, "Profdb-Refusal"), "json"))
+        return refuse(connection, MHD_HTTP_BAD_REQUEST, why);
+    buffer_add(&json, "{\"error\":");
+    json_add_string(&json, text_of(why));
+    buffer_add(&json, "}");
+    return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(&json));
+}
+
 static enum MHD_Result respond_with_outcome(struct MHD_Connection *connection, struct job *job)
 {
     AUTO(buffer) why = {0};
@@ -51,10 +70,10 @@ static enum MHD_Result respond_with_outcome(struct MHD_Connection *connection, s
     case WORK_DONE:
         return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(output));
     case WORK_REFUSED:
-        return refuse(connection, MHD_HTTP_BAD_REQUEST, buffer_string(output));
+        return refuse_question(connection, buffer_string(output));
     case WORK_TOO_SLOW:
         buffer_printf(&why, "stopped at the time limit of %g s", job->work.seconds);
-        return refuse(connection, MHD_HTTP_BAD_REQUEST, buffer_string(&why));
+        return refuse_question(connection, buffer_string(&why));
     default:
         buffer_printf(&why, "the request could not be answered: %s", buffer_string(output));
         return refuse(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, buffer_string(&why));
@@ -95,11 +114,6 @@ static enum MHD_Result ask(struct site *site, struct exchange *exchange, const c
     MHD_suspend_connection(connection);
     queue_add(&site->queue, &exchange->job);
     return MHD_YES;
-}
-
-static const char *header(struct MHD_Connection *connection, const char *name)
-{
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
 /* A status of 0 is none. */

@@ -62,9 +62,11 @@ static bool answer_part(const struct question *question, struct context *context
 {
     AUTO(request) request = request_new();
     AUTO(options) options = {0};
+    const char *baseline = NULL;
     report_add_options(&request, &options);
+    options_add(&options, OPTIONS({"baseline", .text = &baseline}));
     return fill_request(question, context, &options, &request) &&
-           report_add_part(context, &request, question->name, json);
+           report_add_part(context, &request, question->name, baseline, json);
 }
 
 static void add_answer(struct buffer *json, const struct answer *answer)

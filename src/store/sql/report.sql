@@ -26,6 +26,13 @@ CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric,
 WHERE stable_name IN wanted OR name IN wanted
 GROUP BY f.id ORDER BY 2 DESC, 1;
 
+-- name: others
+-- The functions that `top` ranks in one run, but for those in the JSON array :functions.
+SELECT count(*) AS functions, total(iif(combine = 'max', NULL, 100.0 * self / t.total)) AS self_pct
+FROM totals t CROSS JOIN metrics m ON m.name = t.metric CROSS JOIN costs c USING (run_id, metric)
+WHERE t.run_id = :runs ->> 0 AND t.metric = :metric AND coalesce(self, 0) >= 0
+  AND function_id NOT IN (SELECT value FROM json_each(:functions));
+
 -- name: totals
 -- The last :limit totals of a series, up to one of its runs, as a JSON array.
 SELECT json_group_array(total) AS totals FROM (
@@ -46,6 +53,26 @@ SELECT id FROM (
     WHERE own.id = :run
     ORDER BY abs(julianday(other.taken_at) - julianday(own.taken_at)), abs(other.id - own.id) LIMIT :limit)
 ORDER BY taken_at, id;
+
+-- name: maybe_renamed
+-- The only functions for which `history` can find another name in :runs. They are those of :renames, and those
+-- that came or went between two runs while code with the same hash did the opposite.
+WITH steps AS MATERIALIZED (
+    SELECT r.id AS new, lag(r.id) OVER (ORDER BY taken_at, r.id) AS old
+    FROM json_each(:runs) chosen CROSS JOIN runs r ON r.id = chosen.value
+    WHERE EXISTS (SELECT 1 FROM run_functions WHERE run_id = r.id)
+),
+swaps AS (
+    SELECT json_group_array(function_id) AS ids
+    FROM steps CROSS JOIN run_functions code ON run_id IN (old, new)
+    WHERE old AND hash AND NOT EXISTS (SELECT 1 FROM run_functions other
+                                       WHERE (other.run_id, other.function_id) = (old + new - code.run_id, code.function_id))
+    GROUP BY new, hash HAVING min(run_id) < max(run_id)
+)
+SELECT id FROM functions WHERE stable_key IN (
+    SELECT stable_key FROM swaps CROSS JOIN json_each(ids) CROSS JOIN functions f ON f.id = value
+    UNION SELECT value ->> 'old_key' FROM json_each(:renames)
+    UNION SELECT value ->> 'new_key' FROM json_each(:renames));
 
 -- name: has_tree
 SELECT 1 FROM json_each(:runs) CROSS JOIN frames ON run_id = value LIMIT 1;
