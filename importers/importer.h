@@ -66,8 +66,9 @@ extern const struct importer llvm_instr_importer, llvm_sample_importer;
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */
 const struct importer *importer_for(struct input *input, struct error *error);
-/* What is neither LLVM's text nor BOLT's YAML is taken for fdata, as merge-fdata takes it. */
-const struct importer *importer_for_merge(struct input *input);
+/* What has no other format is taken for fdata, as merge-fdata takes it. NULL, with an error, for a
+ * format that `merge` does not write. */
+const struct importer *importer_for_merge(struct input *input, struct error *error);
 
 /* Blames the line last read. */
 PRINTF_LIKE(2, 3) bool import_fail(struct import *import, const char *format, ...);

@@ -101,7 +101,21 @@ const struct importer *importer_for(struct input *input, struct error *error)
     }
 }
 
-const struct importer *importer_for_merge(struct input *input)
+/* The formats that come after fdata in the table could claim fdata that is damaged. */
+static bool check_may_be_fdata(struct text head, struct error *error)
+{
+    for (const struct importer *const *importer = importers; *importer != &fdata_importer;
+         importer++)
+        if ((*importer)->sniff(head))
+            return fail(
+                error,
+                "merge reads only BOLT's and LLVM's profiles, and this one is %s: add up "
+                "such files with `profdb export FOLDER --to FORMAT`, or `profdb ingest FILE...`",
+                (*importer)->name);
+    return true;
+}
+
+const struct importer *importer_for_merge(struct input *input, struct error *error)
 {
     static const struct importer *const mergeable[] = {&llvm_instr_importer, &llvm_sample_importer,
                                                        &yaml_importer};
@@ -109,5 +123,5 @@ const struct importer *importer_for_merge(struct input *input)
     for (size_t i = 0; i < COUNT_OF(mergeable); i++)
         if (mergeable[i]->sniff(head))
             return mergeable[i];
-    return &fdata_importer;
+    return fdata_importer.sniff(head) || check_may_be_fdata(head, error) ? &fdata_importer : NULL;
 }

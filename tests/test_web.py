@@ -343,3 +343,11 @@ def test_an_empty_profile_is_stored_only_on_request(profdb, empty):
 def test_damage_is_named(profdb, damaged, cause):
     profdb.refuses("ingest", profdb.write("damaged", json.dumps(damaged)), saying=["line 1", cause])
     assert not profdb.db.exists()
+
+
+def test_merge_names_the_commands_that_add_up_other_formats(profdb):
+    profdb.refuses("merge", WEB / "app.cpuprofile", saying=["this one is v8", "profdb export"])
+    (profdb.folder / "runs").mkdir()
+    for name in ("one", "two"):
+        profdb.write(f"runs/{name}", json.dumps(cpuprofile(startTime=len(name) + ord(name[0]))))
+    assert "a;b 60000" in profdb.run("export", "runs", "--to", "folded").stdout

@@ -86,7 +86,7 @@ static bool begin_file(const struct read_options *options, struct file *file, st
     if (!check_needs_no_conversion(&file->input, file->path, error))
         return false;
     if (options->for_merge)
-        file->importer = importer_for_merge(&file->input);
+        file->importer = importer_for_merge(&file->input, error);
     else
         file->importer = options->importer ?: importer_for(&file->input, error);
     if (!file->importer)
