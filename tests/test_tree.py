@@ -176,3 +176,20 @@ def test_tree_past_the_limit_is_refused(profdb, form, length):
 def test_row_without_a_parent_is_refused(profdb):
     orphan = ghc_text([(0, "main", 1), (1, "work", 1), (3, "lost", 1)])
     profdb.refuses("ingest", profdb.write("orphan", orphan), saying=["line 7", "parent"])
+
+
+def test_vast_inverted_tree_ends_early_and_says_so(profdb):
+    profdb.run("ingest", profdb.write("deep", ghc_text([*chain(2100), (2100, "leaf", 9)])))
+    result = profdb.run("tree", "--inverted", "--format", "csv", "-n", 200)
+    assert "ends after 128 levels" in result.stderr
+    assert max(int(line.split(",")[0]) for line in result.stdout.splitlines()[1:]) == 127
+    assert tree(profdb, "--inverted", "--depth", 130, "-n", 130)[-1][0] == 129
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+@pytest.mark.parametrize("runs", ["one", "one,two"])
+def test_depth_gives_the_top_of_the_whole_tree(profdb, runs, depth):
+    profdb.run("ingest", profdb.write("one", "a;b;c;d 5\ne;b;c 7\na;f 2\ng 1\ne 3\n"))
+    profdb.run("ingest", profdb.write("two", "g;c;d;b 4\na;b 9\n"))
+    top = [row for row in profdb.rows("tree", runs) if row["depth"] < depth]
+    assert profdb.rows("tree", runs, "--depth", depth) == top

@@ -1,9 +1,17 @@
 /* Folded stacks, as flame graphs are drawn from: root;caller;leaf COUNT */
+#include "base/hash.h"
 #include "importers/folded/austin.h"
 #include "importers/folded/counts.h"
 #include "profile/symbol.h"
 
+/* The same few frames make up all stacks, so each is parsed once. */
+struct known_frame {
+    XXH128_hash_t key; /* of its text */
+    struct stack_entry entry;
+};
+
 struct folded {
+    TABLE(struct known_frame) known_frames;
     struct stack stack;
     struct folded_counts counts;
     struct austin austin;
@@ -13,6 +21,7 @@ struct folded {
 
 static void folded_free(struct folded *folded)
 {
+    table_free(&folded->known_frames);
     stack_free(&folded->stack);
     folded_counts_free(&folded->counts);
 }
@@ -42,28 +51,36 @@ static bool is_comment(struct text line)
            (text_starts(line, "#") && !text_starts(line, "#<") && !text_find(line, ";"));
 }
 
-static bool push_frame(struct import *import, struct stack *stack, struct text text)
+static bool parse_frame(struct import *import, struct text text, struct stack_entry *entry)
 {
     struct frame_text frame = frame_text_parse(text);
     struct named_function named = {frame.function, .module = frame.file, .file = frame.file};
-    struct stack_entry entry = {.inlined = frame.inlined};
-    return record_function(import, named, &entry.function) &&
+    entry->inlined = frame.inlined;
+    return record_function(import, named, &entry->function) &&
            (!frame.line ||
-            record_span(import, frame.file, (struct span_key){.line = frame.line}, &entry.span)) &&
-           stack_push(import, stack, entry);
+            record_span(import, frame.file, (struct span_key){.line = frame.line}, &entry->span));
+}
+
+static bool push_frame(struct import *import, struct folded *folded, struct text text)
+{
+    struct known_frame *known = table_intern(
+        &folded->known_frames, (struct known_frame){XXH3_128bits(text.data, text.size)});
+    return (known->entry.function || parse_frame(import, text, &known->entry)) &&
+           stack_push(import, &folded->stack, known->entry);
 }
 
 /* Gives the frame of the leaf. */
-static bool read_stack(struct import *import, struct stack *stack, struct text text,
+static bool read_stack(struct import *import, struct folded *folded, struct text text,
                        uint32_t thread, uint32_t *frame)
 {
     text_drop(&text, ";");
-    for (const char *last; (last = text_find_last(text, ";")); text = text_between(text.data, last))
-        if (!push_frame(import, stack, text_between(last + 1, text_end(text))))
+    for (const char *last; (last = memrchr(text.data, ';', text.size));
+         text = text_between(text.data, last))
+        if (!push_frame(import, folded, text_between(last + 1, text_end(text))))
             return false;
-    if (text.size && !push_frame(import, stack, text))
+    if (text.size && !push_frame(import, folded, text))
         return false;
-    *frame = stack_take_frame(import, stack, thread);
+    *frame = stack_take_frame(import, &folded->stack, thread);
     return true;
 }
 
@@ -72,7 +89,7 @@ static bool read_austin_sample(struct import *import, struct folded *folded, str
     uint32_t thread, frame;
     struct text figures = text_drop_word(&line), stack = text_trim(without_margin(line));
     return import_name(import, austin_take_thread(&stack), &thread) &&
-           read_stack(import, &folded->stack, stack, thread, &frame) &&
+           read_stack(import, folded, stack, thread, &frame) &&
            austin_add_sample(import, &folded->austin, frame, figures);
 }
 
@@ -83,7 +100,7 @@ static bool read_counted_stack(struct import *import, struct folded *folded, str
     if (!split_line(&line, &count))
         return import_fail(import,
                            "a folded stack must end in a space and a number from 0 to 2^63-1");
-    if (!read_stack(import, &folded->stack, line, 0, &frame))
+    if (!read_stack(import, folded, line, 0, &frame))
         return false;
     folded_counts_add(import->profile, &folded->counts, frame, count);
     folded->first_line = folded->first_line ?: import->input->line;

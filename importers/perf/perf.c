@@ -1,8 +1,18 @@
 /* The text of `perf script`: which of its lines make up a sample. */
+#include "base/hash.h"
 #include "importers/perf/samples.h"
 #include "importers/perf/syntax.h"
 
+/* Most lines of a recording repeat an earlier one, and need not be parsed again. */
+struct known_line {
+    XXH128_hash_t key; /* of its text */
+    struct perf_entry entry;
+};
+
+enum { MOST_KNOWN_LINES = 500000 };
+
 struct perf {
+    TABLE(struct known_line) known_lines; /* that start with a tab and hold one entry */
     struct perf_samples samples;
     struct perf_sample sample;
     bool in_sample, frame_on_head;
@@ -13,6 +23,7 @@ struct perf {
 
 static void perf_free(struct perf *perf)
 {
+    table_free(&perf->known_lines);
     perf_samples_free(&perf->samples);
     free(perf->sample.entries.items);
 }
@@ -41,7 +52,7 @@ static bool read_frame(struct import *import, struct perf *perf, struct perf_fra
     return push_entry(import, perf, frame.symbol, entry);
 }
 
-static bool read_stack_frame(struct import *import, struct perf *perf, struct perf_frame frame)
+static void expect_stack(struct perf *perf)
 {
     struct perf_event *event = &perf->samples.events.items[perf->sample.event];
     event->has_stacks = event->is_certain = true;
@@ -51,7 +62,30 @@ static bool read_stack_frame(struct import *import, struct perf *perf, struct pe
         perf->sample.entries.count = 0;
         perf->frame_on_head = false;
     }
-    return read_frame(import, perf, frame);
+}
+
+static bool read_stack_frame(struct import *import, struct perf *perf, struct text line,
+                             struct perf_frame frame)
+{
+    expect_stack(perf);
+    if (!read_frame(import, perf, frame))
+        return false;
+    if (text_starts(line, "\t") && perf->sample.entries.count == perf->frame_entry + 1 &&
+        perf->known_lines.count < MOST_KNOWN_LINES)
+        (void)table_intern(&perf->known_lines,
+                           (struct known_line){XXH3_128bits(line.data, line.size),
+                                               *vector_last(&perf->sample.entries)});
+    return true;
+}
+
+static bool repeat_stack_frame(struct import *import, struct perf *perf, struct perf_entry entry)
+{
+    expect_stack(perf);
+    perf->stack_has_tabs = true;
+    perf->frame_line = import->input->line;
+    perf->frame_entry = perf->sample.entries.count;
+    vector_push(&perf->sample.entries, entry);
+    return stack_check_depth(import, perf->frame_entry);
 }
 
 static bool read_source(struct import *import, struct perf *perf, struct perf_source source)
@@ -94,6 +128,10 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
     struct perf_head head;
     struct perf_frame frame;
     struct perf_source source;
+    const struct known_line *known =
+        table_find(&perf->known_lines, XXH3_128bits(line.data, line.size));
+    if (known)
+        return repeat_stack_frame(import, perf, known->entry);
     if (perf_parse_head(line, &head))
         return report_check_line_end(import, line) && open_sample(import, perf, &head);
     if (!perf->in_sample)
@@ -102,7 +140,7 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
     perf->stack_has_tabs |= has_tab;
     if ((has_tab || (text_starts(line, "    ") && !perf->frame_on_head && !perf->stack_has_tabs)) &&
         perf_parse_frame(line, &frame))
-        return read_stack_frame(import, perf, frame);
+        return read_stack_frame(import, perf, line, frame);
     if (import->input->line == perf->frame_line + 1 && perf_parse_source(line, &source))
         return read_source(import, perf, source);
     /* Anything else is a comment or other output, unless a sample has lost its head. */

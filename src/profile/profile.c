@@ -223,6 +223,12 @@ struct cost profile_cost(const struct profile *profile, enum cost_owner table, u
                          uint32_t metric)
 {
     struct cost_key key = {owner, metric};
+    if (table == OF_FRAME) { /* in a run that is read back, each metric has all frames in order */
+        size_t likely = metric * (profile->frames.count - 1) + owner - 1;
+        if (likely < profile->costs[table].count &&
+            !memcmp(&profile->costs[table].items[likely].key, &key, sizeof key))
+            return profile->costs[table].items[likely];
+    }
     const struct cost *cost = table_find(&profile->costs[table], key);
     return cost ? *cost : (struct cost){key, UNKNOWN, UNKNOWN};
 }

@@ -59,13 +59,17 @@ static void derive_metric(struct profile *profile, const struct frame_facts *fac
     AUTO_FREE int64_t *below = allocate(profile->frames.count, sizeof *below);
     for (uint32_t id = (uint32_t)profile->frames.count - 1; id > 0; id--) { /* children first */
         const struct frame_key *frame = &profile->frames.items[id].key;
-        struct cost cost = profile_cost(profile, OF_FRAME, id, metric);
+        struct cost_key ahead = {id - TABLE_LOOK_AHEAD, metric};
+        table_prefetch(&profile->costs[OF_FRAME], &ahead);
+        struct cost *own =
+            table_intern(&profile->costs[OF_FRAME], (struct cost){{id, metric}, UNKNOWN, UNKNOWN});
+        struct cost cost = *own;
         cost.self = cost.self == UNKNOWN ? 0 : cost.self;
         if (cost.inclusive == UNKNOWN) {
             cost.inclusive = below[id];
             profile_count(profile, frame->function, &cost.inclusive, cost.self);
         }
-        *table_intern(&profile->costs[OF_FRAME], cost) = cost;
+        *own = cost;
         profile_count(profile, frame->function, &below[frame->parent], cost.inclusive);
         profile_add_cost(profile, OF_FUNCTION,
                          (struct cost){{frame->function, metric},

@@ -16,7 +16,11 @@ struct tree_options {
     bool inverted;     /* children are callers, and the roots are where the cost arises */
     size_t depth;      /* how many levels to keep */
     double least_cost; /* of a node that is kept */
+    size_t most_nodes; /* optional: past these, a tree gains no level beyond TREE_USUAL_DEPTH */
 };
+
+/* Of a stack, as far as most profilers follow it. */
+enum { TREE_USUAL_DEPTH = 128 };
 
 struct tree_node {
     uint32_t function, depth;
@@ -27,6 +31,7 @@ struct tree_node {
 struct tree_view {
     VECTOR(struct tree_node) nodes;
     size_t left_out; /* subtrees that cost too little */
+    size_t cut_at;   /* the number of levels, if `most_nodes` kept more from growing; else 0 */
 };
 
 struct tree_view tree_view(const struct profile *profile, struct tree_options options);

@@ -8,6 +8,7 @@ struct branch {
     } key;
     struct tree_node node;
     uint32_t first_child, next_sibling;
+    uint32_t earliest_frame; /* on the way down; it settles the order of namesakes */
 };
 
 struct arrangement {
@@ -15,6 +16,8 @@ struct arrangement {
     struct tree_options options;
     const uint32_t *names;         /* if given, branches go by these, and no new one grows */
     TABLE(struct branch) branches; /* the first is above the roots */
+    const struct metric *calls;    /* NULL if the profile counts none */
+    size_t cut_at;
 };
 
 /* Where there are names: the branch that takes every path that the others do not have. */
@@ -48,7 +51,7 @@ static uint32_t grow(struct arrangement *self, uint32_t parent, struct tree_node
 static struct tree_node figures_of(const struct arrangement *self, uint32_t frame)
 {
     const struct profile *profile = self->profile;
-    const struct metric *calls = profile_find_metric(profile, "calls");
+    const struct metric *calls = self->calls;
     struct cost cost = profile_cost(profile, OF_FRAME, frame, self->options.metric);
     return (struct tree_node){
         .function = profile->frames.items[frame].key.function,
@@ -59,47 +62,49 @@ static struct tree_node figures_of(const struct arrangement *self, uint32_t fram
                   : UNKNOWN};
 }
 
-static void arrange_downward(struct arrangement *self)
+/* A cost on its way through the frames: up from where it arose, or down from a root. */
+struct walker {
+    uint32_t frame, branch;
+    int64_t cost; /* on the way up */
+};
+
+struct walkers {
+    VECTOR(struct walker) list;
+};
+
+static void walkers_free(struct walkers *walkers)
 {
-    const struct profile *profile = self->profile;
-    AUTO_FREE uint32_t *branch_of = allocate(profile->frames.count, sizeof *branch_of);
-    for (uint32_t id = 1; id < profile->frames.count; id++) {
-        const struct frame_key *frame = &profile->frames.items[id].key;
-        if (!self->options.focus || self->options.focus[frame->function] ||
-            branch_of[frame->parent])
-            branch_of[id] = grow(self, branch_of[frame->parent], figures_of(self, id));
-    }
+    free(walkers->list.items);
 }
 
-/* A cost on its way up from the frame where it arose, through that frame's callers. */
-struct climber {
-    uint32_t frame, branch;
-    int64_t cost;
-};
-
-struct climbers {
-    VECTOR(struct climber) list;
-};
-
-/* One for each frame's self cost, or for the whole cost of each outermost frame in focus. */
-static struct climbers find_climbers(const struct arrangement *self)
+/* One for each outermost frame in focus, with its whole cost. */
+static struct walkers start_at_focus(const struct arrangement *self)
 {
     const struct profile *profile = self->profile;
-    const bool *focus = self->options.focus;
     AUTO_FREE bool *within_focus = allocate(profile->frames.count, sizeof *within_focus);
-    struct climbers climbers = {0};
+    struct walkers walkers = {0};
     for (uint32_t id = 1; id < profile->frames.count; id++) {
         const struct frame_key *frame = &profile->frames.items[id].key;
         bool nested = within_focus[frame->parent];
-        within_focus[id] = nested || (focus && focus[frame->function]);
-        if (focus && (nested || !within_focus[id]))
-            continue;
-        struct tree_node figures = figures_of(self, id);
-        if (focus || figures.self > 0)
-            vector_push(&climbers.list,
-                        (struct climber){id, 0, focus ? figures.inclusive : figures.self});
+        within_focus[id] = nested || self->options.focus[frame->function];
+        if (within_focus[id] && !nested)
+            vector_push(&walkers.list, (struct walker){id, 0, figures_of(self, id).inclusive});
     }
-    return climbers;
+    return walkers;
+}
+
+/* One for each root or, to go up, for each frame's self cost. */
+static struct walkers start_at_ends(const struct arrangement *self)
+{
+    const struct profile *profile = self->profile;
+    bool inverted = self->options.inverted;
+    struct walkers walkers = {0};
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        int64_t cost = inverted ? figures_of(self, id).self : 0;
+        if (inverted ? cost > 0 : !profile->frames.items[id].key.parent)
+            vector_push(&walkers.list, (struct walker){id, 0, cost});
+    }
+    return walkers;
 }
 
 static bool is_kept(const struct arrangement *self, uint32_t branch)
@@ -109,45 +114,97 @@ static bool is_kept(const struct arrangement *self, uint32_t branch)
     return (double)self->branches.items[branch].node.inclusive >= self->options.least_cost;
 }
 
-/* A whole inverted tree can have the square of the depth in nodes. So it grows a level at a time,
- * and only under the branches that are kept. */
-static void arrange_upward(struct arrangement *self)
+struct kin {
+    uint32_t first_child, next_sibling;
+};
+
+static struct kin *find_kin(const struct profile *profile)
 {
-    const struct frame *frames = self->profile->frames.items;
-    struct climbers climbers = find_climbers(self);
-    for (size_t depth = 0; climbers.list.count && depth < self->options.depth; depth++) {
-        FOR_EACH (climber, &climbers.list) {
-            const struct frame_key *frame = &frames[climber->frame].key;
-            climber->branch =
-                grow(self, climber->branch,
-                     (struct tree_node){frame->function, 0, UNKNOWN, climber->cost, UNKNOWN});
-            climber->frame = frame->parent;
-        }
-        size_t going_on = 0;
-        FOR_EACH (climber, &climbers.list)
-            if (climber->frame && is_kept(self, climber->branch))
-                climbers.list.items[going_on++] = *climber;
-        climbers.list.count = going_on;
+    struct kin *kin = allocate(profile->frames.count, sizeof *kin);
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        struct kin *parent = &kin[profile->frames.items[id].key.parent];
+        kin[id].next_sibling = parent->first_child;
+        parent->first_child = id;
     }
-    free(climbers.list.items);
+    return kin;
+}
+
+static void step_down(struct arrangement *self, const struct kin *kin, struct walkers *walkers)
+{
+    AUTO(walkers) level = *walkers;
+    *walkers = (struct walkers){0};
+    FOR_EACH (walker, &level.list) {
+        walker->branch = grow(self, walker->branch, figures_of(self, walker->frame));
+        uint32_t *earliest = &self->branches.items[walker->branch].earliest_frame;
+        if (!*earliest || walker->frame < *earliest)
+            *earliest = walker->frame;
+    }
+    FOR_EACH (walker, &level.list) {
+        uint32_t child = is_kept(self, walker->branch) ? kin[walker->frame].first_child : 0;
+        for (; child; child = kin[child].next_sibling)
+            vector_push(&walkers->list, (struct walker){child, walker->branch});
+    }
+}
+
+static void step_up(struct arrangement *self, struct walkers *walkers)
+{
+    FOR_EACH (walker, &walkers->list) {
+        const struct frame_key *frame = &self->profile->frames.items[walker->frame].key;
+        walker->branch =
+            grow(self, walker->branch,
+                 (struct tree_node){frame->function, 0, UNKNOWN, walker->cost, UNKNOWN});
+        walker->frame = frame->parent;
+    }
+    size_t going_on = 0;
+    FOR_EACH (walker, &walkers->list)
+        if (walker->frame && is_kept(self, walker->branch))
+            walkers->list.items[going_on++] = *walker;
+    walkers->list.count = going_on;
+}
+
+/* A reader sees little of a large tree, and a whole inverted one can have the square of the depth
+ * in nodes. So it grows a level at a time, and only under the branches that are kept. */
+static void arrange(struct arrangement *self)
+{
+    const struct tree_options *options = &self->options;
+    self->calls = profile_find_metric(self->profile, "calls");
+    AUTO(walkers) walkers = options->focus ? start_at_focus(self) : start_at_ends(self);
+    AUTO_FREE struct kin *kin = options->inverted ? NULL : find_kin(self->profile);
+    for (size_t depth = 0; walkers.list.count && depth < options->depth; depth++) {
+        if (options->most_nodes && depth >= TREE_USUAL_DEPTH &&
+            self->branches.count > options->most_nodes) {
+            self->cut_at = depth;
+            return;
+        }
+        if (kin)
+            step_down(self, kin, &walkers);
+        else
+            step_up(self, &walkers);
+    }
 }
 
 static int cheapest_first(const void *context, uint32_t first, uint32_t second)
 {
     const struct arrangement *self = context;
-    const struct tree_node *a = &self->branches.items[first].node,
-                           *b = &self->branches.items[second].node;
-    return COMPARE(a->inclusive, b->inclusive)
-               ?: strcmp(profile_symbol(self->profile, b->function).data,
-                         profile_symbol(self->profile, a->function).data);
+    const struct branch *a = &self->branches.items[first], *b = &self->branches.items[second];
+    return COMPARE(a->node.inclusive, b->node.inclusive)
+               ?: strcmp(profile_symbol(self->profile, b->node.function).data,
+                         profile_symbol(self->profile, a->node.function).data)
+               ?: COMPARE(a->earliest_frame, b->earliest_frame);
+}
+
+static size_t parent_of(const void *context, uint32_t branch)
+{
+    return ((const struct arrangement *)context)->branches.items[branch].key.parent;
 }
 
 static struct tree_view flatten(struct arrangement *self)
 {
     struct branch *branches = self->branches.items;
+    size_t count = self->branches.count;
     AUTO_FREE uint32_t *order =
-        sort_positions((struct ordering){self->branches.count, self, .compare = cheapest_first});
-    for (size_t i = 0; i < self->branches.count; i++) {
+        sort_positions((struct ordering){count, self, parent_of, count, cheapest_first});
+    for (size_t i = 0; i < count; i++) {
         if (!order[i])
             continue;
         struct branch *parent = &branches[branches[order[i]].key.parent];
@@ -155,15 +212,14 @@ static struct tree_view flatten(struct arrangement *self)
         parent->first_child = order[i];
     }
 
-    struct tree_view view = {0};
+    struct tree_view view = {.cut_at = self->cut_at};
     for (uint32_t id = branches[0].first_child; id;) {
         const struct tree_node *node = &branches[id].node;
         bool kept = is_kept(self, id);
         if (kept)
             vector_push(&view.nodes, *node);
         view.left_out += !kept;
-        uint32_t next =
-            kept && node->depth + 1 < self->options.depth ? branches[id].first_child : 0;
+        uint32_t next = branches[id].first_child;
         for (; id && !next; id = branches[id].key.parent)
             next = branches[id].next_sibling;
         id = next;
@@ -175,7 +231,7 @@ struct tree_view tree_view(const struct profile *profile, struct tree_options op
 {
     AUTO(arrangement) self = {profile, options};
     (void)table_intern(&self.branches, (struct branch){0});
-    (options.inverted ? arrange_upward : arrange_downward)(&self);
+    arrange(&self);
     return flatten(&self);
 }
 
@@ -222,7 +278,7 @@ struct tree_node *tree_view_follow(const struct tree_view *view, const uint32_t 
         branch_of[i] = path[node->depth + 1] = table_intern_id(
             &self.branches, (struct branch){{path[node->depth], names[node->function]}});
     }
-    (other.options.inverted ? arrange_upward : arrange_downward)(&self);
+    arrange(&self);
     struct tree_node *found = allocate(count, sizeof *found);
     for (size_t i = 0; i < count; i++)
         found[i] = self.branches.items[branch_of[i]].node;

@@ -2,12 +2,13 @@
 
 #include "profile/symbol.h"
 #include "query/gate.h"
+#include "store/read.h"
 
 #include <math.h>
 #include <sys/param.h>
 
-/* An inverted tree can be far larger than the profile, so it is grown only down to this part of
- * what each box would get if all got the same. */
+/* A tree can be far larger than its graph, so it is grown only down to this part of what each box
+ * would get if all got the same. One from the roots then grows finer until its graph is full. */
 enum { FINEST_PART = 8 };
 /* How many standard errors of sampling a change must pass. */
 enum { SAMPLING_BAR = 2 };
@@ -36,12 +37,17 @@ static void name_functions(struct flame *flame, struct flame_side *side)
     }
 }
 
+static bool has_tree(const struct query *query, const struct profile *profile)
+{
+    return profile->frames.count > 1 && profile_find_metric(profile, query->metric);
+}
+
 static bool read_side(struct query *query, struct runs *runs, struct flame_side *side)
 {
-    AUTO_PROFILE *profile = store_read_sum(query->store, runs, CONFLICT_HOTTEST, query->error);
+    AUTO_PROFILE *profile = store_read_tree(query->store, runs, 0, query->error);
     if (!profile)
         return false;
-    if (profile->frames.count > 1 && profile_find_metric(profile, query->metric))
+    if (has_tree(query, profile))
         side->profile = profile_take(&profile);
     return true;
 }
@@ -72,12 +78,15 @@ static bool read_repeats(struct flame *flame, const struct runs *runs, struct fl
 
 bool flame_read(struct query *query, const struct baseline *baseline, struct flame *flame)
 {
-    flame->query = query;
-    flame->baseline = baseline;
-    if (!read_side(query, &query->runs, &flame->shown))
+    struct profile *sum = profile_take(&flame->sum);
+    flame_free(flame);
+    *flame = (struct flame){query, baseline, sum};
+    flame->sum = sum ?: store_read_tree(query->store, &query->runs, 0, query->error);
+    if (!flame->sum)
         return false;
-    if (!flame->shown.profile)
+    if (!has_tree(query, flame->sum))
         return true;
+    flame->shown.profile = flame->sum;
     if (!store_find_identities(query->store, flame->shown.profile, &flame->ids, query->error))
         return false;
     if (!baseline->is_given)
@@ -91,7 +100,7 @@ void flame_free(struct flame *flame)
 {
     if (flame->new.profile != flame->shown.profile)
         profile_delete(flame->new.profile);
-    profile_delete(flame->shown.profile);
+    profile_delete(flame->sum);
     profile_delete(flame->base.profile);
     free(flame->shown.names);
     free(flame->new.names);
@@ -203,11 +212,17 @@ struct flame_graph flame_graph(const struct flame *flame, struct flame_choice ch
                                              : cost_of_roots(flame)};
     AUTO_FREE bool *focus = allocate(profile->functions.count, sizeof *focus);
     focus[choice.function] = true;
-    bool may_be_vast = choice.inverted && profile->frames.count > choice.most_boxes;
-    int64_t too_cheap = may_be_vast ? graph.whole / (int64_t)choice.most_boxes / FINEST_PART : 0;
-    graph.view = tree_view(
-        profile, (struct tree_options){metric_of(flame, profile), choice.function ? focus : NULL,
-                                       choice.inverted, SIZE_MAX, (double)too_cheap + 1});
+    struct tree_options options = {metric_of(flame, profile), choice.function ? focus : NULL,
+                                   choice.inverted, SIZE_MAX};
+    bool may_be_vast = profile->frames.count > choice.most_boxes;
+    int64_t too_cheap = may_be_vast ? graph.whole / (int64_t)choice.most_boxes : 0;
+    do {
+        too_cheap /= FINEST_PART;
+        options.least_cost = (double)too_cheap + 1;
+        tree_view_free(&graph.view);
+        graph.view = tree_view(profile, options);
+    } while (!choice.inverted && too_cheap && graph.view.left_out &&
+             graph.view.nodes.count <= choice.most_boxes);
     too_cheap = graph.view.left_out ? too_cheap : 0;
     graph.too_cheap = tree_view_trim(&graph.view, choice.most_boxes) ?: too_cheap;
     describe(flame, choice, &graph);

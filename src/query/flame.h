@@ -24,6 +24,7 @@ struct flame_side {
 struct flame {
     struct query *query;
     const struct baseline *baseline;
+    struct profile *sum; /* of the runs, in every metric */
     struct flame_side shown;     /* the runs, by their weights */
     struct flame_side base, new; /* both without weights, if they can be compared */
     struct identities ids;       /* of the functions of `shown` */
@@ -31,7 +32,8 @@ struct flame {
 };
 
 /* False only for an error. See `shown.profile` for whether there is anything to draw.
- * The baseline must outlast the flame, and be given only if the base has its detail. */
+ * The baseline must outlast the flame, and be given only if the base has its detail.
+ * A flame that was read before, in any metric of the same query, does not read its runs again. */
 bool flame_read(struct query *query, const struct baseline *baseline, struct flame *flame);
 void flame_free(struct flame *flame);
 

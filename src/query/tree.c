@@ -2,8 +2,12 @@
 #include "profile/tree.h"
 #include "profile/symbol.h"
 #include "query/query.h"
+#include "store/read.h"
 
 #define COLUMNS "depth function symbol self self_pct inclusive inclusive_pct calls module file line"
+
+/* Recursion gives an inverted tree the square of its depth in rows. */
+enum { MOST_INVERTED_ROWS = 250000 };
 
 static void add_options(struct request *request, struct options *options)
 {
@@ -76,10 +80,17 @@ static void arrange(const struct query *query, const struct profile *profile, co
     const __auto_type asked = &query->request->tree;
     const struct metric *metric = profile_find_metric(profile, query->metric);
     struct tree_options arrangement = {
-        table_id(&profile->metrics, metric), focus, asked->inverted,
+        table_id(&profile->metrics, metric),
+        focus,
+        asked->inverted,
         asked->depth ? (size_t)asked->depth : SIZE_MAX,
-        asked->min_pct > 0 ? (double)metric->total * asked->min_pct / 100 : UNKNOWN};
+        asked->min_pct > 0 ? (double)metric->total * asked->min_pct / 100 : UNKNOWN,
+        asked->inverted && !asked->depth ? MOST_INVERTED_ROWS : 0};
     AUTO(tree_view) view = tree_view(profile, arrangement);
+    if (view.cut_at)
+        note(query->context,
+             "this inverted tree is vast, so it ends after %zu levels; --depth N shows N",
+             view.cut_at);
     struct answer_table *nodes = answer_add(answer, "nodes");
     describe(profile, &view, metric->total, &nodes->rows);
     answer_keep_first(nodes, query->request->limit);
@@ -99,6 +110,19 @@ static bool *mark_roots(struct scoping *scoping, const struct profile *profile)
     return NULL;
 }
 
+/* A scope, or a view from the leaves, needs whole stacks however few levels are shown. */
+static struct profile *read_tree(struct query *query)
+{
+    const struct request *request = query->request;
+    if (scope_is_given(&request->scope))
+        return query_sum(query, CONFLICT_HOTTEST);
+    FOR_EACH (run, &query->runs.list)
+        if (!run_require_detail(run, query->error))
+            return NULL;
+    return store_read_tree(query->store, &query->runs,
+                           request->tree.inverted ? 0 : (size_t)request->tree.depth, query->error);
+}
+
 static bool answer_tree(struct query *query, struct answer *answer)
 {
     if (!query_select(query, (struct needs){"latest", PART_STACKS}) || !query_choose_metric(query))
@@ -106,7 +130,7 @@ static bool answer_tree(struct query *query, struct answer *answer)
     if (!strcmp(query->metric, "calls"))
         return fail(query->error,
                     "calls do not add up along a tree; they have a column beside any other metric");
-    AUTO_PROFILE *profile = query_sum(query, CONFLICT_HOTTEST);
+    AUTO_PROFILE *profile = read_tree(query);
     if (!profile)
         return false;
     if (profile->frames.count == 1)

@@ -21,6 +21,7 @@ void report_data_free(struct report_data *data)
 {
     table_free(&data->functions);
     table_free(&data->mentioned);
+    flame_free(&data->flame);
     FOR_EACH (memo, &data->memos) {
         baseline_free(&memo->baseline);
         rows_free(&memo->ranking);

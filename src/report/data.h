@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/table.h"
 #include "query/baseline.h"
+#include "query/flame.h"
 #include "query/gate.h"
 
 enum { MOST_FUNCTIONS = 1500, MOST_NIGHTS = 120 /* of a trend */ };
@@ -32,6 +33,7 @@ struct report_data {
     TABLE(struct listed_function) functions; /* to describe, the most important first */
     TABLE(struct listed_function) mentioned; /* others, of which the page needs only the names */
     TABLE(struct metric_memo) memos;
+    struct flame flame; /* kept from part to part, since its tree takes long to read */
     struct buffer json;
     struct error *error;
 };

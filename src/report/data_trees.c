@@ -14,7 +14,7 @@ enum { MOST_CALLERS_OR_CALLEES = 200 };
 enum { MOST_FRAMES_TO_PASS = 5 * 1000 * 1000 };
 
 /* Leaves the flame empty if the runs have no call tree. */
-static bool read_flame(struct report_data *data, struct flame *flame)
+static bool read_flame(struct report_data *data)
 {
     static const struct baseline none;
     AUTO(rows) has_tree = {0};
@@ -26,7 +26,7 @@ static bool read_flame(struct report_data *data, struct flame *flame)
         return true;
     const struct baseline *baseline =
         baseline_has_detail(data->query) ? data_baseline(data) : &none;
-    return baseline && flame_read(data->query, baseline, flame);
+    return baseline && flame_read(data->query, baseline, &data->flame);
 }
 
 static int by_self(const void *flame, uint32_t a, uint32_t b)
@@ -134,24 +134,24 @@ static void add_sides(const struct flame *flame, struct buffer *json)
 
 bool data_add_trees(struct report_data *data)
 {
-    AUTO(flame) flame = {0};
-    if (!read_flame(data, &flame))
+    const struct flame *flame = &data->flame;
+    if (!read_flame(data))
         return false;
-    if (!flame.shown.profile)
+    if (!flame->shown.profile)
         return true;
     AUTO(flame_graph)
-    downward = flame_graph(&flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
+    downward = flame_graph(flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
     AUTO(flame_graph)
-    inverted = flame_graph(&flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
+    inverted = flame_graph(flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
     data_key(data, "flame");
     buffer_add(&data->json, "{");
-    add_graph(data, &flame, "downward", &downward);
+    add_graph(data, flame, "downward", &downward);
     buffer_add(&data->json, ",");
-    add_graph(data, &flame, "inverted", &inverted);
+    add_graph(data, flame, "inverted", &inverted);
     buffer_add(&data->json, ",");
-    add_searchable(data, &flame, &downward, &inverted);
+    add_searchable(data, flame, &downward, &inverted);
     buffer_add(&data->json, ",");
-    add_sides(&flame, &data->json);
+    add_sides(flame, &data->json);
     buffer_add(&data->json, "}");
     return true;
 }
@@ -175,26 +175,26 @@ static size_t add_graphs_around(struct report_data *data, const struct flame *fl
 /* Of the listed functions, those that lead in self cost and in inclusive cost take turns. */
 bool data_add_around(struct report_data *data)
 {
-    AUTO(flame) flame = {0};
-    if (!read_flame(data, &flame))
+    const struct flame *flame = &data->flame;
+    if (!read_flame(data))
         return false;
-    const struct profile *profile = flame.shown.profile;
+    const struct profile *profile = flame->shown.profile;
     if (!profile)
         return true;
-    AUTO_FREE uint32_t *self_order = rank_functions(&flame, by_self);
-    AUTO_FREE uint32_t *inclusive_order = rank_functions(&flame, by_inclusive);
+    AUTO_FREE uint32_t *self_order = rank_functions(flame, by_self);
+    AUTO_FREE uint32_t *inclusive_order = rank_functions(flame, by_inclusive);
     AUTO_FREE bool *is_added = allocate(profile->functions.count, sizeof *is_added);
     size_t boxes = 0, frames = 0;
     data_key(data, "around");
     buffer_add(&data->json, "{");
     for (size_t turn = 0; turn < 2 * profile->functions.count; turn++) {
         uint32_t function = (turn % 2 ? inclusive_order : self_order)[turn / 2];
-        if (is_added[function] || flame_cost(&flame, function).inclusive <= 0 ||
-            !table_find(&data->functions, flame.ids.functions[function]))
+        if (is_added[function] || flame_cost(flame, function).inclusive <= 0 ||
+            !table_find(&data->functions, flame->ids.functions[function]))
             continue;
         is_added[function] = true;
         buffer_add(&data->json, frames ? "," : "");
-        boxes += add_graphs_around(data, &flame, function);
+        boxes += add_graphs_around(data, flame, function);
         frames += profile->frames.count;
         if (boxes >= data->room * BOXES_AROUND || frames >= MOST_FRAMES_TO_PASS)
             break;

@@ -1,8 +1,9 @@
 /* From rows back to a profile. */
+#include "store/read.h"
+
 #include "embedded.h"
 #include "store/archive.h"
 #include "store/connection.h"
-#include "store/run.h"
 
 /* A row of `functions`, `spans` or `labels` that has been read, and its position in the profile. */
 struct known {
@@ -10,12 +11,22 @@ struct known {
     uint32_t position;
 };
 
+/* A frame that is within the levels wanted. */
+struct shallow_frame {
+    int64_t key; /* frames.id */
+    uint32_t position, level;
+};
+
 struct reader {
     struct store *store;
     const struct aliases *aliases;
+    struct extent extent;
     struct profile *profile;
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans, label_sets;
+    TABLE(struct shallow_frame) shallow_frames;
+    int64_t last_frame;                                       /* the id of the last of those */
+    const struct metric *metric;                              /* of the last cost */
     void (*read)(struct reader *reader, sqlite3_value **row); /* of the query that is running */
     struct known source;                                      /* of the last edge */
     bool broken; /* a row refers to one that is not there */
@@ -28,6 +39,7 @@ static void reader_free(struct reader *reader)
     table_free(&reader->functions);
     table_free(&reader->spans);
     table_free(&reader->label_sets);
+    table_free(&reader->shallow_frames);
     profile_delete(reader->profile);
 }
 
@@ -216,14 +228,32 @@ static void read_label(struct reader *reader, sqlite3_value **row)
         (struct label_set_key){set->position, string(reader, row, 1), string(reader, row, 2)});
 }
 
-static void read_frame(struct reader *reader, sqlite3_value **row)
+static uint32_t add_frame(struct reader *reader, sqlite3_value **row, uint32_t parent)
 {
     const struct known *labels = label_set(reader, row, 4);
     reader->broken |= labels->key && !labels->position;
-    profile_frame(reader->profile,
-                  (struct frame_key){frame(reader, row, 0), function(reader, row, 1),
-                                     string(reader, row, 2), number(row, 3), labels->position,
-                                     span(reader, row, 5)});
+    return profile_frame(reader->profile,
+                         (struct frame_key){parent, function(reader, row, 1),
+                                            text(row, 2) ? string(reader, row, 2) : 0,
+                                            number(row, 3), labels->position,
+                                            span(reader, row, 5)});
+}
+
+static void read_frame(struct reader *reader, sqlite3_value **row)
+{
+    if (!reader->extent.levels) {
+        add_frame(reader, row, frame(reader, row, 0));
+        return;
+    }
+    int64_t id = sqlite3_value_int64(row[6]), parent_id = sqlite3_value_int64(row[0]);
+    const struct shallow_frame *parent =
+        parent_id ? table_find(&reader->shallow_frames, parent_id) : &(struct shallow_frame){0};
+    if (parent && parent->level < reader->extent.levels) {
+        struct shallow_frame own = {id, add_frame(reader, row, parent->position),
+                                    parent->level + 1};
+        (void)table_intern(&reader->shallow_frames, own);
+        reader->last_frame = id;
+    }
 }
 
 static void read_probe(struct reader *reader, sqlite3_value **row)
@@ -253,7 +283,9 @@ static void add_cost(struct reader *reader, sqlite3_value **row, enum cost_owner
                      uint32_t owner)
 {
     struct profile *profile = reader->profile;
-    const struct metric *metric = profile_find_metric(profile, text(row, 0));
+    const struct metric *metric = reader->metric;
+    if (!metric || !same_string(profile_string(profile, metric->key), text(row, 0)))
+        metric = reader->metric = profile_find_metric(profile, text(row, 0));
     reader->broken |= !metric;
     if (metric)
         profile_add_cost(profile, table,
@@ -284,7 +316,20 @@ static void read_edge_cost(struct reader *reader, sqlite3_value **row)
 
 static void read_frame_cost(struct reader *reader, sqlite3_value **row)
 {
-    add_cost(reader, row, OF_FRAME, frame(reader, row, 3));
+    if (reader->extent.levels) {
+        const struct shallow_frame *owner =
+            table_find(&reader->shallow_frames, sqlite3_value_int64(row[3]));
+        if (owner)
+            add_cost(reader, row, OF_FRAME, owner->position);
+        return;
+    }
+    uint32_t owner = frame(reader, row, 3);
+    add_cost(reader, row, OF_FRAME, owner);
+    if (reader->metric) {
+        struct cost_key ahead = {owner + TABLE_LOOK_AHEAD,
+                                 table_id(&reader->profile->metrics, reader->metric)};
+        table_prefetch(&reader->profile->costs[OF_FRAME], &ahead);
+    }
 }
 
 static const struct query {
@@ -315,13 +360,15 @@ static void take_row(void *context, int count, sqlite3_value **row)
     reader->read(reader, row);
 }
 
-static bool run_query(struct reader *reader, const struct query *query, int64_t run, unsigned parts,
+static bool run_query(struct reader *reader, const struct query *query, int64_t run,
                       struct error *error)
 {
     reader->read = query->read;
     if (!store_take(reader->store, query->sql,
                     PARAMETERS({"run", value_integer(run)},
-                               {"places", value_integer(parts & PART_PLACES)},
+                               {"places", value_integer(reader->extent.parts & PART_PLACES)},
+                               {"levels", value_integer((int64_t)reader->extent.levels)},
+                               {"last_frame", value_integer(reader->last_frame)},
                                {"has_shapes", value_integer(has_fids(reader->profile))}),
                     (struct taker){take_row, reader}, error))
         return false;
@@ -332,21 +379,22 @@ static bool run_query(struct reader *reader, const struct query *query, int64_t 
            fail(error, "the run refers to rows that are missing: see `profdb verify`");
 }
 
-struct profile *store_read_run_as(struct store *store, int64_t run, unsigned parts,
+struct profile *store_read_extent(struct store *store, int64_t run, struct extent extent,
                                   const struct aliases *aliases, struct error *error)
 {
-    AUTO(reader) reader = {store, aliases, .profile = profile_new()};
+    unsigned parts = extent.parts;
+    AUTO(reader) reader = {store, aliases, extent, .profile = profile_new()};
     bool ok = (!parts || store_expect_archived(store, value_integer(run), error)) &&
               statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
               statement_prepare(store, sql_read_span, &reader.span_by_id, error);
     for (const struct query *query = queries; ok && query < queries + COUNT_OF(queries); query++)
         if (!query->parts || parts & query->parts)
-            ok = run_query(&reader, query, run, parts, error);
+            ok = run_query(&reader, query, run, error);
     return ok ? profile_take(&reader.profile) : NULL;
 }
 
 struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
                                struct error *error)
 {
-    return store_read_run_as(store, run, parts, &(struct aliases){0}, error);
+    return store_read_extent(store, run, (struct extent){parts}, &(struct aliases){0}, error);
 }

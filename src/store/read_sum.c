@@ -2,7 +2,7 @@
 #include "base/pipeline.h"
 #include "embedded.h"
 #include "profile/add.h"
-#include "store/run.h"
+#include "store/read.h"
 
 /*
  * Weighted counts are added in fixed point. The unit is a power of ten, so that a weight such as
@@ -43,6 +43,7 @@ static bool find_aliases(struct store *store, struct runs *runs, struct aliases 
 struct summing {
     struct store *store;
     const struct runs *runs;
+    struct extent extent;
     size_t taken;
     int64_t precision;
     struct aliases aliases;
@@ -63,8 +64,8 @@ static bool take_run(void *context, void *job)
     if (summing->taken == summing->runs->list.count)
         return false;
     read->run = &summing->runs->list.items[summing->taken++];
-    read->profile = store_read_run_as(summing->store, read->run->id, ALL_PARTS, &summing->aliases,
-                                      &read->error);
+    read->profile = store_read_extent(summing->store, read->run->id, summing->extent,
+                                      &summing->aliases, &read->error);
     return true;
 }
 
@@ -92,10 +93,10 @@ static void release_run(void *job)
     profile_delete(((struct read_run *)job)->profile);
 }
 
-struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
-                               struct error *error)
+static struct profile *read_sum(struct store *store, struct runs *runs, struct extent extent,
+                                enum conflict_policy policy, struct error *error)
 {
-    struct summing summing = {store, runs, .sum.policy = policy, .error = error};
+    struct summing summing = {store, runs, extent, .sum.policy = policy, .error = error};
     struct profile *result = NULL;
     if (choose_precision(store, runs, &summing.precision, error) &&
         find_aliases(store, runs, &summing.aliases, error) &&
@@ -107,4 +108,18 @@ struct profile *store_read_sum(struct store *store, struct runs *runs, enum conf
     if (result && summing.precision > 1)
         profile_scale(result, 1, summing.precision);
     return result;
+}
+
+struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
+                               struct error *error)
+{
+    return read_sum(store, runs, (struct extent){ALL_PARTS}, policy, error);
+}
+
+/* Where runs conflict, it is their places that tell. */
+struct profile *store_read_tree(struct store *store, struct runs *runs, size_t levels,
+                                struct error *error)
+{
+    struct extent extent = {runs->list.count == 1 ? PART_STACKS : ALL_PARTS, levels};
+    return read_sum(store, runs, extent, CONFLICT_HOTTEST, error);
 }

@@ -227,14 +227,15 @@ static void describe_cost(const void *context, uint32_t item, struct rows *row)
         rows_add(row, value_of_figure(cost->inclusive));
 }
 
-/* Functions' costs fall into place without comparing. */
+/* The costs of functions and of frames fall into place without comparing. */
 static size_t bucket_of_cost(const void *context, uint32_t cost)
 {
     const struct cost_writer *self = context;
     const struct cost_key *key = &self->costs[cost].key;
-    return self->table == OF_FUNCTION
-               ? key->metric * self->buckets_a_metric + self->writer->ranks[key->owner]
-               : key->metric;
+    size_t first = key->metric * self->buckets_a_metric;
+    if (self->table == OF_FUNCTION)
+        return first + self->writer->ranks[key->owner];
+    return self->table == OF_FRAME ? first + key->owner : first;
 }
 
 static int compare_owners(const void *context, uint32_t a, uint32_t b)
@@ -246,8 +247,11 @@ static int compare_owners(const void *context, uint32_t a, uint32_t b)
 static bool write_costs(const struct writer *writer, enum cost_owner table, const char *sql)
 {
     const struct profile *profile = writer->profile;
-    const struct cost_writer self = {writer, table, profile->costs[table].items,
-                                     table == OF_FUNCTION ? profile->functions.count : 1};
+    const size_t buckets[OWNER_COUNT] = {[OF_FUNCTION] = profile->functions.count,
+                                         [OF_BLOCK] = 1,
+                                         [OF_EDGE] = 1,
+                                         [OF_FRAME] = profile->frames.count};
+    const struct cost_writer self = {writer, table, profile->costs[table].items, buckets[table]};
     size_t count = profile->costs[table].count;
     AUTO_FREE uint32_t *order = sort_positions(
         (struct ordering){count, &self, bucket_of_cost,

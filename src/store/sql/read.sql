@@ -41,7 +41,8 @@ SELECT take(function_id, fid, place, call_offset, span_id) FROM place_spans WHER
 SELECT take(label_set, key, value) FROM labels WHERE run_id = :run;
 
 -- name: frames
-SELECT take(parent_id, function_id, thread, inlined, label_set, span_id) FROM frames WHERE run_id = :run;
+SELECT take(parent_id, function_id, thread, inlined, label_set, span_id, id) FROM frames
+WHERE run_id = :run AND (:levels <> 1 OR parent_id IS NULL);
 
 -- name: block_costs
 SELECT take(metric, self, NULL, function_id, place, span_id) FROM block_costs WHERE run_id = :run;
@@ -50,7 +51,8 @@ SELECT take(metric, self, NULL, function_id, place, span_id) FROM block_costs WH
 SELECT take(metric, self, inclusive, from_id, to_id, from_place) FROM edge_costs WHERE run_id = :run;
 
 -- name: frame_costs
-SELECT take(metric, self, inclusive, frame_id) FROM frame_costs WHERE run_id = :run;
+SELECT take(metric, self, inclusive, frame_id) FROM frame_costs
+WHERE run_id = :run AND (NOT :levels OR frame_id <= :last_frame);
 
 -- name: probes
 SELECT take(scope, fid, place, call_offset, to_fid, to_place, key, value) FROM probes WHERE run_id = :run;

@@ -1,0 +1,113 @@
+"""Profiles of many distinct stacks, and the tools that people read them with."""
+import random
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from measure import Bench, Task, Words, in_turn, remover, run, shown
+
+FUNCTIONS = 20_000
+CALLEES = 8  # of each function
+MOST_MEGABYTES = 500
+
+
+def name_of(function: int) -> str:
+    return f"app::module{function // 50}::function{function}"
+
+
+def distinct_stacks(count: int) -> list[tuple[int, ...]]:
+    """Each follows an earlier one for a while, and then goes its own way through a call graph."""
+    dice = random.Random(1)
+    callees = [dice.choices(range(1, FUNCTIONS), k=CALLEES) for _ in range(FUNCTIONS)]
+    stacks: list[tuple[int, ...]] = [(0,)]
+    seen = set(stacks)
+    while len(stacks) < count:
+        stack = dice.choice(stacks)
+        stack = stack[:max(1, len(stack) - dice.randrange(6))]
+        for _ in range(dice.randrange(1, 8)):
+            stack += (dice.choice(callees[stack[-1]]),)
+        if stack not in seen:
+            seen.add(stack)
+            stacks.append(stack)
+    return stacks
+
+
+def write_folded(file: Path, count: int) -> None:
+    dice = random.Random(2)
+    names = [name_of(function) for function in range(FUNCTIONS)]
+    with file.open("w") as out:
+        for stack in distinct_stacks(count):
+            path = ";".join([names[function] for function in stack])
+            out.write(f"{path} {int(dice.paretovariate(1.5))}\n")
+
+
+def perf_samples(count: int) -> Iterator[str]:
+    """As in a real recording, most stacks are seen more than once."""
+    lines = [
+        f"\t{0x55D0C0000000 + function * 256 + 26:16x} {name_of(function)}+0x1a (/usr/bin/app)\n"
+        for function in range(FUNCTIONS)
+    ]
+    for n, stack in enumerate(random.Random(2).choices(distinct_stacks(count // 10), k=count)):
+        yield f"app  4242 {1000 + n / 1000:.6f}:    1000000 cpu-clock:u: \n"
+        yield "".join([lines[function] for function in reversed(stack)]) + "\n"
+
+
+def ingesting(bench: Bench, file: Path) -> Task:
+    warehouse = bench.scratch / "stacks.db"
+    return Task([bench.profdb, "ingest", "--db", warehouse, file], remover(warehouse))
+
+
+def cliffs(bench: Bench, earlier: Path | None, count: int) -> None:
+    """Each work once, at a tenth of the size and at the whole, beside an earlier release."""
+    file, warehouse = bench.scratch / "stacks.folded", bench.scratch / "stacks.db"
+    page = bench.scratch / "stacks.html"
+    works: list[tuple[str, Words, int]] = [
+        ("ingest", [file], 3),
+        ("tree", ["--depth", "1"], 10),
+        ("report", ["-o", page], 4),
+    ]
+    bench.heading("Work", "Distinct stacks", "profdb", "The earlier release", "Times as fast")
+    for size in (count // 10, count):
+        write_folded(file, size)
+        costs = []
+        for profdb in filter(None, (bench.profdb, earlier)):
+            remover(warehouse)()
+            costs.append([run([profdb, "--db", warehouse, work, *rest]) for work, rest, _ in works])
+        for (work, _, target), own, other in zip(works, costs[0], costs[-1]):
+            ratio = other.seconds / own.seconds
+            beside = (shown(other), f"{ratio:.1f} (target {target})") if earlier else ("", "")
+            fast = ratio >= target or not earlier or size < count
+            met = fast and own.megabytes < MOST_MEGABYTES
+            bench.row(f"`{work}`", f"{size:,}", shown(own), *beside, met=met)
+    remover(file, warehouse, page)()
+
+
+def race_pprof(bench: Bench) -> None:
+    folded, file = bench.scratch / "peer.folded", bench.scratch / "peer.pb.gz"
+    write_folded(folded, 100_000)
+    run([bench.profdb, "export", folded, "--to", "pprof", "-o", file])
+    peer: Words = ["go", "tool", "pprof", "-top", "-symbolize=none", file]
+    own, other = in_turn(bench.rounds, Task([bench.profdb, "top", file]), Task(peer))
+    cells = shown(own), f"go tool pprof -top: {shown(other)}"
+    bench.row("`top` on a pprof file of 100,000 stacks", *cells, met=own.seconds < other.seconds)
+
+
+def race_perf(bench: Bench) -> None:
+    file = bench.scratch / "perf.txt"
+    with file.open("w") as out:
+        out.writelines(perf_samples(100_000))
+    work = f"`ingest` of {file.stat().st_size / 1e6:.0f} MB from perf script"
+    folders = list(filter(shutil.which, ("inferno-collapse-perf", "stackcollapse-perf.pl")))
+    if not folders:
+        bench.row(work, "", "needs inferno-collapse-perf or stackcollapse-perf.pl", met=False)
+        return
+    peers = [Task([folder, file]) for folder in folders]
+    own, *others = in_turn(bench.rounds, ingesting(bench, file), *peers)
+    for folder, other in zip(folders, others):
+        bench.row(work, shown(own), f"{folder}: {shown(other)}", met=own.seconds < other.seconds)
+
+
+def stack_peers(bench: Bench) -> None:
+    bench.heading("Work", "profdb", "Its peer")
+    race_pprof(bench)
+    race_perf(bench)

@@ -1,0 +1,17 @@
+/* Reading no more of stored runs than a question needs. The caller deletes each profile. */
+#pragma once
+
+#include "store/run.h"
+
+struct extent {
+    unsigned parts;
+    size_t levels; /* of the call tree, from its roots; 0 for all */
+};
+
+struct profile *store_read_extent(struct store *store, int64_t run, struct extent extent,
+                                  const struct aliases *aliases, struct error *error);
+
+/* Like store_read_sum, but sure to have only the costs of functions and `levels` of the call tree,
+ * or with 0 all of it. */
+struct profile *store_read_tree(struct store *store, struct runs *runs, size_t levels,
+                                struct error *error);
