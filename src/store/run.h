@@ -98,8 +98,6 @@ struct aliases {
     TABLE(struct alias) table;
 };
 
-struct profile *store_read_run_as(struct store *store, int64_t run, unsigned parts,
-                                  const struct aliases *aliases, struct error *error);
 /* The weighted sum, rounded once. */
 struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
                                struct error *error);
