@@ -67,15 +67,15 @@ def race(bench: Bench, rival: str, yaml: list[Path]) -> None:
     check_fdata(ours, theirs)
     run(profdb_task("export", "-o", ours).words)
     check_fdata(ours, theirs)
-    report(bench, f"`merge` of {len(shards)} fdata files", slow, merged, 4, 2)
-    report(bench, "`ingest` of the same, into a new warehouse", slow, stored, 2)
+    report(bench, f"`merge` of {len(shards)} fdata files", slow, merged, 5, 2)
+    report(bench, "`ingest` of the same, into a new warehouse", slow, stored, 2.5)
 
     if yaml:
         slow, merged = in_turn(
             min(bench.rounds, 3), merge_fdata(yaml), profdb_task("merge", "-o", ours, *yaml)
         )
         check_yaml(bench, ours, theirs)
-        report(bench, f"`merge` of {len(yaml)} YAML files", slow, merged, 4, 5)
+        report(bench, f"`merge` of {len(yaml)} YAML files", slow, merged, 10, 5)
 
     db.unlink()
     week, sizes = shards[:7], []

@@ -9,6 +9,7 @@ importer_sources = files(
   'bolt/fdata_chunk.c',
   'bolt/prescan.c',
   'bolt/yaml.c',
+  'bolt/yaml_layout.c',
   'bolt/yaml_reader.c',
   'callgrind/callgrind.c',
   'callgrind/cycles.c',

@@ -7,11 +7,14 @@
 #include <inttypes.h>
 #include <strings.h>
 
-enum { MOST_UNKNOWN_KEYS = 32 };
+enum { MOST_UNKNOWN_KEYS = 32, LONGEST_SCANNED_FUNCTION = 4 * MEBIBYTE };
 
 /* A symbol is any bytes, but libyaml takes only UTF-8. So a stray byte passes through it as a
  * stand-in: this character for private use, plus the byte. */
-enum { STAND_INS = 0x10FF00, LONGEST_CHARACTER = 4 };
+enum { STAND_INS = 0x10FF00 };
+
+/* Characters that end a line to libyaml, besides CR and LF. */
+enum { NEXT_LINE = 0x85, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
 /* libyaml holds a value whole, over however many lines. A line's own limit comes first. */
 static bool is_value_too_long(const struct yaml_reader *reader)
@@ -32,12 +35,41 @@ static size_t count_ascii(struct text text)
     return count;
 }
 
+/* The size of the text up to the end of its first lead; 0 if it has none. */
+static size_t size_through_lead(struct text text)
+{
+    /* Looking for its dash is far faster than memmem, which cannot skip runs of spaces. */
+    size_t dash_offset = strcspn(LAYOUT_LEAD, "-");
+    for (struct text rest = text; rest.size >= LAYOUT_LEAD_SIZE; rest = text_after(rest, 1)) {
+        const char *dash = memchr(rest.data + dash_offset, '-', rest.size - LAYOUT_LEAD_SIZE + 1);
+        if (!dash)
+            break;
+        rest = text_between(dash - dash_offset, text_end(text));
+        if (!memcmp(rest.data, LAYOUT_LEAD, LAYOUT_LEAD_SIZE))
+            return text.size - rest.size + LAYOUT_LEAD_SIZE;
+    }
+    return 0;
+}
+
+/* How much ASCII to hand over: up to the end of a lead, and never a part of one. */
+static size_t measure_ascii(struct yaml_reader *reader, struct text bytes, size_t room)
+{
+    size_t size = count_ascii((struct text){bytes.data, bytes.size < room ? bytes.size : room});
+    size_t through_lead = size_through_lead((struct text){bytes.data, size});
+    reader->at_lead = through_lead > 0;
+    if (through_lead)
+        return through_lead;
+    return size == room && size > LAYOUT_LEAD_SIZE ? size - LAYOUT_LEAD_SIZE : size;
+}
+
 /* Moves a run of ASCII, or else one character, out of the input. Returns the size written. */
 static size_t take_characters(struct yaml_reader *reader, unsigned char *into, size_t room)
 {
     struct input *input = reader->import->input;
-    struct text bytes = input_peek(input, LONGEST_CHARACTER), rest = bytes;
-    size_t size = count_ascii((struct text){bytes.data, bytes.size < room ? bytes.size : room});
+    struct text bytes = input_peek(input, room), rest = bytes;
+    size_t size = measure_ascii(reader, bytes, room);
+    /* With other ends of lines, `newlines` would not tell which line libyaml is in. */
+    reader->libyaml_only |= memchr(bytes.data, '\r', size) != NULL;
     if (!size && bytes.size) {
         int32_t c = utf8_take(&rest);
         if (c < 0 || c >= STAND_INS) {
@@ -48,6 +80,7 @@ static size_t take_characters(struct yaml_reader *reader, unsigned char *into, s
             reader->has_stand_ins = true;
             return stand_in.size;
         }
+        reader->libyaml_only |= c == NEXT_LINE || c == LINE_SEPARATOR || c == PARAGRAPH_SEPARATOR;
         size = bytes.size - rest.size;
     }
     memcpy(into, bytes.data, size);
@@ -71,16 +104,26 @@ static void restore_stray_bytes(yaml_event_t *scalar)
     scalar->data.scalar.length = (size_t)(end - value);
 }
 
+static size_t count_newlines(const unsigned char *start, const unsigned char *end)
+{
+    size_t count = 0;
+    for (; (start = memchr(start, '\n', (size_t)(end - start))); start++)
+        count++;
+    return count;
+}
+
 static int hand_over(void *context, unsigned char *into, size_t room, size_t *size)
 {
     struct yaml_reader *reader = context;
     struct input *input = reader->import->input;
     *size = take_characters(reader, into, room);
+    reader->at_end = !*size;
+    reader->newlines += count_newlines(into, into + *size);
 
     const unsigned char *newline = memrchr(into, '\n', *size);
     reader->line_size = newline ? (size_t)(into + *size - newline - 1) : reader->line_size + *size;
     if (reader->line_size > LIMIT_LINE_MIB * MEBIBYTE) {
-        input->line = (int64_t)reader->parser.mark.line;
+        input->line = (int64_t)(reader->parser.mark.line + reader->skipped_lines);
         input_fail_long_line(input);
     }
     reader->pending += *size;
@@ -96,7 +139,9 @@ void yaml_reader_open(struct yaml_reader *reader, struct import *import)
 
 void yaml_reader_free(struct yaml_reader *reader)
 {
-    yaml_event_delete(&reader->event);
+    if (!reader->next_event)
+        yaml_event_delete(&reader->event);
+    yaml_layout_free(&reader->layout);
     yaml_parser_delete(&reader->parser);
     FOR_EACH (key, &reader->unknown_keys)
         free(*key);
@@ -111,15 +156,12 @@ static bool fail_syntax(struct yaml_reader *reader)
         return import_fail(reader->import, "longer than the limit of %d MiB for a value",
                            LIMIT_LINE_MIB);
     size_t line = parser->problem_mark.line;
-    if (parser->error == YAML_READER_ERROR) { /* which is ahead of the scanner */
-        line = parser->mark.line;
-        for (const yaml_char_t *c = parser->buffer.pointer; c < parser->buffer.last; c++)
-            line += *c == '\n';
-    }
-    bool at_end = parser->eof && parser->unread <= 1 && parser->error != YAML_READER_ERROR;
+    if (parser->error == YAML_READER_ERROR) /* which is ahead of the scanner */
+        line = parser->mark.line + count_newlines(parser->buffer.pointer, parser->buffer.last);
+    bool at_end = reader->at_end && parser->unread <= 1 && parser->error != YAML_READER_ERROR;
     if (at_end && line && line == parser->mark.line && !parser->mark.column) /* past the last */
         line--;
-    reader->import->input->line = (int64_t)line + 1;
+    reader->import->input->line = (int64_t)(line + reader->skipped_lines) + 1;
     return import_fail(reader->import, "%s: %s", at_end ? "unexpected end of file" : "invalid YAML",
                        parser->problem);
 }
@@ -127,12 +169,12 @@ static bool fail_syntax(struct yaml_reader *reader)
 bool yaml_blame_cut(struct yaml_reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
-    bool at_end = parser->tokens.tail > parser->tokens.start &&
-                  parser->tokens.tail[-1].type == YAML_STREAM_END_TOKEN;
+    /* On reaching the end, libyaml moves to the start of a line past the last. */
+    bool at_end = reader->at_end && !parser->mark.column && parser->mark.line > reader->newlines;
     if (parser->error || !at_end || !reader->depth || !reader->line_size)
         return false;
     struct error symptom = *reader->import->error;
-    reader->import->input->line = (int64_t)parser->mark.line;
+    reader->import->input->line = (int64_t)(parser->mark.line + reader->skipped_lines);
     return import_fail(reader->import, "unexpected end of file: %s", symptom.cause);
 }
 
@@ -146,12 +188,62 @@ static void release_event(yaml_event_t *event)
         yaml_event_delete(event);
 }
 
-bool yaml_advance(struct yaml_reader *reader)
+/* Whether libyaml has just opened the mapping of the lead that it was last handed. */
+static bool has_opened_function(const struct yaml_reader *reader)
 {
-    release_event(&reader->event);
+    const yaml_event_t *event = &reader->event;
+    return reader->at_lead && event->type == YAML_MAPPING_START_EVENT &&
+           event->data.mapping_start.style == YAML_BLOCK_MAPPING_STYLE &&
+           event->start_mark.column == LAYOUT_FUNCTION_COLUMN &&
+           event->start_mark.line == reader->newlines + reader->skipped_lines;
+}
+
+/* Takes a function out of the input, if it has LLVM's layout and another one follows it. */
+static bool scan_function(struct yaml_reader *reader)
+{
+    struct input *input = reader->import->input;
+    struct text bytes = input_peek(input, 1);
+    size_t size;
+    while (!(size = size_through_lead(bytes)) && input->stream &&
+           bytes.size < LONGEST_SCANNED_FUNCTION)
+        bytes = input_peek(input, 2 * bytes.size);
+    if (!size || size > LONGEST_SCANNED_FUNCTION ||
+        !yaml_layout_scan(&reader->layout, (struct text){bytes.data, size}))
+        return false;
+    input_skip(input, size);
+    return true;
+}
+
+static bool track_depth(struct yaml_reader *reader)
+{
+    yaml_event_type_t type = reader->event.type;
+    reader->depth += (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) -
+                     (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT);
+    return reader->depth <= LIMIT_NESTING ||
+           import_fail(reader->import, "nested deeper than the limit of %d levels", LIMIT_NESTING);
+}
+
+static inline bool take_scanned_event(struct yaml_reader *reader)
+{
+    const struct layout_event *scanned = &reader->layout.events.items[reader->next_event++];
+    reader->event.type = scanned->type;
+    reader->import->input->line =
+        (int64_t)(reader->newlines + reader->skipped_lines + scanned->line) + 1;
+    if (scanned->type != YAML_SCALAR_EVENT)
+        return track_depth(reader);
+    char *value = reader->layout.text.data + scanned->start;
+    value[scanned->size] = '\0';
+    reader->event.data.scalar.value = (yaml_char_t *)value;
+    reader->event.data.scalar.length = scanned->size;
+    return true;
+}
+
+static bool take_parsed_event(struct yaml_reader *reader)
+{
     if (!yaml_parser_parse(&reader->parser, &reader->event))
         return fail_syntax(reader);
     reader->pending = 0;
+    reader->event.start_mark.line += reader->skipped_lines;
     reader->import->input->line = (int64_t)reader->event.start_mark.line + 1;
 
     yaml_event_type_t type = reader->event.type;
@@ -159,10 +251,27 @@ bool yaml_advance(struct yaml_reader *reader)
         restore_stray_bytes(&reader->event);
     if (type == YAML_ALIAS_EVENT)
         return import_fail(reader->import, "a BOLT profile cannot hold YAML aliases");
-    reader->depth += (type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT) -
-                     (type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT);
-    return reader->depth <= LIMIT_NESTING ||
-           import_fail(reader->import, "nested deeper than the limit of %d levels", LIMIT_NESTING);
+    return track_depth(reader);
+}
+
+/* Moves on when no scanned event is waiting. Kept apart, so that yaml_advance can be inlined. */
+__attribute__((noinline)) static bool read_on(struct yaml_reader *reader)
+{
+    bool at_function = reader->next_event || has_opened_function(reader);
+    if (reader->next_event)
+        reader->skipped_lines += reader->layout.events.items[reader->next_event - 1].line;
+    else
+        release_event(&reader->event);
+    reader->next_event = reader->layout.events.count = 0;
+    if (at_function && !reader->libyaml_only && scan_function(reader))
+        return take_scanned_event(reader);
+    return take_parsed_event(reader);
+}
+
+bool yaml_advance(struct yaml_reader *reader)
+{
+    return reader->next_event < reader->layout.events.count ? take_scanned_event(reader)
+                                                            : read_on(reader);
 }
 
 static struct text scalar_text(const struct yaml_reader *reader)
@@ -260,12 +369,14 @@ bool yaml_read_list(struct yaml_reader *reader, const struct yaml_field *field,
 }
 
 /* Decimal, hex after 0x, or octal after 0, as LLVM reads numbers. */
-static bool parse_number(struct text text, uint64_t *number)
+static inline bool parse_number(struct text text, uint64_t *number)
 {
-    unsigned base = 10;
-    if (text.size > 1 && text.data[0] == '0')
-        base = text_skip(&text, "0x") || text_skip(&text, "0X") ? 16 : 8;
-    return text_take_digits(&text, base, number) && !text.size;
+    if (text.size < 2 || text.data[0] != '0')
+        return text_take_digits(&text, 10, number) && !text.size;
+    if (text.data[1] != 'x' && text.data[1] != 'X')
+        return text_take_digits(&text, 8, number) && !text.size;
+    text = text_after(text, 2);
+    return text_take_digits(&text, 16, number) && !text.size;
 }
 
 /* Numbers get one spelling, so that equal values make equal text. */

@@ -2,12 +2,15 @@
  * Walking a YAML stream by libyaml's events, with tables that say what a mapping may hold.
  *
  * Each function that reads a value starts at its first event and stops at its last.
+ *
+ * libyaml is handed the text only up to the next function's name. When it has opened that function,
+ * yaml_layout.h scans as many functions as it can, and libyaml never sees them: it goes on with the
+ * name of a later one, in the state in which it would have been anyway.
  */
 #pragma once
 
+#include "importers/bolt/yaml_layout.h"
 #include "importers/importer.h"
-
-#include <yaml.h>
 
 struct yaml_reader {
     struct import *import;
@@ -17,6 +20,13 @@ struct yaml_reader {
     size_t line_size;   /* of the last line handed to libyaml, so far */
     size_t pending;     /* the bytes handed to it since it last gave an event */
     bool has_stand_ins; /* for bytes that are not UTF-8 */
+    size_t newlines;    /* that it was handed */
+    bool at_lead;       /* what it was last handed ends with LAYOUT_LEAD */
+    bool at_end;        /* it was told that the input has ended */
+    bool libyaml_only;  /* the layout is not tried */
+    struct yaml_layout layout;
+    size_t next_event;    /* of the layout; 0 if `event` is libyaml's */
+    size_t skipped_lines; /* that libyaml has not seen */
     VECTOR(char *) unknown_keys;
 };
 

@@ -26,6 +26,7 @@ unit_sources = files(
   'test_text.c',
   'test_timestamp.c',
   'test_utf8.c',
+  'test_yaml_layout.c',
   'test_yaml_text.c',
   'unit.c',
 )
