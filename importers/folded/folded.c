@@ -135,6 +135,8 @@ static bool read_folded(struct import *import)
     report_doubt_end(import);
     if (!folded.austin.mode)
         folded_counts_record(import, &folded.counts);
+    folded_counts_free(&folded.counts); /* what follows takes the most memory */
+    folded.counts = (struct folded_counts){0};
     stacks_finish(import, true);
     /* Every folded profile has this metric, if only as unknown, so that files which count in
      * different units are refused together and not taken for profiles of different kinds. */
