@@ -2,6 +2,8 @@
 --   :runs     a JSON array of run ids
 --   :pattern  a symbol, a name, a name without its parameters, a glob, or a name without its outer scopes
 --   :keys     optional: a JSON array of the stable keys that an exact match can have, which saves reading every name
+--   :same     optional: 'symbol' if matches are one function only with one symbol, not with one stable name
+--   :most     optional: how many to list if they are not one function. The column `matched` counts them all
 WITH likely AS (
     SELECT id, symbol, name, stable_form FROM functions WHERE stable_key IN (SELECT value FROM json_each(:keys))
     UNION ALL SELECT id, symbol, name, stable_form FROM (SELECT 1 WHERE :keys IS NULL) CROSS JOIN functions
@@ -13,23 +15,39 @@ exact AS MATERIALIZED (
         CROSS JOIN totals t ON t.run_id = chosen.value
         CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id))
 ),
+recorded AS MATERIALIZED (
+    SELECT t.run_id, t.metric,
+           (SELECT max(function_id) FROM costs c WHERE (c.run_id, c.metric) = (t.run_id, t.metric)) AS last_id
+    FROM json_each(:runs) chosen CROSS JOIN totals t ON t.run_id = chosen.value
+),
+-- Ids are given in order of arrival, so the first run that reaches an id most likely has that function.
 -- The looser kinds of match are slow to test, and of no use if there is an exact one.
-candidates AS (
-    SELECT id FROM exact
-    UNION ALL SELECT id FROM (SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM exact)) CROSS JOIN functions NOT INDEXED
+stretches AS MATERIALIZED (
+    SELECT NULL AS run_id, NULL AS metric, id AS first_id, id AS last_id FROM exact
+    UNION ALL SELECT run_id, metric, lag(last_id, 1, 0) OVER (ORDER BY last_id) + 1, last_id
+    FROM recorded WHERE last_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM exact)
 ),
 matches AS MATERIALIZED (
-    SELECT f.id, f.symbol, f.name, f.stable_name, f.stable_key, f.module, f.file, f.line,
+    SELECT f.id, f.symbol, f.name, iif(:same = 'symbol', f.symbol, f.stable_name) AS identity,
            CASE WHEN f.symbol = :pattern THEN 1
                 WHEN f.name = :pattern OR f.stable_name = :pattern THEN 2
-                WHEN substr(f.name, 1, length(:pattern) + 1) = :pattern || '(' THEN 3
+                WHEN f.name >= :pattern || '(' AND f.name < :pattern || ')' THEN 3
                 WHEN f.name GLOB :pattern OR f.symbol GLOB :pattern THEN 4
                 WHEN instr(f.name || '(', '::' || :pattern || '(') THEN 5
            END AS distance
-    FROM candidates CROSS JOIN functions f USING (id)
-    WHERE distance IS NOT NULL AND EXISTS (
-        SELECT 1 FROM json_each(:runs) chosen
-        CROSS JOIN totals t ON t.run_id = chosen.value
-        CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id))
+    FROM stretches s CROSS JOIN functions f ON f.id BETWEEN s.first_id AND s.last_id
+    WHERE distance IS NOT NULL AND (
+        EXISTS (SELECT 1 FROM costs c WHERE (c.run_id, c.metric, c.function_id) = (s.run_id, s.metric, f.id))
+        OR EXISTS (SELECT 1 FROM recorded r CROSS JOIN costs c
+                   WHERE f.id <= r.last_id AND (c.run_id, c.metric, c.function_id) = (r.run_id, r.metric, f.id)))
+),
+closest AS MATERIALIZED (
+    SELECT distance, count(*) AS matched, min(identity) < max(identity) AS is_ambiguous
+    FROM matches WHERE distance = (SELECT min(distance) FROM matches)
+),
+listed AS (
+    SELECT id FROM matches WHERE distance = (SELECT distance FROM closest)
+    ORDER BY name, symbol, id LIMIT (SELECT iif(is_ambiguous, coalesce(:most, -1), -1) FROM closest)
 )
-SELECT * FROM matches WHERE distance = (SELECT min(distance) FROM matches) ORDER BY name, symbol, id;
+SELECT f.id, symbol, name, stable_name, stable_key, module, file, line, distance, matched, is_ambiguous
+FROM closest CROSS JOIN listed CROSS JOIN functions f USING (id) ORDER BY name, symbol, f.id;

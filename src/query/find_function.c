@@ -51,10 +51,10 @@ bool fail_with_nearest_names(struct query *query, const char *pattern)
 
 static bool fail_with_matches(struct query *query, const char *pattern, const struct rows *matches)
 {
-    size_t count = rows_count(matches);
+    size_t count = (size_t)rows_integer(matches, 0, "matched");
     fail(query->error, "'%s' matches these %zu functions: give the name or symbol of one", pattern,
          count);
-    for (size_t i = 0; i < count && i < MOST_LISTED; i++) {
+    for (size_t i = 0; i < rows_count(matches); i++) {
         const char *name = rows_string(matches, i, "name"),
                    *symbol = rows_string(matches, i, "symbol");
         note(query->context, "  %s%s%s", name, strcmp(name, symbol) ? "    symbol " : "",
@@ -97,10 +97,13 @@ bool find_function(struct query *query, const char *pattern, enum sameness samen
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) matches = {0};
     AUTO(buffer) ids = {0};
-    if (!query_rows(query, query_find_function,
-                    PARAMETERS({"runs", runs_ids(&runs)}, {"pattern", value_text(pattern)},
-                               {"keys", likely_keys(query, pattern, &runs)}),
-                    &matches))
+    if (!query_rows(
+            query, query_find_function,
+            PARAMETERS({"runs", runs_ids(&runs)}, {"pattern", value_text(pattern)},
+                       {"keys", likely_keys(query, pattern, &runs)},
+                       {"same", value_text(sameness == SAME_SYMBOL ? "symbol" : "stable_name")},
+                       {"most", value_integer(MOST_LISTED)}),
+            &matches))
         return false;
     if (!rows_count(&matches))
         return fail(query->error, "no function matches '%s' in %s%s", pattern,
@@ -108,12 +111,10 @@ bool find_function(struct query *query, const char *pattern, enum sameness samen
                     query->narrowed ? ", within the scope" : "") ||
                (!query->narrowed && fail_with_nearest_names(query, pattern));
 
-    const char *column = sameness == SAME_SYMBOL ? "symbol" : "stable_name";
-    for (size_t i = 0; i < rows_count(&matches); i++) {
-        if (!same_string(rows_string(&matches, i, column), rows_string(&matches, 0, column)))
-            return fail_with_matches(query, pattern, &matches);
+    if (rows_integer(&matches, 0, "is_ambiguous"))
+        return fail_with_matches(query, pattern, &matches);
+    for (size_t i = 0; i < rows_count(&matches); i++)
         buffer_printf(&ids, "%s%" PRId64, i ? "," : "", rows_integer(&matches, i, "id"));
-    }
     struct arena *arena = query->arena;
     *found = (struct found_function){
         .ids = value_text(arena_printf(arena, "[%s]", buffer_string(&ids))),

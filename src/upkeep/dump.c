@@ -7,6 +7,7 @@
  */
 #include "base/files.h"
 #include "base/output.h"
+#include "base/table.h"
 #include "embedded.h"
 #include "store/archive.h"
 #include "store/run.h"
@@ -15,6 +16,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <unistd.h>
@@ -53,10 +55,30 @@ static const struct dumped_table tables[] = {
 static const struct dumped_table sets_table = {"run_sets", sql_dump_run_sets};
 static const struct dumped_table runs_table = {"runs", sql_dump_runs};
 
+/* The files that were there before this dump wrote any. They are listed once, since a search for
+ * each run would take quadratic time. */
+struct survey {
+    glob_t files;
+    TABLE(struct namesakes {
+        uint64_t key; /* the digest of a series and a name, which ends a run's key */
+        VECTOR(const char *) paths;
+    }) by_name;
+    bool is_taken;
+};
+
+static void survey_free(struct survey *survey)
+{
+    FOR_EACH (namesakes, &survey->by_name)
+        free(namesakes->paths.items);
+    table_free(&survey->by_name);
+    globfree(&survey->files);
+}
+
 /* One run, and where it goes. */
 struct dumping {
     struct store *store;
     const char *directory;
+    struct survey *survey;
     int64_t run;
     const char *key; /* NULL if the run is gone */
     const char *series, *date;
@@ -122,26 +144,56 @@ static bool describe(struct dumping *self)
     return true;
 }
 
-static glob_t find_matches(struct dumping *self, const char *pattern)
+static const char *under_directory(struct dumping *self, const char *pattern)
 {
-    glob_t found = {0};
-    glob(arena_printf(&self->arena, "%s/%s", glob_literal(&self->arena, self->directory), pattern),
-         GLOB_PERIOD, NULL, &found);
-    return found;
+    return arena_printf(&self->arena, "%s/%s", glob_literal(&self->arena, self->directory),
+                        pattern);
 }
 
-/* Removes what matches `pattern` under the directory, unless its name occurs in `spared`. */
-static bool remove_matches(struct dumping *self, const char *pattern, struct text spared)
+static void take_survey(struct dumping *self)
 {
-    glob_t found = find_matches(self, pattern);
-    bool ok = true;
-    for (size_t i = 0; ok && i < found.gl_pathc; i++) {
-        const char *path = found.gl_pathv[i];
-        ok = text_find(spared, basename(path)) || unlink(path) == 0 || errno == ENOENT ||
-             fail_errno(self->error, path);
+    struct survey *survey = self->survey;
+    glob(under_directory(self, "[a-z]*/series=*/date=*/*" ENDING "*"), GLOB_PERIOD, NULL,
+         &survey->files);
+    glob(under_directory(self, "_state/.*-*"), GLOB_APPEND, NULL, &survey->files);
+    for (size_t i = 0; i < survey->files.gl_pathc; i++) {
+        const char *path = survey->files.gl_pathv[i], *dash = strrchr(basename(path), '-');
+        if (!dash)
+            continue;
+        struct namesakes *namesakes =
+            table_intern(&survey->by_name, (struct namesakes){strtoull(dash + 1, NULL, 16)});
+        vector_push(&namesakes->paths, path);
     }
-    globfree(&found);
-    return ok;
+    survey->is_taken = true;
+}
+
+/* The files of this run, and of any other of the same series and name. */
+static const struct namesakes *earlier_files(struct dumping *self)
+{
+    if (!self->survey->is_taken)
+        take_survey(self);
+    return table_intern(&self->survey->by_name, (struct namesakes){self->name_digest});
+}
+
+static bool path_matches(struct dumping *self, const char *path, const char *pattern)
+{
+    return !fnmatch(arena_printf(&self->arena, "*/%s", pattern), path, 0);
+}
+
+static bool remove_file(struct dumping *self, const char *path)
+{
+    return unlink(path) == 0 || errno == ENOENT || fail_errno(self->error, path);
+}
+
+/* Removes the run's earlier files that match `pattern`, except any that is named `spared`. */
+static bool remove_matches(struct dumping *self, const char *pattern, const char *spared)
+{
+    const struct namesakes *earlier = earlier_files(self);
+    FOR_EACH (path, &earlier->paths)
+        if (path_matches(self, *path, pattern) && !same_string(basename(*path), spared) &&
+            !remove_file(self, *path))
+            return false;
+    return true;
 }
 
 /* The run's files under any date, with any that a killed dump had begun. */
@@ -149,7 +201,7 @@ static bool remove_old(struct dumping *self, const char *table, const char *spar
 {
     const char *pattern = arena_printf(&self->arena, "%s/series=%s/date=*/*%s" ENDING "*", table,
                                        self->series, self->key);
-    return remove_matches(self, pattern, text_of(spared));
+    return remove_matches(self, pattern, spared);
 }
 
 static const char *folder_of(struct dumping *self, const char *table)
@@ -211,7 +263,7 @@ static bool write_state(struct dumping *self)
 {
     AUTO(output) output = {0};
     const char *begun = arena_printf(&self->arena, "_state/.%s.*", self->key);
-    return remove_matches(self, begun, text_of("")) &&
+    return remove_matches(self, begun, NULL) &&
            output_open(&output, state_path(self), self->error) &&
            fputs(describe_state(self, describe_files(self)), output.stream) >= 0 &&
            output_commit(&output, self->error);
@@ -233,12 +285,13 @@ static bool write_whole_run(struct dumping *self, struct text state)
 
 static bool has_namesake(struct dumping *self)
 {
-    glob_t found =
-        find_matches(self, arena_printf(&self->arena, "runs/series=%s/date=%s/*-%016" PRIx64 ENDING,
-                                        self->series, self->date, self->name_digest));
-    bool several = found.gl_pathc > 1;
-    globfree(&found);
-    return several;
+    const char *pattern =
+        arena_printf(&self->arena, "runs/series=%s/date=%s/*" ENDING, self->series, self->date);
+    const struct namesakes *earlier = earlier_files(self);
+    FOR_EACH (path, &earlier->paths)
+        if (path_matches(self, *path, pattern) && !text_starts(text_of(basename(*path)), self->key))
+            return true;
+    return false;
 }
 
 struct dump_tally {
@@ -247,10 +300,10 @@ struct dump_tally {
 };
 
 /* A run that has been deleted since it was listed is passed over. */
-static bool dump_run(struct store *store, const char *directory, int64_t run,
+static bool dump_run(struct store *store, const char *directory, struct survey *survey, int64_t run,
                      struct dump_tally *tally, struct error *error)
 {
-    AUTO(dumping) self = {store, directory, run, .error = error};
+    AUTO(dumping) self = {store, directory, survey, run, .error = error};
     if (!describe(&self))
         return false;
     if (!self.key)
@@ -285,7 +338,14 @@ static bool leave_sets(struct dumping *self, const struct runs *all)
     }
     const char *pattern = arena_printf(&self->arena, "run_sets/series=*/date=*/%s-*" ENDING,
                                        rows_string(&found, 0, "warehouse"));
-    return remove_matches(self, pattern, buffer_text(&keys));
+    glob_t files = {0};
+    glob(under_directory(self, pattern), 0, NULL, &files);
+    bool ok = true;
+    for (size_t i = 0; ok && i < files.gl_pathc; i++)
+        ok = text_find(buffer_text(&keys), basename(files.gl_pathv[i])) ||
+             remove_file(self, files.gl_pathv[i]);
+    globfree(&files);
+    return ok;
 }
 
 static bool make_folder(struct dumping *self, const char *name)
@@ -316,12 +376,13 @@ bool dump(struct context *context, const char *directory)
     if (!store || !store_list_runs(store, NULL, NULL, &all, error) ||
         !prepare(store, directory, &all, error))
         return false;
+    AUTO(survey) survey = {0};
     struct dump_tally tally = {0};
     /* Each run is read in a transaction of its own, so that an ingest can get in between. */
     FOR_EACH (run, &all.list)
         if (!store_refresh(store, error) ||
             !store_expect_archived(store, value_integer(run->id), error) ||
-            !dump_run(store, directory, run->id, &tally, error))
+            !dump_run(store, directory, &survey, run->id, &tally, error))
             return false;
     note(context, "%s: added %zu run%s, renewed %zu, and found %zu there already", directory,
          tally.added, plural(tally.added), tally.renewed, tally.unchanged);
