@@ -107,3 +107,24 @@ def test_functions_with_a_stray_sample_do_not_set_what_is_detectable(profdb):
     store(profdb, "old", map(sparse, range(3)))
     store(profdb, "new", map(sparse, range(3)))
     assert 0 < profdb.rows("diff", "old*", "new*")["summary"]["detectable_pct"] < 25
+
+
+def test_a_dominant_function_that_doubles_is_found_in_noisy_samples(profdb):
+    def run(work):
+        return f"no_lbr\n1 work 0 {work}\n1 rest 0 80\n1 idle 0 30\n"
+    store(profdb, "old", map(run, (2000, 1900, 1700)))
+    store(profdb, "new", map(run, (3500, 3900, 2700)))
+    store(profdb, "same", map(run, (2300, 1700, 2100)))
+    row, = profdb.rows("diff", "old*", "new*", "--fail", status=3)["functions"]
+    assert (row["function"], row["verdict"]) == ("work", "regressed") and row["z"] < 3.5
+    assert profdb.rows("diff", "new*", "old*")["functions"][0]["verdict"] == "improved"
+    profdb.run("diff", "old*", "same*", "--fail=suspect")
+
+
+def test_one_sample_against_none_is_no_regression(profdb):
+    def run(stray):
+        return ("# callgrind format\nevents: Ticks\nfn=main\n1 20\ncfn=cold\ncalls=500 1\n"
+                f"1 {stray}\nfn=cold\n1 {stray}\n")
+    store(profdb, "old", map(run, (0, 0, 0)), "--kind", "sampled")
+    store(profdb, "new", map(run, (0, 1, 0)), "--kind", "sampled")
+    assert profdb.rows("diff", "old*", "new*", "--fail")["functions"] == []

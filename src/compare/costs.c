@@ -6,6 +6,11 @@
 /* A cost that moves this many times less than the scale does not follow the input. */
 enum { STEADIER = 100 };
 
+/* The usual bar allows for thousands of functions. Only a few can each move this share of the
+ * total, so for them it is enough that chance would do so once in a hundred times. */
+#define DOMINANT_SHARE 0.1
+#define BAR_FOR_DOMINANT 2.33
+
 static double cost_in(const struct judgement *judgement, struct node_figures figures)
 {
     return judgement->rules.inclusive ? figures.inclusive : figures.self;
@@ -70,6 +75,23 @@ static double common_shift(const struct judgement *judgement, const struct ratio
     return median(shifts, count);
 }
 
+static void test_dominant_costs(struct judgement *judgement, struct ratio *family, size_t count,
+                                struct noise_rules rules)
+{
+    double large =
+        DOMINANT_SHARE * fmin(judgement->totals[BASE], judgement->totals[NEW] / judgement->scale);
+    rules.bar = score_for_many(BAR_FOR_DOMINANT, judgement->rules.comparisons ?: 1);
+    noise_judge(family, count, rules);
+    for (const struct ratio *ratio = family; ratio < family + count; ratio++) {
+        struct finding *finding = &judgement->nodes[ratio->owner];
+        double seen = finding->cost[NEW] - finding->cost[BASE];
+        finding->least_rise =
+            fmin(finding->least_rise, fmax(large, finding->cost[BASE] * expm1(ratio->least)));
+        if (fabs(seen) >= large && fabs(ratio->score) >= rules.bar)
+            finding->change = seen;
+    }
+}
+
 void test_costs(struct judgement *judgement)
 {
     AUTO_FREE struct ratio *family = allocate(judgement->node_count, sizeof *family);
@@ -97,6 +119,9 @@ void test_costs(struct judgement *judgement)
         if (fabs(ratio->score) >= judgement->noise.bar)
             finding->change = finding->cost[NEW] - finding->cost[BASE];
     }
+    /* Inclusive costs overlap, so any number of them can be that large. */
+    if (rules.kind != KIND_EXACT && !judgement->rules.inclusive)
+        test_dominant_costs(judgement, family, count, rules);
 }
 
 /* With call counts it is the cost of a typical call. Without, it is the scale, which stands out

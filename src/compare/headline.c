@@ -56,10 +56,14 @@ static void add_all_clear(struct buffer *headline, const struct rows *summary)
                              ? "No regression, and some functions improved."
                              : "No regression.");
     double total = rows_real(summary, 0, "total_pct");
-    if (fabs(total - rows_real(summary, 0, "net_pct")) >= NOTABLE_TOTAL)
-        buffer_printf(headline, " Total %s went %s %.1f%%, as with %s work.",
-                      rows_string(summary, 0, "metric"), total > 0 ? "up" : "down", fabs(total),
-                      total > 0 ? "more" : "less");
+    if (fabs(total - rows_real(summary, 0, "net_pct")) >= NOTABLE_TOTAL) {
+        buffer_printf(headline, " Total %s went %s %.1f%%, ", rows_string(summary, 0, "metric"),
+                      total > 0 ? "up" : "down", fabs(total));
+        if (same_string(rows_string(summary, 0, "normalize"), "none"))
+            buffer_add(headline, "which these runs cannot tell from noise or from other input.");
+        else
+            buffer_printf(headline, "as with %s work.", total > 0 ? "more" : "less");
+    }
     if (rows_get(summary, 0, "detectable_pct").type == VALUE_NULL)
         return;
     buffer_add(headline, " A rise of ");

@@ -193,6 +193,14 @@ static void carry_calls(const struct testing *self, enum side from, double *arcs
     }
 }
 
+/* Then its calls may well have changed, but what they cost is not known. */
+static bool has_few_samples(const struct judgement *judgement, const struct finding *finding)
+{
+    enum { FEWEST_SAMPLES = 10 };
+    return judgement->noise.kind != KIND_EXACT &&
+           (finding->cost[BASE] + finding->cost[NEW]) * judgement->samples_per_unit < FEWEST_SAMPLES;
+}
+
 /* On each side's input in turn, so that swapping the sides changes nothing. */
 static void carry_changes(struct testing *self)
 {
@@ -209,9 +217,13 @@ static void carry_changes(struct testing *self)
         double change = (project(self, cost, changed, node, nodes[node], BASE) - cost[BASE] +
                          cost[NEW] - project(self, cost, changed, node, new_nodes[node], NEW)) /
                         2;
-        /* What it leaves unexplained must be within the noise of the whole cost. */
+        /* What it leaves unexplained must be within the noise of the whole cost. A cost of next to
+         * nothing has no such measure, so there one of the two tests must have found something. */
         double seen = cost[NEW] - cost[BASE];
-        change = fabs(change - seen) > self->least_cost_rise[node] ? seen : change;
+        bool is_found = finding->change != 0 || fabs(change) > 1e-9 * cost[BASE];
+        change = is_found && fabs(change - seen) > self->least_cost_rise[node] ? seen : change;
+        if (finding->change == 0 && has_few_samples(judgement, finding))
+            change = 0;
         finding->change = fabs(change) > 1e-9 * cost[BASE] ? fmax(change, -cost[BASE]) : 0;
         double *calls = finding->calls;
         calls[NEW] = (nodes[node] + calls[BASE] + calls[NEW] - new_nodes[node]) / 2;
