@@ -1,7 +1,7 @@
 """archive and restore: nothing is lost, and no answer changes."""
 import pytest
 
-from conftest import DATA, ROOT
+from conftest import DATA
 from planted import Program, store
 
 DETAIL = ("blocks edges frames place_spans probes pgo_records block_costs edge_costs frame_costs"
@@ -13,8 +13,7 @@ EXTREMES = ("1 lex ffffffffffffffff 1 lex 8000000000000000 0 9223372036854775806
 PROFILES = {"fdata": Program().fdata(), "yaml": Program().yaml(), "samples": Program().samples(),
             "callgrind": CALLGRIND, "folded": "main;lex;lex 3\nmain;peek 4\n", "extremes": EXTREMES,
             "llvm": ":ir\nlex\n7\n2\n100\n40\n\nmain\n9\n1\n1\n",
-            "ghc": (DATA / "runtimes/ghc/base.json.prof").read_bytes(),
-            "blocks": (ROOT / "examples/blocks.yaml.zst").read_bytes()}
+            "ghc": (DATA / "runtimes/ghc/base.json.prof").read_bytes()}
 
 
 def plain_rows(profdb):

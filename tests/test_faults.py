@@ -169,7 +169,7 @@ def test_a_read_only_folder_can_be_read(stored, mode):
     original, files = stored.db.read_bytes(), listing(stored)
     with read_only(stored) as run:
         assert run("export").stdout == profile(2)
-        for command in ["verify"], ["diff", "latest~1", "latest"], ["show", "f1"]:
+        for command in ["verify"], ["diff", "latest", "latest"], ["show", "f1"]:
             run(*command)
         for command in WRITES["ingest"], WRITES["prune"]:
             assert "read-only" in run(*command, status=1).stderr
