@@ -139,7 +139,7 @@ def symbol(number: int) -> str:
 def instrumented_function(name: str, layout: random.Random, counts: random.Random) -> str:
     counters = [int(counts.paretovariate(0.5)) % 10**9 - 1 for _ in range(layout.randrange(1, 20))]
     lines = [name, "# Func Hash:", layout.getrandbits(60), "# Num Counters:", len(counters)]
-    lines += ["# Counter Values:", *map(abs, counters)]
+    lines += ["# Counter Values:", *(abs(counter) for counter in counters)]
     if layout.random() < 0.1:
         lines += ["# Num Value Kinds:", 1, "# ValueKind = IPVK_IndirectCallTarget:", 0]
         lines += ["# NumValueSites:", 1, 3]

@@ -63,7 +63,7 @@ def view_lines(body: str) -> Iterator[str]:
 def main() -> None:
     sql = "".join(path.read_text(encoding="utf-8") for path in sorted(SCHEMA.glob("*.sql")))
     for table, column, comment in ADDED_COLUMN.findall(sql):
-        sql = re.sub(rf"(?s)(CREATE TABLE {table} .*?\n)(?=    (?:PRIMARY KEY|UNIQUE) \(|\) STRICT)",
+        sql = re.sub(rf"(?s)(CREATE TABLE {table} .*?\n)(?=    (PRIMARY KEY|UNIQUE) \(|\) STRICT)",
                      rf"\1    {column}, {comment}\n", sql, count=1)
     print(INTRODUCTION, end="")
     for wanted, title, lines in ("VIEW", "Views", view_lines), ("TABLE", "Tables", table_lines):

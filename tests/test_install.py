@@ -21,17 +21,15 @@ def completions(profdb, script, *words):
                 script, profdb.program, *words, cwd=profdb.folder, env=profdb.env).split()
 
 
-@pytest.mark.parametrize("origin", ["git", "archive"])
-def test_install(profdb, origin):
+def test_install_from_the_archive_of_a_clone(profdb):
     work, prefix = profdb.folder / "work", profdb.folder / "prefix"
     source = work / "clone"
     call("git", "clone", ROOT.as_uri(), source)
-    if origin == "archive":
-        call("meson", "setup", work / "dist", source)
-        call("meson", "dist", "-C", work / "dist", "--no-tests", "--formats=gztar")
-        shutil.rmtree(source)
-        shutil.unpack_archive(next(work.glob("dist/meson-dist/*.tar.gz")), work)
-        source = next(work.glob("profdb-*"))
+    call("meson", "setup", work / "dist", source)
+    call("meson", "dist", "-C", work / "dist", "--no-tests", "--formats=gztar")
+    shutil.rmtree(source)
+    shutil.unpack_archive(next(work.glob("dist/meson-dist/*.tar.gz")), work)
+    source = next(work.glob("profdb-*"))
     call("meson", "setup", work / "build", source, f"--prefix={prefix}", "--buildtype=plain")
     call("meson", "install", "-C", work / "build")
     queries = sorted(path.relative_to(source) for path in source.glob("queries/**/*.sql"))

@@ -198,7 +198,8 @@ static bool has_few_samples(const struct judgement *judgement, const struct find
 {
     enum { FEWEST_SAMPLES = 10 };
     return judgement->noise.kind != KIND_EXACT &&
-           (finding->cost[BASE] + finding->cost[NEW]) * judgement->samples_per_unit < FEWEST_SAMPLES;
+           (finding->cost[BASE] + finding->cost[NEW]) * judgement->samples_per_unit <
+               FEWEST_SAMPLES;
 }
 
 /* On each side's input in turn, so that swapping the sides changes nothing. */

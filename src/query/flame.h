@@ -24,7 +24,7 @@ struct flame_side {
 struct flame {
     struct query *query;
     const struct baseline *baseline;
-    struct profile *sum; /* of the runs, in every metric */
+    struct profile *sum;         /* of the runs, in every metric */
     struct flame_side shown;     /* the runs, by their weights */
     struct flame_side base, new; /* both without weights, if they can be compared */
     struct identities ids;       /* of the functions of `shown` */

@@ -1,6 +1,7 @@
 /* The chosen function. */
-/* global data, isServed, load, loadCompared, names, byId, element, amount, percent, signed, withShare, state,
-   functionLink, table, placeOf, idNamed, show, refusal, sentences, verdictText, trendChart,
+/* global data, isServed, load, loadCompared, names, byId, element, amount, percent, signed,
+   withShare, state, functionLink, table, placeOf, idNamed, show, refusal, sentences, verdictText,
+   trendChart,
    drawFlame, flowChart, sourceLink, lineLink, drawSource, markChosen, scrollToChosen */
 /* exported drawDetail, drawTrend, drawHeading */
 

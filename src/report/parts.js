@@ -1,6 +1,6 @@
 /* Where the page's figures come from: the address says what is asked, and part() answers. */
-/* exported data, isServed, state, part, load, loadComparison, loadCompared, names, namesakes, listed,
-   metrics, forgetView, fetchAnswer */
+/* exported data, isServed, state, part, load, loadComparison, loadCompared, names, namesakes,
+   listed, metrics, forgetView, fetchAnswer */
 'use strict';
 
 /* Tables arrive as columns and rows, and become lists of objects that know their full count.

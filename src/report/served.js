@@ -10,7 +10,8 @@ const addressOf = parameters =>
 /* The server's answer, or {error}. If the view has changed meanwhile, what waits never goes on. */
 async function ask(path, parameters) {
   const { signal } = asking;
-  const answer = await fetchAnswer(`${path}?${new URLSearchParams(parameters)}`, signal, JSON.parse);
+  const address = `${path}?${new URLSearchParams(parameters)}`;
+  const answer = await fetchAnswer(address, signal, JSON.parse);
   return signal.aborted ? new Promise(() => {}) : answer;
 }
 
