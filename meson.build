@@ -66,7 +66,9 @@ core = declare_dependency(
 )
 
 profdb = executable('profdb', [cli_sources, serve_sources],
-                    dependencies: [core, libmicrohttpd], install: true)
+                    dependencies: [core, libmicrohttpd.partial_dependency(compile_args: true),
+                                   cc.find_library('dl', required: false)],
+                    install: true)
 
 # It takes SQLite's headers alone, and calls the SQLite of the program that loads it.
 extension = shared_library(

@@ -203,6 +203,7 @@ if libmicrohttpd.found()
   serve_sources = files(
     'serve/http.c',
     'serve/listener.c',
+    'serve/microhttpd.c',
     'serve/queue.c',
     'serve/routes.c',
     'serve/serve.c',

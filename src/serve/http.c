@@ -2,9 +2,8 @@
 
 #include "base/json.h"
 #include "serve/listener.h"
+#include "serve/microhttpd.h"
 #include "serve/routes.h"
-
-#include <microhttpd.h>
 
 /* libmicrohttpd itself refuses a request whose address and headers pass MOST_HEAD_BYTES. */
 enum { MOST_CONNECTIONS = 512, MOST_HEAD_BYTES = 64 << 10, IDLE_SECONDS = 30 };
@@ -29,13 +28,13 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
         {"X-Content-Type-Options", "nosniff"},
     };
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(body.size, (void *)body.data, MHD_RESPMEM_MUST_COPY);
+        mhd.create_response_from_buffer(body.size, (void *)body.data, MHD_RESPMEM_MUST_COPY);
     if (!response)
         return MHD_NO;
     for (size_t i = 0; i < COUNT_OF(headers); i++)
-        MHD_add_response_header(response, headers[i][0], headers[i][1]);
-    enum MHD_Result result = MHD_queue_response(connection, status, response);
-    MHD_destroy_response(response);
+        mhd.add_response_header(response, headers[i][0], headers[i][1]);
+    enum MHD_Result result = mhd.queue_response(connection, status, response);
+    mhd.destroy_response(response);
     return result;
 }
 
@@ -46,7 +45,7 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status
 
 static const char *header(struct MHD_Connection *connection, const char *name)
 {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+    return mhd.lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
 /* A browser logs each status of 400 as an error. To the page, which shows it, a refusal is an
@@ -92,26 +91,26 @@ static enum MHD_Result take_argument(void *argument, enum MHD_ValueKind kind, co
 
 static int socket_of(struct MHD_Connection *connection)
 {
-    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    return mhd.get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
 static void resume(struct job *job)
 {
-    MHD_resume_connection(((struct exchange *)job)->connection);
+    mhd.resume_connection(((struct exchange *)job)->connection);
 }
 
 static enum MHD_Result ask(struct site *site, struct exchange *exchange, const char *path)
 {
     struct MHD_Connection *connection = exchange->connection;
     exchange->question = (struct question){site->context, site->settings};
-    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_argument, exchange);
+    mhd.get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, take_argument, exchange);
     if (exchange->has_nul)
         return refuse(connection, MHD_HTTP_BAD_REQUEST, "an option holds a NUL byte");
     if (!route_question(&exchange->question, path, &exchange->job.work))
         return refuse(connection, MHD_HTTP_NOT_FOUND, "there is no such page: start from /");
     exchange->job.client = socket_of(connection);
     exchange->job.on_end = resume;
-    MHD_suspend_connection(connection);
+    mhd.suspend_connection(connection);
     queue_add(&site->queue, &exchange->job);
     return MHD_YES;
 }
@@ -185,6 +184,6 @@ struct MHD_Daemon *http_start(struct site *site, int listener)
         {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS},
         {MHD_OPTION_END},
     };
-    return MHD_start_daemon(MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, site, MHD_OPTION_ARRAY,
+    return mhd.start_daemon(MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, handle, site, MHD_OPTION_ARRAY,
                             options, MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
 }

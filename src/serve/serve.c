@@ -6,10 +6,10 @@
 #include "report/report.h"
 #include "serve/http.h"
 #include "serve/listener.h"
+#include "serve/microhttpd.h"
 #include "store/store.h"
 
 #include <errno.h>
-#include <microhttpd.h>
 #include <signal.h>
 
 enum { LONGEST_WAIT_MS = 1000 };
@@ -38,10 +38,10 @@ static bool wait_for_events(struct MHD_Daemon *daemon, const struct queue *queue
     FD_ZERO(&readable);
     FD_ZERO(&writable);
     FD_ZERO(&failed);
-    MHD_get_fdset(daemon, &readable, &writable, &failed, &highest);
+    mhd.get_fdset2(daemon, &readable, &writable, &failed, &highest, FD_SETSIZE);
     int for_queue = queue_watch(queue, &readable, &highest);
     MHD_UNSIGNED_LONG_LONG for_daemon, wait = for_queue < 0 ? LONGEST_WAIT_MS : (unsigned)for_queue;
-    if (MHD_get_timeout(daemon, &for_daemon) == MHD_YES && for_daemon < wait)
+    if (mhd.get_timeout(daemon, &for_daemon) == MHD_YES && for_daemon < wait)
         wait = for_daemon;
     struct timeval time = {(time_t)wait / 1000, (suseconds_t)wait % 1000 * 1000};
     return select(highest + 1, &readable, &writable, &failed, &time) >= 0 || errno == EINTR;
@@ -52,9 +52,9 @@ static bool run_until_stopped(struct MHD_Daemon *daemon, struct queue *queue, st
     while (!is_stopping) {
         if (!wait_for_events(daemon, queue))
             return fail(error, "cannot wait for requests: %s", strerror(errno));
-        MHD_run(daemon);
+        mhd.run(daemon);
         queue_advance(queue);
-        MHD_run(daemon); /* for the connections that this has resumed */
+        mhd.run(daemon); /* for the connections that this has resumed */
     }
     return true;
 }
@@ -76,6 +76,8 @@ static void site_free(struct site *site)
 
 bool serve(struct context *context, const struct serve_settings *settings)
 {
+    if (!microhttpd_load(&context->error))
+        return false;
     AUTO(buffer) url = {0};
     AUTO(site) site = {context, settings, .queue = {context->warehouse}};
     if (!check_inputs(context, settings))
@@ -91,6 +93,6 @@ bool serve(struct context *context, const struct serve_settings *settings)
     settings->on_listening(buffer_string(&url));
     bool ok = run_until_stopped(daemon, &site.queue, &context->error);
     queue_free(&site.queue); /* first, since a daemon cannot stop with suspended connections */
-    MHD_stop_daemon(daemon);
+    mhd.stop_daemon(daemon);
     return ok;
 }
