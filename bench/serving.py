@@ -70,14 +70,19 @@ def readers(server: str, pages: Sequence[Page]) -> Iterator[None]:
 
 
 def function_pages(bench: Bench, db: Path) -> list[Page]:
-    """Of the five hottest functions, and of others spread over the ranking."""
+    """Of the five hottest functions, and of others spread over the ranking. Their verdicts come
+    later, with the night's comparison."""
     command: list[str | Path] = [bench.profdb, "--db", db, "top", "-n0", "--format", "json"]
     top = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     half = FUNCTIONS // 2
     rows = top[:half] + top[half::max(1, len(top) // half)]
-    opening = [parts("suite", **LATEST), parts("overview", **LATEST)]
     return [
-        [*opening, parts("function trend lines flow", function=f"0:{row['function']}", **LATEST)]
+        [
+            parts("suite", **LATEST),
+            parts("overview", **LATEST),
+            parts("function", function=f"0:{row['function']}", **LATEST),
+            parts("trend flow", function=f"0:{row['function']}", baseline="none", **LATEST),
+        ]
         for row in rows
     ]
 

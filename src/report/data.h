@@ -48,7 +48,8 @@ bool data_choose_metric(struct report_data *data, const char *metric);
 struct metric_memo *data_memo(struct report_data *data);
 /* The memo's, for which the sides are compared at most once. NULL for an error. */
 const struct baseline *data_baseline(struct report_data *data);
-/* Takes it from the member `baseline` of an earlier comparison, unless that was of other runs. */
+/* Takes it from the member `baseline` of an earlier comparison, unless that was of other runs. The
+ * word "none" leaves the base out, for a first drawing that need not wait for the comparison. */
 void data_recall_baseline(struct report_data *data, const char *words);
 
 /* Starts a member of the object. */

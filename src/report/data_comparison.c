@@ -20,7 +20,9 @@ const struct baseline *data_baseline(struct report_data *data)
 
 void data_recall_baseline(struct report_data *data, const char *words)
 {
-    if (words && data->query->base.list.count)
+    if (same_string(words, "none"))
+        data->query->base.list.count = 0;
+    else if (words && data->query->base.list.count)
         (void)baseline_read(data->query, words, &data_memo(data)->baseline);
 }
 

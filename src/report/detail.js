@@ -103,6 +103,7 @@ function idInReport({ name, id }) {
 
 let detailsDrawn = 0;
 
+/* A server's comparison takes longest, so the control flow is first drawn without it. */
 async function drawDetail() {
   const turn = ++detailsDrawn;
   const wanted = wantedFunction();
@@ -129,12 +130,17 @@ async function drawDetail() {
   ]);
   byId('detail').scrollTop = 0;
   if (!costOf(id)) return;
-  const draw = (get, name, drawn) =>
-    get(name, key, isWanted).then(content =>
+  const draw = (get, name, drawn, more) =>
+    get(name, { ...key, ...more }, isWanted).then(content =>
       content.error ? show(`detail-${name}`, refusal(`No ${name}`, content)) : drawn()
     );
-  draw(load, 'trend', drawTrend);
-  draw(loadCompared, 'flow', () => show('detail-flow', data.flows ? flowChart(id) : null));
+  const drawFlow = () => show('detail-flow', data.flows ? flowChart(id) : null);
+  const mustWait = isServed && !data.summary;
+  await Promise.all([
+    draw(load, 'trend', drawTrend),
+    mustWait && draw(load, 'flow', drawFlow, { baseline: 'none' }),
+  ]);
+  draw(loadCompared, 'flow', drawFlow);
   draw(loadCompared, 'lines', () => {
     show('detail-lines', changedLines(id));
     if (data.lines) drawSource();

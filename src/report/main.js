@@ -29,8 +29,8 @@ async function drawSeries() {
   drawMetrics();
   drawOverview();
   const isChosen = state.parameters.has('function');
-  if (isChosen && isServed) drawDetail();
   if (isServed) show('comparison', element('p', { class: 'quiet' }, 'Comparing…'));
+  if (isChosen && isServed) drawDetail();
 
   const ranked = load('functions').then(content => {
     show('left-out', refusal('No functions', content));
