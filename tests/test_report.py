@@ -84,7 +84,7 @@ def test_flame_graph_zooms_and_searches(report):
     page = report(*LEDGER)
     frames = page.each(".frame")
     page.type("#flame-search", "fib")
-    assert page.each("#flame-matches")[0].endswith(" functions hold 20.9%.")
+    assert "Their boxes add up to 20.9%" in page.each("#flame-matches")[0]
     page.click(".frame", "fib")
     assert page.evaluate("document.activeElement.style.width") == "100%"
     assert "packOrder" in frames and "packOrder" not in page.each(".frame")
@@ -328,6 +328,17 @@ def test_a_suite_opens_on_its_series_worst_first(profdb, report):
     page.click("#to-suite")
     page.click("#suite a", "new")
     assert page.each("h1") == ["new/2026-01-03"] and page.each("#comparison .headline") == []
+
+
+def test_a_suite_names_its_scope_and_where_a_cause_is_accepted(profdb, report):
+    for night, cost in ("old", 5000), ("new", 9000):
+        path = profdb.write("p", callgrind("Ir", {"f": cost, "g": 7000, "h": 8000}))
+        for series in "ab":
+            profdb.run("ingest", path, "--series", series, "--name", night)
+    profdb.run("accept", "f", "b/new", "--reason", "meant")
+    page = report("*/new", "--base", "*/old", "--exclude", "g")
+    assert page.each("#scope:not([hidden])") == ["Scope: --exclude g"]
+    assert page.each("#suite .acceptance") == ["Accepted in b: meant"]
 
 
 def test_a_function_that_moved_between_runs_has_one_cost(profdb, report):

@@ -116,6 +116,8 @@ def test_a_search_of_a_trimmed_graph_gives_the_share_of_top_or_its_bounds(profdb
 
     for name in ("lock_inner", "lock_outer"):
         assert search(name).startswith(f"1 function holds {top[name]:.1f}%, some of it in boxes")
-    assert search("free_").startswith("2 functions hold 40.0%")
-    assert re.match("2 functions hold between 60.0% and .*cannot tell", search("lock_"))
+    assert search("free_").startswith(
+        f"2 functions match: free_0 {top['free_0']:.1f}%, free_1 {top['free_1']:.1f}%. "
+        "Their boxes add up to 40.0%")
+    assert re.match("2 functions match: .* between 60.0% and .*cannot tell", search("lock_"))
     assert search("nothing") == "No match."

@@ -48,6 +48,7 @@ def test_changed_code_is_matched_by_opcodes_or_not_at_all(profdb, open_report):
         "--base", profdb.write("base.yaml", yaml(1, (1, 900), (2, 300), (3, 20))))
     assert [figures for _, figures in page.each(*SPOTS)] == [
         "900 → 900", "▲ 0 → 800", "▲ 300 → 700", "20, unmatched", "10, unmatched"]
+    assert "▲ new" in page.each(".arcs td")
 
 
 def test_arcs_have_the_before_and_after_of_diff(profdb, open_report):

@@ -3,7 +3,7 @@ import pytest
 
 import browser
 from conftest import ROOT, Profdb
-from server import Server, needs_server
+from server import Server, needs_server, serve  # noqa: F401 (a fixture)
 
 MARKUP = "</script><img src=x onerror=console.log(1)>"
 NIGHTS = sorted((ROOT / "examples" / "nightly").iterdir())
@@ -101,7 +101,7 @@ def test_history_leads_to_a_night_against_the_one_before(page, warehouse, server
 
 @needs_server
 def test_runs_and_scope_are_typed_in(page, warehouse, server):
-    page.open(server.url + "#view=sql")
+    page.open(server.url + "#view=sql&series=lua&metric=calls")
     page.type("#sides [name=runs]", "web/old")
     page.press("Enter")
     page.type("#scope [name=hide]", "g")
@@ -109,9 +109,12 @@ def test_runs_and_scope_are_typed_in(page, warehouse, server):
     top = warehouse.rows("top", "web/old", "--hide", "g")
     assert page.each(NAMES, "node.title") == [row["function"] for row in top]
     assert page.each("#sql", "node.hidden") == [True]
-    page.type("#scope [name=focus]", "absent")
+    assert page.each("#to-history", "node.hash") == ["#view=history&series=web"]
+    page.choose("#scope [name=by]", "label")
+    page.type("#scope [name=key]", "absent")
     page.press("Enter")
-    assert "absent" in page.each("#refusal .refusal")[0]
+    assert "--by label:absent" in page.each("#refusal .refusal")[0]
+    assert page.each("h1") == ["profdb"] and page.each("#metric-label", "node.hidden") == [True]
 
 
 @needs_server
@@ -125,3 +128,16 @@ def test_the_sql_box_by_keyboard_and_its_link(page, server):
     assert page.each("#sql-result td") == [MARKUP, MARKUP, "NULL"] and fits(page)
     page.open(page.evaluate("location.href"))
     assert page.each("#sql-status") == ["The first 3 rows. The rest is past the limit."]
+
+
+@needs_server
+@pytest.mark.parametrize("tab", ["chromium"], indirect=True)
+def test_a_view_is_fetched_once_and_never_partly_of_a_newer_run(page, profdb, serve):  # noqa: F811
+    profdb.run("ingest", profdb.write("old.fdata", "1 f 0 1 f 8 0 30\n1 g 0 1 g 8 0 10\n"))
+    page.requests.clear()
+    page.open(serve().url + "#runs=latest")
+    assert page.each("h1") == ["old"] and page.each("svg.flow")
+    assert sum("/part/flow" in url for url in page.requests) == 1
+    profdb.run("ingest", profdb.write("new.fdata", "1 f 0 1 f 8 0 30\n1 g 0 1 g 8 0 20\n"))
+    page.click(NAMES, "g")
+    assert page.each("h1, .figures") == ["new", "self branches 20 (40.0%)"]

@@ -1,5 +1,5 @@
 /* The controls that change the view. A report offers only those whose answers it holds. */
-/* global data, isServed, metrics, state, byId, element, show */
+/* global data, isServed, reportScope, metrics, state, byId, element, show */
 /* exported startControls, drawMetrics, drawScope */
 
 const SCOPE_FIELDS = [
@@ -8,7 +8,7 @@ const SCOPE_FIELDS = [
   ['hide', 'Hide', 'name or glob'],
   ['label', 'Label', 'KEY=VALUE'],
 ];
-const GROUPINGS = ['function', 'line', 'file', 'directory', 'module', 'namespace', 'label:thread'];
+const GROUPINGS = ['function', 'line', 'file', 'directory', 'module', 'namespace', 'label'];
 
 /* A browser may refuse a page its storage, and the theme then lasts only as long as the page. */
 function storedTheme(theme) {
@@ -46,22 +46,31 @@ function scopeFields([name, label, placeholder]) {
   );
 }
 
-function scopeControls() {
+/* To group by label takes the label's key. */
+function groupingFields() {
   const by = state.parameters.get('by') || 'function';
-  const option = value => element('option', { value, selected: value === by ? '' : null }, value);
-  const choices = [...new Set([...GROUPINGS, by])].map(option);
-  return [
-    SCOPE_FIELDS.map(scopeFields),
-    element('label', {}, 'Group by ', element('select', { name: 'by' }, choices)),
-    element('button', { type: 'submit' }, 'Apply'),
-  ];
+  const [kind, value] = by.startsWith('label:') ? ['label', by.slice(6)] : [by, 'thread'];
+  const option = value => element('option', { value, selected: value === kind ? '' : null }, value);
+  const key = element('input', { name: 'key', value, 'aria-label': 'Key of the label' });
+  const onchange = ({ target }) => (key.hidden = target.value !== 'label');
+  const choices = [...new Set([...GROUPINGS, kind])].map(option);
+  const menu = element('select', { name: 'by', onchange }, choices);
+  onchange({ target: menu });
+  return [element('label', {}, 'Group by ', menu), key];
 }
+
+const scopeControls = () => [
+  SCOPE_FIELDS.map(scopeFields),
+  groupingFields(),
+  element('button', { type: 'submit' }, 'Apply'),
+];
 
 function applyScope(event) {
   event.preventDefault();
   const form = new FormData(byId('scope'));
   const changes = SCOPE_FIELDS.map(([name]) => [name, form.getAll(name).filter(Boolean)]);
-  const by = form.get('by') === 'function' ? null : form.get('by');
+  const kind = form.get('by');
+  const by = kind === 'function' ? null : kind === 'label' ? `label:${form.get('key')}` : kind;
   const regrouped = by === state.parameters.get('by') ? {} : { function: null };
   location.hash = state.changed({ ...Object.fromEntries(changes), by, id: null, ...regrouped });
 }
@@ -70,7 +79,7 @@ function applyScope(event) {
 function drawScope() {
   const { activeElement: focused } = document;
   const name = byId('scope').contains(focused) && focused.name;
-  const flags = Object.entries(data.scope || {}).flatMap(([flag, values]) =>
+  const flags = Object.entries(reportScope).flatMap(([flag, values]) =>
     values.map(value => `--${flag} ${value}`)
   );
   const told = element('p', { class: 'quiet' }, `Scope: ${flags.join(' ')}`);

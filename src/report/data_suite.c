@@ -1,6 +1,7 @@
 /* A suite: its series with their trends, which are quick, and their verdicts, which are not. */
 #include "base/json.h"
 #include "embedded.h"
+#include "query/findings.h"
 #include "query/suite.h"
 #include "report/data.h"
 
@@ -46,6 +47,15 @@ bool data_add_suite(struct report_data *data)
     return true;
 }
 
+/* A cause may be accepted in only some of its series, and for a different reason in each. */
+static void add_acceptances(struct report_data *data, const struct rows *judged)
+{
+    AUTO(rows) findings = findings_of(judged, false, data->query->request->inclusive);
+    AUTO(rows) accepted = rows_where(&findings, "verdict", "accepted");
+    data_key(data, "accepted");
+    data_rows(data, &accepted, "cause series reason", SIZE_MAX);
+}
+
 bool data_add_verdicts(struct report_data *data)
 {
     struct query *query = data->query;
@@ -61,8 +71,9 @@ bool data_add_verdicts(struct report_data *data)
     data_rows(data, answer_rows(&answer, "series"), "series verdict net_pct headline", SIZE_MAX);
     data_key(data, "causes");
     data_rows(data, causes,
-              rows_has_column(causes, "commits") ? "cause verdict impact_pct reason series commits"
-                                                 : "cause verdict impact_pct reason series",
+              rows_has_column(causes, "commits") ? "cause verdict impact_pct series commits"
+                                                 : "cause verdict impact_pct series",
               data->room / 5);
+    add_acceptances(data, answer_rows(&answer, "functions"));
     return true;
 }

@@ -1,8 +1,8 @@
 /* The chosen function. */
-/* global data, isServed, load, loadCompared, names, byId, element, amount, percent, signed,
-   withShare, state, functionLink, table, placeOf, idNamed, show, refusal, sentences, verdictText,
-   trendChart,
-   drawFlame, flowChart, sourceLink, lineLink, drawSource, markChosen, scrollToChosen */
+/* global data, isServed, load, loadComparison, loadCompared, names, byId, element, amount, percent,
+   signed, withShare, state, functionLink, table, placeOf, idNamed, show, refusal, sentences,
+   verdictText, trendChart, drawFlame, flowChart, sourceLink, lineLink, drawSource, markChosen,
+   scrollToChosen */
 /* exported drawDetail, drawTrend, drawHeading */
 
 function neighbourTable(id, direction, heading) {
@@ -101,9 +101,28 @@ function idInReport({ name, id }) {
   return names.has(id) && names.get(id).name === name ? id : idNamed(name);
 }
 
+/* A server's comparison takes longest, so the control flow is first drawn without it. */
+async function drawDetailParts(id, key, isWanted) {
+  const draw = (get, name, drawn, more) =>
+    get(name, { ...key, ...more }, isWanted).then(content =>
+      content.error ? show(`detail-${name}`, refusal(`No ${name}`, content)) : drawn()
+    );
+  const drawFlow = () => show('detail-flow', data.flows ? flowChart(id) : null);
+  const hasFlow = data.places !== 'source';
+  await Promise.all([
+    draw(load, 'trend', drawTrend),
+    hasFlow && !data.summary && draw(load, 'flow', drawFlow, { baseline: 'none' }),
+  ]);
+  if (!(await loadComparison()).summary) return;
+  if (hasFlow) draw(loadCompared, 'flow', drawFlow);
+  draw(loadCompared, 'lines', () => {
+    show('detail-lines', changedLines(id));
+    if (data.lines) drawSource();
+  });
+}
+
 let detailsDrawn = 0;
 
-/* A server's comparison takes longest, so the control flow is first drawn without it. */
 async function drawDetail() {
   const turn = ++detailsDrawn;
   const wanted = wantedFunction();
@@ -129,20 +148,5 @@ async function drawDetail() {
     neighbourTable(id, 'callees', 'Callees'),
   ]);
   byId('detail').scrollTop = 0;
-  if (!costOf(id)) return;
-  const draw = (get, name, drawn, more) =>
-    get(name, { ...key, ...more }, isWanted).then(content =>
-      content.error ? show(`detail-${name}`, refusal(`No ${name}`, content)) : drawn()
-    );
-  const drawFlow = () => show('detail-flow', data.flows ? flowChart(id) : null);
-  const mustWait = isServed && !data.summary;
-  await Promise.all([
-    draw(load, 'trend', drawTrend),
-    mustWait && draw(load, 'flow', drawFlow, { baseline: 'none' }),
-  ]);
-  draw(loadCompared, 'flow', drawFlow);
-  draw(loadCompared, 'lines', () => {
-    show('detail-lines', changedLines(id));
-    if (data.lines) drawSource();
-  });
+  if (costOf(id)) drawDetailParts(id, key, isWanted);
 }

@@ -8,10 +8,12 @@ const NOTABLE_CHANGE = 5; /* percent */
 const MOST_ARCS_LISTED = 8;
 const FLOW_STEP = 24;
 
+const isNew = row => row.before === 0 && row.after > 0;
+
 /* For a row with before, after and delta_pct. */
 const changeText = (row, metric) =>
   `${amount(row.before, metric)} to ${amount(row.after, metric)}` +
-  (row.after && !row.before ? ' (new)' : row.delta_pct ? ` (${signed(row.delta_pct)})` : '');
+  (isNew(row) ? ' (new)' : row.delta_pct ? ` (${signed(row.delta_pct)})` : '');
 
 /* How such figures differ from those of the runs as they stand. */
 const sidesText = sides =>
@@ -83,11 +85,15 @@ function arcTable(arcs, chart) {
   const column = (heading, key, text) => ({
     heading,
     value: arc => (key in arc ? arc[key] : null),
-    cell: arc => text(arc[key], arc),
+    cell: arc => text(arc[key]),
   });
   const count = value => amount(value);
-  const change = (value, arc) =>
-    element('span', { class: flowTone(arc) }, flowSign(arc) + signed(value));
+  const change = arc =>
+    element(
+      'span',
+      { class: flowTone(arc) },
+      flowSign(arc) + (isNew(arc) ? 'new' : signed(arc.delta_pct))
+    );
   return element(
     'details',
     { class: 'arcs', open: !hidesMore && arcs.some(flowTone) ? '' : null },
@@ -100,7 +106,7 @@ function arcTable(arcs, chart) {
         ...(arcs.every(isCompared) ? [] : [column('Taken', 'count', count)]),
         column('Before', 'before', count),
         column('After', 'after', count),
-        column('Change', 'delta_pct', change),
+        { heading: 'Change', value: arc => isCompared(arc) || null, cell: change },
         column('Missed', 'mispredict_pct', percent),
       ])
     )
@@ -123,7 +129,8 @@ function flowLegend({ facts, places, arcs }) {
     compares &&
       facts.has_changed &&
       'The code has changed, so blocks are matched by their opcodes. ' +
-        'Those that look alike stay unmatched.',
+        'Those that look alike stay unmatched. One that was edited starts from 0, ' +
+        'and profdb diff --function lists what it replaced.',
     !facts.has_blocks &&
       places.some(isOnOneSide) &&
       'Some offsets are on one side only. ' +
@@ -147,8 +154,10 @@ function flowChart(id) {
     );
   if (!flow.places.length) return null;
   const places = [...flow.places].sort((a, b) => a.place - b.place);
-  const isNarrow = byId('detail').clientWidth < 480;
-  const [width, left] = isNarrow ? [330, 62] : [600, 150];
+  const room = byId('detail-flow').clientWidth;
+  const isNarrow = room < 450;
+  const [width, boxWidth] = isNarrow ? [330, 206] : [Math.min(room, 600), 300];
+  const left = (width - boxWidth) / 2;
   const chart = {
     left,
     right: width - left,

@@ -2,7 +2,7 @@
 /* global data, isServed, state, load, forgetView, byId, element, show, refusal, startControls,
    drawMetrics, drawScope, drawSuite, drawOverview, drawComparison, drawChanges, drawFunctions,
    drawDetail, drawHeading, drawTrend, drawFlame, startFlame, drawSourceFiles, startSource,
-   startServed, drawServed, loadComparison, loadCompared */
+   startServed, drawServed, linkToHistory, loadComparison, loadCompared */
 
 let drawnView = null;
 let drawnFunction = null;
@@ -18,6 +18,13 @@ function clearView() {
   for (const id of ['suite', 'flame', 'source', 'to-suite']) byId(id).hidden = true;
 }
 
+function clearHeader() {
+  document.title = 'profdb';
+  show('title', 'profdb');
+  show('subtitle');
+  byId('metric-label').hidden = true;
+}
+
 async function drawSeries() {
   if (!isServed) await load('names');
   const overview = await load('overview');
@@ -25,9 +32,10 @@ async function drawSeries() {
   if (overview.error) show('refusal', refusal('Nothing to show', overview), start);
   byId('view').hidden = Boolean(overview.error);
   drawScope();
-  if (overview.error) return;
+  if (overview.error) return clearHeader();
   drawMetrics();
   drawOverview();
+  if (isServed) linkToHistory();
   const isChosen = state.parameters.has('function');
   if (isServed) show('comparison', element('p', { class: 'quiet' }, 'Comparing…'));
   if (isChosen && isServed) drawDetail();
@@ -103,4 +111,5 @@ startSource();
 byId('filter').addEventListener('input', drawFunctions);
 addEventListener('click', followClick);
 addEventListener('hashchange', draw);
+addEventListener('newruns', drawView);
 draw();

@@ -3,6 +3,8 @@
 #include "report/report.h"
 #include "report/view.h"
 
+#include <inttypes.h>
+
 /* What is slow on a large warehouse has a part of its own, so that the rest need not wait. A report
  * makes them in this order, and `comparison` and `changes` list functions for those after them. */
 const struct part report_parts[] = {
@@ -22,6 +24,15 @@ const struct part report_parts[] = {
     {0},
 };
 
+/* With this the page sees that `latest` has moved on between two of its requests. */
+static void add_run_ids(struct report_data *data)
+{
+    struct query *query = data->query;
+    struct text runs = runs_ids(&query->runs).text, base = runs_ids(&query->base).text;
+    data_key(data, "run_ids");
+    buffer_printf(&data->json, "\"%" PRIx64 "-%" PRIx64 "\"", text_digest(runs), text_digest(base));
+}
+
 static bool add_part(const struct part *part, struct query *query, const char *baseline,
                      struct buffer *json)
 {
@@ -29,8 +40,10 @@ static bool add_part(const struct part *part, struct query *query, const char *b
     if (is_of_runs && !view_prepare(query, part->neighbours))
         return false;
     AUTO(report_data) data = report_data_new(query, MOST_FUNCTIONS);
-    if (is_of_runs)
+    if (is_of_runs) {
+        add_run_ids(&data);
         data_recall_baseline(&data, baseline);
+    }
     if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data)) || !part->add(&data) ||
         (is_of_runs && !data_add_names(&data)))
         return false;

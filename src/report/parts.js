@@ -1,6 +1,6 @@
 /* Where the page's figures come from: the address says what is asked, and part() answers. */
-/* exported data, isServed, state, part, load, loadComparison, loadCompared, names, namesakes,
-   listed, metrics, forgetView, fetchAnswer */
+/* exported data, isServed, state, load, loadComparison, loadCompared, names, namesakes, metrics,
+   reportScope, forgetView, fetchAnswer */
 'use strict';
 
 /* Tables arrive as columns and rows, and become lists of objects that know their full count.
@@ -18,13 +18,14 @@ const parseParts = text =>
 
 const embedded = parseParts(document.getElementById('data').textContent);
 const isServed = !embedded;
+/* The flags that narrowed a report, which are the same for all of its series. */
+const reportScope = (embedded || []).map(entry => entry.content.scope).find(Boolean) || {};
 
 /* What has arrived of the view: the members of all its parts, and the functions that they name. */
 const data = Object.create(null);
 const metrics = new Map();
 const names = new Map(); /* by id */
 const namesakes = new Map(); /* by name */
-const listed = names; /* each leads to a page */
 
 /* Of the address, these go to the server. The others only choose within what has arrived. */
 const VIEW_OPTIONS = (
@@ -36,9 +37,6 @@ const state = {
   id: null /* of the function that is shown */,
   get parameters() {
     return new URLSearchParams(location.hash.slice(1));
-  },
-  get metric() {
-    return data.metric;
   },
   /* The options that decide the figures. A server starts on the latest night of every series. */
   get view() {
@@ -113,10 +111,12 @@ function forgetView() {
 }
 
 /* Gets a part, and adds it to `data` while it is wanted. If the view has changed meanwhile, what
-   waits for it never goes on. */
+   waits for it never goes on. That includes a new run that has become the `latest`. */
 async function load(name, parameters, isWanted = () => true) {
   const view = viewsForgotten;
   const content = await part(name, parameters);
+  const isOfOtherRuns = data.run_ids && content.run_ids && data.run_ids !== content.run_ids;
+  if (view === viewsForgotten && isOfOtherRuns) dispatchEvent(new Event('newruns'));
   if (view !== viewsForgotten || !isWanted()) return new Promise(() => {});
   for (const row of content.names || []) {
     if (names.has(row.id)) continue;

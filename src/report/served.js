@@ -1,6 +1,6 @@
 /* What only a server's page has: the ways to other runs, and the views that are no report. */
-/* global state, byId, show, fetchAnswer, drawHistory, startHistory, drawSql, startSql */
-/* exported ask, addressOf, startServed, drawServed */
+/* global data, state, byId, show, fetchAnswer, drawHistory, startHistory, drawSql, startSql */
+/* exported ask, addressOf, startServed, drawServed, linkToHistory */
 
 let asking = new AbortController();
 
@@ -15,9 +15,15 @@ async function ask(path, parameters) {
   return signal.aborted ? new Promise(() => {}) : answer;
 }
 
+const shownSeries = () => (data.runs ? data.runs[0].series : state.parameters.get('series'));
+
+function linkToHistory() {
+  byId('to-history').href = addressOf({ view: 'history', series: shownSeries() });
+}
+
 function drawNavigation(view) {
   const { parameters } = state;
-  byId('to-history').href = addressOf({ view: 'history', series: parameters.get('series') });
+  linkToHistory();
   for (const field of byId('sides').querySelectorAll('input'))
     field.value = parameters.get(field.name) || '';
   const current = `to-${view || (location.hash ? '' : 'start')}`;
@@ -46,12 +52,18 @@ function drawServed() {
   return true;
 }
 
+/* What was chosen within one series does not carry over to runs that name another. */
+function showSides(event) {
+  event.preventDefault();
+  const [runs, base] = ['runs', 'base'].map(name => event.target.elements[name].value || null);
+  const isEdited = runs && runs !== state.parameters.get('runs');
+  const leaves = isEdited && runs.includes('/') && !runs.startsWith(`${shownSeries()}/`);
+  const left = leaves ? { series: null, metric: null, function: null } : {};
+  location.hash = state.changed({ runs, base, view: null, query: null, id: null, ...left });
+}
+
 function startServed() {
-  byId('sides').addEventListener('submit', event => {
-    event.preventDefault();
-    const [runs, base] = ['runs', 'base'].map(name => event.target.elements[name].value || null);
-    location.hash = state.changed({ runs, base, view: null, query: null, id: null });
-  });
+  byId('sides').addEventListener('submit', showSides);
   startHistory();
   startSql();
 }

@@ -162,11 +162,15 @@ function drawSourceFiles() {
   if (files.some(file => file.file === chosen)) byId('source-file').value = chosen;
   for (const id of ['source-file', 'source-metric', 'source-text', 'source-status'])
     byId(id).hidden = !files.length;
+  const isGrouped = data.scope.by.some(by => by !== 'function');
   const legend = sentences(
     files.length &&
       'No colour under 1% of the total, green to yellow up to 10%, and yellow to red, ' +
         'in bold, above. The margin adds up what starts on each line.',
-    !data.sources.length && 'This profile does not say where in the source its costs arise.'
+    !data.sources.length &&
+      (isGrouped
+        ? 'To see the source, group by function.'
+        : 'This profile does not say where in the source its costs arise.')
   );
   show('source-notes', element('p', {}, legend), sourceNotes());
   drawSource();

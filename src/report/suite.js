@@ -1,6 +1,6 @@
 /* A suite: one line for each series, worst first, and the causes with the series that they hit. */
 /* global state, byId, element, drawing, table, amount, signed, tone, verdictText, shortName,
-   shortBuild, show, refusal, commitList */
+   shortBuild, groupBy, show, refusal, commitList */
 /* exported drawSuite */
 
 function sparkline(totals) {
@@ -48,7 +48,15 @@ function seriesTable(lines, judged) {
   ]);
 }
 
-const suiteCause = row =>
+function suiteAcceptances({ cause, series }, accepted) {
+  const own = accepted.filter(row => row.cause === cause && series.includes(row.series));
+  return [...groupBy(own, row => row.reason)].map(([reason, rows]) => {
+    const where = rows.map(row => row.series).join(', ');
+    return element('p', { class: 'acceptance' }, `Accepted in ${where}: ${reason}`);
+  });
+}
+
+const suiteCause = (row, accepted) =>
   element(
     'div',
     { class: 'cause' },
@@ -61,13 +69,13 @@ const suiteCause = row =>
       ' in ',
       row.series.map((series, i) => [i ? ', ' : null, seriesLink(series, row.cause)])
     ),
-    row.reason ? element('p', { class: 'acceptance' }, `Accepted: ${row.reason}`) : null,
+    suiteAcceptances(row, accepted),
     commitList(row.commits)
   );
 
 /* `verdicts` is null while they are on their way. */
 function drawSuite(lines, verdicts) {
-  const { summary, series, causes } = verdicts || {};
+  const { summary, series, causes, accepted } = verdicts || {};
   const against = base => (base === '*/*' ? 'the runs just before' : base);
   document.title = 'Suite · profdb';
   show('title', `${(series || lines).length} series`);
@@ -81,7 +89,9 @@ function drawSuite(lines, verdicts) {
     (series || [])
       .filter(row => row.verdict === 'refused')
       .map(row => refusal(row.series, { error: row.headline })),
-    causes && causes.length ? [element('h3', {}, 'Causes'), causes.map(suiteCause)] : null,
+    causes && causes.length
+      ? [element('h3', {}, 'Causes'), causes.map(row => suiteCause(row, accepted))]
+      : null,
     causes && causes.count > causes.length
       ? element('p', { class: 'quiet' }, `Left out: ${causes.count - causes.length} more.`)
       : null

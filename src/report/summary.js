@@ -38,14 +38,18 @@ function changeColumns(before, after, headings = ['Before', 'After']) {
   ];
 }
 
-function acceptances(rows) {
+function acceptances(rows, { withCommits = false } = {}) {
   const accepted = rows.filter(row => row.verdict === 'accepted' && row.accepted_at);
   const groups = groupBy(accepted, row => `${row.accepted_at.slice(0, 10)}: ${row.reason}`);
   return [...groups].map(([dayAndReason, group]) => {
     const functions = [...new Set(group.map(row => shortName(row.function, 140)))];
     const more = functions.length > 1 ? ` and ${functions.length - 1} more were` : ' was';
     const text = `${functions[0]}${more} accepted on ${dayAndReason}`;
-    return element('p', { class: 'acceptance' }, text);
+    const commits = new Map(group.flatMap(row => row.commits || []).map(row => [row.commit, row]));
+    return [
+      element('p', { class: 'acceptance' }, text),
+      withCommits ? commitList([...commits.values()]) : null,
+    ];
   });
 }
 
@@ -97,7 +101,7 @@ function comparison() {
   return [
     element('p', { class: `headline ${tone(summary.verdict)}` }, shortName(summary.headline, 140)),
     element('p', { class: 'quiet' }, sentences(...notes)),
-    acceptances(data.judged),
+    acceptances(data.judged, { withCommits: true }),
     causes.slice(0, 5).map(cause),
     causes.length > 5
       ? element(

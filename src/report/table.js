@@ -78,7 +78,7 @@ function scrollToChosen() {
 }
 
 function drawFunctions() {
-  const metric = state.metric;
+  const { metric } = data;
   if (!data.ranking) return;
   const words = byId('filter').value.toLowerCase().split(/\s+/);
   const rows = data.ranking.filter(row =>
