@@ -3,7 +3,8 @@
 --   :pattern  a symbol, a name, a name without its parameters, a glob, or a name without its outer scopes
 --   :keys     optional: a JSON array of the stable keys that an exact match can have, which saves reading every name
 --   :same     optional: 'symbol' if matches are one function only with one symbol, not with one stable name
---   :most     optional: how many to list if they are not one function. The column `matched` counts them all
+--   :most     optional: how many to list if they are not one function. The column `matched` counts them
+--   :enough   optional: after how many to stop looking, for the two loosest kinds of match
 WITH likely AS (
     SELECT id, symbol, name, stable_form FROM functions WHERE stable_key IN (SELECT value FROM json_each(:keys))
     UNION ALL SELECT id, symbol, name, stable_form FROM (SELECT 1 WHERE :keys IS NULL) CROSS JOIN functions
@@ -27,20 +28,30 @@ stretches AS MATERIALIZED (
     UNION ALL SELECT run_id, metric, lag(last_id, 1, 0) OVER (ORDER BY last_id) + 1, last_id
     FROM recorded WHERE last_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM exact)
 ),
-matches AS MATERIALIZED (
-    SELECT f.id, f.symbol, f.name, iif(:same = 'symbol', f.symbol, f.stable_name) AS identity,
-           CASE WHEN f.symbol = :pattern THEN 1
-                WHEN f.name = :pattern OR f.stable_name = :pattern THEN 2
-                WHEN f.name >= :pattern || '(' AND f.name < :pattern || ')' THEN 3
-                WHEN f.name GLOB :pattern OR f.symbol GLOB :pattern THEN 4
-                WHEN instr(f.name || '(', '::' || :pattern || '(') THEN 5
-           END AS distance
+candidates AS NOT MATERIALIZED (
+    SELECT f.id, f.symbol, f.name, f.stable_form, iif(:same = 'symbol', f.symbol, f.stable_name) AS identity,
+           EXISTS (SELECT 1 FROM costs c WHERE (c.run_id, c.metric, c.function_id) = (s.run_id, s.metric, f.id))
+           OR EXISTS (SELECT 1 FROM recorded r CROSS JOIN costs c
+                      WHERE f.id <= r.last_id AND (c.run_id, c.metric, c.function_id) = (r.run_id, r.metric, f.id)) AS is_present
     FROM stretches s CROSS JOIN functions f ON f.id BETWEEN s.first_id AND s.last_id
-    WHERE distance IS NOT NULL AND (
-        EXISTS (SELECT 1 FROM costs c WHERE (c.run_id, c.metric, c.function_id) = (s.run_id, s.metric, f.id))
-        OR EXISTS (SELECT 1 FROM recorded r CROSS JOIN costs c
-                   WHERE f.id <= r.last_id AND (c.run_id, c.metric, c.function_id) = (r.run_id, r.metric, f.id)))
 ),
+named AS MATERIALIZED (
+    SELECT id, symbol, name, identity,
+           CASE WHEN symbol = :pattern THEN 1 WHEN :pattern IN (name, stable_form) THEN 2 ELSE 3 END AS distance
+    FROM candidates
+    WHERE (name >= :pattern AND name < :pattern || ')' AND (name = :pattern OR name >= :pattern || '(')
+           OR symbol = :pattern OR stable_form = :pattern) AND is_present
+),
+globbed AS MATERIALIZED (
+    SELECT id, symbol, name, identity, 4 FROM candidates WHERE (name GLOB :pattern OR symbol GLOB :pattern) AND is_present
+    LIMIT iif(:pattern GLOB '*[[*?]*' AND NOT EXISTS (SELECT 1 FROM named), coalesce(:enough, -1), 0)
+),
+scoped AS MATERIALIZED (
+    SELECT id, symbol, name, identity, 5 FROM candidates
+    WHERE instr(name, '::' || :pattern) AND instr(name || '(', '::' || :pattern || '(') AND is_present
+    LIMIT iif(EXISTS (SELECT 1 FROM named UNION ALL SELECT 1 FROM globbed), 0, coalesce(:enough, -1))
+),
+matches AS NOT MATERIALIZED (SELECT * FROM named UNION ALL SELECT * FROM globbed UNION ALL SELECT * FROM scoped),
 closest AS MATERIALIZED (
     SELECT distance, count(*) AS matched, min(identity) < max(identity) AS is_ambiguous
     FROM matches WHERE distance = (SELECT min(distance) FROM matches)

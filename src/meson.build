@@ -188,6 +188,7 @@ sqlite_sources = files(
   'store/open.c',
   'store/query.c',
   'store/read.c',
+  'store/statements.c',
   'store/unpacked.c',
   'store/visit.c',
   'sqlext/scalar_functions.c',

@@ -1,7 +1,7 @@
 /*
  * Finding the lasting changes in a series.
  *
- * Each night is judged against the one before, with the noise of the nights around them. Only those
+ * Each night is judged against the one before, with the noise of the nights around them. Only a few
  * nights are in memory at a time. drift.h then finds what is too slow for that.
  */
 #include "base/pipeline.h"
@@ -15,6 +15,7 @@
 #include <sys/param.h>
 
 enum { WINDOW = RUNS_TO_LEARN_FROM + 2, LOOK_BACK = 3 };
+enum { NIGHTS_AT_ONCE = 12 }; /* that are judged side by side */
 
 struct change {
     uint32_t node; /* 0 for a rise that is spread thinly */
@@ -25,6 +26,7 @@ struct series {
     const struct compare_options *options;
     struct runs runs; /* those that recorded something */
     struct sides sides;
+    size_t forgotten; /* how many of the first snapshots are freed */
     struct tracks tracks;
     struct rows rows;
     VECTOR(struct change) changes; /* one for each row */
@@ -46,24 +48,27 @@ static struct range window_around(const struct series *self, size_t night)
     return (struct range){end > WINDOW ? end - WINDOW : 0, end};
 }
 
-static bool slide_window(struct series *self, struct range window)
+/* Keeps in memory just what it takes to judge these nights. */
+static bool slide_window(struct series *self, struct range nights)
 {
     struct sides *sides = &self->sides;
-    for (size_t night = sides->panel.snapshots.count; night < window.end; night++) {
+    for (; self->forgotten < window_around(self, nights.first).first; self->forgotten++) {
+        snapshot_free(&sides->panel.snapshots.items[self->forgotten]);
+        if (sides->whole.snapshots.count)
+            snapshot_free(&sides->whole.snapshots.items[self->forgotten]);
+    }
+    size_t end = window_around(self, nights.end - 1).end;
+    for (size_t night = sides->panel.snapshots.count; night < end; night++) {
         if (!sides_add_run(sides, &self->runs.list.items[night], self->error))
             return false;
         struct member member = sides_member(sides, night);
         tracks_add(&self->tracks, member.snapshot, member.whole);
     }
-    if (window.first)
-        snapshot_free(&sides->panel.snapshots.items[window.first - 1]);
-    if (window.first && sides->whole.snapshots.count)
-        snapshot_free(&sides->whole.snapshots.items[window.first - 1]);
     return true;
 }
 
 /* The step into `night` is in question, and so is not taken for noise. */
-static struct judgement judge_pair(struct series *self, size_t night, size_t base, size_t new,
+static struct judgement judge_pair(const struct series *self, size_t night, size_t base, size_t new,
                                    struct members *members)
 {
     struct range window = window_around(self, night);
@@ -84,7 +89,7 @@ static bool has_changed(const struct finding *finding)
 
 /* Marks each node whose change another pair of nights shows too: half of it, or enough for a
  * verdict. Node 0 stands for the spread. */
-static void confirm(struct series *self, const struct judgement *judgement, size_t night,
+static void confirm(const struct series *self, const struct judgement *judgement, size_t night,
                     size_t base, size_t new, bool *confirmed)
 {
     AUTO(members) members = {0};
@@ -100,20 +105,54 @@ static void confirm(struct series *self, const struct judgement *judgement, size
     }
 }
 
-/* A change lasts if it is still there on the next night, and is not the end of a spike. The night
- * before was no spike if it began a lasting change itself. */
-static bool *mark_lasting(struct series *self, const struct judgement *judgement, size_t night)
+/* A night against the one before. */
+struct trial {
+    struct range nights; /* that one alone */
+    struct members members;
+    struct judgement judgement;
+    /* By node, if anything changed: whether it is still there on the next night, and whether it is
+     * more than the end of a spike. */
+    bool *stays, *is_new;
+};
+
+static void trial_free(void *job)
 {
-    bool *stays = allocate(judgement->node_count, sizeof *stays);
-    AUTO_FREE bool *is_new = allocate(judgement->node_count, sizeof *is_new);
-    confirm(self, judgement, night, night - 1, night + 1, stays);
-    for (size_t back = 2; back <= LOOK_BACK && back <= night; back++)
-        confirm(self, judgement, night, night - back, night, is_new);
-    FOR_EACH (change, &self->changes)
-        is_new[change->node] |= change->night + 1 == night;
-    for (size_t node = 0; node < judgement->node_count; node++)
-        stays[node] &= is_new[node];
-    return stays;
+    struct trial *trial = job;
+    members_free(&trial->members);
+    judgement_free(&trial->judgement);
+    free(trial->stays);
+    free(trial->is_new);
+    *trial = (struct trial){trial->nights};
+}
+
+static bool is_in_doubt(const struct trial *trial)
+{
+    bool any = trial->stays[0] && !trial->is_new[0];
+    for (uint32_t node = 1; node < trial->judgement.node_count; node++)
+        any |= has_changed(&trial->judgement.nodes[node]) && trial->stays[node] &&
+               !trial->is_new[node];
+    return any;
+}
+
+static void try_night(void *context, void *job)
+{
+    const struct series *self = context;
+    struct trial *trial = job;
+    const struct judgement *judgement = &trial->judgement;
+    size_t night = trial->nights.first;
+    trial_free(trial);
+    trial->judgement = judge_pair(self, night, night - 1, night, &trial->members);
+    bool is_spread = net_of(judgement, NULL).is_spread_thinly, any = is_spread;
+    for (uint32_t node = 1; node < judgement->node_count; node++)
+        any |= has_changed(&judgement->nodes[node]);
+    if (!any)
+        return;
+    trial->stays = allocate(judgement->node_count, sizeof *trial->stays);
+    trial->is_new = allocate(judgement->node_count, sizeof *trial->is_new);
+    confirm(self, judgement, night, night - 1, night + 1, trial->stays);
+    trial->stays[0] &= is_spread || self->options->ignore_count;
+    for (size_t back = 2; back <= LOOK_BACK && back <= night && is_in_doubt(trial); back++)
+        confirm(self, judgement, night, night - back, night, trial->is_new);
 }
 
 static void add_row(struct series *self, struct change change, const struct finding *finding,
@@ -138,34 +177,40 @@ static void add_row(struct series *self, struct change change, const struct find
     vector_push(&self->changes, change);
 }
 
-static bool judge_night(struct series *self, size_t night)
+static bool lasts(const struct trial *trial, uint32_t node)
 {
-    AUTO(members) members = {0};
-    AUTO(judgement) judgement = judge_pair(self, night, night - 1, night, &members);
-    bool any = net_of(&judgement, NULL).is_spread_thinly;
-    for (uint32_t node = 1; node < judgement.node_count; node++) {
-        any |= has_changed(&judgement.nodes[node]);
-        /* Where nearly everything changed, the rest would seem to drift the other way. */
-        if (judgement.spread != 1 || judgement.scaling.is_overruled)
+    return trial->stays[node] && trial->is_new[node];
+}
+
+static bool record_night(void *context, void *job)
+{
+    struct series *self = context;
+    struct trial *trial = job;
+    const struct judgement *judgement = &trial->judgement;
+    size_t night = trial->nights.first;
+    /* Where nearly everything changed, the rest would seem to drift the other way. */
+    if (judgement->spread != 1 || judgement->scaling.is_overruled)
+        for (uint32_t node = 1; node < judgement->node_count; node++)
             tracks_cut(&self->tracks, node, night);
-    }
-    if (!any)
+    if (!trial->stays)
         return true;
 
+    /* The night before was no spike if it began a lasting change itself. */
+    for (size_t i = self->changes.count; i-- && self->changes.items[i].night + 1 == night;)
+        trial->is_new[self->changes.items[i].node] = true;
     AUTO(naming) names = {0};
-    if (!naming_read(&names, &judgement, self->options, self->error))
+    if (!naming_read(&names, judgement, self->options, self->error))
         return false;
-    AUTO_FREE bool *lasts = mark_lasting(self, &judgement, night);
-    double total = judgement.totals[BASE];
-    for (uint32_t node = 1; node < judgement.node_count; node++) {
-        if (!has_changed(&judgement.nodes[node]) || !lasts[node])
+    double total = judgement->totals[BASE];
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        if (!has_changed(&judgement->nodes[node]) || !lasts(trial, node))
             continue;
         tracks_cut(&self->tracks, node, night);
         if (!is_ignored(&names, node))
-            add_row(self, (struct change){node, night}, &judgement.nodes[node], &names, total);
+            add_row(self, (struct change){node, night}, &judgement->nodes[node], &names, total);
     }
-    struct net net = net_of(&judgement, &names);
-    if (net.is_spread_thinly && lasts[0])
+    struct net net = net_of(judgement, &names);
+    if (net.is_spread_thinly && lasts(trial, 0))
         add_row(
             self, (struct change){0, night},
             &(struct finding){{total}, .change = total * net.spread / 100, .verdict = REGRESSED},
@@ -260,9 +305,14 @@ static bool find_changes(struct series *self)
     self->tracks = tracks_new(count, self->options->rules);
     if (count < 4) /* a lasting change needs two nights before it, and two from it on */
         return true;
-    for (size_t night = 2; night + 1 < count; night++)
-        if (!slide_window(self, window_around(self, night)) || !judge_night(self, night))
+    for (size_t night = 2; night + 1 < count; night += NIGHTS_AT_ONCE) {
+        struct range nights = {night, MIN(night + NIGHTS_AT_ONCE, count - 1)};
+        if (!slide_window(self, nights) ||
+            !pipeline_run((struct pipeline){self, sizeof(struct trial), .work = try_night,
+                                            .fold = record_night, .release = trial_free,
+                                            .items = nights, .batch_size = 1}))
             return false;
+    }
     AUTO(drifts) drifts = tracks_find_drifts(&self->tracks);
     FOR_EACH (drift, &drifts.list)
         if (!explain_drift(self, drift))

@@ -19,16 +19,14 @@ static double cost_in(const struct judgement *judgement, struct node_figures fig
 static bool measure_cost(const struct judgement *judgement, uint32_t node, bool is_scaled,
                          struct ratio *ratio)
 {
-    AUTO_FREE struct observation *observations =
-        allocate(judgement->members->list.count, sizeof *observations);
-    struct observation *next = observations;
+    struct observation *next = judgement->members->observations;
     FOR_EACH (member, &judgement->members->list) {
         double rate = member->snapshot->samples_per_unit;
         double samples = rate * cost_in(judgement, snapshot_node(member->snapshot, node));
         *next++ =
             (struct observation){samples, rate * (is_scaled ? member->cost_scale : 1), samples};
     }
-    return ratio_measure(ratio, judgement->members, observations);
+    return ratio_measure(ratio, judgement->members);
 }
 
 static bool is_called_equally(const struct members *members, uint32_t node)
@@ -46,21 +44,20 @@ static bool is_called_equally(const struct members *members, uint32_t node)
 }
 
 /* Whether a function's cost stayed as it was while the scale moved, over the series or between the
- * sides. If so, `counted` is how it moved without the scale. */
-static bool is_fixed(const struct judgement *judgement, uint32_t node, struct ratio *counted)
+ * sides. `scaled` is how it moved over the scale. */
+static bool is_fixed(const struct judgement *judgement, const struct ratio *scaled)
 {
-    const double *cost = judgement->nodes[node].cost;
-    struct ratio scaled;
+    const double *cost = judgement->nodes[scaled->owner].cost;
+    struct ratio counted;
     if (judgement->scaling.method != NORMALIZE_MEDIAN || !judgement->scaling.has_calls ||
-        judgement->noise.kind != KIND_EXACT || is_negligible(judgement, cost) ||
-        fmin(cost[BASE], cost[NEW]) <= 0 || !measure_cost(judgement, node, false, counted) ||
-        !measure_cost(judgement, node, true, &scaled))
+        judgement->noise.kind != KIND_EXACT || lesser(cost[BASE], cost[NEW]) <= 0 ||
+        !measure_cost(judgement, scaled->owner, false, &counted))
         return false;
     bool in_series = judgement->noise.steps >= STEPS_TO_LEARN &&
-                     counted->own.freedom >= STEPS_TO_LEARN / 2.0 &&
-                     STEADIER * sqrt(counted->own.value) < sqrt(scaled.own.value);
-    return in_series || (is_called_equally(judgement->members, node) &&
-                         STEADIER * fabs(counted->shift) < fabs(scaled.shift));
+                     counted.own.freedom >= STEPS_TO_LEARN / 2.0 &&
+                     STEADIER * sqrt(counted.own.value) < sqrt(scaled->own.value);
+    return in_series || (is_called_equally(judgement->members, scaled->owner) &&
+                         STEADIER * fabs(counted.shift) < fabs(scaled->shift));
 }
 
 /* Scaling by the median has taken it out already. */
@@ -103,11 +100,12 @@ void test_costs(struct judgement *judgement)
                 finding->change = finding->cost[NEW] - finding->cost[BASE];
             continue;
         }
-        if (is_fixed(judgement, node, &family[count])) /* over the scale, it would pass for noise */
-            continue;
         family[count] =
             (struct ratio){node, .doubt = judgement->scaling.mix * judgement->scaling.mix / 2};
-        count += measure_cost(judgement, node, true, &family[count]);
+        if (!measure_cost(judgement, node, true, &family[count]))
+            continue;
+        finding->is_fixed = is_fixed(judgement, &family[count]);
+        count += !finding->is_fixed; /* over the scale, it would pass for noise */
     }
     struct noise_rules rules = judgement->noise;
     rules.common_shift = common_shift(judgement, family, count);
@@ -128,15 +126,13 @@ void test_costs(struct judgement *judgement)
  * only in a series whose runs all do the same work. */
 static bool measure_spread(const struct judgement *judgement, struct ratio *spread)
 {
-    AUTO_FREE struct observation *observations =
-        allocate(judgement->members->list.count, sizeof *observations);
-    struct observation *next = observations;
+    struct observation *next = judgement->members->observations;
     FOR_EACH (member, &judgement->members->list) {
         double level = judgement->scaling.has_calls ? member->call_cost : member->cost_scale;
         bool can_tell = member->whole->has_calls || !judgement->scaling.has_calls;
         *next++ = (struct observation){MANY_EVENTS * level, can_tell, MANY_EVENTS};
     }
-    return ratio_measure(spread, judgement->members, observations);
+    return ratio_measure(spread, judgement->members);
 }
 
 static bool is_real(const struct judgement *judgement, const struct ratio *spread)
@@ -169,7 +165,7 @@ static void judge_fixed_cost(struct judgement *judgement, uint32_t node,
                              const struct ratio *counted)
 {
     struct finding *finding = &judgement->nodes[node];
-    *finding = (struct finding){0};
+    *finding = (struct finding){.is_fixed = true};
     FOR_EACH (member, &judgement->members->list) {
         if (member->side == NO_SIDE)
             continue;
@@ -193,6 +189,6 @@ void test_fixed_costs(struct judgement *judgement)
 {
     struct ratio counted;
     for (uint32_t node = 1; node < judgement->node_count; node++)
-        if (is_fixed(judgement, node, &counted))
+        if (judgement->nodes[node].is_fixed && measure_cost(judgement, node, false, &counted))
             judge_fixed_cost(judgement, node, &counted);
 }

@@ -138,8 +138,7 @@ static void add_up_smoothed(struct search *self, struct range nights)
                         : night + 1 == nights.end ? night - 1
                                                   : night;
         const double *y = &self->scaled[middle - 1];
-        self->sums[night + 1] =
-            self->sums[night] + fmax(fmin(y[0], y[1]), fmin(fmax(y[0], y[1]), y[2]));
+        self->sums[night + 1] = self->sums[night] + middle_of(y[0], y[1], y[2]);
     }
 }
 

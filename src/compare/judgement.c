@@ -119,6 +119,8 @@ static void give_verdict(const struct judgement *self, struct finding *finding)
 struct judgement judge(const struct graph *graph, struct members *members, struct judge_rules rules)
 {
     struct judgement self = {graph, members, rules, .spread = 1};
+    members->observations =
+        reallocate(members->observations, members->list.count, sizeof *members->observations);
     self.scaling = scale_members(graph, members, rules.normalize);
     average_sides(&self);
     settle_noise_rules(&self);

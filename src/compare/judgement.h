@@ -35,6 +35,7 @@ struct finding {
     double moved;      /* how much of the change is found again elsewhere */
     enum verdict verdict;
     bool is_notable; /* it is listed without being asked for */
+    bool is_fixed;   /* its cost does not follow the input */
     uint32_t cause, counterpart;
 };
 

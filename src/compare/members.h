@@ -19,14 +19,23 @@ struct member {
     double cost_scale, call_scale, call_cost;
 };
 
+/* What one run says of a ratio. */
+struct observation {
+    double count;   /* of the samples or events in the numerator */
+    double divisor; /* 0 if the run cannot tell */
+    double events;  /* how many independent ones stand behind the ratio */
+};
+
 struct members {
     VECTOR(struct member) list;
-    bool is_deterministic; /* see scale.h */
+    bool is_deterministic;            /* see scale.h */
+    struct observation *observations; /* one for each, of the ratio that is being measured */
 };
 
 static inline void members_free(struct members *members)
 {
     free(members->list.items);
+    free(members->observations);
 }
 
 /* How many steps there are to learn from. */

@@ -40,7 +40,7 @@ static double shift_of(const struct judgement *judgement, const struct finding *
     if (is_negligible(judgement, cost))
         return 0;
     bool is_likely = fabs(finding->score) > likely ||
-                     fmin(cost[BASE], cost[NEW]) * 2 < fmax(cost[BASE], cost[NEW]);
+                     lesser(cost[BASE], cost[NEW]) * 2 < greater(cost[BASE], cost[NEW]);
     return finding->change != 0 ? finding->change : is_likely ? cost[NEW] - cost[BASE] : 0;
 }
 
@@ -55,7 +55,7 @@ static double growth_of(const struct search *self, uint32_t arc, uint32_t callee
 {
     const double *traffic = traffic_of(self->judgement, arc);
     double growth = copysign(1, self->shifts[callee]) * (traffic[NEW] - traffic[BASE]);
-    return growth >= fmax(traffic[BASE], traffic[NEW]) / 10 ? growth : 0;
+    return growth >= greater(traffic[BASE], traffic[NEW]) / 10 ? growth : 0;
 }
 
 static void share_among_callers(struct search *self, uint32_t node)
@@ -70,9 +70,11 @@ static void share_among_callers(struct search *self, uint32_t node)
 
 static void add_passage(struct search *self, uint32_t one, uint32_t other, double amount)
 {
-    if (amount > 0 && self->shifts[one] * self->shifts[other] < 0)
+    const struct finding *nodes = self->judgement->nodes;
+    if (amount > 0 && self->shifts[one] * self->shifts[other] < 0 &&
+        (nodes[one].change != 0 || nodes[other].change != 0))
         vector_push(&self->passages,
-                    (struct passage){{one, other}, fmin(amount, fabs(self->shifts[other]))});
+                    (struct passage){{one, other}, lesser(amount, fabs(self->shifts[other]))});
 }
 
 static bool ran_on_one_side(const struct finding *finding)
@@ -95,7 +97,7 @@ static void add_passages_along(struct search *self, uint32_t arc)
         add_passage(self, callee, callers[at], amount);
         FOR_EACH_CALLEE (sibling, graph, callers[at])
             add_passage(self, callee, graph_ends(graph, sibling).callee,
-                        fmin(amount, fabs(self->shares[sibling])));
+                        lesser(amount, fabs(self->shares[sibling])));
         FOR_EACH_CALLER (above, graph,
                          ran_on_one_side(&judgement->nodes[callers[at]]) ? callers[at] : 0)
             if (count < MOST_CALLERS_PASSED)
@@ -118,9 +120,9 @@ static void pass(struct search *self, const struct passage *passage)
     struct finding *nodes = self->judgement->nodes;
     double amount = passage->amount;
     for (int end = 0; end < 2; end++)
-        amount =
-            fmin(amount, fabs(self->shifts[passage->ends[end]]) - nodes[passage->ends[end]].moved);
-    if (amount <= 0 || (nodes[passage->ends[0]].change == 0 && nodes[passage->ends[1]].change == 0))
+        amount = lesser(amount,
+                        fabs(self->shifts[passage->ends[end]]) - nodes[passage->ends[end]].moved);
+    if (amount <= 0)
         return;
     for (int end = 0; end < 2; end++) {
         struct finding *finding = &nodes[passage->ends[end]];

@@ -17,6 +17,11 @@ static double least_hot_cost(double *costs, size_t count)
     double all = 0, hot = 0, least = 0;
     for (size_t i = 0; i < count; i++)
         all += costs[i];
+    if (count > TYPICAL_HOT) {
+        least_of_largest(costs, count, TYPICAL_HOT); /* which leaves those at the end */
+        costs += count - TYPICAL_HOT;
+        count = TYPICAL_HOT;
+    }
     for (size_t rank = 1; rank <= TYPICAL_HOT && 100 * hot < HOT_PERCENT * all; rank++)
         hot += least = least_of_largest(costs, count, rank);
     return least;

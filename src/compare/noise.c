@@ -18,21 +18,25 @@ static double ratio_in(struct observation observation)
     return (observation.count + 0.5) / observation.divisor;
 }
 
+/* The logarithm of the one ratio over the other, in one division. */
+static double step_between(struct observation before, struct observation after)
+{
+    return log((after.count + 0.5) * before.divisor / ((before.count + 0.5) * after.divisor));
+}
+
 /* The steps to learn from. Those into or out of nothing are changes, unless it comes and goes. */
-static struct variance learn_own(const struct members *members,
-                                 const struct observation *observations)
+static struct variance learn_own(const struct members *members)
 {
     double steps[MOST_STEPS], arrivals[MOST_STEPS];
     size_t count = 0, arrival_count = 0;
     for (size_t i = members->list.count; i-- > 1 && count + arrival_count < MOST_STEPS;) {
-        struct observation before = observations[i - 1], after = observations[i];
+        struct observation before = members->observations[i - 1], after = members->observations[i];
         if (!members->list.items[i].follows || before.divisor <= 0 || after.divisor <= 0 ||
             before.count + after.count <= 0)
             continue;
         bool is_arrival =
-            fmin(before.count, after.count) <= 0 && before.events + after.events >= WELL_MEASURED;
-        *(is_arrival ? &arrivals[arrival_count++] : &steps[count++]) =
-            log(ratio_in(after) / ratio_in(before));
+            lesser(before.count, after.count) <= 0 && before.events + after.events >= WELL_MEASURED;
+        *(is_arrival ? &arrivals[arrival_count++] : &steps[count++]) = step_between(before, after);
     }
     if (arrival_count <= A_CHANGE_AND_ITS_UNDOING)
         return variance_of_steps(steps, count, !members->is_deterministic);
@@ -40,9 +44,9 @@ static struct variance learn_own(const struct members *members,
     return variance_of_steps(steps, count + arrival_count, !members->is_deterministic);
 }
 
-bool ratio_measure(struct ratio *ratio, const struct members *members,
-                   const struct observation *observations)
+bool ratio_measure(struct ratio *ratio, const struct members *members)
 {
+    const struct observation *observations = members->observations;
     double means[SIDES] = {0}, weights[SIDES] = {0}, counts[SIDES] = {0};
     ratio->events = 0;
     for (size_t i = 0; i < members->list.count; i++) {
@@ -57,7 +61,7 @@ bool ratio_measure(struct ratio *ratio, const struct members *members,
     if (weights[BASE] <= 0 || weights[NEW] <= 0)
         return false;
     ratio->shift = means[NEW] / weights[NEW] - means[BASE] / weights[BASE];
-    ratio->own = learn_own(members, observations);
+    ratio->own = learn_own(members);
     /* That nothing is not something needs no estimate of how much something varies. */
     if (ratio->own.freedom < STEPS_TO_LEARN && fmin(counts[BASE], counts[NEW]) <= 0)
         ratio->own.freedom = (double)members_steps(members);
@@ -93,7 +97,8 @@ static double estimate_of(const struct ratio *ratio, struct noise_rules rules)
     struct variance variance = rules.steps >= STEPS_TO_LEARN
                                    ? ratio->own
                                    : (struct variance){stray * stray / rules.sides, 1};
-    return variance.freedom > 0 ? variance.value / pow(1 - 2 / (9 * variance.freedom), 3) : -1;
+    double root = 1 - 2 / (9 * variance.freedom); /* Wilson and Hilferty's */
+    return variance.freedom > 0 ? variance.value / (root * root * root) : -1;
 }
 
 /* Cold members show how events cluster. */

@@ -17,13 +17,6 @@ enum { STEPS_TO_LEARN = 4 };
 #define USUAL_BAR 3.5   /* standard deviations */
 #define MANY_EVENTS 1e9 /* for a median, whose noise is all between runs */
 
-/* What one run says of a ratio. */
-struct observation {
-    double count;   /* of the samples or events in the numerator */
-    double divisor; /* 0 if the run cannot tell */
-    double events;  /* how many independent ones stand behind the ratio */
-};
-
 struct ratio {
     uint32_t owner;      /* a node or an arc, for the caller */
     double shift;        /* of its logarithm, from the base to the new side */
@@ -36,9 +29,8 @@ struct ratio {
     double least; /* the smallest shift that would reach the bar */
 };
 
-/* From one observation for each member. False if a side cannot tell. */
-bool ratio_measure(struct ratio *ratio, const struct members *members,
-                   const struct observation *observations);
+/* From the members' observations. False if a side cannot tell. */
+bool ratio_measure(struct ratio *ratio, const struct members *members);
 
 /* For a ratio without a family: whether its shift is more than `bar` deviations of its own steps.
  */

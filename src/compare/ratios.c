@@ -10,14 +10,13 @@
 
 #include <math.h>
 
-enum { OFTEN_CALLED = 25, MOST_SWEEPS = 50 };
+enum { OFTEN_CALLED = 25 };
 
 struct testing {
     struct judgement *judgement;
     bool *works_per_call, *cost_changed; /* by node */
     bool *arc_changed;
     double *least_cost_rise; /* by node, from the test of its cost as a whole */
-    struct observation *observations;
 };
 
 static void testing_free(struct testing *self)
@@ -26,7 +25,6 @@ static void testing_free(struct testing *self)
     free(self->cost_changed);
     free(self->arc_changed);
     free(self->least_cost_rise);
-    free(self->observations);
 }
 
 static bool is_often_called(const struct finding *finding)
@@ -51,7 +49,7 @@ static bool works_per_call(const struct judgement *judgement, uint32_t node)
 
 static void observe_own_cost(struct testing *self, uint32_t node)
 {
-    struct observation *next = self->observations;
+    struct observation *next = self->judgement->members->observations;
     FOR_EACH (member, &self->judgement->members->list) {
         const struct snapshot *snapshot = member->snapshot;
         struct node_figures figures = snapshot_node(snapshot, node);
@@ -65,7 +63,7 @@ static void observe_own_cost(struct testing *self, uint32_t node)
 static void observe_arc(struct testing *self, uint32_t arc)
 {
     uint32_t caller = graph_ends(self->judgement->graph, arc).caller;
-    struct observation *next = self->observations;
+    struct observation *next = self->judgement->members->observations;
     FOR_EACH (member, &self->judgement->members->list) {
         const struct snapshot *snapshot = member->snapshot;
         double calls = snapshot_arc(snapshot, arc).calls;
@@ -99,7 +97,7 @@ static void test_own_costs(struct testing *self)
             continue;
         observe_own_cost(self, node);
         family[count] = ratio_of(self, node, node);
-        if (ratio_measure(&family[count], judgement->members, self->observations))
+        if (ratio_measure(&family[count], judgement->members))
             count++;
         else
             self->cost_changed[node] = true;
@@ -133,7 +131,7 @@ static void test_arcs(struct testing *self)
             continue;
         observe_arc(self, arc);
         family[count] = ratio_of(self, arc, graph_ends(judgement->graph, arc).caller);
-        if (ratio_measure(&family[count], judgement->members, self->observations))
+        if (ratio_measure(&family[count], judgement->members))
             count++;
         else
             self->arc_changed[arc] = true;
@@ -162,35 +160,63 @@ static double project(const struct testing *self, const double figures[SIDES], b
     return calls[side] > 0 ? figures[side] * owner_calls / calls[side] : 0;
 }
 
-/* Step 4: sets each arc's calls, and each node's, as they would be on the input of side `from`. In
- * a cycle of calls a change feeds itself, so no arc may get far beyond what was seen on either
- * side. */
-static void carry_calls(const struct testing *self, enum side from, double *arcs, double *nodes)
+/* How often each arc and each node would be called, on the input of side `from`. */
+struct carried {
+    enum side from;
+    double *arcs, *nodes;
+};
+
+static void carried_free(struct carried *carried)
 {
+    free(carried->arcs);
+    free(carried->nodes);
+}
+
+/* In a cycle of calls a change feeds itself, so no arc may get far beyond what was seen on either
+ * side. */
+static void carry_along(const struct testing *self, struct carried *carried, uint32_t arc)
+{
+    const double beyond = 1.25, *seen = self->judgement->arcs[arc].calls;
+    struct arc_key ends = graph_ends(self->judgement->graph, arc);
+    double calls = project(self, seen, self->arc_changed[arc], ends.caller,
+                           carried->nodes[ends.caller], carried->from);
+    calls = greater(lesser(calls, beyond * greater(seen[BASE], seen[NEW])),
+                    lesser(seen[BASE], seen[NEW]) / beyond);
+    carried->nodes[ends.callee] =
+        greater(0, carried->nodes[ends.callee] + calls - carried->arcs[arc]);
+    carried->arcs[arc] = calls;
+}
+
+/* Step 4: starts from the arcs that changed, and goes on from each function whose calls that moves.
+ */
+static struct carried carry_calls(const struct testing *self, enum side from)
+{
+    const double easing = 1.4;
     const struct judgement *judgement = self->judgement;
-    const double beyond = 1.25, settled = 1e-4;
+    struct carried carried = {from, allocate(judgement->arc_count, sizeof(double)),
+                              allocate(judgement->node_count, sizeof(double))};
+    AUTO_FREE double *passed_on = allocate(judgement->node_count, sizeof *passed_on);
     for (uint32_t node = 0; node < judgement->node_count; node++)
-        nodes[node] = judgement->nodes[node].calls[from];
-    for (uint32_t arc = 1; arc < judgement->arc_count; arc++)
-        arcs[arc] = judgement->arcs[arc].calls[from];
-    bool moving = true;
-    for (int sweep = 0; moving && sweep < MOST_SWEEPS; sweep++) {
+        carried.nodes[node] = passed_on[node] = judgement->nodes[node].calls[from];
+    for (uint32_t arc = 1; arc < judgement->arc_count; arc++) {
+        carried.arcs[arc] = judgement->arcs[arc].calls[from];
+        if (self->arc_changed[arc])
+            carry_along(self, &carried, arc);
+    }
+    /* A large cycle may never come to rest, so each sweep asks for a larger move. */
+    double settled = 1e-5;
+    for (bool moving = true; moving && settled < 1; settled *= easing) {
         moving = false;
-        for (uint32_t arc = 1; arc < judgement->arc_count; arc++) {
-            struct arc_key ends = graph_ends(judgement->graph, arc);
-            const double *seen = judgement->arcs[arc].calls;
-            if (!self->arc_changed[arc] &&
-                nodes[ends.caller] == judgement->nodes[ends.caller].calls[from])
+        for (uint32_t node = 1; node < judgement->node_count; node++) {
+            if (fabs(carried.nodes[node] - passed_on[node]) <= settled * passed_on[node])
                 continue;
-            double calls =
-                project(self, seen, self->arc_changed[arc], ends.caller, nodes[ends.caller], from);
-            calls = fmax(fmin(calls, beyond * fmax(seen[BASE], seen[NEW])),
-                         fmin(seen[BASE], seen[NEW]) / beyond);
-            moving |= fabs(calls - arcs[arc]) > settled * nodes[ends.callee];
-            nodes[ends.callee] = fmax(0, nodes[ends.callee] + calls - arcs[arc]);
-            arcs[arc] = calls;
+            passed_on[node] = carried.nodes[node];
+            moving = true;
+            FOR_EACH_CALLEE (arc, judgement->graph, node)
+                carry_along(self, &carried, arc);
         }
     }
+    return carried;
 }
 
 /* Then its calls may well have changed, but what they cost is not known. */
@@ -206,17 +232,14 @@ static bool has_few_samples(const struct judgement *judgement, const struct find
 static void carry_changes(struct testing *self)
 {
     struct judgement *judgement = self->judgement;
-    AUTO_FREE double *arcs = allocate(SIDES * judgement->arc_count, sizeof *arcs);
-    AUTO_FREE double *nodes = allocate(SIDES * judgement->node_count, sizeof *nodes);
-    double *new_arcs = arcs + judgement->arc_count, *new_nodes = nodes + judgement->node_count;
-    carry_calls(self, BASE, arcs, nodes);
-    carry_calls(self, NEW, new_arcs, new_nodes);
+    AUTO(carried) base = carry_calls(self, BASE);
+    AUTO(carried) new = carry_calls(self, NEW);
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         struct finding *finding = &judgement->nodes[node];
         const double *cost = finding->cost;
         bool changed = self->cost_changed[node];
-        double change = (project(self, cost, changed, node, nodes[node], BASE) - cost[BASE] +
-                         cost[NEW] - project(self, cost, changed, node, new_nodes[node], NEW)) /
+        double change = (project(self, cost, changed, node, base.nodes[node], BASE) - cost[BASE] +
+                         cost[NEW] - project(self, cost, changed, node, new.nodes[node], NEW)) /
                         2;
         /* What it leaves unexplained must be within the noise of the whole cost. A cost of next to
          * nothing has no such measure, so there one of the two tests must have found something. */
@@ -227,11 +250,11 @@ static void carry_changes(struct testing *self)
             change = 0;
         finding->change = fabs(change) > 1e-9 * cost[BASE] ? fmax(change, -cost[BASE]) : 0;
         double *calls = finding->calls;
-        calls[NEW] = (nodes[node] + calls[BASE] + calls[NEW] - new_nodes[node]) / 2;
+        calls[NEW] = (base.nodes[node] + calls[BASE] + calls[NEW] - new.nodes[node]) / 2;
     }
     for (uint32_t arc = 1; arc < judgement->arc_count; arc++) {
         double *calls = judgement->arcs[arc].calls;
-        calls[NEW] = (arcs[arc] + calls[BASE] + calls[NEW] - new_arcs[arc]) / 2;
+        calls[NEW] = (base.arcs[arc] + calls[BASE] + calls[NEW] - new.arcs[arc]) / 2;
     }
 }
 
@@ -239,12 +262,8 @@ void test_ratios(struct judgement *judgement)
 {
     size_t nodes = judgement->node_count;
     AUTO(testing)
-    self = {judgement,
-            allocate(nodes, sizeof(bool)),
-            allocate(nodes, sizeof(bool)),
-            allocate(judgement->arc_count, sizeof(bool)),
-            allocate(nodes, sizeof(double)),
-            allocate(judgement->members->list.count, sizeof(struct observation))};
+    self = {judgement, allocate(nodes, sizeof(bool)), allocate(nodes, sizeof(bool)),
+            allocate(judgement->arc_count, sizeof(bool)), allocate(nodes, sizeof(double))};
     for (uint32_t node = 1; node < nodes; node++) {
         self.works_per_call[node] = works_per_call(judgement, node);
         self.least_cost_rise[node] = is_negligible(judgement, judgement->nodes[node].cost)

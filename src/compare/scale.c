@@ -32,7 +32,7 @@ static bool is_well_measured(const struct members *members, uint32_t node)
         if (member->side != NO_SIDE)
             samples[member->side] += member->weight * snapshot_node(member->whole, node).self *
                                      member->whole->samples_per_unit;
-    return fmin(samples[BASE], samples[NEW]) >= WELL_MEASURED;
+    return lesser(samples[BASE], samples[NEW]) >= WELL_MEASURED;
 }
 
 static void choose_yardstick(const struct members *members, struct yardstick *yardstick)
@@ -67,17 +67,16 @@ static double figure_of(const struct snapshot *snapshot, uint32_t node, enum mea
     return measure == CALLS ? figures.calls : figures.self / figures.calls;
 }
 
-/* The logarithm of each hot function's figure in one run over that in another, where both have it.
- */
-static size_t list_shifts(const struct yardstick *yardstick, const struct snapshot *from,
-                          const struct snapshot *to, enum measure measure, double *shifts)
+/* Each hot function's figure in one run over that in another, where both have it. */
+static size_t list_factors(const struct yardstick *yardstick, const struct snapshot *from,
+                           const struct snapshot *to, enum measure measure, double *factors)
 {
     size_t count = 0;
     for (size_t i = 0; i < yardstick->count; i++) {
         double before = figure_of(from, yardstick->nodes[i], measure),
                after = figure_of(to, yardstick->nodes[i], measure);
         if (before > 0 && after > 0)
-            shifts[count++] = log(after / before);
+            factors[count++] = after / before;
     }
     return count;
 }
@@ -85,9 +84,9 @@ static size_t list_shifts(const struct yardstick *yardstick, const struct snapsh
 static double median_ratio(const struct yardstick *yardstick, const struct snapshot *from,
                            const struct snapshot *to, enum measure measure, double otherwise)
 {
-    double shifts[MOST_HOT];
-    size_t count = list_shifts(yardstick, from, to, measure, shifts);
-    return count >= FEWEST_SHARED ? exp(median(shifts, count)) : otherwise;
+    double factors[MOST_HOT];
+    size_t count = list_factors(yardstick, from, to, measure, factors);
+    return count >= FEWEST_SHARED ? median_factor(factors, count) : otherwise;
 }
 
 static bool are_deterministic(const struct yardstick *yardstick, const struct snapshot *a,
@@ -105,12 +104,12 @@ static double scatter_of(const struct yardstick *yardstick, const struct snapsho
                          const struct snapshot *to, enum measure measure, size_t *count)
 {
     double shifts[MOST_HOT];
-    *count = list_shifts(yardstick, from, to, measure, shifts);
+    *count = list_factors(yardstick, from, to, measure, shifts);
     if (*count < FEWEST_SHARED)
         return 0;
-    double centre = median(shifts, *count);
+    double centre = median_factor(shifts, *count);
     for (size_t i = 0; i < *count; i++)
-        shifts[i] -= centre;
+        shifts[i] = log(shifts[i] / centre);
     return typical_deviation(shifts, *count);
 }
 
@@ -135,11 +134,11 @@ static bool scale_by_calls(struct members *members, const struct yardstick *yard
                            const struct snapshot *reference)
 {
     FOR_EACH (member, &members->list) {
-        double shifts[MOST_HOT];
-        size_t count = list_shifts(yardstick, reference, member->whole, CALLS, shifts);
+        double factors[MOST_HOT];
+        size_t count = list_factors(yardstick, reference, member->whole, CALLS, factors);
         if (!count)
             continue;
-        member->call_scale = exp(median(shifts, count));
+        member->call_scale = median_factor(factors, count);
         member->cost_scale = member->call_scale * member->call_cost;
     }
     return yardstick->count > 0;
@@ -150,16 +149,14 @@ static bool scale_by_calls(struct members *members, const struct yardstick *yard
 static bool measure_calls(const struct members *members, uint32_t node, bool is_scaled,
                           struct ratio *ratio)
 {
-    AUTO_FREE struct observation *observations =
-        allocate(members->list.count, sizeof *observations);
-    struct observation *next = observations;
+    struct observation *next = members->observations;
     FOR_EACH (member, &members->list) {
         double calls =
             node ? figure_of(member->whole, node, CALLS) : MANY_EVENTS * member->call_scale;
         double divisor = is_scaled ? member->call_scale : 1;
         *next++ = (struct observation){calls, calls > 0 ? divisor : 0, calls};
     }
-    return ratio_measure(ratio, members, observations);
+    return ratio_measure(ratio, members);
 }
 
 /* The outermost function that is called often, on the way by which most calls reach this one. */
@@ -182,9 +179,8 @@ static uint32_t entry_of(const struct graph *graph, const struct snapshot *snaps
 static bool has_left_entry(const struct members *members, uint32_t node, uint32_t entry)
 {
     struct ratio own, outer;
-    return measure_calls(members, node, true, &own) &&
-           measure_calls(members, entry, true, &outer) && stands_out(&outer, members, USUAL_BAR) &&
-           fabs(own.shift) < fabs(outer.shift) / 2;
+    return measure_calls(members, entry, true, &outer) && stands_out(&outer, members, USUAL_BAR) &&
+           measure_calls(members, node, true, &own) && fabs(own.shift) < fabs(outer.shift) / 2;
 }
 
 /* A function near the root that loops more looks like a larger input, but is called no more often

@@ -10,27 +10,39 @@
 /* A step of this many deviations is a change. The median of a few steps can be far too low, so it
  * must be generous. */
 enum { OUTLYING = 5 };
+enum { FEW_STEPS = 64 };
 
-/* Hoare's selection: puts the value of that rank in its place, with none larger before it. */
-static void select_rank(double *values, ptrdiff_t count, ptrdiff_t rank)
+/* Moves the values below `bound` to the front, and returns how many they are. It has no branch on
+ * them, since none could be predicted. */
+static size_t gather_below(double *values, size_t count, double bound)
 {
-    for (ptrdiff_t low = 0, high = count - 1; low < high;) {
-        double a = values[low], b = values[low + (high - low) / 2], c = values[high];
-        double pivot = fmax(fmin(a, b), fmin(fmax(a, b), c));
-        ptrdiff_t left = low, right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left > right)
-                break;
-            double swapped = values[left];
-            values[left++] = values[right];
-            values[right--] = swapped;
+    size_t below = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < bound;
+    }
+    return below;
+}
+
+/* Quickselect: puts the value of that rank in its place, with none larger before it. */
+static void select_rank(double *values, size_t count, size_t rank)
+{
+    while (count > 1) {
+        double pivot = middle_of(values[0], values[count / 2], values[count - 1]);
+        size_t below = gather_below(values, count, pivot);
+        if (rank < below) {
+            count = below;
+            continue;
         }
-        low = right < rank ? left : low;
-        high = rank < left ? right : high;
+        /* If the pivot is the least, those that equal it come first. */
+        below = below ?: gather_below(values, count, nextafter(pivot, INFINITY));
+        if (rank < below || !below)
+            return;
+        values += below;
+        count -= below;
+        rank -= below;
     }
 }
 
@@ -38,7 +50,7 @@ double percentile(double *values, size_t count, double percent)
 {
     double position = percent * (double)(count - 1) / 100;
     size_t below = (size_t)position;
-    select_rank(values, (ptrdiff_t)count, (ptrdiff_t)below);
+    select_rank(values, count, below);
     if (position == (double)below)
         return values[below];
     double above = values[below + 1], part = position - (double)below;
@@ -47,10 +59,19 @@ double percentile(double *values, size_t count, double percent)
     return above == values[below] ? above : (1 - part) * values[below] + part * above;
 }
 
+double median_factor(double *factors, size_t count)
+{
+    select_rank(factors, count, count / 2);
+    double above = factors[count / 2], below = count % 2 ? above : 0;
+    for (size_t i = 0; i < count / 2; i++)
+        below = greater(below, factors[i]);
+    return below == above ? above : sqrt(below * above);
+}
+
 double least_of_largest(double *values, size_t count, size_t wanted)
 {
     size_t rank = count > wanted ? count - wanted : 0;
-    select_rank(values, (ptrdiff_t)count, (ptrdiff_t)rank);
+    select_rank(values, count, rank);
     return count ? values[rank] : 0;
 }
 
@@ -74,14 +95,19 @@ static size_t count_undone(const double *steps, size_t count, double least)
     return undone;
 }
 
+/* Past this size, a step is taken for a change. */
+static double largest_noise(const double *steps, size_t count)
+{
+    double few[FEW_STEPS];
+    AUTO_FREE double *many = count > FEW_STEPS ? allocate(count, sizeof *many) : NULL;
+    return OUTLYING * typical_deviation(memcpy(many ?: few, steps, count * sizeof *steps), count);
+}
+
 struct variance variance_of_steps(const double *steps, size_t count, bool may_flicker)
 {
-    AUTO_FREE double *sizes = allocate(count, sizeof *sizes);
-    double squares = 0, kept = 0;
     if (!count)
         return (struct variance){0, 0};
-    memcpy(sizes, steps, count * sizeof *steps);
-    double most = OUTLYING * typical_deviation(sizes, count);
+    double most = largest_noise(steps, count), squares = 0, kept = 0;
     if (may_flicker && count_undone(steps, count, most) > A_CHANGE_AND_ITS_UNDOING)
         most = INFINITY;
     for (size_t i = 0; i < count; i++) {

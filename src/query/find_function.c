@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { MOST_LISTED = 20, MOST_SUGGESTED = 3, LONGEST_COMPARED = 64 };
+enum { MOST_LISTED = 20, MOST_COUNTED = 100000, MOST_SUGGESTED = 3, LONGEST_COMPARED = 64 };
 
 /* The fewest edits, case aside, that make the pattern a part of the name. */
 static size_t distance_to_part(struct text pattern, const char *name)
@@ -52,8 +52,10 @@ bool fail_with_nearest_names(struct query *query, const char *pattern)
 static bool fail_with_matches(struct query *query, const char *pattern, const struct rows *matches)
 {
     size_t count = (size_t)rows_integer(matches, 0, "matched");
-    fail(query->error, "'%s' matches these %zu functions: give the name or symbol of one", pattern,
-         count);
+    bool is_counted = count <= MOST_COUNTED;
+    count = is_counted ? count : MOST_COUNTED;
+    fail(query->error, "'%s' matches %s %zu functions: give the name or symbol of one", pattern,
+         is_counted ? "these" : "over", count);
     for (size_t i = 0; i < rows_count(matches); i++) {
         const char *name = rows_string(matches, i, "name"),
                    *symbol = rows_string(matches, i, "symbol");
@@ -61,7 +63,7 @@ static bool fail_with_matches(struct query *query, const char *pattern, const st
              strcmp(name, symbol) ? symbol : "");
     }
     if (count > MOST_LISTED)
-        note(query->context, "  and %zu more", count - MOST_LISTED);
+        note(query->context, "  and %s%zu more", is_counted ? "" : "over ", count - MOST_LISTED);
     return false;
 }
 
@@ -91,19 +93,30 @@ static struct value likely_keys(struct query *query, const char *pattern, const 
     return value_text(arena_printf(query->arena, "[%s]", buffer_string(&keys)));
 }
 
+/* The search ends early if the matches are many, unless all so far are one function. */
+static bool find_matches(struct query *query, struct runs *runs, const char *pattern,
+                         enum sameness sameness, struct rows *matches)
+{
+    struct parameter parameters[] = {
+        {"enough", value_integer(MOST_COUNTED + 1)},
+        {"runs", runs_ids(runs)},
+        {"pattern", value_text(pattern)},
+        {"keys", likely_keys(query, pattern, runs)},
+        {"same", value_text(sameness == SAME_SYMBOL ? "symbol" : "stable_name")},
+        {"most", value_integer(MOST_LISTED)},
+        {0}};
+    return query_rows(query, query_find_function, parameters, matches) &&
+           (rows_count(matches) <= MOST_COUNTED ||
+            query_rows(query, query_find_function, parameters + 1, matches));
+}
+
 bool find_function(struct query *query, const char *pattern, enum sameness sameness,
                    struct found_function *found)
 {
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) matches = {0};
     AUTO(buffer) ids = {0};
-    if (!query_rows(
-            query, query_find_function,
-            PARAMETERS({"runs", runs_ids(&runs)}, {"pattern", value_text(pattern)},
-                       {"keys", likely_keys(query, pattern, &runs)},
-                       {"same", value_text(sameness == SAME_SYMBOL ? "symbol" : "stable_name")},
-                       {"most", value_integer(MOST_LISTED)}),
-            &matches))
+    if (!find_matches(query, &runs, pattern, sameness, &matches))
         return false;
     if (!rows_count(&matches))
         return fail(query->error, "no function matches '%s' in %s%s", pattern,

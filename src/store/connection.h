@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "store/statements.h"
 #include "store/store.h"
 
 #include <sqlite3ext.h>
@@ -23,6 +24,7 @@ struct store {
     const char *path;
     struct context *context;
     enum store_access access;
+    struct statements statements;
     struct taker taker;
     bool said_waiting;
     bool sees_archives; /* see archive.h */

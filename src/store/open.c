@@ -74,10 +74,11 @@ static const char *log_path(sqlite3 *db)
 
 /* Reading a file in WAL mode makes an empty -wal and a -shm beside it. Only a connection that may
  * write removes them, on closing, and only if it is the last. */
-static void disconnect(sqlite3 *db)
+static void disconnect(struct store *store)
 {
     struct stat log;
-    sqlite3 *sweeper = NULL;
+    sqlite3 *db = store->db, *sweeper = NULL;
+    statements_free(&store->statements);
     if (db && sqlite3_db_readonly(db, "main") == 1 && stat(log_path(db), &log) == 0 &&
         !log.st_size &&
         sqlite3_open_v2(sqlite3_db_filename(db, "main"), &sweeper, SQLITE_OPEN_READWRITE, NULL) ==
@@ -93,7 +94,7 @@ static bool connect(struct store *store, const char *path, int flags, struct err
     bool is_relative = path && path[0] != '/' && !(flags & SQLITE_OPEN_URI);
     AUTO(buffer) name = {0};
     buffer_printf(&name, "%s%s", is_relative ? "./" : "", path ?: "");
-    disconnect(store->db);
+    disconnect(store);
     if (sqlite3_open_v2(buffer_string(&name), &store->db, flags | SQLITE_OPEN_NOMUTEX, NULL) !=
         SQLITE_OK) {
         memory_check(store->db);
@@ -227,7 +228,7 @@ void store_close(struct store *store)
     if (!store)
         return;
     int cause = errno; /* of a failure to print, perhaps, which is yet to be reported */
-    disconnect(store->db);
+    disconnect(store);
     free(store);
     errno = cause;
 }

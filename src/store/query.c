@@ -127,13 +127,17 @@ struct manner {
 static bool run_statements(struct store *store, const char *sql, const struct parameter *parameters,
                            struct row_sink sink, struct manner manner, struct error *error)
 {
-    for (const char *start = sql, *rest; *start; start = rest) {
-        AUTO_STATEMENT *statement = NULL;
-        if (sqlite3_prepare_v2(store->db, start, -1, &statement, &rest) != SQLITE_OK)
+    for (const char *start = sql; *start;) {
+        struct prepared prepared;
+        if (statements_take(&store->statements, store->db, start, &prepared) != SQLITE_OK)
             return fail_to_prepare(store, sql, start, error);
-        if (statement && !(bind_all(statement, parameters, manner.strict, error) &&
-                           run_statement(store, statement, sink, manner.batch_rows, error)))
+        bool ok = !prepared.statement ||
+                  (bind_all(prepared.statement, parameters, manner.strict, error) &&
+                   run_statement(store, prepared.statement, sink, manner.batch_rows, error));
+        statements_give_back(&store->statements, prepared);
+        if (!ok)
             return false;
+        start += prepared.length;
     }
     return true;
 }

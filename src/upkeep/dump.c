@@ -324,17 +324,27 @@ static bool dump_run(struct store *store, const char *directory, struct survey *
     return write_state(&self);
 }
 
+struct file_names {
+    TABLE(struct file_name { uint64_t key; }) digests;
+};
+
+static void file_names_free(struct file_names *names)
+{
+    table_free(&names->digests);
+}
+
 static bool leave_sets(struct dumping *self, const struct runs *all)
 {
     AUTO(rows) found = {0};
-    AUTO(buffer) keys = {0};
+    AUTO(file_names) live = {0};
     if (!store_query(self->store, sql_dump_warehouse, NULL, &found, self->error))
         return false;
     FOR_EACH (run, &all->list) {
         self->run = run->id;
         if (!describe(self))
             return false;
-        buffer_printf(&keys, "%s" ENDING " ", self->key);
+        const char *name = arena_printf(&self->arena, "%s" ENDING, self->key);
+        (void)table_intern(&live.digests, (struct file_name){text_digest(text_of(name))});
     }
     const char *pattern = arena_printf(&self->arena, "run_sets/series=*/date=*/%s-*" ENDING,
                                        rows_string(&found, 0, "warehouse"));
@@ -342,7 +352,7 @@ static bool leave_sets(struct dumping *self, const struct runs *all)
     glob(under_directory(self, pattern), 0, NULL, &files);
     bool ok = true;
     for (size_t i = 0; ok && i < files.gl_pathc; i++)
-        ok = text_find(buffer_text(&keys), basename(files.gl_pathv[i])) ||
+        ok = table_find(&live.digests, text_digest(text_of(basename(files.gl_pathv[i])))) ||
              remove_file(self, files.gl_pathv[i]);
     globfree(&files);
     return ok;
