@@ -24,5 +24,6 @@ query_files = files(
   'show_edges.sql',
   'show_neighbours.sql',
   'top.sql',
+  'trends.sql',
   'verify.sql',
 )

@@ -125,19 +125,6 @@ bool data_add_changes(struct report_data *data)
     return data_list_judged(data, &changes, SIZE_MAX);
 }
 
-/* The row of `history` that is about the run, or one past the last. Most often it is `likely`. */
-static size_t row_of_run(const struct rows *history, const struct run *run, size_t likely)
-{
-    size_t count = rows_count(history);
-    for (size_t i = 0; i < count; i++) {
-        size_t row = (likely + i) % count;
-        if (same_string(rows_string(history, row, "run"), run->name) &&
-            same_string(rows_string(history, row, "series"), run->series))
-            return row;
-    }
-    return count;
-}
-
 static void add_nights(struct report_data *data, const struct runs *series)
 {
     AUTO(rows) nights = {0};
@@ -165,48 +152,67 @@ static bool find_renamed(struct report_data *data, struct query *series, struct 
                       PARAMETERS({"renames", value_text(buffer_string(&pairs))}), renamed);
 }
 
-static bool add_trend(struct report_data *data, struct query *series, const struct rows *renamed,
-                      const struct listed_function *function)
+/* For each listed function, the JSON array of its ids under all of its names. */
+static bool list_families(struct report_data *data, struct query *series, struct buffer *families)
 {
-    AUTO(rows) history = {0};
-    struct value ids = data_id_alone(data, function);
-    bool may_be_renamed = false;
-    for (size_t row = 0; row < rows_count(renamed); row++)
-        may_be_renamed |= rows_row(renamed, row)->integer == function->key;
-    if ((may_be_renamed && !history_follow_renames(series, &ids)) ||
-        !query_rows(series, query_history, PARAMETERS({"functions", ids}), &history))
+    AUTO(rows) renamed = {0};
+    if (!find_renamed(data, series, &renamed))
         return false;
-    buffer_printf(&data->json, "\"%" PRId64 "\":[", function->key);
-    for (size_t i = 0; i < series->runs.list.count; i++) {
-        buffer_add(&data->json, i ? "," : "");
-        json_add_value(&data->json,
-                       rows_get(&history, row_of_run(&history, &series->runs.list.items[i], i),
-                                series->request->inclusive ? "inclusive" : "self"));
+    buffer_add(families, "[");
+    FOR_EACH (function, &data->functions) {
+        struct value ids = data_id_alone(data, function);
+        bool may_be_renamed = false;
+        for (size_t row = 0; row < rows_count(&renamed); row++)
+            may_be_renamed |= rows_row(&renamed, row)->integer == function->key;
+        if (may_be_renamed && !history_follow_renames(series, &ids))
+            return false;
+        buffer_add(families, function == data->functions.items ? "" : ",");
+        buffer_add_text(families, ids.text);
     }
-    buffer_add(&data->json, "]");
+    buffer_add(families, "]");
     return true;
+}
+
+/* As in `history`, a function that a run lacks has a self cost of 0 there. */
+static void add_trends(struct report_data *data, const struct rows *costs, size_t nights)
+{
+    bool inclusive = data->query->request->inclusive;
+    struct value absent = inclusive ? value_null() : value_integer(0);
+    data_key(data, "trends");
+    buffer_add(&data->json, "{");
+    for (size_t family = 0, row = 0; family < data->functions.count; family++) {
+        buffer_printf(&data->json, "%s\"%" PRId64 "\":[", family ? "," : "",
+                      data->functions.items[family].key);
+        for (size_t night = 0; night < nights; night++) {
+            bool is_there = row < rows_count(costs) &&
+                            (size_t)rows_integer(costs, row, "family") == family &&
+                            (size_t)rows_integer(costs, row, "night") == night;
+            buffer_add(&data->json, night ? "," : "");
+            json_add_value(&data->json,
+                           is_there ? rows_get(costs, row++, inclusive ? "inclusive" : "self")
+                                    : absent);
+        }
+        buffer_add(&data->json, "]");
+    }
+    buffer_add(&data->json, "}");
 }
 
 bool data_add_trends(struct report_data *data)
 {
     AUTO(runs) series = {0};
-    AUTO(rows) renamed = {0};
+    AUTO(buffer) families = {0};
+    AUTO(rows) costs = {0};
     if (!find_series(data, &series))
         return false;
     if (series.list.count < 2)
         return true;
     struct query of_series = *data->query; /* it owns nothing */
     of_series.runs = series;
-    if (!find_renamed(data, &of_series, &renamed))
+    if (!list_families(data, &of_series, &families) ||
+        !query_rows(&of_series, query_trends,
+                    PARAMETERS({"families", value_text(buffer_string(&families))}), &costs))
         return false;
     add_nights(data, &series);
-    data_key(data, "trends");
-    buffer_add(&data->json, "{");
-    FOR_EACH (function, &data->functions) {
-        buffer_add(&data->json, function == data->functions.items ? "" : ",");
-        if (!add_trend(data, &of_series, &renamed, function))
-            return false;
-    }
-    buffer_add(&data->json, "}");
+    add_trends(data, &costs, series.list.count);
     return true;
 }
