@@ -104,7 +104,8 @@ static bool read_counted_stack(struct import *import, struct folded *folded, str
         return false;
     folded_counts_add(import->profile, &folded->counts, frame, count);
     folded->first_line = folded->first_line ?: import->input->line;
-    folded->has_single_count |= !folded_parse_count(text_drop_word(&line), &count);
+    folded->has_single_count =
+        folded->has_single_count || !folded_parse_count(text_drop_word(&line), &count);
     return true;
 }
 

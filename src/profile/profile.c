@@ -120,22 +120,13 @@ bool profile_check(const struct profile *profile, struct error *error)
                 TEXT_BRIEF(profile_symbol(profile, profile->overflowed_function)));
 }
 
-static void combine(struct profile *profile, uint32_t metric, uint32_t function, int64_t *sum,
-                    int64_t amount)
-{
-    if (!profile->metrics.items[metric].by_maximum)
-        profile_count(profile, function, sum, amount);
-    else if (amount > *sum)
-        *sum = amount;
-}
-
 void profile_add_cost(struct profile *profile, enum cost_owner table, struct cost cost)
 {
     struct cost *sum =
         table_intern(&profile->costs[table], (struct cost){cost.key, UNKNOWN, UNKNOWN});
     uint32_t function = table == OF_FUNCTION ? cost.key.owner : 0;
-    combine(profile, cost.key.metric, function, &sum->self, cost.self);
-    combine(profile, cost.key.metric, function, &sum->inclusive, cost.inclusive);
+    profile_combine(profile, cost.key.metric, function, &sum->self, cost.self);
+    profile_combine(profile, cost.key.metric, function, &sum->inclusive, cost.inclusive);
 }
 
 bool profile_measures_nothing(const struct profile *profile)
@@ -162,7 +153,7 @@ void profile_list_all_functions(struct profile *profile)
 
 void profile_add_total(struct profile *profile, uint32_t metric, int64_t total, int64_t samples)
 {
-    combine(profile, metric, 0, &profile->metrics.items[metric].total, total);
+    profile_combine(profile, metric, 0, &profile->metrics.items[metric].total, total);
     profile_count(profile, 0, &profile->metrics.items[metric].samples, samples);
 }
 

@@ -246,6 +246,16 @@ static inline void profile_count(struct profile *profile, uint32_t function, int
     }
 }
 
+/* The same, or the larger of the two in a metric that combines by maximum. */
+static inline void profile_combine(struct profile *profile, uint32_t metric, uint32_t function,
+                                   int64_t *sum, int64_t amount)
+{
+    if (!profile->metrics.items[metric].by_maximum)
+        profile_count(profile, function, sum, amount);
+    else if (amount > *sum)
+        *sum = amount;
+}
+
 bool profile_check(const struct profile *profile, struct error *error);
 
 /* Gives every function a cost in the metric that ranks the profile, if only an unknown one. */

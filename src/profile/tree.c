@@ -1,5 +1,9 @@
 #include "profile/tree.h"
 
+#include <sys/param.h>
+
+enum { BATCH = 64 };
+
 /* What does not depend on the metric. */
 struct frame_facts {
     uint32_t first_child, next_sibling;
@@ -7,19 +11,32 @@ struct frame_facts {
     bool first_of_function, first_along_edge; /* on the way down from the root */
 };
 
-static struct frame_facts *link_frames(struct profile *profile)
+static struct edge_key call_into(const struct profile *profile, uint32_t frame)
 {
-    struct frame_facts *facts = allocate(profile->frames.count, sizeof *facts);
-    for (uint32_t id = 1; id < profile->frames.count; id++) {
-        const struct frame_key *frame = &profile->frames.items[id].key;
-        facts[id].next_sibling = facts[frame->parent].first_child;
-        facts[frame->parent].first_child = id;
-        struct edge_key call = {profile->frames.items[frame->parent].key.function, frame->function,
-                                .kind = EDGE_CALL};
-        if (frame->parent)
-            facts[id].edge = profile_add_edge(profile, (struct edge){call, UNKNOWN, UNKNOWN});
+    const struct frame_key *own = &profile->frames.items[frame].key;
+    return (struct edge_key){profile->frames.items[own->parent].key.function, own->function,
+                             .kind = EDGE_CALL};
+}
+
+/* In a large tree nearly every look-up misses the cache, so a batch of them is asked for at once.
+ */
+static void link_batch(struct profile *profile, struct frame_facts *facts, uint32_t first)
+{
+    struct edge_key calls[BATCH];
+    uint32_t count = (uint32_t)MIN(BATCH, profile->frames.count - first);
+    for (uint32_t i = 0; i < count; i++)
+        calls[i] = call_into(profile, first + i);
+    for (uint32_t i = 0; i < count; i++)
+        table_prefetch(&profile->edges, &calls[i]);
+    for (uint32_t i = 0; i < count; i++)
+        table_prefetch_item(&profile->edges, &calls[i]);
+    for (uint32_t i = 0, id = first; i < count; i++, id++) {
+        uint32_t parent = profile->frames.items[id].key.parent;
+        facts[id].next_sibling = facts[parent].first_child;
+        facts[parent].first_child = id;
+        if (parent)
+            facts[id].edge = profile_add_edge(profile, (struct edge){calls[i], UNKNOWN, UNKNOWN});
     }
-    return facts;
 }
 
 /* Walks the tree without recursion, counting how often each function and edge is on the path. */
@@ -54,38 +71,71 @@ static void derive_calls(struct profile *profile, const struct frame_facts *fact
     }
 }
 
+/* Gives the frame's cost. `below` is the inclusive cost of its children. */
+static struct cost complete_frame(struct profile *profile, struct cost_key key, int64_t below)
+{
+    struct cost_key ahead = {key.owner - TABLE_LOOK_AHEAD, key.metric};
+    table_prefetch(&profile->costs[OF_FRAME], &ahead);
+    struct cost *own =
+        table_intern(&profile->costs[OF_FRAME], (struct cost){key, UNKNOWN, UNKNOWN});
+    own->self = own->self == UNKNOWN ? 0 : own->self;
+    if (own->inclusive == UNKNOWN) {
+        own->inclusive = below;
+        profile_count(profile, profile->frames.items[key.owner].key.function, &own->inclusive,
+                      own->self);
+    }
+    return *own;
+}
+
+/* The cost of a function or an edge, in a plain array: that is far faster than the profile's table.
+ */
+struct tally {
+    int64_t self, inclusive;
+    bool is_used;
+};
+
+static void add_to_tally(struct profile *profile, struct tally *tally, struct cost cost,
+                         bool is_outermost)
+{
+    uint32_t function = profile->frames.items[cost.key.owner].key.function;
+    int64_t inclusive = is_outermost ? cost.inclusive : 0;
+    tally->is_used = true;
+    profile_combine(profile, cost.key.metric, function, &tally->self, cost.self);
+    profile_combine(profile, cost.key.metric, function, &tally->inclusive, inclusive);
+}
+
+static void record_tallies(struct profile *profile, enum cost_owner table, uint32_t metric,
+                           const struct tally *tallies, size_t count)
+{
+    for (uint32_t owner = 0; owner < count; owner++)
+        if (tallies[owner].is_used)
+            profile_add_cost(
+                profile, table,
+                (struct cost){{owner, metric}, tallies[owner].self, tallies[owner].inclusive});
+}
+
 static void derive_metric(struct profile *profile, const struct frame_facts *facts, uint32_t metric)
 {
     AUTO_FREE int64_t *below = allocate(profile->frames.count, sizeof *below);
+    AUTO_FREE struct tally *functions = allocate(profile->functions.count, sizeof *functions);
+    AUTO_FREE struct tally *edges = allocate(profile->edges.count, sizeof *edges);
     for (uint32_t id = (uint32_t)profile->frames.count - 1; id > 0; id--) { /* children first */
         const struct frame_key *frame = &profile->frames.items[id].key;
-        struct cost_key ahead = {id - TABLE_LOOK_AHEAD, metric};
-        table_prefetch(&profile->costs[OF_FRAME], &ahead);
-        struct cost *own =
-            table_intern(&profile->costs[OF_FRAME], (struct cost){{id, metric}, UNKNOWN, UNKNOWN});
-        struct cost cost = *own;
-        cost.self = cost.self == UNKNOWN ? 0 : cost.self;
-        if (cost.inclusive == UNKNOWN) {
-            cost.inclusive = below[id];
-            profile_count(profile, frame->function, &cost.inclusive, cost.self);
-        }
-        *own = cost;
+        struct cost cost = complete_frame(profile, (struct cost_key){id, metric}, below[id]);
         profile_count(profile, frame->function, &below[frame->parent], cost.inclusive);
-        profile_add_cost(profile, OF_FUNCTION,
-                         (struct cost){{frame->function, metric},
-                                       cost.self,
-                                       facts[id].first_of_function ? cost.inclusive : 0});
+        add_to_tally(profile, &functions[frame->function], cost, facts[id].first_of_function);
         if (frame->parent)
-            profile_add_cost(profile, OF_EDGE,
-                             (struct cost){{facts[id].edge, metric},
-                                           cost.self,
-                                           facts[id].first_along_edge ? cost.inclusive : 0});
+            add_to_tally(profile, &edges[facts[id].edge], cost, facts[id].first_along_edge);
     }
+    record_tallies(profile, OF_FUNCTION, metric, functions, profile->functions.count);
+    record_tallies(profile, OF_EDGE, metric, edges, profile->edges.count);
 }
 
 void tree_derive_costs(struct profile *profile)
 {
-    AUTO_FREE struct frame_facts *facts = link_frames(profile);
+    AUTO_FREE struct frame_facts *facts = allocate(profile->frames.count, sizeof *facts);
+    for (uint32_t first = 1; first < profile->frames.count; first += BATCH)
+        link_batch(profile, facts, first);
     mark_recursion(profile, facts);
     FOR_EACH (metric, &profile->metrics) {
         bool counts_entries = same_string(profile_string(profile, metric->key), "calls");

@@ -81,6 +81,8 @@ bool flame_read(struct query *query, const struct baseline *baseline, struct fla
     struct profile *sum = profile_take(&flame->sum);
     flame_free(flame);
     *flame = (struct flame){query, baseline, sum};
+    if (!sum && !store_expect_one_pass(query->store, query->error))
+        return false;
     flame->sum = sum ?: store_read_tree(query->store, &query->runs, 0, query->error);
     if (!flame->sum)
         return false;

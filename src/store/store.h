@@ -38,7 +38,7 @@ static inline void store_release(struct store **store)
 /* Tunes a reader for a few rows from each of many runs. */
 bool store_expect_scattered_reads(struct store *store, struct error *error);
 
-/* Tunes a reader that goes through many series, one after the other, in constant memory. */
+/* Tunes a reader that goes once through much of the file, so that it does not keep what it read. */
 bool store_expect_one_pass(struct store *store, struct error *error);
 
 /* A value for a named parameter. Parameters that a statement lacks are ignored, and those that it
