@@ -23,11 +23,16 @@ def ingesting(bench: Bench, file: Path) -> Task:
     return Task([bench.profdb, "ingest", "--db", warehouse, file], remover(warehouse))
 
 
-def beside(bench: Bench, name: str, file: Path, reader: str, words: Words) -> None:
-    """One row: storing the file must be faster than the tool's reading it."""
-    own, other = in_turn(bench.rounds, ingesting(bench, file), Task(words))
+def beside(
+    bench: Bench, name: str, file: Path, reader: str, words: Words, command: str = "top"
+) -> None:
+    """One row. The command does the reader's job and must be faster. An ingest also stores."""
+    own, other, stored = in_turn(
+        bench.rounds, Task([bench.profdb, command, file]), Task(words), ingesting(bench, file)
+    )
     size = f"{file.stat().st_size / 1e6:.0f} MB"
-    bench.row(name, size, shown(own), f"{reader}: {shown(other)}", met=own.seconds < other.seconds)
+    cells = shown(stored), f"`{command}`: {shown(own)}", f"{reader}: {shown(other)}"
+    bench.row(name, size, *cells, met=own.seconds < other.seconds)
 
 
 def devtools(bench: Bench, file: Path) -> Words:
@@ -116,7 +121,7 @@ def trace_event(bench: Bench) -> None:
     task = ingesting(bench, file)
     task.prepare()
     cost = run(task.words)
-    bench.row("trace-event", "500 MB", shown(cost), "target: 500 MB", met=cost.megabytes < 500)
+    bench.row("trace-event", "500 MB", shown(cost), "", "target: 500 MB", met=cost.megabytes < 500)
     file.unlink()
 
 
@@ -179,9 +184,10 @@ def llvm_merge(
     )
     size = f"{sum(file.stat().st_size for file in files) / 1e6:.0f} MB"
     met = own.seconds * 2 <= other.seconds and ours.read_bytes() == theirs.read_bytes()
-    bench.row(f"llvm-{kind}, merge", size, shown(own), f"llvm-profdata: {shown(other)}", met=met)
+    cells = f"`merge`: {shown(own)}", f"llvm-profdata merge: {shown(other)}"
+    bench.row(f"llvm-{kind}, 8 files", size, "", *cells, met=met)
     words: Words = ["llvm-profdata-19", "show", f"--{kind}", "--all-functions", "--counts", ours]
-    beside(bench, f"llvm-{kind}", ours, "llvm-profdata show", words)
+    beside(bench, f"llvm-{kind}", ours, "llvm-profdata show", words, "merge")
 
 
 def llvm_instr(bench: Bench) -> None:
@@ -244,7 +250,7 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(options.profdb.resolve(), [], Path(scratch), options.rounds)
-        bench.heading("Format", "File", "profdb ingest", "The tool's reader")
+        bench.heading("Format", "File", "`ingest`", "profdb reads it", "The tool's reader")
         for name in options.formats:
             FORMATS[name](bench)
     return 1 if bench.missed else 0

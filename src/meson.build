@@ -52,6 +52,7 @@ library_sources = files(
   'store/runs.c',
   'store/select.c',
   'store/write.c',
+  'store/write_records.c',
   'export/callgrind.c',
   'export/calls.c',
   'export/dot.c',

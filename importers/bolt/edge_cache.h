@@ -37,12 +37,6 @@ struct new_edge {
     struct edge_key edge;
 };
 
-static inline struct ends_digest digest_of_ends(struct text ends)
-{
-    uint64_t digest = text_digest(ends);
-    return (struct ends_digest){(uint32_t)ends.size, (uint32_t)digest, (uint32_t)(digest >> 32)};
-}
-
 struct edge_cache *edge_cache_new(void);
 void edge_cache_delete(struct edge_cache *cache);
 

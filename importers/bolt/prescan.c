@@ -1,5 +1,8 @@
 #include "importers/bolt/prescan.h"
 
+#define XXH_INLINE_ALL /* on texts this short, the call into the library is a fifth of the scan */
+#include <xxhash.h>
+
 /* Counts this short cannot overflow within a chunk, where the parser would name the line. */
 enum { MOST_DIGITS = 12 };
 
@@ -25,7 +28,9 @@ static bool scan_line(struct scanned_line *scanned, struct text line)
         return true;
     if (!drop_count(&line, &scanned->count) || !drop_count(&line, &scanned->mispredicts))
         return false;
-    scanned->entry.key = digest_of_ends(line);
+    uint64_t digest = XXH3_64bits(line.data, line.size);
+    scanned->entry.key =
+        (struct ends_digest){(uint32_t)line.size, (uint32_t)digest, (uint32_t)(digest >> 32)};
     return true;
 }
 

@@ -19,6 +19,25 @@ enum { CALLS_OF_CALLER, CALLS_OF_FUNCTION, SELF_SECONDS, INCLUSIVE_SECONDS, FIGU
 
 #define FILE_OF_BUILT_IN "~"
 
+/* A key comes again for each function that it calls. */
+struct known_function {
+    struct {
+        uint32_t file, line, name;
+    } key;
+    uint32_t function;
+};
+
+struct pstats {
+    struct marshal marshal;
+    TABLE(struct known_function) functions;
+};
+
+static void pstats_free(struct pstats *self)
+{
+    marshal_free(&self->marshal);
+    table_free(&self->functions);
+}
+
 /* The part of a path that is the same wherever the program and Python are installed. */
 static struct text module_of_file(struct text path)
 {
@@ -59,26 +78,38 @@ static bool is_seconds(struct marshal_value value)
     return value.kind == MARSHAL_INTEGER || (value.kind == MARSHAL_REAL && isfinite(value.real));
 }
 
-static bool read_function(struct marshal *marshal, uint32_t *function)
+static bool name_function(struct import *import, struct known_function *known)
 {
+    struct named_function named = {text_of(profile_string(import->profile, known->key.name))};
+    struct text file = text_of(profile_string(import->profile, known->key.file));
+    AUTO(buffer) path = {0};
+    if (!text_is(file, FILE_OF_BUILT_IN)) {
+        named.file = file;
+        named.module = module_of_file(with_slashes(file, &path));
+        named.span.line = known->key.line;
+    }
+    return record_function(import, named, &known->function);
+}
+
+static bool read_function(struct pstats *self, uint32_t *function)
+{
+    struct marshal *marshal = &self->marshal;
     struct marshal_value tuple, key[KEY_SIZE];
     if (!marshal_read(marshal, &tuple) || !marshal_read_items(marshal, tuple, KEY_SIZE, key))
         return false;
     if (key[KEY_FILE].kind != MARSHAL_STRING || key[KEY_LINE].kind != MARSHAL_INTEGER ||
         key[KEY_NAME].kind != MARSHAL_STRING)
         return marshal_fail(marshal, "a function's file, line and name");
-
-    const struct profile *profile = marshal->import->profile;
-    struct named_function named = {text_of(profile_string(profile, key[KEY_NAME].string))};
-    struct text file = text_of(profile_string(profile, key[KEY_FILE].string));
     int64_t line = key[KEY_LINE].integer;
-    AUTO(buffer) path = {0};
-    if (!text_is(file, FILE_OF_BUILT_IN)) {
-        named.file = file;
-        named.module = module_of_file(with_slashes(file, &path));
-        named.span.line = line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0;
-    }
-    return record_function(marshal->import, named, function);
+    struct known_function *known =
+        table_intern(&self->functions,
+                     (struct known_function){{key[KEY_FILE].string,
+                                              line > 0 && line <= UINT32_MAX ? (uint32_t)line : 0,
+                                              key[KEY_NAME].string}});
+    if (!known->function && !name_function(marshal->import, known))
+        return false;
+    *function = known->function;
+    return true;
 }
 
 /* A calibrated profiler can give a time a little below 0, which is rounded up to it. */
@@ -102,11 +133,12 @@ static bool add_time(struct marshal *marshal, enum cost_owner table, uint32_t ow
     return true;
 }
 
-static bool read_caller(struct marshal *marshal, uint32_t callee)
+static bool read_caller(struct pstats *self, uint32_t callee)
 {
+    struct marshal *marshal = &self->marshal;
     uint32_t caller = 0;
     struct marshal_value value, figures[FIGURE_COUNT];
-    if (!read_function(marshal, &caller) || !marshal_read(marshal, &value))
+    if (!read_function(self, &caller) || !marshal_read(marshal, &value))
         return false;
     if (is_count(value)) {
         record_call(marshal->import, caller, callee, value.integer);
@@ -127,11 +159,12 @@ static bool open_dictionary(struct marshal *marshal, const char *description)
            (value.kind == MARSHAL_DICTIONARY || marshal_fail(marshal, description));
 }
 
-static bool read_entry(struct marshal *marshal)
+static bool read_entry(struct pstats *self)
 {
+    struct marshal *marshal = &self->marshal;
     uint32_t function = 0;
     struct marshal_value tuple, figures[FIGURE_COUNT];
-    if (!read_function(marshal, &function) || !marshal_read(marshal, &tuple))
+    if (!read_function(self, &function) || !marshal_read(marshal, &tuple))
         return false;
     if (tuple.kind != MARSHAL_TUPLE || tuple.count != FIGURE_COUNT + 1)
         return marshal_fail(marshal, "a function's figures and callers");
@@ -143,27 +176,28 @@ static bool read_entry(struct marshal *marshal)
         return false;
     record_cost(marshal->import, function, CALLS, figures[CALLS_OF_FUNCTION].integer, UNKNOWN);
     while (!marshal_take_end(marshal))
-        if (!read_caller(marshal, function))
+        if (!read_caller(self, function))
             return false;
     return true;
 }
 
 static bool read_pstats(struct import *import)
 {
-    AUTO(marshal) marshal = {import};
-    if (!input_whole(import->input, &marshal.whole))
+    AUTO(pstats) self = {{import}};
+    struct marshal *marshal = &self.marshal;
+    if (!input_whole(import->input, &marshal->whole))
         return false;
-    marshal.rest = marshal.whole;
+    marshal->rest = marshal->whole;
     record_begin(import, "time");
     profile_metric(import->profile, "time", "nanoseconds", KIND_TIMED);
     profile_metric(import->profile, "calls", "count", KIND_EXACT);
-    if (!open_dictionary(&marshal, "a dictionary of functions"))
+    if (!open_dictionary(marshal, "a dictionary of functions"))
         return false;
-    while (!marshal_take_end(&marshal))
-        if (!read_entry(&marshal))
+    while (!marshal_take_end(marshal))
+        if (!read_entry(&self))
             return false;
-    marshal.offset = marshal.whole.size - marshal.rest.size;
-    return !marshal.rest.size || marshal_fail(&marshal, "the end of the file");
+    marshal->offset = marshal->whole.size - marshal->rest.size;
+    return !marshal->rest.size || marshal_fail(marshal, "the end of the file");
 }
 
 static bool sniff(struct text head)

@@ -80,10 +80,17 @@ static inline struct value rows_own(struct rows *rows, struct value value)
     return value;
 }
 
-/* Adds the next cell. */
-static inline void rows_add(struct rows *rows, struct value value)
+/* Adds the next cell. Member by member: to copy a value whole, just after it is made, stalls the
+ * processor. */
+ALWAYS_INLINE void rows_add(struct rows *rows, struct value value)
 {
-    vector_push(&rows->cells, rows_own(rows, value));
+    struct value *cell = vector_extend(&rows->cells);
+    cell->type = value.type;
+    cell->is_json = value.is_json;
+    if (value.type == VALUE_TEXT || value.type == VALUE_BLOB)
+        cell->text = rows_own(rows, value).text;
+    else
+        cell->integer = value.integer;
 }
 
 static inline size_t rows_count(const struct rows *rows)

@@ -7,7 +7,7 @@
 #include <assert.h>
 #include <sys/param.h>
 
-enum { ROWS_A_STATEMENT = 64, FEWEST_BATCHES = 32, MOST_STATEMENTS_A_BATCH = 64 };
+enum { ROWS_A_STATEMENT = 64, FEWEST_BATCHES = 32, MOST_STATEMENTS_A_BATCH = 32 };
 
 /* Whether the value has to be bound, given the one that is. Notes it as bound. */
 static bool is_news(struct value *bound, const struct value *value)

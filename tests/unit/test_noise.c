@@ -16,7 +16,8 @@ static void fill_family(struct ratio family[FAMILY])
 TEST(noise_is_learned_from_every_step_but_the_one_in_question)
 {
     AUTO(trial) trial = trial_new(0);
-    struct observation observations[6];
+    struct observation *observations = allocate(6, sizeof *observations);
+    trial.members.observations = observations;
     for (int run = 0; run < 5; run++) {
         trial_add(&trial, run < 4 ? NO_SIDE : BASE, usual_program(), 1);
         observations[run] = (struct observation){MANY * exp(run % 2 * 0.02), 1, MANY};
@@ -24,11 +25,11 @@ TEST(noise_is_learned_from_every_step_but_the_one_in_question)
     trial_add(&trial, NEW, usual_program(), 1);
     observations[5] = (struct observation){6 * MANY, 2, MANY};
     struct ratio ratio;
-    assert_true(ratio_measure(&ratio, &trial.members, observations));
+    assert_true(ratio_measure(&ratio, &trial.members));
     assert_near(ratio.shift, log(3), 1e-5);
     assert_near(sqrt(2 * ratio.own.value), 0.02, 1e-5);
     observations[5].divisor = 0;
-    assert_false(ratio_measure(&ratio, &trial.members, observations));
+    assert_false(ratio_measure(&ratio, &trial.members));
 }
 
 TEST(noise_sets_the_least_shift_that_reaches_the_bar)

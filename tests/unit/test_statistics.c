@@ -1,5 +1,6 @@
 #include "compare/statistics.h"
 
+#include "base/memory.h"
 #include "unit.h"
 
 #include <math.h>
@@ -12,6 +13,26 @@ TEST(percentiles_interpolate)
     assert_near(percentile(values, 4, 0), 1, 0);
     assert_near(percentile(values, 4, 100), 9, 0);
     assert_near(median((double[]){7}, 1), 7, 0);
+}
+
+TEST(every_rank_is_found_among_repeated_and_infinite_values)
+{
+    const double sorted[] = {-INFINITY, 1, 1, 1, 1, 2, 2, 3, INFINITY, INFINITY, INFINITY};
+    const size_t count = COUNT_OF(sorted);
+    for (size_t stride = 1; stride < count; stride++) {
+        for (size_t rank = 0; rank < count; rank++) {
+            double values[COUNT_OF(sorted)];
+            for (size_t i = 0; i < count; i++)
+                values[i] = sorted[i * stride % count];
+            assert_true(least_of_largest(values, count, count - rank) == sorted[rank]);
+        }
+    }
+}
+
+TEST(median_factor_lies_between_the_middle_ones_on_a_logarithmic_scale)
+{
+    assert_near(median_factor((double[]){8, 1, 100, 2}, 4), 4, 1e-9);
+    assert_near(median_factor((double[]){8, 1, 100}, 3), 8, 0);
 }
 
 TEST(least_of_the_largest_values)

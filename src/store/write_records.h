@@ -1,0 +1,22 @@
+/* From a profile's records to rows. The large tables get theirs in key order, and so only grow. */
+#pragma once
+
+#include "store/identity.h"
+#include "store/run.h"
+
+struct writer {
+    struct store *store;
+    const struct profile *profile;
+    unsigned parts; /* of enum run_parts */
+    struct value run;
+    struct identities ids;
+    uint32_t *ranks; /* of functions, by id */
+    struct error *error;
+};
+
+static inline struct value writer_string(const struct writer *writer, uint32_t id)
+{
+    return value_text(profile_string(writer->profile, id));
+}
+
+bool write_records(const struct writer *writer);
