@@ -95,6 +95,6 @@ def test_a_function_is_found_by_name_without_reading_every_name(profdb, pattern)
         connection.set_progress_handler(lambda: counted.append(1), 1)
         found = run_script(connection, ROOT / "queries/find_function.sql",
                            {"runs": "[1]", "pattern": pattern, "keys": keys, "same": None,
-                            "most": None})
+                            "most": None, "enough": None})
     assert [row[1] for row in found] == ["_Z8wantedlyv.llvm.7"]
     assert len(counted) < CROWD / 2

@@ -10,10 +10,12 @@ static void add_size(struct buffer *words, double percent)
     buffer_printf(words, "%.*f%%", fabs(percent) < 0.995 ? 2 : 1, fabs(percent));
 }
 
-void add_net_in_words(struct buffer *words, double net_pct, const char *metric, const char *unit)
+void add_net_in_words(struct buffer *words, double net_pct, const char *metric, const char *unit,
+                      bool is_thin)
 {
+    buffer_add(words, is_thin ? "Perhaps " : "");
     if (fabs(net_pct) < 0.005) {
-        buffer_add(words, "No change");
+        buffer_add(words, is_thin ? "no change" : "No change");
     } else {
         add_size(words, net_pct);
         if (same_string(unit, "bytes"))
@@ -87,9 +89,8 @@ void add_headline(struct buffer *headline, const struct rows *summary, const str
         return;
     }
     if (net.type != VALUE_NULL) {
-        buffer_add(headline, is_thin ? "Perhaps " : "");
         add_net_in_words(headline, net.real, rows_string(summary, 0, "metric"),
-                         rows_string(summary, 0, "unit"));
+                         rows_string(summary, 0, "unit"), is_thin);
         buffer_add(headline, ". ");
     }
     if (verdict_is_worse(rows_string(functions, 0, "verdict")))

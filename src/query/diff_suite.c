@@ -233,9 +233,8 @@ static void add_suite_headline(struct buffer *headline, const struct suite_diff 
     struct value net = rows_get(summary, 0, "net_pct");
     int64_t thin = value_as_integer(combine(&self->summaries, "thin", SUM));
     if (net.type != VALUE_NULL) {
-        buffer_add(headline, thin ? "Perhaps " : "");
         add_net_in_words(headline, net.real, rows_string(summary, 0, "metric"),
-                         rows_string(summary, 0, "unit"));
+                         rows_string(summary, 0, "unit"), thin);
         buffer_add(headline, ", as a geometric mean. ");
     }
     buffer_printf(headline, "Of %zu series", rows_count(&self->series));

@@ -1,5 +1,6 @@
 #include "report/parts.h"
 
+#include "embedded.h"
 #include "report/report.h"
 #include "report/view.h"
 
@@ -24,13 +25,19 @@ const struct part report_parts[] = {
     {0},
 };
 
-/* With this the page sees that `latest` has moved on between two of its requests. */
-static void add_run_ids(struct report_data *data)
+/* With this the page sees that `latest` has moved on, or a run has grown, between two requests. */
+static bool add_run_ids(struct report_data *data)
 {
     struct query *query = data->query;
-    struct text runs = runs_ids(&query->runs).text, base = runs_ids(&query->base).text;
+    AUTO(rows) found = {0};
+    if (!store_query(query->warehouse, sql_report_revisions,
+                     PARAMETERS({"runs", runs_ids(&query->runs)}, {"base", runs_ids(&query->base)}),
+                     &found, data->error))
+        return false;
     data_key(data, "run_ids");
-    buffer_printf(&data->json, "\"%" PRIx64 "-%" PRIx64 "\"", text_digest(runs), text_digest(base));
+    buffer_printf(&data->json, "\"%" PRIx64 "\"",
+                  text_digest(text_of(rows_string(&found, 0, "revisions"))));
+    return true;
 }
 
 static bool add_part(const struct part *part, struct query *query, const char *baseline,
@@ -40,10 +47,10 @@ static bool add_part(const struct part *part, struct query *query, const char *b
     if (is_of_runs && !view_prepare(query, part->neighbours))
         return false;
     AUTO(report_data) data = report_data_new(query, MOST_FUNCTIONS);
-    if (is_of_runs) {
-        add_run_ids(&data);
+    if (is_of_runs && !add_run_ids(&data))
+        return false;
+    if (is_of_runs)
         data_recall_baseline(&data, baseline);
-    }
     if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data)) || !part->add(&data) ||
         (is_of_runs && !data_add_names(&data)))
         return false;

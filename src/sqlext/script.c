@@ -160,6 +160,8 @@ static bool run_selects(struct store *store, const struct script_request *reques
     bool has_denied = false;
     sqlite3_set_authorizer(store->db, allow_selects, &has_denied);
     bool ok = run_statements(store, request, sql, sink);
+    /* SQLite refuses to write to a view before it asks. */
+    has_denied |= text_starts(text_of(sqlite3_errmsg(store->db)), "cannot modify");
     sqlite3_set_authorizer(store->db, NULL, NULL);
     if (!ok && has_denied)
         fail(&store->context->error,

@@ -76,3 +76,8 @@ SELECT id FROM functions WHERE stable_key IN (
 
 -- name: has_tree
 SELECT 1 FROM json_each(:runs) CROSS JOIN frames ON run_id = value LIMIT 1;
+
+-- name: revisions
+-- A text that changes whenever the runs of the JSON arrays :runs and :base, or what they hold, do.
+SELECT group_concat(revision) AS revisions
+FROM (SELECT value FROM json_each(:runs) UNION ALL SELECT value FROM json_each(:base)) CROSS JOIN runs r ON r.id = value;
