@@ -115,7 +115,8 @@ def test_work_is_counted_once(profdb, events, totals):
 
 
 @pytest.mark.parametrize("name, expected", [
-    (b"\5\2\xe9a", "éa"), (jfr.encode(4, [0xe9, 0xd83d, 0xde00]), "é😀"), (b"\2\1", "pooled")])
+    (b"\5\2\xe9a", "éa"), (jfr.encode(4, [0xe9, 0xd83d, 0xde00]), "é😀"), (b"\2\1", "pooled"),
+    (b"\3\x0c\xed\x95\x9c\xed\xa0\xbd\xed\xb8\x80\xe2\x82\xac", "한😀€")])
 def test_string_encodings(profdb, name, expected):
     ingest(profdb, jfr.chunk([(CPU, 1)], [[("A", name, "()V", 1, "Interpreted")]],
                              pools={"java.lang.String": ["pooled"]}))

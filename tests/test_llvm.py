@@ -166,6 +166,42 @@ def test_counters_from_before_and_after_inlining_are_no_versions(profdb):
             profdb.run("merge", *paths).stdout)
 
 
+# As llvm-profdata 22 writes it.
+VTABLES = "".join(line + " " * ("vtables" in line) + "\n" for line in """\
+main:{1}00:{1}
+ 1: {2} f:{2}
+ 1: vtables _ZTV1A:{1} _ZTV1Z:{2}
+ 2.1: {2}
+ 2.1: vtables _ZTV1Q:{1}
+ 5: g:{1}0
+  1: {1}
+  1: vtables _ZTV1D:{1}
+  2: h:{1}
+   1: {1}
+  2: vtables _ZTV1E:{2}
+ 5: h:{1}
+  1: {1}
+ 5: vtables _ZTV1A:{1} _ZTV1B:{2}
+ 6: h:{1}
+  1: {1}""".splitlines())
+
+
+def test_vtables_are_weighted_and_written_back(profdb):
+    path = profdb.write("a.prof", VTABLES.format(0, 1, 2))
+    assert profdb.run("merge", *weighted([path, path], [1, 2])).stdout == VTABLES.format(0, 3, 6)
+    profdb.run("ingest", path)
+    assert profdb.run("export").stdout == VTABLES.format(0, 1, 2)
+    assert costs(profdb, "samples") == {"main": 88, "g": 9, "h": 3}
+    profdb.run("verify")
+
+
+def test_the_vtables_of_each_place_are_written_once(profdb):
+    path = profdb.write("a.prof", "f:9:0\n 2: vtables B:1 A:2\n 1: vtables C:3\n 2: 4\n"
+                                  " 2: g:5\n  1: 5\n !Flat\n")
+    assert profdb.run("merge", path).stdout == (
+        "f:9:0\n 2: 4\n 2: vtables A:2 B:1 \n 1: vtables C:3 \n 2: g:5\n  1: 5\n")
+
+
 def test_numbered_symbols_stay_apart(profdb):
     ingest_nightly(profdb, [profdb.write(f"{n}.prof", f"f.llvm.{n}:{n}:0\n 1: {n}\n")
                             for n in (1, 2)])
@@ -195,6 +231,7 @@ def test_what_does_not_add_up_is_refused(profdb, one, other, cause):
     (":ir\n" + "f\n1\n1\n9223372036854775807\n" * 2, ["overflow in function f"]),
     ("f:5:0\n 1: 5\n 2: 1", ["line 3", "cut short"]),
     ("f:5:0\n 1: 5 g\n", ["line 2", "CALLEE:CALLS"]),
+    ("f:5:0\n 1: 5\n 1: vtables A\n", ["line 3", "VTABLE:COUNT"]),
     ("f:5:0\n 1: 5\n !Novel: 1\n", ["line 3", "!Novel"]),
     ("f:5:0\n 1: 5\n[f:1 @ g]:1:0\n", ["line 3", "context"])])
 def test_damage_is_refused_with_its_place(profdb, text, phrases):

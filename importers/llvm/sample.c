@@ -3,6 +3,7 @@
  *
  *     main:TOTAL:HEAD                    or [main:3 @ parse]:TOTAL:HEAD, with its calling context
  *      LINE.DISCRIMINATOR: SAMPLES callee:CALLS...
+ *      LINE: vtables VTABLE:COUNT...     the types that a virtual call saw
  *      LINE: inlined:TOTAL               whose own lines are indented further
  *      !CFGChecksum: HASH
  */
@@ -135,19 +136,26 @@ static bool take_target(struct text *targets, struct text *name, int64_t *count)
     return false;
 }
 
+static bool read_targets(struct import *import, struct pgo_key key, struct text rest,
+                         const char *form)
+{
+    int64_t count;
+    for (struct text name; rest.size; llvm_add(import, key, count)) {
+        if (!take_target(&rest, &name, &count))
+            return import_fail(import, "expected %s, but found '%.*s'", form, TEXT_BRIEF(rest));
+        if (!import_name(import, name, &key.name))
+            return false;
+    }
+    return true;
+}
+
 static bool read_samples(struct import *import, struct pgo_key key, struct text rest)
 {
     int64_t count;
     if (!take_count(&rest, &count))
         return import_fail(import, "expected a number of samples below 2^63");
     struct pgo_key target = {llvm_add(import, key, count), PGO_TARGET};
-    for (struct text name; rest.size; llvm_add(import, target, count)) {
-        if (!take_target(&rest, &name, &count))
-            return import_fail(import, "expected CALLEE:CALLS, but found '%.*s'", TEXT_BRIEF(rest));
-        if (!import_name(import, name, &target.name))
-            return false;
-    }
-    return true;
+    return read_targets(import, target, rest, "CALLEE:CALLS");
 }
 
 static bool read_inlined(struct reader *reader, struct pgo_key key, struct text rest)
@@ -155,8 +163,6 @@ static bool read_inlined(struct reader *reader, struct pgo_key key, struct text 
     struct text name = rest;
     int64_t total;
     key.kind = PGO_INLINED;
-    if (text_starts(rest, "vtables "))
-        return import_fail(reader->import, "profdb does not read the counts of vtables");
     if (!drop_count(&name, &total))
         return import_fail(reader->import,
                            "expected an inlined call as NAME:TOTAL, but found '%.*s'",
@@ -192,6 +198,8 @@ static bool read_line(struct reader *reader, struct text line)
         return import_fail(reader->import, "this line is indented, but follows no function");
     if (depth < reader->path.count)
         reader->path.count = depth;
+    if (text_is(line, "!Flat")) /* tells only where a binary profile held the function */
+        return true;
     if (line.data[0] == '!')
         return read_metadata(reader, line);
     struct text rest = line;
@@ -199,6 +207,10 @@ static bool read_line(struct reader *reader, struct text line)
     if (!take_place(&rest, &key))
         return import_fail(reader->import, "expected LINE: SAMPLES, but found '%.*s'",
                            TEXT_BRIEF(line));
+    if (text_skip(&rest, "vtables ")) {
+        key.kind = PGO_VALUE;
+        return read_targets(reader->import, key, rest, "VTABLE:COUNT");
+    }
     /* Where names are hashed, an inlined call starts with a digit too. */
     struct text probe = rest;
     uint64_t number;

@@ -2,10 +2,11 @@
 #include "export/pgo_tree.h"
 #include "profile/pgo.h"
 
-/* A function or an inlined call whose lines are written, and the inlined calls that are to come. */
+/* A function or an inlined call whose lines are written, and what is still to come. */
 struct level {
     const struct pgo_record *body;
-    struct pgo_siblings rest;
+    struct pgo_siblings inlined, vtables;
+    struct pgo_siblings lines; /* those that `vtables` has not yet passed */
 };
 
 struct writer {
@@ -61,17 +62,67 @@ static void add_line(struct writer *writer, const struct pgo_record *line,
     buffer_add_byte(writer->text, '\n');
 }
 
+/* Passes over siblings of that kind up to the place of `record`, and gives those that are at it. */
+static struct pgo_siblings take_at(struct pgo_siblings *siblings, enum pgo_kind kind,
+                                   const struct pgo_record *record)
+{
+    struct pgo_siblings found = *siblings, ahead = *siblings;
+    for (const struct pgo_record *next; (next = pgo_take(&ahead, kind)); *siblings = ahead) {
+        int order = pgo_compare_places(next, record);
+        if (order > 0)
+            break;
+        if (order < 0)
+            found.next = ahead.next;
+    }
+    found.end = siblings->next;
+    return found;
+}
+
+/* Those of one place. */
+static void add_vtables(struct writer *writer, struct pgo_siblings vtables)
+{
+    const struct pgo_record *vtable = pgo_take(&vtables, PGO_VALUE);
+    if (!vtable)
+        return;
+    add_place(writer, &vtable->key);
+    buffer_add(writer->text, "vtables ");
+    for (; vtable; vtable = pgo_take(&vtables, PGO_VALUE)) {
+        add_name_and_count(writer, vtable);
+        buffer_add_byte(writer->text, ' ');
+    }
+    buffer_add_byte(writer->text, '\n');
+}
+
+/* The vtables of a place without a line follow its inlined calls. `until` is the next of these. */
+static void add_other_vtables(struct writer *writer, const struct pgo_record *until)
+{
+    struct level *level = vector_last(&writer->path);
+    for (;;) {
+        struct pgo_siblings ahead = level->vtables;
+        const struct pgo_record *first = pgo_take(&ahead, PGO_VALUE);
+        if (!first || (until && pgo_compare_places(first, until) >= 0))
+            return;
+        struct pgo_siblings vtables = take_at(&level->vtables, PGO_VALUE, first);
+        if (!pgo_count(take_at(&level->lines, PGO_LINE, first), PGO_LINE))
+            add_vtables(writer, vtables);
+    }
+}
+
 static void enter(struct writer *writer, const struct pgo_tree *tree, const struct pgo_record *body)
 {
-    vector_push(&writer->path, (struct level){body, pgo_children(tree, body)});
-    struct pgo_siblings *children = &vector_last(&writer->path)->rest;
+    struct pgo_siblings children = pgo_children(tree, body), vtables = children;
+    children.next += pgo_count(vtables, PGO_VALUE);
     add_name_and_count(writer, body);
-    const struct pgo_record *head = pgo_take(children, PGO_HEAD);
+    const struct pgo_record *head = pgo_take(&children, PGO_HEAD);
     if (head)
         add_number(writer, ":", (uint64_t)head->count);
     buffer_add_byte(writer->text, '\n');
-    for (const struct pgo_record *line; (line = pgo_take(children, PGO_LINE));)
+    vector_push(&writer->path, (struct level){body, .vtables = vtables, .lines = children});
+    for (const struct pgo_record *line; (line = pgo_take(&children, PGO_LINE));) {
         add_line(writer, line, pgo_children(tree, line));
+        add_vtables(writer, take_at(&vtables, PGO_VALUE, line));
+    }
+    vector_last(&writer->path)->inlined = children;
 }
 
 static void add_metadata(struct writer *writer, const char *key, uint64_t value)
@@ -99,7 +150,8 @@ static void add_functions(struct pgo_siblings functions, struct buffer *text)
     for (const struct pgo_record *body; (body = pgo_take(&functions, PGO_FUNCTION));) {
         for (enter(&writer, tree, body); writer.path.count;) {
             const struct pgo_record *inlined =
-                pgo_take(&vector_last(&writer.path)->rest, PGO_INLINED);
+                pgo_take(&vector_last(&writer.path)->inlined, PGO_INLINED);
+            add_other_vtables(&writer, inlined);
             if (inlined) {
                 add_place(&writer, &inlined->key);
                 enter(&writer, tree, inlined);

@@ -58,11 +58,6 @@ static int compare_names(const struct profile *profile, const struct pgo_record 
     return compare_text(pgo_name(profile, a), pgo_name(profile, b));
 }
 
-static int compare_places(const struct pgo_key *a, const struct pgo_key *b)
-{
-    return COMPARE(a->place, b->place) ?: COMPARE(a->discriminator, b->discriminator);
-}
-
 static int compare_of_one_kind(const struct pgo_tree *tree, const struct pgo_record *a,
                                const struct pgo_record *b)
 {
@@ -78,14 +73,15 @@ static int compare_of_one_kind(const struct pgo_tree *tree, const struct pgo_rec
     case PGO_TARGET:
         return by_count ?: compare_names(profile, a, b);
     case PGO_VALUE:
+        if (tree->is_sampled)
+            return pgo_compare_places(a, b) ?: compare_names(profile, a, b);
         return by_count ?: compare_tied_values(profile, a, b);
     case PGO_SITE:
-        return COMPARE(a->key.discriminator, b->key.discriminator)
-                   ?: compare_places(&a->key, &b->key);
+        return COMPARE(a->key.discriminator, b->key.discriminator) ?: pgo_compare_places(a, b);
     case PGO_INLINED:
-        return compare_places(&a->key, &b->key) ?: compare_names(profile, a, b);
+        return pgo_compare_places(a, b) ?: compare_names(profile, a, b);
     default:
-        return compare_places(&a->key, &b->key);
+        return pgo_compare_places(a, b);
     }
 }
 

@@ -1,6 +1,7 @@
 /* The records of one of LLVM's profiles, in the order in which llvm-profdata writes them. */
 #pragma once
 
+#include "base/sort.h"
 #include "export/exporter.h"
 
 struct pgo_tree {
@@ -49,6 +50,12 @@ static inline size_t pgo_count(struct pgo_siblings siblings, enum pgo_kind kind)
     while (pgo_take(&siblings, kind))
         count++;
     return count;
+}
+
+static inline int pgo_compare_places(const struct pgo_record *a, const struct pgo_record *b)
+{
+    return COMPARE(a->key.place, b->key.place)
+               ?: COMPARE(a->key.discriminator, b->key.discriminator);
 }
 
 /* Its name if it has one, and else the symbol of its function. */

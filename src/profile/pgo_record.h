@@ -16,8 +16,8 @@ enum pgo_kind {
     PGO_COUNTER,
     PGO_BITMAP, /* one byte of MC/DC coverage */
     PGO_SITE,   /* where values are profiled; the count is of the records that were added */
-    PGO_VALUE,  /* a function, a size or a vtable that a site saw */
-    PGO_HEAD,   /* the samples at a function's entry */
+    PGO_VALUE, /* a function, a size or a vtable that a site saw; if sampled, a vtable at a place */
+    PGO_HEAD,  /* the samples at a function's entry */
     PGO_LINE,
     PGO_TARGET,  /* a function that a line calls */
     PGO_INLINED, /* an inlined call, with its total */
