@@ -102,3 +102,39 @@ def test_nothing_is_archived_unasked(nights):
     nights.run("set", "baseline", "n01")
     assert len(nights.rows("archive", "--keep-last", 1, "--dry-run")) == 6
     assert nights.query("SELECT max(archived) FROM runs") == [(0,)]
+
+
+def test_sql_that_may_write_warns_of_archived_runs_until_they_are_restored(profdb):
+    copy = "CREATE TABLE IF NOT EXISTS mine AS SELECT * FROM frames"
+    for name in "old", "new":
+        profdb.run("ingest", "-", "--name", name, stdin="main;lex 1\n")
+    profdb.run("archive", "--keep-last", 1)
+    assert "archived runs" in profdb.run("sql", "--write", copy).stderr
+    assert "restored old\n" in profdb.run("restore", "*").stderr
+    assert "nothing changed" in profdb.run("restore", "*").stderr
+    assert not profdb.run("sql", "--write", copy).stderr
+
+
+def test_every_table_of_detail_in_the_schema_is_packed_seen_restored_and_pruned(profdb):
+    """These steps each list the tables, and the views repeat the generated columns."""
+    never_packed = """acceptances archives costs labels pruned_calls run_functions run_sets sources
+                      tags totals warnings""".split()
+    profdb.run("ingest", "-", "--name", "old", stdin="main;lex 1\n")
+    columns = profdb.query("SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
+                           " WHERE t.type = 'table' ORDER BY t.name, cid")
+    of_runs = {table for table, column in columns if column == "run_id"}
+    assert of_runs == {*DETAIL, *never_packed}
+    profdb.query(*(
+        f"DELETE FROM {table}; INSERT INTO {table} SELECT 1"
+        + ", value" * ([name for name, _ in columns].count(table) - 1)
+        + " FROM generate_series(0, 10);" for table in DETAIL))
+    everything = "; ".join(f"SELECT * FROM {table}" for table in DETAIL)
+    count_plain = "SELECT " + " + ".join(f"(SELECT count(*) FROM {table})" for table in DETAIL)
+    before = profdb.run("sql", everything, "--format", "csv").stdout
+
+    for command, plain in (["archive", "--keep-last", 0], 0), (["restore", "old"], 11):
+        profdb.run(*command)
+        assert profdb.query(count_plain) == [(plain * len(DETAIL),)]
+        assert profdb.run("sql", everything, "--format", "csv").stdout == before
+    profdb.run("prune", "--keep-last", 0, "--detail-only")
+    assert profdb.query(count_plain) == [(0,)]

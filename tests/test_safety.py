@@ -1,12 +1,15 @@
 """Ordinary slips must neither destroy data nor count it twice."""
 import gzip
+import itertools
 import os
+import signal
 import subprocess
 
 import pytest
 
 from conftest import version_1, zstd
 from test_dump import by_run, dump, files, ingest, rows, stamps
+from test_faults import fault
 
 ONE, TWO = b"1 main 4 1 draw 0 0 200\n", b"1 main 8 1 load 0 0 40\n"
 PACKINGS = {"": bytes, ".gz": gzip.compress, ".zst": zstd,
@@ -341,3 +344,30 @@ def test_verify_notices_a_changed_cost_of_a_frame_or_an_edge(profdb, damage):
     assert "costs in samples" in profdb.rows("verify", status=1)[0]["problem"]
     profdb.run("prune", "--keep-last", "0", "--detail-only")
     assert profdb.rows("verify") == []
+
+
+@pytest.mark.parametrize("command, archived", [(["archive", "--keep-last", 0], {0, 1, 2}),
+                                               (["restore", "*"], {0, 2})])
+def test_a_kill_while_archiving_or_restoring_loses_nothing(night, command, archived):
+    def state():
+        found, = night.rows("sql", """
+            SELECT (SELECT sum(archived) FROM runs) AS archived,
+                   (SELECT group_concat(run_id || ' ' || count)
+                    FROM (SELECT * FROM edges ORDER BY run_id)) AS edges,
+                   (SELECT * FROM pragma_integrity_check) AS file""")
+        assert (found["edges"], found["file"]) == ("1 200,2 40", "ok")
+        return found["archived"]
+
+    night.run("ingest", "two.fdata")
+    if "restore" in command:
+        night.run("archive", "--keep-last", 0)
+    original, seen = night.db.read_bytes(), set()
+    for step in itertools.count(1, 7):
+        night.db.write_bytes(original)
+        status = night.run(*command, env=fault(step, signal.SIGKILL),
+                           status=(0, -signal.SIGKILL)).returncode
+        seen.add(state())
+        if not status:
+            break
+    assert seen == archived
+    assert night.rows("verify") == []

@@ -12,23 +12,16 @@ struct binary;
 struct binary *binary_open(const char *path, struct error *error);
 void binary_close(struct binary *binary);
 
-#define AUTO_BINARY __attribute__((cleanup(binary_release))) struct binary
-
-static inline void binary_release(struct binary **binary)
-{
-    binary_close(*binary);
-}
-
 /* In hex, or NULL if it has none. */
 const char *binary_build_id(const struct binary *binary);
 
-struct extent {
+struct code_extent {
     uint64_t address, size; /* a size of 0 is unknown */
 };
 
 /* By BOLT's name for it, which for a local symbol is name/N or name/file/N. NULL if there is none.
  */
-const struct extent *binary_find_symbol(struct binary *binary, struct text name);
+const struct code_extent *binary_find_symbol(struct binary *binary, struct text name);
 
 /* In ascending order. */
 struct addresses {

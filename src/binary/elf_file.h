@@ -16,7 +16,7 @@ struct symbol {
         uint64_t name, file; /* digests; `file` is 0 in the spelling that has none */
         uint64_t number;     /* from 1 for a local symbol, and 0 for a global one */
     } key;
-    struct extent extent;
+    struct code_extent extent;
     uint64_t namesakes; /* in the one with number 1: how many there are so far */
 };
 

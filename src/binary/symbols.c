@@ -87,7 +87,7 @@ static const struct symbol *find_local(const struct binary *binary, struct text 
     return found;
 }
 
-const struct extent *binary_find_symbol(struct binary *binary, struct text name)
+const struct code_extent *binary_find_symbol(struct binary *binary, struct text name)
 {
     if (!binary->symbols.count)
         read_symbols(binary);

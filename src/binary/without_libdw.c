@@ -22,7 +22,7 @@ const char *binary_build_id(const struct binary *binary)
     abort();
 }
 
-const struct extent *binary_find_symbol(struct binary *binary, struct text name)
+const struct code_extent *binary_find_symbol(struct binary *binary, struct text name)
 {
     (void)binary, (void)name;
     abort();

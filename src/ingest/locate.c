@@ -18,10 +18,10 @@ struct locator {
     const char *path;
     bool is_proven; /* by its build id to be the profile's */
     struct error *error;
-    struct extent *extents;     /* by function; an address of 0 if it has none */
-    VECTOR(uint64_t) addresses; /* of each of the profile's place_spans */
-    uint64_t lowest, highest;   /* of those */
-    size_t ambiguous;           /* blocks */
+    struct code_extent *extents; /* by function; an address of 0 if it has none */
+    VECTOR(uint64_t) addresses;  /* of each of the profile's place_spans */
+    uint64_t lowest, highest;    /* of those */
+    size_t ambiguous;            /* blocks */
     bool failed;
 };
 
@@ -93,7 +93,7 @@ static bool find_functions(struct locator *self)
         if (!is_code[function] || profile->functions.items[function].key.kind == SYMBOL_NONE)
             continue;
         struct text symbol = symbol_without_aliases(profile_symbol(profile, function));
-        const struct extent *extent = binary_find_symbol(self->binary, symbol);
+        const struct code_extent *extent = binary_find_symbol(self->binary, symbol);
         if (extent)
             self->extents[function] = *extent;
         else if (!is_invented(symbol) && !missing++)
@@ -124,7 +124,7 @@ static void check_offset(struct locator *self, uint32_t function, uint64_t offse
 
 static void add_place(struct locator *self, struct place_key key, uint64_t offset)
 {
-    struct extent extent = self->extents[key.function];
+    struct code_extent extent = self->extents[key.function];
     check_offset(self, key.function, offset);
     if (!extent.address || (extent.size && offset >= extent.size) ||
         table_intern_id(&self->profile->place_spans, (struct place_span){key}) <

@@ -178,7 +178,8 @@ bool script_run(struct context *context, const struct script_request *request, s
     bool ours_has_ended = false; /* it outlasts the store, which may roll back as it closes */
     AUTO_STORE *store = sql ? store_open(context, request->write ? STORE_WRITE : STORE_READ) : NULL;
     if (!store || !add_functions(store, error) ||
-        !store_expect_archived(store, value_null(), error))
+        !(request->write ? store_warn_of_archived(store, error)
+                         : store_expect_archived(store, value_null(), error)))
         return false;
     if (request->only_selects)
         return run_selects(store, request, sql, sink);

@@ -80,16 +80,25 @@ static bool pack_table(struct store *store, const struct detail_table *table, in
     return true;
 }
 
-bool store_archive_run(struct store *store, int64_t run, struct error *error)
+static bool delete_plain_rows(struct store *store, const struct detail_table *table, int64_t run,
+                              struct error *error)
 {
-    for (const struct detail_table *table = detail_tables; table->name; table++)
-        if (!pack_table(store, table, run, error))
-            return false;
-    return store_query(store, sql_archive_drop_plain, PARAMETERS({"run", value_integer(run)}), NULL,
+    AUTO(buffer) sql = {0};
+    buffer_printf(&sql, "DELETE FROM %s WHERE run_id = :run", table->name);
+    return store_query(store, buffer_string(&sql), PARAMETERS({"run", value_integer(run)}), NULL,
                        error);
 }
 
-static bool any_is_archived(struct store *store, struct value runs, bool *any, struct error *error)
+bool store_archive_run(struct store *store, int64_t run, struct error *error)
+{
+    for (const struct detail_table *table = detail_tables; table->name; table++)
+        if (!pack_table(store, table, run, error) || !delete_plain_rows(store, table, run, error))
+            return false;
+    return store_query(store, sql_archive_mark_archived, PARAMETERS({"run", value_integer(run)}),
+                       NULL, error);
+}
+
+bool store_any_archived(struct store *store, struct value runs, bool *any, struct error *error)
 {
     AUTO(rows) found = {0};
     bool ok = store_query(store, sql_archive_any, PARAMETERS({"runs", runs}), &found, error);
@@ -97,12 +106,28 @@ static bool any_is_archived(struct store *store, struct value runs, bool *any, s
     return ok;
 }
 
+static bool unpack_table(struct store *store, const struct detail_table *table, int64_t run,
+                         struct error *error)
+{
+    AUTO(buffer) sql = {0};
+    buffer_printf(&sql, "INSERT INTO %s SELECT * FROM all_%s WHERE run_id = :run", table->name,
+                  table->name);
+    return store_query(store, buffer_string(&sql), PARAMETERS({"run", value_integer(run)}), NULL,
+                       error);
+}
+
 bool store_restore_run(struct store *store, int64_t run, struct error *error)
 {
     bool is_archived;
-    return any_is_archived(store, value_integer(run), &is_archived, error) &&
-           (!is_archived || store_query(store, sql_archive_restore,
-                                        PARAMETERS({"run", value_integer(run)}), NULL, error));
+    if (!store_any_archived(store, value_integer(run), &is_archived, error))
+        return false;
+    if (!is_archived)
+        return true;
+    for (const struct detail_table *table = detail_tables; table->name; table++)
+        if (!unpack_table(store, table, run, error))
+            return false;
+    return store_query(store, sql_archive_mark_restored, PARAMETERS({"run", value_integer(run)}),
+                       NULL, error);
 }
 
 bool store_expect_archived(struct store *store, struct value runs, struct error *error)
@@ -110,12 +135,23 @@ bool store_expect_archived(struct store *store, struct value runs, struct error 
     AUTO(rows) views = {0};
     if (store->sees_archives || store->access != STORE_READ)
         return true;
-    if (!any_is_archived(store, runs, &store->sees_archives, error))
+    if (!store_any_archived(store, runs, &store->sees_archives, error))
         return false;
     if (store->sees_archives && !store_query(store, sql_archive_overlay, NULL, &views, error))
         return false;
     for (size_t row = 0; row < rows_count(&views); row++)
         if (!store_query(store, rows_string(&views, row, "sql"), NULL, NULL, error))
             return false;
+    return true;
+}
+
+bool store_warn_of_archived(struct store *store, struct error *error)
+{
+    bool any;
+    if (!store_any_archived(store, value_null(), &any, error))
+        return false;
+    if (any)
+        note(store->context, "warning: with --write, SQL does not see the blocks, edges and frames "
+                             "of archived runs; `profdb restore RUNS` brings them back");
     return true;
 }

@@ -12,6 +12,11 @@ bool store_archive_run(struct store *store, int64_t run, struct error *error);
 /* Does nothing to a run that is not archived. */
 bool store_restore_run(struct store *store, int64_t run, struct error *error);
 
-/* From now on, a reader sees the detail of archived runs, if `runs` has any. That is an id, a JSON
- * array of them, or a null for all. */
+/* `runs` is an id, a JSON array of them, or a null for all. */
+bool store_any_archived(struct store *store, struct value runs, bool *any, struct error *error);
+
+/* From now on, a reader sees the detail of archived runs, if such `runs` have any. */
 bool store_expect_archived(struct store *store, struct value runs, struct error *error);
+
+/* For a user's SQL that may write. It needs the tables themselves, and so cannot have the views. */
+bool store_warn_of_archived(struct store *store, struct error *error);

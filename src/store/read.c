@@ -20,7 +20,7 @@ struct shallow_frame {
 struct reader {
     struct store *store;
     const struct aliases *aliases;
-    struct extent extent;
+    struct run_extent extent;
     struct profile *profile;
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans, label_sets;
@@ -379,7 +379,7 @@ static bool run_query(struct reader *reader, const struct query *query, int64_t 
            fail(error, "the run refers to rows that are missing: see `profdb verify`");
 }
 
-struct profile *store_read_extent(struct store *store, int64_t run, struct extent extent,
+struct profile *store_read_extent(struct store *store, int64_t run, struct run_extent extent,
                                   const struct aliases *aliases, struct error *error)
 {
     unsigned parts = extent.parts;
@@ -396,5 +396,5 @@ struct profile *store_read_extent(struct store *store, int64_t run, struct exten
 struct profile *store_read_run(struct store *store, int64_t run, unsigned parts,
                                struct error *error)
 {
-    return store_read_extent(store, run, (struct extent){parts}, &(struct aliases){0}, error);
+    return store_read_extent(store, run, (struct run_extent){parts}, &(struct aliases){0}, error);
 }

@@ -3,12 +3,12 @@
 
 #include "store/run.h"
 
-struct extent {
+struct run_extent {
     unsigned parts;
     size_t levels; /* of the call tree, from its roots; 0 for all */
 };
 
-struct profile *store_read_extent(struct store *store, int64_t run, struct extent extent,
+struct profile *store_read_extent(struct store *store, int64_t run, struct run_extent extent,
                                   const struct aliases *aliases, struct error *error);
 
 /* Like store_read_sum, but sure to have only the costs of functions and `levels` of the call tree,

@@ -43,7 +43,7 @@ static bool find_aliases(struct store *store, struct runs *runs, struct aliases 
 struct summing {
     struct store *store;
     const struct runs *runs;
-    struct extent extent;
+    struct run_extent extent;
     size_t taken;
     int64_t precision;
     struct aliases aliases;
@@ -93,7 +93,7 @@ static void release_run(void *job)
     profile_delete(((struct read_run *)job)->profile);
 }
 
-static struct profile *read_sum(struct store *store, struct runs *runs, struct extent extent,
+static struct profile *read_sum(struct store *store, struct runs *runs, struct run_extent extent,
                                 enum conflict_policy policy, struct error *error)
 {
     struct summing summing = {store, runs, extent, .sum.policy = policy, .error = error};
@@ -113,13 +113,13 @@ static struct profile *read_sum(struct store *store, struct runs *runs, struct e
 struct profile *store_read_sum(struct store *store, struct runs *runs, enum conflict_policy policy,
                                struct error *error)
 {
-    return read_sum(store, runs, (struct extent){ALL_PARTS}, policy, error);
+    return read_sum(store, runs, (struct run_extent){ALL_PARTS}, policy, error);
 }
 
 /* Where runs conflict, it is their places that tell. */
 struct profile *store_read_tree(struct store *store, struct runs *runs, size_t levels,
                                 struct error *error)
 {
-    struct extent extent = {runs->list.count == 1 ? PART_STACKS : ALL_PARTS, levels};
+    struct run_extent extent = {runs->list.count == 1 ? PART_STACKS : ALL_PARTS, levels};
     return read_sum(store, runs, extent, CONFLICT_HOTTEST, error);
 }

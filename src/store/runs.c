@@ -146,15 +146,6 @@ bool store_list_neighbours(struct store *store, int64_t run, size_t before, size
                 runs, error);
 }
 
-static struct fingerprint fingerprint_in(const struct rows *rows, size_t row, const char *size,
-                                         const char *digest)
-{
-    struct fingerprint fingerprint = {rows_integer(rows, row, size)};
-    snprintf(fingerprint.digest, sizeof fingerprint.digest, "%s",
-             rows_string(rows, row, digest) ?: "");
-    return fingerprint;
-}
-
 bool store_list_earlier(struct store *store, const struct run *like, int64_t end, size_t count,
                         struct runs *runs, struct error *error)
 {
@@ -163,6 +154,15 @@ bool store_list_earlier(struct store *store, const struct run *like, int64_t end
                            {"format", value_text(like->format)}, {"end", value_integer(end)},
                            {"count", value_integer((int64_t)count)}),
                 runs, error);
+}
+
+static struct fingerprint fingerprint_in(const struct rows *rows, size_t row, const char *size,
+                                         const char *digest)
+{
+    struct fingerprint fingerprint = {rows_integer(rows, row, size)};
+    snprintf(fingerprint.digest, sizeof fingerprint.digest, "%s",
+             rows_string(rows, row, digest) ?: "");
+    return fingerprint;
 }
 
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,

@@ -1,6 +1,7 @@
 #include "store/select.h"
 
 #include "base/sort.h"
+#include "base/table.h"
 #include "base/timestamp.h"
 #include "embedded.h"
 
@@ -113,21 +114,27 @@ static void match_by_position(struct search *search, struct text what)
     }
 }
 
+struct weighted_run {
+    int64_t key; /* its id */
+    double weight;
+};
+
 static bool match_by_query(struct search *search, const char *sql,
                            const struct parameter *parameters)
 {
     AUTO(rows) found = {0};
     if (!store_query(search->store, sql, parameters, &found, search->error))
         return false;
-    for (size_t row = 0; row < rows_count(&found); row++) {
-        int64_t id = rows_integer(&found, row, "run_id");
-        FOR_EACH (run, &search->all.list) {
-            if (run->id == id) {
-                search->matched[run - search->all.list.items] = true;
-                run->weight *= rows_real(&found, row, "weight");
-            }
-        }
+    TABLE(struct weighted_run) by_id = {0};
+    for (size_t row = 0; row < rows_count(&found); row++)
+        (void)table_intern(&by_id, (struct weighted_run){rows_integer(&found, row, "run_id"),
+                                                         rows_real(&found, row, "weight")});
+    FOR_EACH (run, &search->all.list) {
+        const struct weighted_run *match = table_find(&by_id, run->id);
+        search->matched[run - search->all.list.items] = match;
+        run->weight *= match ? match->weight : 1;
     }
+    table_free(&by_id);
     return true;
 }
 

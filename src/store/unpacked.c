@@ -2,22 +2,12 @@
  * The virtual tables all_edges, all_frames and so on: a table's plain rows, and then its packed
  * ones.
  *
- * Like the plain table, each finds rows by any leading part of its key. Sections that were unpacked
- * stay in memory for a while, because a query comes back to one for each function that it asks
- * about.
+ * Like the plain table, each finds rows by any leading part of its key.
  */
 #include "embedded.h"
-#include "store/detail.h"
+#include "store/sections.h"
 
 #include <math.h>
-
-enum { MOST_CELLS_KEPT = 8 << 20 }; /* in each table; about 75 MB */
-
-struct section {
-    int64_t id; /* of its row in `archives` */
-    struct columns columns;
-    size_t users;
-};
 
 /* The statements of one kind of search, which a cursor borrows. */
 struct search {
@@ -29,7 +19,7 @@ struct unpacked_table {
     sqlite3_vtab base;
     struct store *store;
     struct detail_shape shape;
-    VECTOR(struct section *) kept; /* oldest first */
+    struct sections sections;
     VECTOR(struct search) spare;
 };
 
@@ -47,22 +37,14 @@ static struct unpacked_table *table_of(const struct unpacked_cursor *cursor)
     return (struct unpacked_table *)cursor->base.pVtab;
 }
 
-static void section_delete(struct section *section)
-{
-    columns_free(&section->columns);
-    free(section);
-}
-
 static int disconnect(sqlite3_vtab *base)
 {
     struct unpacked_table *table = (struct unpacked_table *)base;
-    FOR_EACH (section, &table->kept)
-        section_delete(*section);
     FOR_EACH (search, &table->spare) {
         sqlite3_finalize(search->plain);
         sqlite3_finalize(search->sections);
     }
-    free(table->kept.items);
+    sections_free(&table->sections);
     free(table->spare.items);
     detail_shape_free(&table->shape);
     free(table);
@@ -175,43 +157,15 @@ static int begin_search(struct unpacked_table *table, size_t key_size, struct se
                ?: sqlite3_prepare_v2(db, sections, -1, &search->sections, NULL);
 }
 
-static void forget_old_sections(struct unpacked_table *table)
-{
-    size_t cells = 0, count = 0;
-    FOR_EACH (section, &table->kept)
-        cells += (*section)->columns.rows * (*section)->columns.list.count;
-    FOR_EACH (section, &table->kept) {
-        if (cells <= MOST_CELLS_KEPT || (*section)->users) {
-            table->kept.items[count++] = *section;
-            continue;
-        }
-        cells -= (*section)->columns.rows * (*section)->columns.list.count;
-        section_delete(*section);
-    }
-    table->kept.count = count;
-}
-
 /* NULL, with the table's message, if it is damaged. */
-static struct section *unpack_section(struct unpacked_table *table, int64_t id)
+static struct section *section_with_id(struct unpacked_table *table, int64_t id)
 {
-    FOR_EACH (section, &table->kept)
-        if ((*section)->id == id)
-            return *section;
-    forget_old_sections(table);
-    AUTO(rows) found = {0};
     struct error error;
-    struct section *section = allocate(1, sizeof *section);
-    *section = (struct section){id, detail_columns(&table->shape)};
-    bool is_read = store_query(table->store, sql_archive_section,
-                               PARAMETERS({"id", value_integer(id)}), &found, &error);
-    if (is_read && columns_unpack(&section->columns, rows_get(&found, 0, "packed").text))
-        return vector_push(&table->kept, section);
-    section_delete(section);
-    table->base.zErrMsg =
-        is_read ? sqlite3_mprintf("the archived %s of the run %s are damaged",
-                                  table->shape.table->name, rows_string(&found, 0, "run"))
-                : sqlite3_mprintf("%s", error.cause);
-    return NULL;
+    struct section *section =
+        sections_get(&table->sections, table->store, &table->shape, id, &error);
+    if (!section)
+        table->base.zErrMsg = sqlite3_mprintf("%s", error.cause);
+    return section;
 }
 
 /* The first row of the section whose key is not before the cursor's, or with `past`, is after it.
@@ -240,7 +194,7 @@ static int next_section(struct unpacked_cursor *cursor)
     leave_section(cursor);
     while ((status = sqlite3_step(cursor->search.sections)) == SQLITE_ROW) {
         cursor->section =
-            unpack_section(table_of(cursor), sqlite3_column_int64(cursor->search.sections, 0));
+            section_with_id(table_of(cursor), sqlite3_column_int64(cursor->search.sections, 0));
         if (!cursor->section)
             return SQLITE_CORRUPT_VTAB;
         cursor->section->users++;

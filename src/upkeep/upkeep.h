@@ -56,11 +56,13 @@ struct prune_request {
     int64_t keep_last;
     double older_than; /* days */
     bool detail_only, dry_run;
-    bool archives; /* the runs' detail is packed, and nothing is deleted */
 };
 
 /* `taken` gets the runs. */
 bool prune(struct context *context, const struct prune_request *request, struct rows *taken);
+
+/* Takes runs as prune does, each in a transaction of its own, but deletes nothing. */
+bool archive(struct context *context, const struct prune_request *request, struct rows *taken);
 bool restore(struct context *context, const struct words *selections);
 
 /* Succeeds if it could look. */

@@ -12,7 +12,7 @@ static const struct column layout[] = {
 
 static bool take_old_runs(struct cli *cli, bool archives)
 {
-    struct prune_request request = {NOT_GIVEN, NOT_GIVEN, .archives = archives};
+    struct prune_request request = {NOT_GIVEN, NOT_GIVEN};
     const struct option_spec options[] = {
         {"keep-last", "N", "spare the newest N runs of each series", .count = &request.keep_last},
         {"older-than", "DAYS", "spare the runs of the last DAYS days",
@@ -23,7 +23,7 @@ static bool take_old_runs(struct cli *cli, bool archives)
         {0},
     };
     AUTO(rows) taken = {0};
-    if (!cli_parse(cli, options) || !prune(&cli->context, &request, &taken))
+    if (!cli_parse(cli, options) || !(archives ? archive : prune)(&cli->context, &request, &taken))
         return false;
     if (rows_count(&taken) || !prints_for_people(&cli->printer))
         print_first_rows(&cli->printer, &taken, layout, cli_limit(cli, 0));

@@ -7,28 +7,10 @@ SELECT name, type, pk FROM pragma_table_info(:table, 'main') ORDER BY cid;
 -- name: add
 INSERT INTO archives (run_id, name, section, row_count, packed) VALUES (:run, :table, :section, :rows, :packed);
 
--- name: drop_plain
-DELETE FROM blocks WHERE run_id = :run;
-DELETE FROM edges WHERE run_id = :run;
-DELETE FROM frames WHERE run_id = :run;
-DELETE FROM place_spans WHERE run_id = :run;
-DELETE FROM probes WHERE run_id = :run;
-DELETE FROM pgo_records WHERE run_id = :run;
-DELETE FROM block_costs WHERE run_id = :run;
-DELETE FROM edge_costs WHERE run_id = :run;
-DELETE FROM frame_costs WHERE run_id = :run;
+-- name: mark_archived
 UPDATE runs SET archived = 1 WHERE id = :run AND detailed;
 
--- name: restore
-INSERT INTO blocks SELECT * FROM all_blocks WHERE run_id = :run;
-INSERT INTO edges SELECT * FROM all_edges WHERE run_id = :run;
-INSERT INTO frames SELECT * FROM all_frames WHERE run_id = :run;
-INSERT INTO place_spans SELECT * FROM all_place_spans WHERE run_id = :run;
-INSERT INTO probes SELECT * FROM all_probes WHERE run_id = :run;
-INSERT INTO pgo_records SELECT * FROM all_pgo_records WHERE run_id = :run;
-INSERT INTO block_costs SELECT * FROM all_block_costs WHERE run_id = :run;
-INSERT INTO edge_costs SELECT * FROM all_edge_costs WHERE run_id = :run;
-INSERT INTO frame_costs SELECT * FROM all_frame_costs WHERE run_id = :run;
+-- name: mark_restored
 DELETE FROM archives WHERE run_id = :run;
 UPDATE runs SET archived = 0 WHERE id = :run;
 
