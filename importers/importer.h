@@ -55,13 +55,11 @@ struct importer {
 
 /* In the order in which they are tried, and then NULL. */
 extern const struct importer *const importers[];
-extern const struct importer gprof_importer, pstats_importer;
 extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_importer,
     jruby_importer, truffle_sampler_importer, truffle_tracer_importer, truffle_log_importer,
     jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,
-    call_graph_importer;
-extern const struct importer v8_importer, speedscope_importer, trace_event_importer;
-extern const struct importer llvm_instr_importer, llvm_sample_importer;
+    call_graph_importer, gprof_importer, pstats_importer, v8_importer, speedscope_importer,
+    trace_event_importer, llvm_instr_importer, llvm_sample_importer;
 
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */

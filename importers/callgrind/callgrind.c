@@ -215,8 +215,8 @@ static bool read_events(struct callgrind *self, struct text line)
         return false;
     memset(self->sums, 0, sizeof self->sums);
     for (self->event_count = 0; line.size; self->event_count++) {
-        if (self->event_count == LIMIT_METRICS)
-            return import_fail(self->import, "more events than the limit of %d", LIMIT_METRICS);
+        if (!record_check_metrics(self->import, self->event_count + 1))
+            return false;
         struct events *events = &self->graph.events;
         struct event *event = events_find(events, self->import, text_take_word(&line));
         if (!event)

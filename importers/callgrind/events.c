@@ -1,7 +1,5 @@
 #include "importers/callgrind/events.h"
 
-#include "base/bounds.h"
-#include "base/utf8.h"
 #include "importers/common/record.h"
 
 #include <strings.h>
@@ -11,17 +9,10 @@
 struct event *events_find(struct events *events, struct import *import, struct text name)
 {
     struct event event = {0};
-    if (!name.size || !utf8_is_valid(name)) {
-        import_fail(import, "damaged profile: an event has no readable name");
-        return NULL;
-    }
-    if (!import_name(import, name, &event.key))
+    if (!record_metric_name(import, name, &event.key))
         return NULL;
     struct event *found = table_intern(&events->table, event);
-    if (events->table.count <= LIMIT_METRICS)
-        return found;
-    import_fail(import, "more events than the limit of %d", LIMIT_METRICS);
-    return NULL;
+    return record_check_metrics(import, events->table.count) ? found : NULL;
 }
 
 /* "NAME : long name". A formula for an event that viewers work out, "NAME = A + B", is skipped. */

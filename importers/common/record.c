@@ -97,17 +97,28 @@ struct text module_of_path(struct text path)
     return slash ? text_between(slash + 1, text_end(path)) : path;
 }
 
+bool record_check_metrics(struct import *import, size_t count)
+{
+    return count <= LIMIT_METRICS ||
+           import_fail(import, "more events than the limit of %d", LIMIT_METRICS);
+}
+
+bool record_metric_name(struct import *import, struct text name, uint32_t *string)
+{
+    if (name.size && utf8_is_valid(name))
+        return import_name(import, name, string);
+    import_fail(import, "damaged profile: an event has no readable name");
+    return false;
+}
+
 bool record_metric(struct import *import, struct text name, struct text unit, enum metric_kind kind,
                    uint32_t *metric)
 {
     struct profile *profile = import->profile;
     uint32_t name_id, unit_id;
-    if (!name.size || !utf8_is_valid(name))
-        return import_fail(import, "damaged profile: an event has no readable name");
-    if (!import_name(import, name, &name_id) || !import_name(import, unit, &unit_id))
+    if (!record_metric_name(import, name, &name_id) || !import_name(import, unit, &unit_id))
         return false;
     *metric = profile_metric(profile, profile_string(profile, name_id),
                              profile_string(profile, unit_id), kind);
-    return *metric < LIMIT_METRICS ||
-           import_fail(import, "more events than the limit of %d", LIMIT_METRICS);
+    return record_check_metrics(import, *metric + 1);
 }

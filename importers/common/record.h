@@ -27,6 +27,10 @@ uint32_t record_call(struct import *import, uint32_t caller, uint32_t callee, in
  * rounding, or where two functions of one name call each other and both count the time. */
 void record_limit_inclusive(struct import *import);
 
+/* Fails if this many metrics are past the limit. */
+bool record_check_metrics(struct import *import, size_t count);
+/* Interns a metric's name, unless it is empty or not UTF-8. */
+bool record_metric_name(struct import *import, struct text name, uint32_t *string);
 /* A metric that the input names. Fails past the limit of their number. */
 bool record_metric(struct import *import, struct text name, struct text unit, enum metric_kind kind,
                    uint32_t *metric);

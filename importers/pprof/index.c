@@ -102,9 +102,8 @@ bool pprof_read_sample(const struct pprof_index *index, struct text message, siz
     if (!read_lists(message, sample) || sample->values.count != type_count)
         return pprof_fail(index, message.data,
                           "a sample is malformed, or lacks a value for some sample type");
-    return sample->locations.count <= LIMIT_TREE_DEPTH ||
-           import_fail(index->import, "a stack is deeper than the limit of %d frames",
-                       LIMIT_TREE_DEPTH);
+    return !sample->locations.count ||
+           stack_check_depth(index->import, sample->locations.count - 1);
 }
 
 void pprof_sample_free(struct pprof_sample *sample)

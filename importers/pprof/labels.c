@@ -45,9 +45,8 @@ bool pprof_read_labels(struct pprof_labels *labels, const struct pprof_index *in
 {
     struct profile *profile = index->import->profile;
     labels->list.count = 0;
-    for (struct protobuf_field field; protobuf_take_field(&sample, &field);)
-        if (field.number == SAMPLE_LABEL && field.is_bytes &&
-            !read_label(labels, index, field.bytes))
+    for (struct text message; pprof_take(&sample, SAMPLE_LABEL, &message);)
+        if (!read_label(labels, index, message))
             return false;
     if (labels->list.count)
         qsort_r(labels->list.items, labels->list.count, sizeof *labels->list.items,

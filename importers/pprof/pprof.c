@@ -13,7 +13,6 @@ struct pprof {
     struct pprof_pruner pruner;
     /* The sample being read */
     struct stack stack;
-    struct block_key leaf;
     struct pprof_sample sample;
 };
 
@@ -94,8 +93,6 @@ static bool push_line(struct pprof *pprof, const struct pprof_part *location, st
     struct stack_entry entry = {part->function, true};
     if (file && fields[LINE_NUMBER] && fields[LINE_NUMBER] <= INT32_MAX)
         entry.span = profile_span(profile, (struct span_key){file, (uint32_t)fields[LINE_NUMBER]});
-    if (!pprof->stack.entries.count)
-        pprof->leaf = (struct block_key){entry.function, .span = entry.span};
     return stack_push(index->import, &pprof->stack, entry);
 }
 
@@ -103,11 +100,9 @@ static bool push_line(struct pprof *pprof, const struct pprof_part *location, st
 static bool push_location(struct pprof *pprof, struct pprof_part *location)
 {
     size_t before = pprof->stack.entries.count;
-    struct text rest = location->message;
-    uint32_t line = 0;
-    for (struct protobuf_field field; protobuf_take_field(&rest, &field);)
-        if (field.number == LOCATION_LINE && field.is_bytes && line++ >= location->dropped_lines &&
-            !push_line(pprof, location, field.bytes))
+    uint32_t lines = 0;
+    for (struct text rest = location->message, line; pprof_take(&rest, LOCATION_LINE, &line);)
+        if (lines++ >= location->dropped_lines && !push_line(pprof, location, line))
             return false;
     if (pprof->stack.entries.count > before) {
         vector_last(&pprof->stack.entries)->inlined = false;
@@ -129,10 +124,7 @@ static bool add_values(struct pprof *pprof, struct text message, uint32_t frame)
         if (__builtin_mul_overflow(pprof->sample.values.items[i], type->unit.factor, &value))
             return pprof_fail(&pprof->index, message.data,
                               "in nanoseconds or bytes, a value passes the limit of 2^63-1");
-        profile_add_cost(profile, OF_FRAME, (struct cost){{frame, type->metric}, value, UNKNOWN});
-        profile_add_total(profile, type->metric, value, UNKNOWN);
-        if (value && pprof->leaf.span)
-            profile_add_place_cost(profile, pprof->leaf, type->metric, value);
+        stack_add_cost(profile, frame, type->metric, value, UNKNOWN);
     }
     return true;
 }
@@ -146,7 +138,6 @@ static bool read_sample(struct pprof *pprof, struct text message)
         !pprof_read_labels(&pprof->labels, index, message, &pprof->stack.labels) ||
         !pprof_prune(&pprof->pruner, message, sample, &dropped))
         return false;
-    pprof->leaf = (struct block_key){0};
     for (size_t i = dropped; i < sample->locations.count; i++) {
         struct pprof_part *location =
             pprof_part(index, message, PROFILE_LOCATION, sample->locations.items[i]);

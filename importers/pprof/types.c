@@ -19,9 +19,8 @@ static bool list_types(struct pprof_types *types, const struct pprof_index *inde
 {
     struct text message;
     for (struct text rest = index->whole; pprof_take(&rest, PROFILE_SAMPLE_TYPE, &message);) {
-        if (types->count == LIMIT_METRICS)
-            return import_fail(index->import, "more events than the limit of %d", LIMIT_METRICS);
-        if (!read_type(index, message, &types->items[types->count++]))
+        if (!record_check_metrics(index->import, types->count + 1) ||
+            !read_type(index, message, &types->items[types->count++]))
             return false;
     }
     if (!types->count)

@@ -23,8 +23,8 @@ struct pprof_writer {
     struct buffer whole, message, inner;
     uint64_t strings;                  /* how many are written */
     uint64_t *string_numbers;          /* for each of the profile's, once a label has used it */
-    uint64_t *mappings, mapping_count; /* their ids, by the module's string; 0 until written */
     uint64_t thread_label;             /* the same for the word THREAD_LABEL */
+    uint64_t *mappings, mapping_count; /* their ids, by the module's string; 0 until written */
     TABLE(struct location) locations;
 };
 
@@ -203,7 +203,7 @@ static void add_labels(struct pprof_writer *writer, const struct frame_key *fram
         add_label(writer, add_string_once(writer, label->name), label->value);
     if (!frame->thread)
         return;
-    writer->thread_label = writer->thread_label ?: add_string(writer, "thread");
+    writer->thread_label = writer->thread_label ?: add_string(writer, THREAD_LABEL);
     add_label(writer, writer->thread_label, frame->thread);
 }
 
