@@ -1,11 +1,16 @@
 -- How a function's calls, and the cost along them, changed between two groups of runs.
 --   :base, :new  JSON arrays of run ids
+--   :base_weights, :weights  JSON arrays of their weights; by default all 1
 --   :scale       what the new runs' figures are divided by; by default 1
 --   :functions   a JSON array of function ids, which stand for all with their stable name
 --   :metric      such as 'time'
-WITH sides AS (
-    SELECT value AS run_id, 0 AS is_new, 1.0 / json_array_length(:base) AS weight FROM json_each(:base)
-    UNION ALL SELECT value, 1, 1.0 / json_array_length(:new) / coalesce(:scale, 1) FROM json_each(:new)
+WITH chosen AS (
+    SELECT value AS run_id, 0 AS is_new, coalesce(:base_weights ->> key, 1) AS weight FROM json_each(:base)
+    UNION ALL SELECT value, 1, coalesce(:weights ->> key, 1) FROM json_each(:new)
+),
+sides AS (
+    SELECT run_id, is_new, weight / total(weight) OVER (PARTITION BY is_new) / iif(is_new, coalesce(:scale, 1), 1) AS weight
+    FROM chosen WHERE weight > 0
 ),
 own AS MATERIALIZED (
     SELECT DISTINCT same.id FROM json_each(:functions) given

@@ -4,6 +4,7 @@
 --   :weights    a JSON array of their weights; by default all 1
 --   :function   a function id
 --   :base       a JSON array of run ids to compare with, if any
+--   :base_weights  a JSON array of their weights; by default all 1
 --   :functions  a JSON array of the ids that the function has on both sides
 --   :scale      what the new runs' figures are divided by; by default 1
 --
@@ -11,10 +12,14 @@
 -- and `after` are means of all runs, matched as in diff_places.sql. They are NULL where the code has changed
 -- and a block cannot be told from another. Where there are no blocks, a place counts the branches that leave
 -- it or those that reach it, whichever are more.
-WITH sides AS MATERIALIZED (
-    SELECT value AS run_id, 0 AS is_new, key AS age, 0 AS weight, 1.0 / json_array_length(:base) AS part FROM json_each(:base)
-    UNION ALL
-    SELECT value, 1, key, coalesce(:weights ->> key, 1), 1.0 / json_array_length(:runs) / coalesce(:scale, 1) FROM json_each(:runs)
+WITH chosen AS (
+    SELECT value AS run_id, 0 AS is_new, key AS age, coalesce(:base_weights ->> key, 1) AS weight FROM json_each(:base)
+    UNION ALL SELECT value, 1, key, coalesce(:weights ->> key, 1) FROM json_each(:runs)
+),
+sides AS MATERIALIZED (
+    SELECT run_id, is_new, age, weight * is_new AS weight,
+           weight / total(weight) OVER (PARTITION BY is_new) / iif(is_new, coalesce(:scale, 1), 1) AS part
+    FROM chosen
 ),
 versions AS MATERIALIZED (
     SELECT sides.*, own.value AS function_id, coalesce(shape.fid, 0) AS fid, shape.hash, shape.entries,

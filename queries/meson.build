@@ -17,6 +17,7 @@ query_files = files(
   'renames.sql',
   'runs.sql',
   'runs_summary.sql',
+  'scope_total.sql',
   'sets.sql',
   'settings.sql',
   'show_blocks.sql',

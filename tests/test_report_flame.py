@@ -68,6 +68,9 @@ def test_sides_of_several_runs_are_compared_by_their_means(profdb, open_report):
     page = open_report("b*", "--base", "a*")
     assert changes(page, "f") == ["7000 to 5000 (-28.6%)"]
     assert "sum of 2 runs" in page.each("#flame-legend")[0]
+    profdb.run("set", "base", "a1", "--weight=3")
+    profdb.run("set", "base", "a2", "--add")
+    assert changes(open_report("b*", "--base", "@base"), "f") == ["6500 to 5000 (-23.1%)"]
 
 
 def test_a_few_samples_more_get_no_colour(profdb, open_report):

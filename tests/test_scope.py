@@ -202,3 +202,20 @@ def test_what_cannot_be_narrowed_is_refused(profdb):
     profdb.run("ingest", profdb.write("b", FOLDED))
     profdb.run("prune", "--keep-last", "0", "--detail-only")
     profdb.refuses("top", "--focus", "parse", saying="prune --detail-only")
+
+
+@pytest.mark.parametrize("scope, of_lex, of_draw", [
+    ("--focus=parse", 3, 0), ("--exclude=parse", 0, 3), ("--hide=malloc", 0, 3)])
+def test_max_total_tests_the_cost_in_scope(profdb, scope, of_lex, of_draw):
+    base = profdb.write("base", FOLDED)
+    for old, new, status in ("lex 30", "lex 38", of_lex), ("draw 9", "draw 29", of_draw):
+        done = profdb.run("diff", base, profdb.write("new", FOLDED.replace(old, new)), scope,
+                          "--max-total=10", status=status)
+        assert done.stdout.startswith("Regressed: total") == bool(status)
+        assert ("from 50 to 58" in done.stderr) == (status == 3 and scope == "--focus=parse")
+
+
+def test_a_rise_outside_the_scope_is_not_put_down_to_more_work(profdb):
+    base, new = profdb.write("base", FDATA), profdb.write("new", FDATA.replace(" 70", " 170"))
+    assert "went up 100.0%, for the whole run" in \
+        profdb.run("diff", base, new, "--exclude=parse", "--fail").stdout

@@ -28,7 +28,7 @@ def nights(profdb):
      "tree n1 --hide malloc --min-pct 50"),
     ("history('malloc', '*'", None, "history malloc *"),
     ("changes('*'", {"min-impact": 1.5, "metric": None}, "changes --min-impact 1.5"),
-    ("diff('n0', 'n5'", {"all": True, "fail": True, "ignore": []}, "diff n0 n5 --all")])
+    ("diff('n0', 'n5'", {"all": True, "fail": False, "ignore": []}, "diff n0 n5 --all")])
 def test_rows_are_those_of_the_command(nights, call, options, command):
     call += f", '{json.dumps(options)}'" if options else ""
     wanted = nights.rows(*command.split())

@@ -212,6 +212,11 @@ def test_the_sql_function_does_not_pass_over_a_refused_series(old):
     old.refuses("sql", "SELECT * FROM profdb_diff('*/old', '*/new')", saying="series hash")
 
 
+def test_the_sql_function_does_not_pass_over_a_missing_series(old):
+    store_night(old, "new", {series: Program() for series in SERIES[1:]})
+    old.refuses("sql", "SELECT * FROM profdb_diff('*/old', '*/new')", saying="hash is missing")
+
+
 def test_the_summary_of_runs_puts_a_late_series_first(profdb):
     now = datetime.now(timezone.utc)
     for series, nights in {"daily": {3: 100, 2: 100, 1: 150}, "stopped": {6: 80, 5: 80},

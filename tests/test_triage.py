@@ -271,3 +271,25 @@ def test_version_1_is_migrated_by_triage(profdb, change, table):
     assert "from format version 1 to 2" in profdb.run(*change).stderr
     assert sum(REASON in row for row in profdb.query(f"SELECT * FROM {table}")) == 1
     profdb.run("verify")
+
+
+def test_a_group_is_not_accepted_with_a_function_and_a_note_says_so(profdb):
+    def program(cost):
+        return Program().add("lex", 10, "main", 1).add("_ZN3lex4nextEv", cost, "main", 1000)
+    nights(profdb, n1=program(50), n2=program(50), n3=program(90), n4=program(90))
+    accept(profdb, "lex::next", "n3")
+    accept(profdb, "lex", "n3")
+    for command in ("diff", "n2", "n3", "--fail"), ("changes", "--fail"):
+        assert profdb.run(*command).stderr == ""
+        assert "do not count with --by namespace" in \
+            profdb.run(*command, "--by=namespace", status=3).stderr
+    assert profdb.run("diff", "n3", "n4", "--by=namespace").stderr == ""
+    accept(profdb, "[all functions]", "n3")
+    profdb.run("diff", "n2", "n3", "--fail", "--by=namespace")
+
+
+def test_a_gate_that_fails_is_an_error_in_sql(risen):
+    call = "SELECT function FROM profdb_diff('old', 'new', '{%s}')"
+    for gate in '"fail": true', '"fail": "net"', '"max-total": 1':
+        risen.refuses("sql", call % gate, saying="there is a regression")
+    assert risen.rows("sql", call % '"max-total": 50') == [{"function": "lex"}]

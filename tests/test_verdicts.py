@@ -105,6 +105,30 @@ def test_sides_with_nothing_in_common_are_refused_unless_forced(profdb):
     assert profdb.rows(*strangers, "--force")["summary"]["overlap_pct"] == 0
 
 
+@pytest.mark.parametrize("base, new", [
+    (exact(Program()), exact(Program().slow("draw", 10_000))),
+    (exact(Program()), exact(Program().slow("draw", 10_000), length=0.2)),
+    (Program().samples(1), Program().slow("draw", 10_000).samples(2)),
+], ids=["exact", "shorter", "sampled"])
+def test_a_vast_rise_is_a_regression_and_no_other_program(profdb, base, new):
+    old, new = profdb.write("old", base), profdb.write("new", new)
+    for gate in "--fail", "--fail=net":
+        answer = profdb.rows("diff", old, new, gate, status=3)
+        assert answer["summary"]["overlap_pct"] < 5
+        assert verdicts(answer) == {"draw": "regressed"}
+    profdb.refuses("diff", new, old, "--fail", saying="--force")
+
+
+def test_the_parts_of_a_function_follow_the_weights_of_a_set(profdb):
+    store(profdb, "n", [exact(Program().loop("parse", "lex", factor)) for factor in (1, 2, 4)])
+    profdb.run("set", "base", "n01", "--weight=3")
+    profdb.run("set", "base", "n02", "--add")
+    answer = profdb.rows("diff", "@base", "n03", "--function=lex")
+    [whole], [edge], [callee] = answer["functions"], answer["edges"], answer["callees"]
+    assert (edge["base_value"], callee["base_calls"]) == (62_500, 18_750)
+    assert whole["base_value"] == 62_500 + 18_750
+
+
 def test_one_sampled_run_is_judged_against_a_history(profdb):
     slow = profdb.write("slow", Program().slow("draw", 1.8).samples(20))
     quiet = profdb.write("quiet", Program().samples(21))

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { LEAST_OVERLAP = 5 }; /* percent */
+enum { LEAST_OVERLAP = 5, LEAST_KEPT = 50 }; /* percent */
 
 const char *const normalization_names[] = {"median", "total", "none", NULL};
 
@@ -193,7 +193,7 @@ static struct value list_edited(struct diffing *self)
 /* Inclusive costs overlap, so the net is always that of self costs. */
 static bool find_net(struct diffing *self, struct net *net, struct error *error)
 {
-    struct judge_rules rules = self->options->rules;
+    struct judge_rules rules = self->judgement.rules;
     *net = net_of(&self->judgement, &self->names);
     if (!rules.inclusive)
         return true;
@@ -280,8 +280,29 @@ static void summarize(struct diffing *self, struct compared_runs runs, double ov
     rows_set(summary, 0, "detectable_pct", value_finite(net.detectable));
 
     AUTO(buffer) headline = {0};
-    add_headline(&headline, summary, &comparison->functions);
+    add_headline(&headline, summary, &comparison->functions, self->sides.whole.snapshots.count);
     rows_set(summary, 0, "headline", value_text(buffer_string(&headline)));
+}
+
+/* A vast rise leaves the sides little overlap, but the base is still there underneath it. The same
+ * does not excuse a vast fall, which looks just like a job that died as it started. */
+static bool is_swamped(struct likeness likeness)
+{
+    return likeness.overlap < LEAST_OVERLAP && likeness.kept >= LEAST_KEPT;
+}
+
+static struct likeness judge_sides(struct diffing *self)
+{
+    struct sides *sides = &self->sides;
+    struct judge_rules rules = self->options->rules;
+    self->judgement = judge(&sides->panel.graph, &sides->members, rules);
+    struct likeness likeness = sides_likeness(&sides->members, rules.inclusive);
+    if (self->judgement.is_thin && is_swamped(likeness)) {
+        rules.trusts_one_run = true;
+        judgement_free(&self->judgement);
+        self->judgement = judge(&sides->panel.graph, &sides->members, rules);
+    }
+    return likeness;
 }
 
 bool compare_runs(struct compared_runs runs, const struct compare_options *options,
@@ -290,12 +311,13 @@ bool compare_runs(struct compared_runs runs, const struct compare_options *optio
     AUTO(diffing) self = {options, vector_last(&runs.new->list)->series, .comparison = comparison};
     if (!sides_read(&self.sides, runs, options, error))
         return false;
-    self.judgement = judge(&self.sides.panel.graph, &self.sides.members, options->rules);
-    double overlap = sides_overlap(&self.sides.members, options->rules.inclusive);
-    if (overlap < LEAST_OVERLAP && !options->force)
+    struct likeness likeness = judge_sides(&self);
+    double overlap = likeness.overlap;
+    if (overlap < LEAST_OVERLAP && !is_swamped(likeness) && !options->force)
         return fail(error,
                     "%s and %s share only %.1f%% of their cost, so they seem to be of different "
-                    "programs; give --force to compare them all the same",
+                    "programs, or one did hardly any of its work; give --force to compare them all "
+                    "the same",
                     vector_last(&runs.base->list)->name, vector_last(&runs.new->list)->name,
                     overlap);
     struct net net;

@@ -52,7 +52,7 @@ static void add_worst_cause(struct buffer *headline, const struct rows *summary,
                   has_others ? ", and it is not the only cause" : "");
 }
 
-static void add_all_clear(struct buffer *headline, const struct rows *summary)
+static void add_all_clear(struct buffer *headline, const struct rows *summary, bool is_narrowed)
 {
     buffer_add(headline, rows_integer(summary, 0, "improved")
                              ? "No regression, and some functions improved."
@@ -61,7 +61,9 @@ static void add_all_clear(struct buffer *headline, const struct rows *summary)
     if (fabs(total - rows_real(summary, 0, "net_pct")) >= NOTABLE_TOTAL) {
         buffer_printf(headline, " Total %s went %s %.1f%%, ", rows_string(summary, 0, "metric"),
                       total > 0 ? "up" : "down", fabs(total));
-        if (same_string(rows_string(summary, 0, "normalize"), "none"))
+        if (is_narrowed)
+            buffer_add(headline, "for the whole run.");
+        else if (same_string(rows_string(summary, 0, "normalize"), "none"))
             buffer_add(headline, "which these runs cannot tell from noise or from other input.");
         else
             buffer_printf(headline, "as with %s work.", total > 0 ? "more" : "less");
@@ -73,7 +75,8 @@ static void add_all_clear(struct buffer *headline, const struct rows *summary)
     buffer_add(headline, " of the total in a typical hot function would have been found.");
 }
 
-void add_headline(struct buffer *headline, const struct rows *summary, const struct rows *functions)
+void add_headline(struct buffer *headline, const struct rows *summary, const struct rows *functions,
+                  bool is_narrowed)
 {
     bool is_thin = rows_integer(summary, 0, "thin");
     struct value net = rows_get(summary, 0, "net_pct");
@@ -101,5 +104,5 @@ void add_headline(struct buffer *headline, const struct rows *summary, const str
     else if (verdict_named(rows_string(summary, 0, "verdict")) == ACCEPTED)
         buffer_add(headline, "No regression but what was accepted.");
     else
-        add_all_clear(headline, summary);
+        add_all_clear(headline, summary, is_narrowed);
 }

@@ -9,5 +9,5 @@ void add_net_in_words(struct buffer *words, double net_pct, const char *metric, 
                       bool is_thin);
 
 /* From the other columns of the summary, and the functions. */
-void add_headline(struct buffer *headline, const struct rows *summary,
-                  const struct rows *functions);
+void add_headline(struct buffer *headline, const struct rows *summary, const struct rows *functions,
+                  bool is_narrowed);

@@ -67,7 +67,7 @@ static void settle_noise_rules(struct judgement *self)
             noise->kind = member->snapshot->kind;
     }
     self->is_thin = noise->kind != KIND_EXACT && (runs[BASE] == 1 || runs[NEW] == 1) &&
-                    noise->steps < STEPS_TO_LEARN;
+                    noise->steps < STEPS_TO_LEARN && !self->rules.trusts_one_run;
     noise->bar =
         score_for_many(self->is_thin ? BAR_FOR_SUSPECTS : USUAL_BAR, self->rules.comparisons ?: 1);
 }

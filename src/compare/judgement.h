@@ -23,7 +23,8 @@ struct judge_rules {
     enum normalization normalize;
     double threshold; /* below 0 if none is given */
     double min_impact;
-    size_t comparisons; /* that are made together, and share one allowance of false alarms */
+    size_t comparisons;  /* that are made together, and share one allowance of false alarms */
+    bool trusts_one_run; /* the sides differ too vastly for sampling to be the reason */
 };
 
 /* Figures are means over a side's runs, at the base's scale. */

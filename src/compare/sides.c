@@ -42,14 +42,6 @@ static bool check_figures(const struct snapshot *whole, const struct compare_opt
                                     name, options->metric);
 }
 
-static double weight_of(const struct runs *runs)
-{
-    double weight = 0;
-    FOR_EACH (run, &runs->list)
-        weight += run->weight;
-    return weight;
-}
-
 /* A step between the two builds that are compared is the very change that is in question. */
 static bool may_be_noise(struct compared_runs runs, const struct run *from, const struct run *to)
 {
@@ -88,7 +80,7 @@ static bool add_members(struct sides *self, struct compared_runs runs, const str
         const struct member *last =
             self->members.list.count ? vector_last(&self->members.list) : NULL;
         member.side = side;
-        member.weight = side == NO_SIDE ? 0 : run->weight / weight_of(list);
+        member.weight = side == NO_SIDE ? 0 : run->weight / runs_weight(list);
         member.follows =
             last &&
             (last->side == side ||
@@ -103,7 +95,7 @@ bool sides_read(struct sides *sides, struct compared_runs runs,
                 const struct compare_options *options, struct error *error)
 {
     *sides = sides_new(options);
-    if (weight_of(runs.base) == 0 || weight_of(runs.new) == 0)
+    if (runs_weight(runs.base) == 0 || runs_weight(runs.new) == 0)
         return fail(error, "every run of one side has the weight 0, so nothing is left to compare");
     const struct runs *lists[SIDES + 1];
     int side_of[SIDES + 1];
@@ -119,24 +111,44 @@ bool sides_read(struct sides *sides, struct compared_runs runs,
     return true;
 }
 
-double sides_overlap(const struct members *members, bool inclusive)
+/* Of a node on each side: at the base's scale, and with only a shorter run scaled. */
+struct mean_cost {
+    double scaled[SIDES], stretched[SIDES];
+};
+
+static void add_costs(struct mean_cost *costs, struct mean_cost *sum, const struct member *member,
+                      bool inclusive)
+{
+    int side = member->side;
+    double to_scale = member->weight / member->cost_scale,
+           to_stretch = fmax(to_scale, member->weight);
+    for (size_t node = 0; node < member->whole->nodes.count; node++) {
+        const struct node_figures *figures = &member->whole->nodes.items[node];
+        double cost = inclusive ? figures->inclusive : figures->self;
+        costs[node].scaled[side] += cost * to_scale;
+        costs[node].stretched[side] += cost * to_stretch;
+        sum->scaled[side] += cost * to_scale;
+        sum->stretched[side] += cost * to_stretch;
+    }
+}
+
+struct likeness sides_likeness(const struct members *members, bool inclusive)
 {
     size_t count = 0;
     FOR_EACH (member, &members->list)
         count = member->whole->nodes.count > count ? member->whole->nodes.count : count;
-    AUTO_FREE double(*costs)[SIDES] = allocate(count, sizeof *costs);
-    double sums[SIDES] = {0}, overlap = 0;
-    FOR_EACH (member, &members->list) {
-        for (size_t node = 0; member->side != NO_SIDE && node < member->whole->nodes.count;
-             node++) {
-            const struct node_figures *figures = &member->whole->nodes.items[node];
-            double cost = (inclusive ? figures->inclusive : figures->self) * member->weight /
-                          member->cost_scale;
-            costs[node][member->side] += cost;
-            sums[member->side] += cost;
-        }
+    AUTO_FREE struct mean_cost *costs = allocate(count, sizeof *costs);
+    struct mean_cost sum = {0};
+    FOR_EACH (member, &members->list)
+        if (member->side != NO_SIDE)
+            add_costs(costs, &sum, member, inclusive);
+    if (sum.scaled[BASE] <= 0 || sum.scaled[NEW] <= 0)
+        return (struct likeness){0};
+    double overlap = 0, kept = 0;
+    for (const struct mean_cost *cost = costs; cost < costs + count; cost++) {
+        overlap +=
+            lesser(cost->scaled[BASE] / sum.scaled[BASE], cost->scaled[NEW] / sum.scaled[NEW]);
+        kept += lesser(cost->stretched[BASE], cost->stretched[NEW]);
     }
-    for (size_t node = 0; node < count && sums[BASE] > 0 && sums[NEW] > 0; node++)
-        overlap += fmin(costs[node][BASE] / sums[BASE], costs[node][NEW] / sums[NEW]);
-    return 100 * overlap;
+    return (struct likeness){100 * overlap, 100 * kept / sum.stretched[BASE]};
 }

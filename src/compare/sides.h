@@ -21,5 +21,10 @@ bool sides_add_run(struct sides *sides, const struct run *run, struct error *err
 /* A member for the run at that position in the panels, on no side. */
 struct member sides_member(const struct sides *sides, size_t position);
 
-/* How alike the sides are as wholes: the sum of each function's smaller share, in percent. */
-double sides_overlap(const struct members *members, bool inclusive);
+/* How alike the sides are as wholes, in percent. */
+struct likeness {
+    double overlap; /* the sum of each function's smaller share */
+    double kept;    /* how much of the base's cost the same functions still have on the new side */
+};
+
+struct likeness sides_likeness(const struct members *members, bool inclusive);

@@ -4,12 +4,29 @@
 #include "query/earlier.h"
 #include "query/temporary.h"
 
+/* A group holds more than the function that was accepted, even if it has the same name. */
+static void drop_those_of_functions(struct query *query, const char *series, struct rows *stored)
+{
+    AUTO(rows) all = rows_take(stored);
+    *stored = rows_where(&all, "function", EVERYTHING);
+    if (rows_count(stored) < rows_count(&all))
+        note(query->context,
+             "note: series %s has accepted functions, which do not count with --by %s: leave it "
+             "out to see which rises were accepted",
+             series, query->request->scope.by);
+}
+
 static bool read_acceptances(struct query *query, const struct runs *runs, struct rows *stored)
 {
-    const struct run *last = vector_last(&runs->list);
-    return !query->warehouse ||
-           store_query(query->warehouse, query_acceptances,
-                       PARAMETERS({"series", value_text(last->series)}), stored, query->error);
+    const char *series = vector_last(&runs->list)->series;
+    if (!query->warehouse)
+        return true;
+    if (!store_query(query->warehouse, query_acceptances,
+                     PARAMETERS({"series", value_text(series)}), stored, query->error))
+        return false;
+    if (query->scoping.grouping.by != BY_FUNCTION)
+        drop_those_of_functions(query, series, stored);
+    return true;
 }
 
 static bool add_run(struct query *query, const struct rows *stored, size_t row, struct runs *runs)
@@ -138,11 +155,19 @@ static bool was_searched(const struct runs *runs, const struct run *accepted)
     return false;
 }
 
+static bool has_rise(const struct rows *changes)
+{
+    for (size_t row = 0; row < rows_count(changes); row++)
+        if (verdict_is_worse(rows_string(changes, row, "verdict")))
+            return true;
+    return false;
+}
+
 bool acceptances_mark_changes(struct query *query, const struct runs *runs,
                               const struct compare_options *options, struct rows *changes)
 {
     AUTO(rows) stored = {0};
-    if (!read_acceptances(query, runs, &stored))
+    if (has_rise(changes) && !read_acceptances(query, runs, &stored))
         return false;
     for (size_t i = 0; i < rows_count(&stored); i++) {
         AUTO(runs) accepted = {0};

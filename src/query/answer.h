@@ -18,6 +18,7 @@ struct answer {
     bool fails_gate;
     bool is_of_suite;
     const char *refusal; /* why a series of the suite is not in the answer, if one is not */
+    const char *missing; /* a series of the suite that has no new run, if one has none */
     struct answer_table tables[MOST_TABLES];
     size_t table_count;
 };

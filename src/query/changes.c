@@ -2,13 +2,9 @@
 #include "base/sort.h"
 #include "query/commits.h"
 #include "query/comparing.h"
+#include "query/findings.h"
 #include "query/gate.h"
 #include "query/suite.h"
-
-static const char *night_of(const struct rows *changes, size_t row)
-{
-    return rows_string(changes, row, "build") ?: rows_string(changes, row, "run");
-}
 
 /* Whether the changes of any one night add up to a rise, as a mean over that many series. */
 static bool any_night_is_slower(const struct rows *changes, double min_impact, size_t series)

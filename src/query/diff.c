@@ -1,12 +1,8 @@
 /* diff: what changed between two builds, or within one function of them. */
 #include "query/diff.h"
 
-#include "base/json.h"
-#include "embedded.h"
 #include "query/commits.h"
 #include "query/comparing.h"
-#include "query/diff_lines.h"
-#include "query/find_function.h"
 #include "query/findings.h"
 #include "query/gate.h"
 #include "query/suite.h"
@@ -24,7 +20,8 @@ static void add_options(struct request *request, struct options *options)
          .text = &request->function},
         {"base-last", "N", "keep the newest N runs of BASE in each series, apart from those of NEW",
          .count = &request->base_last},
-        {"max-total", "PCT", "exit with 3 if the total grew by more than PCT",
+        {"max-total", "PCT",
+         "exit with 3 if the total, or that of the scope, grew by more than PCT",
          .number = &request->comparison.max_total},
         {"force", NULL, "compare sides that have next to nothing in common",
          .flag = &request->comparison.force},
@@ -32,66 +29,6 @@ static void add_options(struct request *request, struct options *options)
     };
     options_add(options, table);
     request_add_gate_options(request, options);
-}
-
-/* The headline must not say that all is well while the gate fails. */
-bool diff_total_fails(struct query *query, struct rows *summary)
-{
-    double base = rows_real(summary, 0, "base_total"), new = rows_real(summary, 0, "new_total");
-    double most = query->request->comparison.max_total;
-    if (most < 0 || (new - base) * 100 <= base * most)
-        return false;
-    if (!query->suite_size)
-        note(query->context, "the total grew by more than --max-total %g%%", most);
-    if (same_string(rows_string(summary, 0, "verdict"), "regressed"))
-        return true;
-    rows_set(summary, 0, "verdict", value_text("regressed"));
-    rows_set(summary, 0, "headline",
-             value_text(arena_printf(query->arena,
-                                     "Regressed: total %s went up by more than the %g%% allowed.",
-                                     query->metric, most)));
-    return true;
-}
-
-static bool look_into_function(struct query *query, const struct rows *renames,
-                               struct answer *answer)
-{
-    static const struct {
-        const char *name, *sql;
-    } tables[] = {{"blocks", query_diff_places},
-                  {"edges", query_diff_places},
-                  {"callees", query_diff_callees}};
-    AUTO(rows) same = {0};
-    AUTO(buffer) pairs = {0};
-    struct found_function function;
-    json_add_rows(&pairs, renames);
-    if (!find_function(query, query->request->function, SAME_STABLE_NAME, &function) ||
-        !query_rows(
-            query, sql_compare_with_renamed,
-            PARAMETERS({"functions", function.ids}, {"renames", value_text(buffer_string(&pairs))}),
-            &same))
-        return false;
-    AUTO(rows) all = rows_take(answer_rows(answer, "functions"));
-    *answer_rows(answer, "functions") = rows_where(&all, "function", function.stable_name);
-    answer_add_function(answer, &function);
-
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        struct answer_table *table = answer_add(answer, tables[i].name);
-        if (!query_rows(query, tables[i].sql,
-                        PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
-                                   {"new", runs_ids(&query->runs)},
-                                   {"scale", rows_get(answer_rows(answer, "summary"), 0, "scale")},
-                                   {"functions", rows_get(&same, 0, "ids")}),
-                        &table->rows))
-            return false;
-        answer_keep_first(table, query->request->limit);
-    }
-    struct answer_table *lines = answer_add(answer, "lines");
-    if (!diff_lines(query, rows_get(&same, 0, "ids"),
-                    rows_real(answer_rows(answer, "summary"), 0, "scale"), &lines->rows))
-        return false;
-    answer_keep_first(lines, query->request->limit);
-    return true;
 }
 
 bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
@@ -104,10 +41,10 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
         return false;
     struct compare_options rules = gate_rules(query);
     rules.all |= is_of_function;
-    if (!query_compare(query, &query->base, &query->runs, &rules, comparison))
+    if (!query_compare(query, &query->base, &query->runs, &rules, comparison) ||
+        !gate_check_total(query, &comparison->summary, fails))
         return false;
-    *fails = !is_of_function && gate_fails(query, &comparison->summary, comparison->is_slower);
-    *fails |= diff_total_fails(query, &comparison->summary);
+    *fails |= !is_of_function && gate_fails(query, &comparison->summary, comparison->is_slower);
     return true;
 }
 
@@ -134,7 +71,7 @@ static bool diff_pair(struct query *query, struct answer *answer)
     answer_add(answer, "summary")->rows = rows_take(&comparison.summary);
     answer_add(answer, "functions")->rows = rows_take(&comparison.functions);
     answer_add(answer, "edited_functions")->rows = rows_take(&comparison.edited);
-    if (query->request->function && !look_into_function(query, &comparison.renames, answer))
+    if (query->request->function && !diff_function(query, &comparison.renames, answer))
         return false;
     answer->fails_gate |= gate_fails(query, answer_rows(answer, "functions"), comparison.is_slower);
     return true;

@@ -1,18 +1,13 @@
-/* diff over several series: each against itself, worst first, and what they come to together. */
-#include "base/sort.h"
-#include "compare/headline.h"
+/* diff over several series: each against itself, worst first. */
 #include "query/diff.h"
 #include "query/gate.h"
 #include "query/suite.h"
+#include "query/suite_summary.h"
 
 #include <math.h>
 
 #define SERIES_COLUMNS                                                                             \
     "series verdict net_pct base_total new_total metric unit base_build new_build headline"
-
-/* What can be said of a series, in the order in which they are listed. */
-static const char *const series_verdicts[] = {"regressed", "refused",   "missing", "suspect",
-                                              "accepted",  "unchanged", "added",   "improved"};
 
 struct suite_diff {
     struct suite suite;
@@ -127,6 +122,7 @@ static void add_series(struct suite_diff *self, const struct suite_series *serie
     const struct request *request = self->suite.whole->request;
     if (!series->runs.count || has_stopped(self, *vector_last(&series->runs))) {
         add_uncompared(self, series, "missing", "It has no new run.");
+        self->answer->missing = arena_string(self->suite.whole->arena, series->name);
         self->answer->fails_gate |=
             request->comparison.gate != GATE_OPEN || request->comparison.max_total >= 0;
     } else if (!series->base.count) {
@@ -134,21 +130,6 @@ static void add_series(struct suite_diff *self, const struct suite_series *serie
     } else {
         compare_one(self, series);
     }
-}
-
-static size_t rank_of(const struct rows *series, size_t row)
-{
-    size_t rank = 0;
-    while (!same_string(series_verdicts[rank], rows_string(series, row, "verdict")))
-        rank++;
-    return rank;
-}
-
-static int worst_first(const void *series, uint32_t a, uint32_t b)
-{
-    return COMPARE(rank_of(series, a), rank_of(series, b))
-               ?: COMPARE(rows_real(series, b, "net_pct"), rows_real(series, a, "net_pct"))
-               ?: strcmp(rows_string(series, a, "series"), rows_string(series, b, "series"));
 }
 
 /* The rows, each series' in their own order, in the order of `series`. */
@@ -171,110 +152,6 @@ static struct rows in_order_of(const struct rows *series, const struct rows *row
     }
     table_free(&starts);
     return ordered;
-}
-
-/* How the series' figures become the suite's. Those that are null are left out. */
-enum combination { IF_ALIKE, SUM, LEAST, MOST, GEOMETRIC_MEAN };
-
-static struct value combine(const struct rows *summaries, const char *column, enum combination how)
-{
-    struct value first = value_null();
-    double sum = 0, least = INFINITY, most = -INFINITY, growth = 0, count = 0;
-    for (size_t row = 0; row < rows_count(summaries); row++) {
-        struct value value = rows_get(summaries, row, column);
-        double figure = value_as_real(value);
-        first = row ? first : value;
-        if (how == IF_ALIKE && !same_string(value_as_string(value), value_as_string(first)))
-            return value_null();
-        if (value.type == VALUE_NULL)
-            continue;
-        sum += figure;
-        least = fmin(least, figure);
-        most = fmax(most, figure);
-        growth += log1p(figure / 100);
-        count++;
-    }
-    if (how == IF_ALIKE || count == 0)
-        return first;
-    if (how == GEOMETRIC_MEAN)
-        return value_finite(100 * expm1(growth / count));
-    return how == SUM ? value_rounded(sum) : value_real(how == LEAST ? least : most);
-}
-
-static void combine_summaries(const struct rows *summaries, struct rows *summary)
-{
-    static const char *const columns[] = {
-        [IF_ALIKE] = "metric unit kind normalize cost",
-        [SUM] = "base_runs new_runs edited regressed suspect accepted improved moved added removed",
-        [LEAST] = "overlap_pct",
-        [MOST] = "stale_pct detectable_pct",
-        [GEOMETRIC_MEAN] = "total_pct net_pct"};
-    for (enum combination how = IF_ALIKE; how <= GEOMETRIC_MEAN; how++) {
-        AUTO(rows) named = {0};
-        rows_add_columns(&named, columns[how]);
-        FOR_EACH (column, &named.columns)
-            rows_set(summary, 0, *column, combine(summaries, *column, how));
-    }
-    rows_set(summary, 0, "thin",
-             value_integer(value_as_integer(combine(summaries, "thin", SUM)) > 0));
-}
-
-static size_t count_verdict(const struct rows *series, const char *verdict)
-{
-    size_t count = 0;
-    for (size_t row = 0; row < rows_count(series); row++)
-        count += same_string(rows_string(series, row, "verdict"), verdict);
-    return count;
-}
-
-static void add_suite_headline(struct buffer *headline, const struct suite_diff *self,
-                               const struct rows *summary)
-{
-    struct value net = rows_get(summary, 0, "net_pct");
-    int64_t thin = value_as_integer(combine(&self->summaries, "thin", SUM));
-    if (net.type != VALUE_NULL) {
-        add_net_in_words(headline, net.real, rows_string(summary, 0, "metric"),
-                         rows_string(summary, 0, "unit"), thin);
-        buffer_add(headline, ", as a geometric mean. ");
-    }
-    buffer_printf(headline, "Of %zu series", rows_count(&self->series));
-    const char *separator = ":";
-    for (size_t rank = 0; rank < COUNT_OF(series_verdicts); rank++) {
-        size_t count = count_verdict(&self->series, series_verdicts[rank]);
-        if (!count)
-            continue;
-        buffer_printf(headline, "%s %zu %s", separator, count, series_verdicts[rank]);
-        separator = ",";
-    }
-    buffer_add(headline, ".");
-    if (thin)
-        buffer_printf(headline, " %d had too little data for a verdict.", (int)thin);
-}
-
-static const char *verdict_of_suite(const struct rows *series)
-{
-    const char *worst = rows_string(series, 0, "verdict");
-    return same_string(worst, "unchanged") && count_verdict(series, "improved") ? "improved"
-                                                                                : worst;
-}
-
-static void summarize(struct suite_diff *self, struct rows *summary)
-{
-    struct query *whole = self->suite.whole;
-    AUTO(buffer) headline = {0};
-    rows_add_columns(summary, SUMMARY_COLUMNS);
-    rows_add_nulls(summary);
-    if (rows_count(&self->summaries))
-        combine_summaries(&self->summaries, summary);
-    else
-        rows_add_columns(&self->summaries, SUMMARY_COLUMNS);
-    rows_set(summary, 0, "verdict", value_text(verdict_of_suite(&self->series)));
-    rows_set(summary, 0, "base", value_text(whole->request->base));
-    rows_set(summary, 0, "new", value_text(whole->request->runs));
-    rows_set(summary, 0, "base_build", value_text(runs_build(&whole->base)));
-    rows_set(summary, 0, "new_build", value_text(runs_build(&whole->runs)));
-    add_suite_headline(&headline, self, summary);
-    rows_set(summary, 0, "headline", value_text(buffer_string(&headline)));
 }
 
 static bool net_fails(const struct suite_diff *self)
@@ -308,6 +185,7 @@ bool diff_suite(struct query *query, struct answer *answer)
     if (!suite_split(&self.suite, query) || !find_bygone(&self))
         return false;
     warn_of_mixed_builds(query);
+    rows_add_columns(&self.summaries, SUMMARY_COLUMNS);
     rows_add_columns(&self.functions, DIFF_COLUMNS);
     rows_add_columns(&self.edited, EDITED_COLUMNS);
     FOR_EACH (series, &self.suite.series)
@@ -316,10 +194,10 @@ bool diff_suite(struct query *query, struct answer *answer)
         return fail(query->error, "the scope matches nothing in any series");
 
     AUTO(rows) unsorted = rows_take(&self.series);
-    self.series = rows_sorted(&unsorted, worst_first);
+    self.series = series_worst_first(&unsorted);
     answer->is_of_suite = true;
     answer->fails_gate |= net_fails(&self);
-    summarize(&self, &answer_add(answer, "summary")->rows);
+    summarize_suite(query, &self.series, &self.summaries, &answer_add(answer, "summary")->rows);
     answer_add(answer, "functions")->rows = in_order_of(&self.series, &self.functions);
     answer_add(answer, "edited_functions")->rows = in_order_of(&self.series, &self.edited);
     answer_add(answer, "series")->rows = rows_take(&self.series);

@@ -36,6 +36,11 @@ static const char *cause_of(const struct rows *judged, size_t row)
     return rows_string(judged, row, "cause") ?: rows_string(judged, row, "function");
 }
 
+const char *night_of(const struct rows *changes, size_t row)
+{
+    return rows_string(changes, row, "build") ?: rows_string(changes, row, "run");
+}
+
 static void add_row(struct gathering *self, size_t row, const char *night, bool is_inclusive)
 {
     const struct rows *judged = self->judged;
@@ -91,10 +96,7 @@ struct rows findings_of(const struct rows *judged, bool by_night, bool is_inclus
 {
     AUTO(gathering) self = {judged};
     for (size_t row = 0; row < rows_count(judged); row++)
-        add_row(&self, row,
-                by_night ? rows_string(judged, row, "build") ?: rows_string(judged, row, "run")
-                         : NULL,
-                is_inclusive);
+        add_row(&self, row, by_night ? night_of(judged, row) : NULL, is_inclusive);
     join_hits(&self);
 
     AUTO_FREE uint32_t *order =

@@ -13,6 +13,9 @@
  */
 struct rows findings_of(const struct rows *judged, bool by_night, bool is_inclusive);
 
+/* What the rows of `changes` from one night share, in any series: their build, else their run. */
+const char *night_of(const struct rows *changes, size_t row);
+
 /* Where the finding that starts at `first` ends. */
 size_t finding_end(const struct rows *findings, size_t first);
 

@@ -52,18 +52,16 @@ static bool read_side(struct query *query, struct runs *runs, struct flame_side 
     return true;
 }
 
-/* To `diff`, each run is one repeat, whatever its weight. */
+/* To `diff`, a side is a weighted mean of repeats, so their weights are brought to a mean of 1. */
 static bool read_repeats(struct flame *flame, const struct runs *runs, struct flame_side *side)
 {
     AUTO(runs) repeats = {0};
-    bool is_as_shown = side == &flame->new;
     runs_append(&repeats, runs);
-    FOR_EACH (run, &repeats.list) {
-        is_as_shown &= run->weight == 1;
-        run->weight = 1;
-    }
+    double mean_weight = runs_weight(runs) / (double)runs->list.count;
+    FOR_EACH (run, &repeats.list)
+        run->weight /= mean_weight;
     side->divisor = (double)runs->list.count * (side == &flame->new ? flame->baseline->scale : 1);
-    if (is_as_shown)
+    if (side == &flame->new &&mean_weight == 1)
         side->profile = flame->shown.profile;
     else if (!read_side(flame->query, &repeats, side))
         return false;

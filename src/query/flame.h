@@ -26,7 +26,7 @@ struct flame {
     const struct baseline *baseline;
     struct profile *sum;         /* of the runs, in every metric */
     struct flame_side shown;     /* the runs, by their weights */
-    struct flame_side base, new; /* both without weights, if they can be compared */
+    struct flame_side base, new; /* with a mean weight of 1, if they can be compared */
     struct identities ids;       /* of the functions of `shown` */
     TABLE(struct stable_key) keys;
 };

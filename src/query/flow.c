@@ -86,6 +86,7 @@ bool flow_find(struct query *query, const struct baseline *baseline, int64_t fun
             PARAMETERS({"runs", runs_ids(&query->runs)}, {"weights", runs_weights(&query->runs)},
                        {"function", value_integer(function)},
                        {"base", flow->is_compared ? runs_ids(&query->base) : value_null()},
+                       {"base_weights", runs_weights(&query->base)},
                        {"scale", flow->is_compared ? value_real(baseline->scale) : value_null()},
                        {"functions", flow->is_compared ? rows_get(&counterparts, 0, "ids")
                                                        : value_text(buffer_string(&alone))}),

@@ -2,10 +2,15 @@
 
 #include "query/gate.h"
 
+bool scope_drops_cost(const struct scope *scope)
+{
+    return scope->focus.list.count || scope->exclude.list.count || scope->labels.list.count;
+}
+
 bool scope_is_given(const struct scope *scope)
 {
-    return scope->focus.list.count || scope->exclude.list.count || scope->hide.list.count ||
-           scope->labels.list.count || (scope->by && strcmp(scope->by, "function") != 0);
+    return scope_drops_cost(scope) || scope->hide.list.count ||
+           (scope->by && strcmp(scope->by, "function") != 0);
 }
 
 struct request request_new(void)

@@ -14,6 +14,8 @@ struct scope {
 
 /* False if it leaves every run as it is. */
 bool scope_is_given(const struct scope *scope);
+/* False if it only rearranges the cost of a run, and keeps all of it. */
+bool scope_drops_cost(const struct scope *scope);
 
 struct request {
     const char *runs;     /* RUNS, and in a comparison the new side; NULL for the usual ones */

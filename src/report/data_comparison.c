@@ -3,9 +3,9 @@
 #include "embedded.h"
 #include "query/commits.h"
 #include "query/comparing.h"
-#include "query/diff.h"
 #include "query/diff_lines.h"
 #include "query/findings.h"
+#include "query/gate.h"
 #include "report/data.h"
 
 #include <inttypes.h>
@@ -54,12 +54,13 @@ bool data_add_comparison(struct report_data *data)
     struct query *query = data->query;
     AUTO(comparison) comparison = {0};
     AUTO(answer) commits = {0};
+    bool fails;
     if (!query->base.list.count)
         return true;
     if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison) ||
-        !answer_add_commits(query, &comparison.functions, &commits))
+        !answer_add_commits(query, &comparison.functions, &commits) ||
+        !gate_check_total(query, &comparison.summary, &fails))
         return false;
-    diff_total_fails(query, &comparison.summary);
     AUTO(rows) findings = findings_of(&comparison.functions, false, query->request->inclusive);
     add_baseline(data, &comparison);
     data_key(data, "summary");

@@ -73,6 +73,17 @@ static bool set_options(const struct options *options, const char *json, struct 
     return true;
 }
 
+/* A table function has no exit status, and too few rows would pass for good news. */
+static bool check_answer(const struct answer *answer, struct error *error)
+{
+    if (answer->refusal)
+        return fail(error, "%s", answer->refusal);
+    if (answer->missing)
+        return fail(error, "series %s is missing: it has no new run", answer->missing);
+    return !answer->fails_gate ||
+           fail(error, "there is a regression; leave out 'fail' and 'max-total' to get the rows");
+}
+
 static bool ask(void *argument)
 {
     struct calling *self = argument;
@@ -87,10 +98,9 @@ static bool ask(void *argument)
         if (call->operands[i])
             operation_set_operand(call->operation, i, call->operands[i], &request);
     if ((call->options && !set_options(&options, call->options, &self->context)) ||
-        !operation_answer(call->operation, &self->context, &request, &answer))
+        !operation_answer(call->operation, &self->context, &request, &answer) ||
+        !check_answer(&answer, &self->context.error))
         return false;
-    if (answer.refusal)
-        return fail(&self->context.error, "%s", answer.refusal);
 
     const struct rows *table = answer_rows(&answer, call->operation->table);
     rows_add_columns(self->rows, call->operation->columns);

@@ -43,6 +43,8 @@ void runs_free(struct runs *runs);
 /* For the :runs and :weights of a query, and valid as long as the list. */
 struct value runs_ids(struct runs *runs);
 struct value runs_weights(struct runs *runs);
+/* The sum of their weights. */
+double runs_weight(const struct runs *runs);
 /* A few words for them, such as "nightly/2026-11-01" or "3 runs, a to c". */
 const char *runs_describe(const struct runs *runs, struct arena *arena);
 bool runs_span_series(const struct runs *runs);

@@ -65,6 +65,14 @@ struct value runs_weights(struct runs *runs)
     return value_null(); /* so that sums stay integers, and exact */
 }
 
+double runs_weight(const struct runs *runs)
+{
+    double weight = 0;
+    FOR_EACH (run, &runs->list)
+        weight += run->weight;
+    return weight;
+}
+
 const char *runs_describe(const struct runs *runs, struct arena *arena)
 {
     const struct run *first = runs->list.items, *last = vector_last(&runs->list);

@@ -1,5 +1,5 @@
+#include "print/changes.h"
 #include "cli/command.h"
-#include "print/comparison.h"
 #include "print/suite.h"
 
 static bool run(struct cli *cli)

@@ -31,7 +31,6 @@ static bool run(struct cli *cli)
 
 const struct command serve_command = {
     .name = "serve",
-    .operands = "",
     .summary = "Browse the warehouse in a web browser",
     .details = "It prints its address, and serves until it is interrupted. It only reads, and new\n"
                "runs appear with no restart. It has no passwords: whoever can connect can read.\n",

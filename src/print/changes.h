@@ -1,0 +1,7 @@
+/* The lasting changes of one series, in any format. */
+#pragma once
+
+#include "print/print.h"
+
+/* The newest `limit` of them. */
+void print_changes(const struct printer *printer, struct answer *answer, size_t limit);
