@@ -88,7 +88,7 @@ def ambiguous_name(bench: Bench) -> list[Cost]:
     for size in 100_000, 1_000_000:
         lines = (f"1 function_{rank} 20 1 function_{rank} 10 0 1\n" for rank in range(size))
         history = [*warehouse(bench, f"names-{size}", [lines]), "history", "function_*"]
-        tasks.append(Task(["sh", "-c", '"$@" 2>&1 | grep "give the name or symbol of one"', "sh", *history]))
+        tasks.append(Task(["sh", "-c", '"$@" 2>&1 | grep "give the name"', "sh", *history]))
     return in_turn(ROUNDS, *tasks)
 
 

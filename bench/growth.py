@@ -3,7 +3,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from measure import Bench, Task, Words, in_turn, linked, run
+from measure import Bench, Task, Words, in_turn, run
 
 NIGHTS = 365
 LIMIT = 1.5
@@ -21,14 +21,13 @@ VIEWS = {
 
 
 def growth(bench: Bench, yaml: list[Path]) -> None:
-    nights = linked(bench.scratch / "nights", bench.shards, NIGHTS)
     week, year = bench.scratch / "week.db", bench.scratch / "year.db"
 
     def profdb(db: Path, *words: str | Path) -> Words:
         return [bench.profdb, "--db", db, *words]
 
-    for db, inputs in ((week, nights[:6]), (year, nights)):
-        run(profdb(db, "ingest", "--each", *inputs))
+    for db, nights in ((week, 6), (year, NIGHTS)):
+        bench.store_nights(db, nights)
         run(profdb(db, "set", "pair", "000,001"))
         for path in yaml[:1]:  # fdata of branches has no blocks
             run(profdb(db, "ingest", "--series", "yaml", "--name", "blocks", path))
@@ -76,7 +75,7 @@ def growth(bench: Bench, yaml: list[Path]) -> None:
         in_turn(
             1,
             *(
-                Task(profdb(db, "ingest", "--series", f"extra-{number}", nights[0]))
+                Task(profdb(db, "ingest", "--series", f"extra-{number}", bench.shards[0]))
                 for db in (week, year)
             ),
         )

@@ -1,4 +1,6 @@
 """Timing commands in turn, and printing what came out against its target."""
+import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -77,6 +79,15 @@ class Bench:
     scratch: Path
     rounds: int
     missed: int = 0
+
+    def store_nights(self, db: Path, count: int) -> None:
+        """Makes `db` a warehouse of the shards over and over. Those of one size are copies."""
+        original = self.scratch / f"nights-{count}.db"
+        if not original.exists():
+            nights = linked(original.with_suffix(""), self.shards, count)
+            run([self.profdb, "--db", original, "ingest", "--each", *nights])
+        shutil.copy(original, db)
+        os.sync()
 
     def heading(self, *columns: str) -> None:
         print("\n| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, build_opener
 
-from measure import Bench, linked, run
+from measure import Bench, run
 
 READERS = 20
 FUNCTIONS = 10
@@ -106,8 +106,7 @@ def time_ingest(bench: Bench, db: Path, label: str) -> float:
 
 def serving(bench: Bench, nights: int) -> None:
     db = bench.scratch / "served.db"
-    run([bench.profdb, "--db", db, "ingest", "--each",
-         *linked(bench.scratch / "served", bench.shards, nights)])
+    bench.store_nights(db, nights)
     first: Page = [[""], parts("suite", runs="*/latest"), parts("verdicts", runs="*/latest")]
     history: Page = [["runs?summary"], ["runs?runs=default/*"]]
     night: Page = [parts(step, **LATEST) for step in ("suite", "overview", "functions comparison")]
