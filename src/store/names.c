@@ -20,8 +20,7 @@ bool name_check(const char *what, const char *name, struct error *error)
                       name, what);
 }
 
-/* Makes a name acceptable, in place. It must have room for one more character. */
-static void name_repair(char *name)
+void name_repair(char *name)
 {
     for (struct text rest = text_of(name); rest.size;) {
         char *c = name + (rest.data - name);

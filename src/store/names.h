@@ -5,6 +5,9 @@
 
 /* `what` is "series", "run" or "set". */
 bool name_check(const char *what, const char *name, struct error *error);
+/* Makes a name acceptable, in place. It must have room for one more character. */
+void name_repair(char *name);
+
 /* What a run that is read from `path` is called, or NULL if the path says nothing. */
 const char *default_run_name(struct arena *arena, const char *path);
 /* The date that starts the name, or NULL. */
