@@ -190,3 +190,9 @@ def test_every_format_is_in_the_help_and_the_docs(profdb):
 def test_a_name_that_is_not_utf8_is_exported_as_it_is_shown(profdb):
     profdb.run("ingest", "-", stdin=b"1 f\xfe 4 1 f\xfe 8 0 3\n")
     assert b") f\\xFE\n" in profdb.run("export", "--to", "callgrind", binary=True).stdout
+
+
+def test_a_file_named_after_another_format_gets_a_warning(profdb):
+    path = profdb.write("a.fdata", "1 main 4 1 f 0 0 1\n")
+    assert "give --to dot" in profdb.run("export", path, "-o", "graph.dot").stderr
+    assert "warning" not in profdb.run("export", path, "-o", "b.fdata").stderr

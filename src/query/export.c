@@ -97,6 +97,16 @@ static bool add_formats(struct error *error)
     return fail_more(error, " or source");
 }
 
+/* The name of a file does not choose its format, though a user may well expect it to. */
+static void doubt_ending(struct context *context, const char *path, const struct exporter *chosen)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    const struct exporter *named = dot ? exporter_named(dot + 1) : NULL;
+    if (named && named != chosen)
+        note(context, "warning: %s gets %s, the runs' own format; for %s, give --to %s", path,
+             chosen->name, named->name, named->name);
+}
+
 static bool export_sum(struct query *query, const struct export_request *export)
 {
     struct error *error = query->error;
@@ -115,6 +125,8 @@ static bool export_sum(struct query *query, const struct export_request *export)
         return fail_usage(error, "profdb does not write %s", sum->header.format) ||
                add_formats(error);
     note_warnings(query->context, sum, 0, "warning: ");
+    if (!export->format)
+        doubt_ending(query->context, export->output, exporter);
 
     AUTO(output) output = {0};
     const struct metric *metric = profile_find_metric(sum, query->metric);

@@ -38,9 +38,11 @@ void name_repair(char *name)
 
 const char *default_run_name(struct arena *arena, const char *path)
 {
-    static const char *const endings[] = {".zst",  ".gz",    ".txt",       ".json",   ".fdata",
-                                          ".yaml", ".yml",   ".prof",      ".term",   ".log",
-                                          ".pb",   ".pprof", ".callgrind", ".folded", ".dot"};
+    static const char *const endings[] = {
+        ".zst",       ".gz",     ".txt",       ".json",     ".fdata",      ".yaml",
+        ".yml",       ".prof",   ".term",      ".log",      ".pb",         ".pprof",
+        ".callgrind", ".folded", ".dot",       ".proftext", ".cpuprofile", ".heapprofile",
+        ".pstats",    ".jfr",    ".speedscope"};
     struct text name = text_of(path);
     if (text_is(name, "-") || (text_starts(name, "/dev/") && !text_starts(name, "/dev/shm/")) ||
         text_starts(name, "/proc/"))
