@@ -3,9 +3,10 @@ import gzip
 import re
 import shlex
 import struct
+import tarfile
 
 import pytest
-from conftest import ROOT
+from conftest import DATA, ROOT
 
 # The first bytes of what each tool writes.
 UNREAD = [
@@ -65,3 +66,14 @@ def test_a_narrow_terminal_shortens_no_command(profdb):
     shown = profdb.run("formats", env={"COLUMNS": "60"}).stdout
     assert re.findall(r"(?m)^ +\$ (.*)", shown) == [
         row["recorded_by"] for row in profdb.rows("formats")]
+
+
+@pytest.mark.parametrize("suffix, culprit", [(".cpuprofile", "render"), (".jfr", "Work.render")])
+def test_a_planted_slowdown_is_blamed_on_its_function(profdb, suffix, culprit):
+    with tarfile.open(DATA / "slowdown" / "runs.tar.xz") as runs:
+        paths = [profdb.write(run.name, runs.extractfile(run).read())
+                 for run in runs if run.name.endswith(suffix)]
+    profdb.run("ingest", "--each", *paths)
+    profdb.run("diff", "base*", "again*", "--fail")
+    rows = profdb.rows("diff", "base*", "slow*", "--fail", status=3)["functions"]
+    assert [row["function"] for row in rows if row["verdict"] == "regressed"] == [culprit]

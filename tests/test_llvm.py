@@ -160,6 +160,16 @@ def test_policies_choose_among_versions(profdb):
         assert ("left out 1" in result.stderr) == (policy != "refuse")
 
 
+def test_show_lists_the_counters_of_each_version(profdb):
+    ingest_nightly(profdb, [profdb.write("one", "f\n1\n2\n10\n30\ng\n1\n1\n4\n"),
+                            profdb.write("two", "f\n1\n2\n5\n50\nf\n2\n1\n5\n")])
+    for _ in "plain", "archived":
+        rows = profdb.rows("show", "f", "*")["blocks"]
+        assert [(row["location"], row["count"], row["count_pct"]) for row in rows] == [
+            ("counter 1", 80, 80), ("counter 0", 15, 15), ("counter 0", 5, 5)]
+        profdb.run("archive", "--keep-last", "1")
+
+
 def test_counters_from_before_and_after_inlining_are_no_versions(profdb):
     paths = LLVM / "ir.proftext", LLVM / "cs.proftext"
     assert (profdb.run("merge", "--on-conflict", "newest", *paths).stdout ==
