@@ -34,7 +34,8 @@ def stored(profdb):
 
 @pytest.mark.parametrize("file, name", [
     ("perf.fdata", "perf"), ("v1.2.yaml.zst", "v1.2"), ("prof.fdata.123", "prof.fdata.123"),
-    ("latest.fdata", "latest_"), ("a,b=c@d.fdata", "a_b_c_d"), ("a..b.fdata", "a_b")])
+    ("app.jfr", "app"), ("latest.fdata", "latest_"),
+    ("a,b=c@d.fdata", "a_b_c_d"), ("a..b.fdata", "a_b")])
 def test_default_names_can_be_selected(profdb, file, name):
     profdb.run("ingest", profdb.write(f"in/{file}", calls(1)))
     assert pick(profdb.rows("runs", name), "series", "name") == [("default", name)]

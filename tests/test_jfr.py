@@ -83,6 +83,12 @@ def test_only_addresses_are_dropped_from_a_class(profdb, owner, expected):
         (expected, expected + "()V")]
 
 
+def test_top_tells_overloads_apart(profdb):
+    ingest(profdb, fixture("jdk17.jfr"))
+    names = [line.split()[-1] for line in profdb.run("top", "-n", "3").stdout.splitlines()[1:]]
+    assert names == ["Shop.price(J)J", "Shop.price(I[Ljava/lang/String;)J", "Shop.descend"]
+
+
 def test_truncated_stacks_are_counted_in_a_warning(profdb):
     stacks = [stack for *_, stack in samples_by_the_jdk("jdk17")]
     deep = sum(len(stack) >= 64 for stack in stacks)

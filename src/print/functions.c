@@ -23,6 +23,20 @@ void tell_namesakes_apart(struct rows *rows, const struct rows *among)
     }
 }
 
+void tell_overloads_apart(struct rows *rows)
+{
+    AUTO(name_counts) names = {0};
+    for (size_t row = 0; row < rows_count(rows); row++)
+        ++*name_count(&names, rows_get(rows, row, "function").text);
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        struct text name = rows_get(rows, row, "function").text;
+        struct value symbol = rows_get(rows, row, "symbol");
+        if (*name_count(&names, name) > 1 && symbol.text.size > name.size &&
+            memcmp(symbol.text.data, name.data, name.size) == 0)
+            rows_set(rows, row, "function", symbol);
+    }
+}
+
 void indent_by_depth(struct rows *rows)
 {
     AUTO(buffer) cell = {0};

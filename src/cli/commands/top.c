@@ -41,6 +41,7 @@ static bool run(struct cli *cli)
     if (prints_for_people(&cli->printer)) {
         drop_zeros(rows);
         tell_namesakes_apart(rows, rows);
+        tell_overloads_apart(rows);
     }
     print_rows(&cli->printer, rows, layout);
     return true;
