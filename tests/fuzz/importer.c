@@ -63,10 +63,13 @@ static void export_and_read_back(const struct profile *profile, const struct exp
                                             stream, &error);
     fclose(stream);
     AUTO(reading) again = {0};
-    /* Folded stacks have no header, so their first name can spell the mark of a zstd file. */
+    /* In a format with no header, the first name can spell the mark of a zstd file, or of one that
+     * needs converting. */
     if (written && same_string(exporter->name, importer->name) &&
         !text_starts((struct text){bytes, size}, "P*M\x18"))
-        require(read_bytes((struct text){bytes, size}, importer, &again), error.cause);
+        require(read_bytes((struct text){bytes, size}, importer, &again) ||
+                    strstr(error.cause, "Convert it with"),
+                error.cause);
 }
 
 static void store_and_read_back(const struct profile *profile)
