@@ -36,7 +36,7 @@ static void sort_bucket(struct ordering *ordering, uint32_t *positions, size_t c
 struct sorting {
     struct ordering *ordering;
     uint32_t *positions;
-    const size_t *ends; /* of each bucket */
+    const uint32_t *ends; /* of each bucket */
 };
 
 static void sort_stretch(void *context, void *job)
@@ -54,7 +54,7 @@ uint32_t *sort_positions(struct ordering ordering)
     size_t buckets = ordering.bucket ? ordering.buckets : 1;
     uint32_t *positions = allocate(ordering.count, sizeof *positions);
     /* Where each bucket's next item goes: at first its start, and in the end its end. */
-    AUTO_FREE size_t *next = allocate(buckets + 1, sizeof *next);
+    AUTO_FREE uint32_t *next = allocate(buckets + 1, sizeof *next);
 
     for (uint32_t item = 0; item < ordering.count; item++)
         next[bucket_of(&ordering, item) + 1]++;
