@@ -16,21 +16,23 @@ exact AS MATERIALIZED (
         CROSS JOIN totals t ON t.run_id = chosen.value
         CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric, f.id))
 ),
+-- The looser kinds of match are slow to test, and of no use if there is an exact one.
 recorded AS MATERIALIZED (
     SELECT t.run_id, t.metric,
            (SELECT max(function_id) FROM costs c WHERE (c.run_id, c.metric) = (t.run_id, t.metric)) AS last_id
     FROM json_each(:runs) chosen CROSS JOIN totals t ON t.run_id = chosen.value
+    WHERE NOT EXISTS (SELECT 1 FROM exact)
 ),
 -- Ids are given in order of arrival, so the first run that reaches an id most likely has that function.
--- The looser kinds of match are slow to test, and of no use if there is an exact one.
 stretches AS MATERIALIZED (
     SELECT NULL AS run_id, NULL AS metric, id AS first_id, id AS last_id FROM exact
     UNION ALL SELECT run_id, metric, lag(last_id, 1, 0) OVER (ORDER BY last_id) + 1, last_id
-    FROM recorded WHERE last_id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM exact)
+    FROM recorded WHERE last_id IS NOT NULL
 ),
 candidates AS NOT MATERIALIZED (
     SELECT f.id, f.symbol, f.name, f.stable_form, iif(:same = 'symbol', f.symbol, f.stable_name) AS identity,
-           EXISTS (SELECT 1 FROM costs c WHERE (c.run_id, c.metric, c.function_id) = (s.run_id, s.metric, f.id))
+           s.run_id IS NULL  -- an exact match
+           OR EXISTS (SELECT 1 FROM costs c WHERE (c.run_id, c.metric, c.function_id) = (s.run_id, s.metric, f.id))
            OR EXISTS (SELECT 1 FROM recorded r CROSS JOIN costs c
                       WHERE f.id <= r.last_id AND (c.run_id, c.metric, c.function_id) = (r.run_id, r.metric, f.id)) AS is_present
     FROM stretches s CROSS JOIN functions f ON f.id BETWEEN s.first_id AND s.last_id
@@ -51,14 +53,15 @@ scoped AS MATERIALIZED (
     WHERE instr(name, '::' || :pattern) AND instr(name || '(', '::' || :pattern || '(') AND is_present
     LIMIT iif(EXISTS (SELECT 1 FROM named UNION ALL SELECT 1 FROM globbed), 0, coalesce(:enough, -1))
 ),
+-- SQLite compiles a copy of all the above for each mention of `matches` or `closest`, so there are few.
 matches AS NOT MATERIALIZED (SELECT * FROM named UNION ALL SELECT * FROM globbed UNION ALL SELECT * FROM scoped),
 closest AS MATERIALIZED (
     SELECT distance, count(*) AS matched, min(identity) < max(identity) AS is_ambiguous
-    FROM matches WHERE distance = (SELECT min(distance) FROM matches)
+    FROM matches GROUP BY distance ORDER BY distance LIMIT 1
 ),
 listed AS (
-    SELECT id FROM matches WHERE distance = (SELECT distance FROM closest)
-    ORDER BY name, symbol, id LIMIT (SELECT iif(is_ambiguous, coalesce(:most, -1), -1) FROM closest)
+    SELECT id, closest.* FROM closest CROSS JOIN matches USING (distance)
+    ORDER BY name, symbol, id LIMIT coalesce((SELECT :most FROM closest WHERE is_ambiguous), -1)
 )
 SELECT f.id, symbol, name, stable_name, stable_key, module, file, line, distance, matched, is_ambiguous
-FROM closest CROSS JOIN listed CROSS JOIN functions f USING (id) ORDER BY name, symbol, f.id;
+FROM listed CROSS JOIN functions f USING (id) ORDER BY name, symbol, f.id;

@@ -3,14 +3,13 @@
 --   :runs       a JSON array of run ids; `night` is a position in it
 --   :families   a JSON array of arrays of function ids; `family` is a position in it
 --   :metric     such as 'branches'
-WITH own AS MATERIALIZED (
-    SELECT family, same.id
-    FROM (SELECT DISTINCT family.key AS family, stable_key
-          FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.id = given.value)
-    CROSS JOIN functions same USING (stable_key)
+WITH wanted AS MATERIALIZED (
+    SELECT DISTINCT family.key AS family, stable_key
+    FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.id = given.value
 ),
 -- Functions may have new symbols, and so new ids, in every run. Then it is faster to read all of a run's costs.
-way AS MATERIALIZED (SELECT count(*) > 10000 AS reads_all FROM own),
+own AS MATERIALIZED (SELECT family, same.id FROM wanted CROSS JOIN functions same USING (stable_key) LIMIT 10000),
+way AS MATERIALIZED (SELECT count(*) = 10000 AS reads_all FROM own),
 found AS (
     SELECT family, chosen.key AS night, self, inclusive
     FROM way CROSS JOIN json_each(:runs) chosen CROSS JOIN own
@@ -20,7 +19,8 @@ found AS (
     SELECT family, chosen.key, self, inclusive
     FROM way CROSS JOIN json_each(:runs) chosen
     CROSS JOIN costs c ON (c.run_id, c.metric) = (chosen.value, :metric)
-    CROSS JOIN own ON own.id = +c.function_id
+    CROSS JOIN functions f ON f.id = +c.function_id
+    CROSS JOIN wanted ON wanted.stable_key = +f.stable_key
     WHERE reads_all
 )
 SELECT family, night, sum(self) AS self, sum(inclusive) AS inclusive FROM found GROUP BY family, night ORDER BY family, night;
