@@ -176,7 +176,8 @@ static bool read_counters(struct reader *reader)
 {
     struct pgo *pgo = &reader->import->profile->pgo;
     uint32_t *length = &reader->layout.counters;
-    if (text_is(reader->line, "0"))
+    uint64_t declared;
+    if (parse_number(reader->line, &declared) && declared == 0)
         return fail_expecting(reader, "at least one counter");
     if (!take_length(reader, "the number of counters", length))
         return false;

@@ -59,17 +59,15 @@ static void export_and_read_back(const struct profile *profile, const struct exp
     AUTO_FREE char *bytes = NULL;
     size_t size;
     FILE *stream = memory_check(open_memstream(&bytes, &size));
+    /* In a text with no header, the first name could spell the mark of another kind of file. */
+    if (!same_string(exporter->name, "pprof"))
+        fputs("\n\n\n\n\n\n\n\n", stream);
     bool written = metric && export_profile(exporter, profile, table_id(&profile->metrics, metric),
                                             stream, &error);
     fclose(stream);
     AUTO(reading) again = {0};
-    /* In a format with no header, the first name can spell the mark of a zstd file, or of one that
-     * needs converting. */
-    if (written && same_string(exporter->name, importer->name) &&
-        !text_starts((struct text){bytes, size}, "P*M\x18"))
-        require(read_bytes((struct text){bytes, size}, importer, &again) ||
-                    strstr(error.cause, "Convert it with"),
-                error.cause);
+    if (written && same_string(exporter->name, importer->name))
+        require(read_bytes((struct text){bytes, size}, importer, &again), error.cause);
 }
 
 static void store_and_read_back(const struct profile *profile)
