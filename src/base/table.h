@@ -73,6 +73,9 @@ enum { TABLE_LOOK_AHEAD = 12 };
 
 #define table_clear(table) ((table)->count = table_forget(&(table)->index, (table)->count))
 
+/* Frees the index. From then on the items can only be read by position, and freed. */
+#define table_seal(table) (free((table)->index.slots), (table)->index.slots = NULL)
+
 #define table_free(table) (free((table)->items), free((table)->index.slots))
 
 /* The work behind the macros. It is inline so that sizes are constants, which makes it twice as

@@ -163,8 +163,12 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
         run->build = run->build ?: arena_string(arena, old->build);
     }
     run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : now;
-    if (!outdated_check(store, run, admission->outcome == ADMITTED_APPENDED, *profile, error) ||
-        !store_write_run(store, run, *profile, ALL_PARTS, error))
+    if (!outdated_check(store, run, admission->outcome == ADMITTED_APPENDED, *profile, error))
+        return false;
+    /* SQLite keeps the new pages in memory until the commit, so make room for them. */
+    table_seal(&(*profile)->frames);
+    table_seal(&(*profile)->costs[OF_FRAME]);
+    if (!store_write_run(store, run, *profile, ALL_PARTS, error))
         return false;
     run->format = arena_string(arena, run->format);
     run->metric = arena_string(arena, run->metric);

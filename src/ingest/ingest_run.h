@@ -21,6 +21,7 @@ struct admission {
 bool ingest_held_inputs(struct store *store, const struct run *run, struct input_files *sources,
                         struct error *error);
 
-/* An append leaves the whole sum in `*profile`. The strings filled in are put in `arena`. */
+/* An append leaves the whole sum in `*profile`. Its frames and their costs are sealed afterwards.
+ * The strings filled in are put in `arena`. */
 bool ingest_run(struct store *store, struct admission *admission, struct profile **profile,
                 const struct input_files *sources, struct arena *arena, struct error *error);
