@@ -191,13 +191,23 @@ static bool read_counters(struct reader *reader)
     return true;
 }
 
+/* Swift's symbols start with $ too. */
+static bool starts_bitmap(struct text line)
+{
+    return llvm_skip(&line, '$') && text_only(text_trim(line), HEX_DIGITS "x");
+}
+
+static bool starts_values(struct text line)
+{
+    return line.size && is_digit(line.data[0]) && text_only(line, DIGITS);
+}
+
 static bool read_bitmap(struct reader *reader)
 {
     uint32_t *length = &reader->layout.bitmap_bytes;
-    struct text rest = reader->line;
-    if (!llvm_skip(&rest, '$') || !text_only(rest = text_trim(rest), HEX_DIGITS "x"))
-        return true; /* Swift's symbols start with $ too */
-    reader->line = rest;
+    if (!starts_bitmap(reader->line))
+        return true;
+    reader->line = text_trim(text_after(reader->line, 1));
     if (!take_length(reader, "the number of bitmap bytes", length))
         return false;
     for (uint32_t place = 0; place < *length; place++) {
@@ -237,7 +247,7 @@ static bool read_site(struct reader *reader, enum pgo_value_kind kind, uint32_t 
 static bool read_values(struct reader *reader)
 {
     uint64_t kinds = 0, kind = 0;
-    if (!reader->line.size || !is_digit(reader->line.data[0]) || !text_only(reader->line, DIGITS))
+    if (!starts_values(reader->line))
         return true;
     if (!take_number(reader, "the number of value kinds", VALUE_KINDS, &kinds))
         return false;
@@ -271,6 +281,8 @@ static bool read_function(struct reader *reader)
     struct pgo_key key = {.kind = PGO_FUNCTION};
     if (reader->line.data[0] == ':')
         return fail_expecting(reader, "a function's name (two profiles cannot share a file)");
+    if (starts_bitmap(reader->line) || starts_values(reader->line))
+        return fail_expecting(reader, "a function's name");
     if (!name_function(reader->import, reader->line, &key.function))
         return false;
     advance(reader);
