@@ -34,4 +34,5 @@ def test_its_commands_give_the_same_answers(released):
 
 def test_its_runs_export_as_their_inputs_do(released):
     for run, path in ANSWERS["exports"].items():
-        assert released.run("export", run).stdout == released.run("export", DATA / path).stdout != ""
+        exported = released.run("export", run).stdout
+        assert exported and exported == released.run("export", DATA / path).stdout
