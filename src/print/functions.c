@@ -6,12 +6,18 @@
 /* Deeper than this, a table gives the depth as a number, and starts again at the margin. */
 enum { DEEPEST_INDENT = 20 };
 
+static struct name_counts count_names(const struct rows *rows)
+{
+    struct name_counts names = {0};
+    for (size_t row = 0; row < rows_count(rows); row++)
+        ++*name_count(&names, rows_get(rows, row, "function").text);
+    return names;
+}
+
 void tell_namesakes_apart(struct rows *rows, const struct rows *among)
 {
-    AUTO(name_counts) names = {0};
+    AUTO(name_counts) names = count_names(among);
     AUTO(buffer) cell = {0};
-    for (size_t row = 0; row < rows_count(among); row++)
-        ++*name_count(&names, rows_get(among, row, "function").text);
     for (size_t row = 0; row < rows_count(rows); row++, cell.size = 0) {
         struct text name = rows_get(rows, row, "function").text;
         if (*name_count(&names, name) < 2)
@@ -25,14 +31,12 @@ void tell_namesakes_apart(struct rows *rows, const struct rows *among)
 
 void tell_overloads_apart(struct rows *rows)
 {
-    AUTO(name_counts) names = {0};
-    for (size_t row = 0; row < rows_count(rows); row++)
-        ++*name_count(&names, rows_get(rows, row, "function").text);
+    AUTO(name_counts) names = count_names(rows);
     for (size_t row = 0; row < rows_count(rows); row++) {
         struct text name = rows_get(rows, row, "function").text;
         struct value symbol = rows_get(rows, row, "symbol");
-        if (*name_count(&names, name) > 1 && symbol.text.size > name.size &&
-            memcmp(symbol.text.data, name.data, name.size) == 0)
+        if (*name_count(&names, name) > 1 && symbol.text.size &&
+            text_starts(symbol.text, name.data))
             rows_set(rows, row, "function", symbol);
     }
 }
