@@ -59,8 +59,8 @@ static void export_and_read_back(const struct profile *profile, const struct exp
     AUTO_FREE char *bytes = NULL;
     size_t size;
     FILE *stream = memory_check(open_memstream(&bytes, &size));
-    /* In a text with no header, the first name could spell the mark of another kind of file. */
-    if (!same_string(exporter->name, "pprof"))
+    /* These can begin with a name, which could spell the mark of another kind of file. */
+    if (same_string(exporter->name, "folded") || text_starts(text_of(exporter->name), "llvm-"))
         fputs("\n\n\n\n\n\n\n\n", stream);
     bool written = metric && export_profile(exporter, profile, table_id(&profile->metrics, metric),
                                             stream, &error);
