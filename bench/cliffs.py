@@ -9,6 +9,7 @@ from measure import Bench, Cost, Task, Words, in_turn, shown
 
 ROUNDS = 3
 LINEAR = 12  # times as long, for ten times as much
+MOST_OUTPUT_MB = 50
 
 
 def night(random: Random, functions: int, suffix: str) -> Iterator[str]:
@@ -92,11 +93,28 @@ def ambiguous_name(bench: Bench) -> list[Cost]:
     return in_turn(ROUNDS, *tasks)
 
 
+def deep_recursion(bench: Bench) -> None:
+    """Two functions call each other at random, so inverting gives each sample a path of its own."""
+    bench.heading("Depth of recursion", "`tree --inverted` as CSV", "Output", "Target")
+    for depth in 1000, 10_000:
+        path = Random(depth).choices(("parse", "expand"), k=depth)
+        file = bench.scratch / "recursion.folded"
+        with file.open("w") as out:
+            out.writelines(f"{';'.join(path[:end])} 1\n" for end in range(1, depth + 1))
+        words: Words = [bench.profdb, "tree", file, "--inverted", "--format", "csv"]
+        (cost,) = in_turn(ROUNDS, Task(words))
+        size = len(subprocess.run(words, check=True, capture_output=True).stdout) / 1e6
+        cells = shown(cost), f"{size:.1f} MB", f"{MOST_OUTPUT_MB} MB"
+        bench.row(f"{depth:,}", *cells, met=size <= MOST_OUTPUT_MB)
+        file.unlink()
+
+
 def series_cliffs(bench: Bench) -> None:
     changing_symbols(bench)
     bench.heading("Work", "1x", "10x", "Ratio", "Target")
     add_row(bench, "First `dump` of 100 runs", first_dump(bench), LINEAR)
     add_row(bench, "`changes` on 500 runs", long_series(bench), LINEAR, 3)
     add_row(bench, "`history` of a glob for 100,000 functions", ambiguous_name(bench), LINEAR, 2)
+    deep_recursion(bench)
     for db in bench.scratch.glob("cliff-*.db"):
         db.unlink()
