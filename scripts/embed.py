@@ -3,7 +3,7 @@
 
 usage: embed.py OUTPUT.c OUTPUT.h FILE...
 
-queries/top.sql becomes query_top, and src/report/page.html becomes report_page_html. A file in
+queries/top.sql becomes query_top, and src/report/page/main.js becomes report_main_js. A file in
 src/store/sql/ holds several, each after a "-- name: X" line: those of read.sql become sql_read_X.
 The numbered files in schema/ also make up the list schema_migrations.
 """
@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PREFIXES = {"queries": "query", "schema": "schema", "sql": "sql", "report": "report"}
+PREFIXES = {"queries": "query", "schema": "schema", "sql": "sql", "page": "report"}
 
 
 def pieces(path: Path) -> Iterator[tuple[str, str]]:

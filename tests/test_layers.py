@@ -4,8 +4,8 @@ import re
 from conftest import ROOT
 
 # From the top down. A folder includes itself and lower layers, never a peer.
-LAYERS = ["cli", "serve", "sqlext report", "print upkeep", "query", "ingest", "compare",
-          "store importers export binary", "profile", "base"]
+LAYERS = ["cli", "serve", "sqlext report", "print upkeep", "ops", "compare", "source", "query",
+          "ingest scope", "store importers export binary", "profile", "base"]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 GENERATED = {"embedded.h", "version.h"}
 
@@ -17,6 +17,8 @@ SQL_FILES = sorted(path for folder in ("src", "importers", "queries", "schema")
 
 def folder_of(path):
     parts = path.relative_to(ROOT).parts
+    if parts[:3] == ("src", "query", "ops"):
+        return "ops"
     return parts[1] if parts[0] == "src" else parts[0]
 
 

@@ -4,7 +4,7 @@
 
 #include "base/context.h"
 #include "print/print.h"
-#include "query/operations.h"
+#include "query/ops/operations.h"
 
 enum { EXIT_ERROR = 1, EXIT_USAGE = 2, EXIT_REGRESSION = 3 };
 enum { SCREENFUL = 25, SCREENFUL_OF_A_SECTION = 10 }; /* rows */

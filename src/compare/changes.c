@@ -6,7 +6,7 @@
  */
 #include "base/pipeline.h"
 #include "base/sort.h"
-#include "compare/drift.h"
+#include "compare/model/drift.h"
 #include "compare/net.h"
 #include "compare/sides.h"
 #include "embedded.h"

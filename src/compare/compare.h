@@ -1,10 +1,7 @@
 /* Comparing runs, with rows for an answer. judgement.h has the method. */
 #pragma once
 
-#include "compare/judgement.h"
-
-/* By enum normalization, and then NULL. */
-extern const char *const normalization_names[];
+#include "compare/model/judgement.h"
 
 /* How many earlier runs of a series tell about its noise. */
 enum { RUNS_TO_LEARN_FROM = 10 };

@@ -9,8 +9,6 @@
 
 enum { LEAST_OVERLAP = 5, LEAST_KEPT = 50 }; /* percent */
 
-const char *const normalization_names[] = {"median", "total", "none", NULL};
-
 enum verdict verdict_named(const char *name)
 {
     enum verdict verdict = REGRESSED;

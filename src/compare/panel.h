@@ -1,7 +1,7 @@
 /* Runs side by side, as snapshots of one graph. They may lie in different warehouses. */
 #pragma once
 
-#include "compare/snapshot.h"
+#include "compare/model/snapshot.h"
 
 struct panel {
     const char *metric;

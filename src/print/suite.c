@@ -1,10 +1,10 @@
 #include "print/suite.h"
 
 #include "compare/compare.h"
+#include "compare/findings.h"
 #include "print/commits.h"
 #include "print/comparison.h"
 #include "print/readable.h"
-#include "query/findings.h"
 
 /* How much a screen shows, and how long each text may be. */
 enum { CAUSES_IN_SIGHT = 8, SERIES_IN_SIGHT = 12, HITS_NAMED = 4 };

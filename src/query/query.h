@@ -6,8 +6,8 @@
  */
 #pragma once
 
-#include "query/operations.h"
-#include "query/scope.h"
+#include "query/answer.h"
+#include "query/request.h"
 
 struct query {
     struct context *context;

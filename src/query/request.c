@@ -1,17 +1,7 @@
 #include "query/request.h"
 
-#include "query/gate.h"
-
-bool scope_drops_cost(const struct scope *scope)
-{
-    return scope->focus.list.count || scope->exclude.list.count || scope->labels.list.count;
-}
-
-bool scope_is_given(const struct scope *scope)
-{
-    return scope_drops_cost(scope) || scope->hide.list.count ||
-           (scope->by && strcmp(scope->by, "function") != 0);
-}
+const char *const gate_names[] = {"regressed", "suspect", "net", NULL};
+const char *const normalization_names[] = {"median", "total", "none", NULL};
 
 struct request request_new(void)
 {
@@ -102,4 +92,26 @@ void request_add_gate_options(struct request *request, struct options *options)
     };
     options_add(options, table);
     request_add_rename_option(request, options);
+}
+
+void request_add_diff_options(struct request *request, struct options *options)
+{
+    const struct option_spec table[] = {
+        {"inclusive", NULL, "compare costs with all that a function calls",
+         .flag = &request->inclusive},
+        {"all", NULL, "also list what is unchanged, or under the floors",
+         .flag = &request->comparison.all},
+        {"function", "F", "show the lines, blocks, edges and callees that account for F's change",
+         .text = &request->function},
+        {"base-last", "N", "keep the newest N runs of BASE in each series, apart from those of NEW",
+         .count = &request->base_last},
+        {"max-total", "PCT",
+         "exit with 3 if the total, or that of the scope, grew by more than PCT",
+         .number = &request->comparison.max_total},
+        {"force", NULL, "compare sides that have next to nothing in common",
+         .flag = &request->comparison.force},
+        {0},
+    };
+    options_add(options, table);
+    request_add_gate_options(request, options);
 }

@@ -1,21 +1,15 @@
 /* A question about some runs, as every front puts it. The strings are the front's. */
 #pragma once
 
-#include "base/options.h"
+#include "scope/scope.h"
 
 /* The verdict at which a gate fails, or that it looks only at the whole. */
 enum gate { GATE_OPEN = NOT_GIVEN, GATE_REGRESSED, GATE_SUSPECT, GATE_NET };
 
-/* Which part of each run is meant, and what its costs are added up by. */
-struct scope {
-    struct words focus, exclude, hide, labels;
-    const char *by; /* NULL for function */
-};
+enum normalization { NORMALIZE_MEDIAN, NORMALIZE_TOTAL, NORMALIZE_NONE };
 
-/* False if it leaves every run as it is. */
-bool scope_is_given(const struct scope *scope);
-/* False if it only rearranges the cost of a run, and keeps all of it. */
-bool scope_drops_cost(const struct scope *scope);
+/* By those enums, and then NULL. */
+extern const char *const gate_names[], *const normalization_names[];
 
 struct request {
     const char *runs;     /* RUNS, and in a comparison the new side; NULL for the usual ones */
@@ -56,3 +50,5 @@ void request_add_scope_options(struct request *request, struct options *options)
 void request_add_binary_option(struct request *request, struct options *options);
 void request_add_rename_option(struct request *request, struct options *options);
 void request_add_gate_options(struct request *request, struct options *options);
+/* Those of a gate, and those that only a comparison of two sides takes. */
+void request_add_diff_options(struct request *request, struct options *options);

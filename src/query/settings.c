@@ -8,7 +8,9 @@ void settings_add_options(struct request *request, struct options *options)
     static const char *const keys[] = {"threshold", "min-impact", "metric",
                                        "ignore",    "hide",       "rename"};
     AUTO(options) all = {0};
-    operation_add_options(&diff_operation, request, &all);
+    request_add_diff_options(request, &all);
+    request_add_scope_options(request, &all);
+    request_add_metric_option(request, &all);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         vector_push(&options->list, *options_find(&all, keys[i]));
 }

@@ -7,9 +7,9 @@
 
 #include "base/buffer.h"
 #include "base/table.h"
-#include "query/baseline.h"
-#include "query/flame.h"
-#include "query/gate.h"
+#include "compare/gate.h"
+#include "report/baseline.h"
+#include "report/flame.h"
 
 enum { MOST_FUNCTIONS = 1500, MOST_NIGHTS = 120 /* of a trend */ };
 

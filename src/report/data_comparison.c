@@ -1,12 +1,12 @@
 /* The runs against their base: the verdicts of `profdb diff`, and the lines behind them. */
 #include "base/json.h"
+#include "compare/comparing.h"
+#include "compare/explain/lines.h"
+#include "compare/findings.h"
+#include "compare/gate.h"
 #include "embedded.h"
-#include "query/commits.h"
-#include "query/comparing.h"
-#include "query/diff_lines.h"
-#include "query/findings.h"
-#include "query/gate.h"
 #include "report/data.h"
+#include "source/commits.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* The control flow of the report's functions. */
 #include "base/json.h"
-#include "query/flow.h"
 #include "report/data.h"
+#include "report/flow.h"
 
 #include <inttypes.h>
 

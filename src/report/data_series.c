@@ -1,11 +1,11 @@
 /* The runs themselves, and the series around them: its lasting changes and each function's trend.
  */
 #include "base/json.h"
+#include "compare/comparing.h"
 #include "embedded.h"
-#include "query/commits.h"
-#include "query/comparing.h"
-#include "query/history.h"
+#include "query/ops/history.h"
 #include "report/data.h"
+#include "source/commits.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #include "base/json.h"
 #include "base/sort.h"
 #include "embedded.h"
-#include "query/source_text.h"
 #include "report/data.h"
+#include "source/text.h"
 
 #include <inttypes.h>
 

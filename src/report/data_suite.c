@@ -1,8 +1,9 @@
 /* A suite: its series with their trends, which are quick, and their verdicts, which are not. */
 #include "base/json.h"
+#include "compare/findings.h"
+#include "compare/suite.h"
 #include "embedded.h"
-#include "query/findings.h"
-#include "query/suite.h"
+#include "query/ops/operations.h"
 #include "report/data.h"
 
 #include <inttypes.h>

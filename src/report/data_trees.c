@@ -2,8 +2,8 @@
 #include "base/json.h"
 #include "base/sort.h"
 #include "embedded.h"
-#include "query/flame.h"
 #include "report/data.h"
+#include "report/flame.h"
 
 #include <inttypes.h>
 

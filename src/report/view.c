@@ -1,7 +1,8 @@
 #include "report/view.h"
 
-#include "query/source_tree.h"
+#include "query/ops/operations.h"
 #include "report/report.h"
+#include "source/tree.h"
 
 void report_add_options(struct request *request, struct options *options)
 {

@@ -1,7 +1,7 @@
 /* What a page is about: the runs of one series, or a suite of several. */
 #pragma once
 
-#include "query/suite.h"
+#include "compare/suite.h"
 
 struct view {
     struct request request; /* it owns nothing */

@@ -1,7 +1,7 @@
 #include "serve/routes.h"
 
 #include "base/json.h"
-#include "query/operations.h"
+#include "query/ops/operations.h"
 #include "report/report.h"
 #include "sqlext/script.h"
 

@@ -1,12 +1,12 @@
 /* Starting the server, its one loop, and stopping it. Only its workers read the warehouse. */
 #include "serve/serve.h"
 
-#include "query/repository.h"
-#include "query/source_text.h"
 #include "report/report.h"
 #include "serve/http.h"
 #include "serve/listener.h"
 #include "serve/microhttpd.h"
+#include "source/repository.h"
+#include "source/text.h"
 #include "store/store.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* One call of a table function: from its arguments to the rows of an operation. */
 #pragma once
 
-#include "query/operations.h"
+#include "query/ops/operations.h"
 
 /* Its operands, and then a JSON object of its options. */
 enum { MOST_ARGUMENTS = MOST_OPERANDS + 1 };

@@ -1,5 +1,5 @@
 /* REGEXP, median and percentile. They allocate through SQLite, which reports a lack of memory. */
-#include "compare/statistics.h"
+#include "compare/model/statistics.h"
 #include "sqlext/functions.h"
 
 #include <math.h>

@@ -8,7 +8,7 @@
 #include "sqlext/call.h"
 #include "sqlext/functions.h"
 
-struct function {
+struct table_function {
     const struct operation *operation;
     const char *series;
 };
@@ -16,7 +16,7 @@ struct function {
 struct table {
     sqlite3_vtab base;
     sqlite3 *db;
-    struct function function;
+    struct table_function function;
     int columns, operands; /* how many */
 };
 
@@ -61,7 +61,7 @@ static int connect_table(sqlite3 *db, void *function, int count, const char *con
     struct table *table = sqlite3_malloc(sizeof *table);
     if (!table)
         return SQLITE_NOMEM;
-    *table = (struct table){.db = db, .function = *(struct function *)function};
+    *table = (struct table){.db = db, .function = *(struct table_function *)function};
     int status = declare(table);
     if (status == SQLITE_OK)
         *result = &table->base;
@@ -213,11 +213,11 @@ static const sqlite3_module module = {
     .xRowid = give_rowid,
 };
 
-static int add_table_function(sqlite3 *db, struct function function)
+static int add_table_function(sqlite3 *db, struct table_function function)
 {
     char name[64];
     sqlite3_snprintf(sizeof name, name, "profdb_%s", function.operation->name);
-    struct function *kept = sqlite3_malloc(sizeof *kept);
+    struct table_function *kept = sqlite3_malloc(sizeof *kept);
     if (!kept)
         return SQLITE_NOMEM;
     *kept = function;
@@ -229,6 +229,6 @@ int add_table_functions(sqlite3 *db, const char *series)
     int status = SQLITE_OK;
     for (const struct operation *const *operation = operations; *operation && !status; operation++)
         if ((*operation)->table)
-            status = add_table_function(db, (struct function){*operation, series});
+            status = add_table_function(db, (struct table_function){*operation, series});
     return status;
 }

@@ -1,7 +1,7 @@
 /* Runs of a small made-up program, for the tests of src/compare/. */
 #pragma once
 
-#include "compare/judgement.h"
+#include "compare/model/judgement.h"
 #include "unit.h"
 
 /* MAIN calls PARSE, RENDER and the fillers. PARSE calls LEX, which calls PEEK. RENDER calls DRAW,

@@ -1,4 +1,4 @@
-#include "compare/drift.h"
+#include "compare/model/drift.h"
 
 #include "runs.h"
 

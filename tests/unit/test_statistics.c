@@ -1,4 +1,4 @@
-#include "compare/statistics.h"
+#include "compare/model/statistics.h"
 
 #include "base/memory.h"
 #include "unit.h"

@@ -1,4 +1,4 @@
-#include "query/export.h"
+#include "query/ops/export.h"
 #include "cli/command.h"
 #include "profile/sum.h"
 

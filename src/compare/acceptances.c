@@ -1,0 +1,193 @@
+#include "compare/acceptances.h"
+
+#include "compare/earlier.h"
+#include "embedded.h"
+#include "query/temporary.h"
+
+/* A group holds more than the function that was accepted, even if it has the same name. */
+static void drop_those_of_functions(struct query *query, const char *series, struct rows *stored)
+{
+    AUTO(rows) all = rows_take(stored);
+    *stored = rows_where(&all, "function", EVERYTHING);
+    if (rows_count(stored) < rows_count(&all))
+        note(query->context,
+             "note: series %s has accepted functions, which do not count with --by %s: leave it "
+             "out to see which rises were accepted",
+             series, query->request->scope.by);
+}
+
+static bool read_acceptances(struct query *query, const struct runs *runs, struct rows *stored)
+{
+    const char *series = vector_last(&runs->list)->series;
+    if (!query->warehouse)
+        return true;
+    if (!store_query(query->warehouse, query_acceptances,
+                     PARAMETERS({"series", value_text(series)}), stored, query->error))
+        return false;
+    if (query->scoping.grouping.by != BY_FUNCTION)
+        drop_those_of_functions(query, series, stored);
+    return true;
+}
+
+static bool add_run(struct query *query, const struct rows *stored, size_t row, struct runs *runs)
+{
+    return store_list_runs(query->warehouse, rows_string(stored, row, "series"),
+                           rows_string(stored, row, "run"), runs, query->error);
+}
+
+/* Runs of one build that one command accepted are repeats. Those of several builds are not: their
+ * differences would pass for noise, and hide a further rise. */
+static size_t end_of_acceptance(const struct rows *stored, size_t first)
+{
+    static const char *const columns[] = {"function", "reason", "accepted_at", "build"};
+    for (size_t end = first + 1;; end++)
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            if (!same_string(rows_string(stored, end, columns[i]),
+                             rows_string(stored, first, columns[i])))
+                return end;
+}
+
+static bool covers_row(const char *accepted, const struct rows *judged, size_t row)
+{
+    return acceptance_covers(accepted, rows_string(judged, row, "function"),
+                             rows_string(judged, row, "cause"));
+}
+
+/* A rise of the net, or one that is spread thinly, need not have a row. */
+static bool may_matter(const char *accepted, const struct comparison *comparison)
+{
+    const struct rows *judged = &comparison->functions;
+    for (size_t row = 0; verdict_is_worse(rows_string(judged, row, "verdict")); row++)
+        if (covers_row(accepted, judged, row))
+            return true;
+    return !strcmp(accepted, EVERYTHING);
+}
+
+/* A base that has the accepted cost already leaves nothing to accept. */
+static bool applies(const struct runs *accepted, const struct runs *base, const struct runs *new)
+{
+    const struct run *last = vector_last(&accepted->list);
+    if (!same_string(last->format, vector_last(&new->list)->format))
+        return false;
+    FOR_EACH (run, &new->list)
+        if (last->id == (run->is_file ? run->twin : run->id))
+            return true;
+    return run_precedes(base->list.items, last);
+}
+
+bool acceptances_find(struct acceptances *found, struct query *query, const struct runs *base,
+                      const struct runs *new, const struct compare_options *options,
+                      const struct comparison *comparison)
+{
+    struct rows *stored = &found->stored;
+    struct compare_options since = *options;
+    since.all = false;
+    if (!read_acceptances(query, new, stored))
+        return false;
+    for (size_t first = 0, end; first < rows_count(stored); first = end) {
+        struct acceptance acceptance = {rows_string(stored, first, "function"),
+                                        rows_string(stored, first, "reason"),
+                                        rows_string(stored, first, "accepted_at")};
+        AUTO(runs) runs = {0};
+        end = end_of_acceptance(stored, first);
+        if (!may_matter(acceptance.function, comparison))
+            continue;
+        for (size_t row = first; row < end; row++)
+            if (!add_run(query, stored, row, &runs))
+                return false;
+        if (!query_narrow_more(query, &runs))
+            return false;
+        if (!runs.list.count || !applies(&runs, base, new))
+            continue;
+        /* One that cannot be compared, as in a metric that it lacks, accepts nothing. */
+        if (compare_with_earlier(query, &runs, new, &since, &acceptance.since))
+            vector_push(&found->list, acceptance);
+    }
+    return true;
+}
+
+static const struct run *run_of_change(const struct runs *runs, const struct rows *changes,
+                                       size_t row)
+{
+    const struct run *run = runs->list.items;
+    while (!same_string(run->name, rows_string(changes, row, "run")))
+        run++;
+    return run;
+}
+
+/* Whether the run comes no earlier than the change, and before its function's next fall. */
+static bool still_has(const struct run *run, const struct runs *runs, const struct rows *changes,
+                      size_t change)
+{
+    for (size_t row = change + 1; row < rows_count(changes); row++)
+        if (same_string(rows_string(changes, row, "function"),
+                        rows_string(changes, change, "function")) &&
+            verdict_named(rows_string(changes, row, "verdict")) == IMPROVED &&
+            !run_precedes(run, run_of_change(runs, changes, row)))
+            return false;
+    return !run_precedes(run, run_of_change(runs, changes, change));
+}
+
+/* The changes say nothing of a run outside those that were searched, such as a pull request's. It
+ * accepts what it would accept in a diff of the two runs around the change. */
+static bool costs_as_much(struct query *query, const struct runs *accepted,
+                          const struct run *changed, const char *function,
+                          const struct compare_options *options)
+{
+    AUTO(runs) after = {0};
+    AUTO(comparison) since = {0};
+    runs_add(&after, *changed);
+    if (!run_precedes(changed - 1, accepted->list.items) ||
+        !same_string(changed->format, accepted->list.items->format) ||
+        !compare_with_earlier(query, accepted, &after, options, &since))
+        return false;
+    for (size_t row = 0; verdict_is_worse(rows_string(&since.functions, row, "verdict")); row++)
+        if (same_string(rows_string(&since.functions, row, "function"), function))
+            return false;
+    return !since.is_spread_thinly || strcmp(function, EVERYTHING) != 0;
+}
+
+static bool was_searched(const struct runs *runs, const struct run *accepted)
+{
+    FOR_EACH (run, &runs->list)
+        if (same_string(run->name, accepted->name))
+            return true;
+    return false;
+}
+
+static bool has_rise(const struct rows *changes)
+{
+    for (size_t row = 0; row < rows_count(changes); row++)
+        if (verdict_is_worse(rows_string(changes, row, "verdict")))
+            return true;
+    return false;
+}
+
+bool acceptances_mark_changes(struct query *query, const struct runs *runs,
+                              const struct compare_options *options, struct rows *changes)
+{
+    AUTO(rows) stored = {0};
+    if (has_rise(changes) && !read_acceptances(query, runs, &stored))
+        return false;
+    for (size_t i = 0; i < rows_count(&stored); i++) {
+        AUTO(runs) accepted = {0};
+        if (!add_run(query, &stored, i, &accepted))
+            return false;
+        bool is_outside = !was_searched(runs, accepted.list.items);
+        if (is_outside && !query_narrow_more(query, &accepted))
+            return false;
+        for (size_t row = 0; accepted.list.count && row < rows_count(changes); row++) {
+            if (!verdict_is_worse(rows_string(changes, row, "verdict")) ||
+                !covers_row(rows_string(&stored, i, "function"), changes, row))
+                continue;
+            if (is_outside ? !costs_as_much(query, &accepted, run_of_change(runs, changes, row),
+                                            rows_string(changes, row, "function"), options)
+                           : !still_has(accepted.list.items, runs, changes, row))
+                continue;
+            rows_set(changes, row, "verdict", value_text(verdict_names[ACCEPTED]));
+            rows_set(changes, row, "reason", rows_get(&stored, i, "reason"));
+            rows_set(changes, row, "accepted_at", rows_get(&stored, i, "accepted_at"));
+        }
+    }
+    return true;
+}

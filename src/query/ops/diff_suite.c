@@ -1,0 +1,205 @@
+/* diff over several series: each against itself, worst first. */
+#include "compare/gate.h"
+#include "compare/suite.h"
+#include "compare/suite_summary.h"
+#include "query/ops/diff.h"
+
+#include <math.h>
+
+#define SERIES_COLUMNS                                                                             \
+    "series verdict net_pct base_total new_total metric unit base_build new_build headline"
+
+struct suite_diff {
+    struct suite suite;
+    struct answer *answer;
+    struct rows series, summaries, functions, edited;
+    struct runs bygone; /* the earlier runs of the series that have reached the newest night */
+    double open_growth; /* the sum of the logarithms of the nets that are real and not accepted */
+    double min_impacts; /* the sum of those that the series were judged by */
+};
+
+static void suite_diff_free(struct suite_diff *self)
+{
+    suite_free(&self->suite);
+    runs_free(&self->bygone);
+    rows_free(&self->series);
+    rows_free(&self->summaries);
+    rows_free(&self->functions);
+    rows_free(&self->edited);
+}
+
+void diff_add_series(struct rows *series, const char *name, const struct rows *summary)
+{
+    if (!series->columns.count)
+        rows_add_columns(series, SERIES_COLUMNS);
+    rows_add(series, value_text(name));
+    for (size_t i = 1; i < series->columns.count; i++)
+        rows_add(series, summary ? rows_get(summary, 0, series->columns.items[i]) : value_null());
+}
+
+static void add_uncompared(struct suite_diff *self, const struct suite_series *series,
+                           const char *verdict, const char *why)
+{
+    size_t row = rows_count(&self->series);
+    diff_add_series(&self->series, series->name, NULL);
+    rows_set(&self->series, row, "verdict", value_text(verdict));
+    rows_set(&self->series, row, "headline", value_text(why));
+}
+
+/* By their builds, or without those by their names. */
+static bool are_of_one_night(const struct run *a, const struct run *b)
+{
+    return a->build && b->build ? !strcmp(a->build, b->build) : !strcmp(a->name, b->name);
+}
+
+static bool is_baseline_alone(const struct query *whole, const struct run *own,
+                              const struct run *newest)
+{
+    return runs_find(&whole->base, own->id) && !runs_find(&whole->base, newest->id);
+}
+
+static bool is_of_bygone_night(const struct suite_diff *self, const struct run *own)
+{
+    FOR_EACH (run, &self->bygone.list)
+        if (are_of_one_night(run, own))
+            return true;
+    return false;
+}
+
+/* For a job that has stopped, `latest` is an old run, which says nothing about the new build. */
+static bool has_stopped(const struct suite_diff *self, const struct run *own)
+{
+    const struct query *whole = self->suite.whole;
+    const struct run *newest = vector_last(&whole->runs.list);
+    if (are_of_one_night(own, newest))
+        return false;
+    return is_of_bygone_night(self, own) ||
+           (is_baseline_alone(whole, own, newest) && !same_string(own->name, newest->name));
+}
+
+/* Runs that are chosen by name or by tag are the ones that were meant, however old. */
+static bool find_bygone(struct suite_diff *self)
+{
+    struct query *whole = self->suite.whole;
+    AUTO(runs) all = {0};
+    if (!strstr(whole->request->runs, "latest"))
+        return true;
+    if (!store_list_runs(whole->warehouse, NULL, NULL, &all, whole->error))
+        return false;
+    FOR_EACH (run, &all.list) {
+        const struct suite_series *series =
+            table_find(&self->suite.series, text_digest(text_of(run->series)));
+        const struct run *last = series && series->runs.count ? *vector_last(&series->runs) : NULL;
+        if (last && are_of_one_night(last, vector_last(&whole->runs.list)) &&
+            run_precedes(run, last))
+            runs_add(&self->bygone, *run);
+    }
+    return true;
+}
+
+static void compare_one(struct suite_diff *self, const struct suite_series *series)
+{
+    AUTO(query) part = suite_query(&self->suite, series);
+    AUTO(comparison) comparison = {0};
+    bool fails;
+    if (!diff_series(&part, &comparison, &fails)) {
+        if (!suite_leaves_out(&part))
+            add_uncompared(self, series, "refused",
+                           suite_note_refusal(&self->suite, series, self->answer));
+        return;
+    }
+    self->answer->fails_gate |= fails;
+    self->open_growth += log1p(comparison.open_net / 100);
+    self->min_impacts += gate_rules(&part).rules.min_impact;
+    diff_add_series(&self->series, series->name, &comparison.summary);
+    rows_append(&self->summaries, &comparison.summary);
+    rows_append(&self->functions, &comparison.functions);
+    rows_append(&self->edited, &comparison.edited);
+}
+
+static void add_series(struct suite_diff *self, const struct suite_series *series)
+{
+    const struct request *request = self->suite.whole->request;
+    if (!series->runs.count || has_stopped(self, *vector_last(&series->runs))) {
+        add_uncompared(self, series, "missing", "It has no new run.");
+        self->answer->missing = arena_string(self->suite.whole->arena, series->name);
+        self->answer->fails_gate |=
+            request->comparison.gate != GATE_OPEN || request->comparison.max_total >= 0;
+    } else if (!series->base.count) {
+        add_uncompared(self, series, "added", "The base has no run of it.");
+    } else {
+        compare_one(self, series);
+    }
+}
+
+/* The rows, each series' in their own order, in the order of `series`. */
+static struct rows in_order_of(const struct rows *series, const struct rows *rows)
+{
+    TABLE(struct start {
+        uint64_t key;
+        size_t row;
+    }) starts = {0};
+    for (size_t row = 0; row < rows_count(rows); row++)
+        (void)table_intern(&starts,
+                           (struct start){text_digest(rows_get(rows, row, "series").text), row});
+    struct rows ordered = rows_like(rows);
+    for (size_t i = 0; i < rows_count(series); i++) {
+        const char *name = rows_string(series, i, "series");
+        const struct start *start = table_find(&starts, text_digest(text_of(name)));
+        for (size_t row = start ? start->row : 0;
+             start && same_string(rows_string(rows, row, "series"), name); row++)
+            rows_add_row(&ordered, rows_row(rows, row));
+    }
+    table_free(&starts);
+    return ordered;
+}
+
+static bool net_fails(const struct suite_diff *self)
+{
+    const struct query *whole = self->suite.whole;
+    double count = (double)rows_count(&self->summaries);
+    double net = 100 * expm1(self->open_growth / count);
+    return whole->request->comparison.gate == GATE_NET && net > 0 &&
+           net >= self->min_impacts / count;
+}
+
+static void warn_of_mixed_builds(struct query *query)
+{
+    const struct run *newest = vector_last(&query->runs.list);
+    FOR_EACH (run, &query->runs.list) {
+        if (!run->build || !newest->build || same_string(run->build, newest->build))
+            continue;
+        note(query->context,
+             "warning: the new runs are not of one build: %s/%s is of %s, and %s/%s of %s",
+             run->series, run->name, run->build, newest->series, newest->name, newest->build);
+        return;
+    }
+}
+
+bool diff_suite(struct query *query, struct answer *answer)
+{
+    AUTO(suite_diff) self = {.answer = answer};
+    if (query->request->function)
+        return fail(query->error, "--function looks into one series, but these runs are of "
+                                  "several: give --series");
+    if (!suite_split(&self.suite, query) || !find_bygone(&self))
+        return false;
+    warn_of_mixed_builds(query);
+    rows_add_columns(&self.summaries, SUMMARY_COLUMNS);
+    rows_add_columns(&self.functions, DIFF_COLUMNS);
+    rows_add_columns(&self.edited, EDITED_COLUMNS);
+    FOR_EACH (series, &self.suite.series)
+        add_series(&self, series);
+    if (count_verdict(&self.series, "added") == rows_count(&self.series))
+        return fail(query->error, "the scope matches nothing in any series");
+
+    AUTO(rows) unsorted = rows_take(&self.series);
+    self.series = series_worst_first(&unsorted);
+    answer->is_of_suite = true;
+    answer->fails_gate |= net_fails(&self);
+    summarize_suite(query, &self.series, &self.summaries, &answer_add(answer, "summary")->rows);
+    answer_add(answer, "functions")->rows = in_order_of(&self.series, &self.functions);
+    answer_add(answer, "edited_functions")->rows = in_order_of(&self.series, &self.edited);
+    answer_add(answer, "series")->rows = rows_take(&self.series);
+    return true;
+}

@@ -1,0 +1,58 @@
+/* show: one function's costs, callers, callees, blocks, edges and source. */
+#include "embedded.h"
+#include "query/find_function.h"
+#include "query/ops/operations.h"
+#include "source/listing.h"
+#include "source/text.h"
+
+static void add_options(struct request *request, struct options *options)
+{
+    options_add(options,
+                OPTIONS({"source", "DIR", "also print its source from under DIR, coloured by cost",
+                         .text = &request->source}));
+}
+
+static bool add_source(struct query *query, struct value functions, struct answer *answer)
+{
+    AUTO(rows) heat = {0};
+    if (!query_rows(query, query_heat, PARAMETERS({"functions", functions}), &heat))
+        return false;
+    answer_add_source(query, &heat, answer);
+    return true;
+}
+
+static bool answer_show(struct query *query, struct answer *answer)
+{
+    static const struct {
+        const char *name, *sql;
+    } tables[] = {{"costs", query_show_costs},
+                  {"callers", query_show_neighbours},
+                  {"callees", query_show_neighbours},
+                  {"blocks", query_show_blocks},
+                  {"edges", query_show_edges}};
+    const struct request *request = query->request;
+    struct found_function function;
+    if ((request->source && !source_check_directory(request->source, query->error)) ||
+        !query_prepare(query, (struct needs){"latest", PART_CALLS | PART_PLACES}) ||
+        !find_function(query, request->function, SAME_SYMBOL, &function))
+        return false;
+    answer_add_function(answer, &function);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        struct answer_table *table = answer_add(answer, tables[i].name);
+        if (!query_rows(query, tables[i].sql,
+                        PARAMETERS({"functions", function.ids},
+                                   {"callers", value_integer(!strcmp(table->name, "callers"))}),
+                        &table->rows))
+            return false;
+        answer_keep_first(table, tables[i].sql == query_show_costs ? 0 : request->limit);
+    }
+    return !request->source || add_source(query, function.ids, answer);
+}
+
+const struct operation show_operation = {
+    .name = "show",
+    .operands = {OPERAND_FUNCTION, OPERAND_RUNS},
+    .needed_operands = 1,
+    .add_options = add_options,
+    .answer = answer_show,
+};
