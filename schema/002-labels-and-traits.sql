@@ -1,8 +1,5 @@
 -- Version 2 of the warehouse. It rewrites no run, so it is quick even on a large file.
 
-UPDATE functions SET (name, stable_form, stable_key) = (r.name, r.stable_form, r.stable_key)
-FROM renewed_names r WHERE r.id = functions.id;
-
 -- What a format is like. Views go by these traits, never by a format's name.
 CREATE TABLE formats (
     name              TEXT PRIMARY KEY,  -- runs.format
@@ -13,7 +10,21 @@ CREATE TABLE formats (
     counts_statements INTEGER NOT NULL,  -- 1 if blocks.count is the metric statements
     tab_width         INTEGER NOT NULL   -- how many columns a tab takes in its spans
 ) STRICT, WITHOUT ROWID;
-INSERT INTO formats SELECT * FROM formats_of_version_1 WHERE name IN (SELECT format FROM runs);
+INSERT INTO formats
+VALUES ('boltcg',          0, 1, 0, 'source',  0, 1),
+       ('callgrind',       0, 1, 1, 'source',  0, 1),
+       ('fdata',           0, 1, 0, 'offsets', 0, 1),
+       ('folded',          1, 0, 0, 'source',  0, 1),
+       ('ghc',             1, 1, 0, 'source',  0, 8),
+       ('jruby',           0, 1, 0, 'source',  0, 1),
+       ('perf',            1, 0, 1, 'source',  0, 1),
+       ('pprof',           1, 0, 1, 'source',  0, 1),
+       ('swipl',           0, 1, 0, 'source',  0, 1),
+       ('truffle-log',     0, 0, 0, 'source',  0, 1),
+       ('truffle-sampler', 1, 0, 0, 'source',  0, 1),
+       ('truffle-tracer',  0, 1, 0, 'source',  1, 1),
+       ('yaml',            0, 1, 0, 'blocks',  0, 1);
+DELETE FROM formats WHERE NOT EXISTS (SELECT 1 FROM runs WHERE format = formats.name);
 
 -- A label on the samples of a run. Samples that have the same labels share a set.
 CREATE TABLE labels (

@@ -1,6 +1,6 @@
 schema_files = files(
   '001-tables.sql',
   '002-labels-and-traits.sql',
-  'version-1.sql',
+  '003-flaws-and-results.sql',
   'views.sql',
 )

@@ -199,6 +199,7 @@ endif
 sqlite_sources = files(
   'store/archive.c',
   'store/bulk.c',
+  'store/copy.c',
   'store/detail.c',
   'store/identity.c',
   'store/migrate.c',
@@ -271,6 +272,7 @@ embedded_files = files(
   'store/sql/compare.sql',
   'store/sql/dump.sql',
   'store/sql/edit.sql',
+  'store/sql/migrate.sql',
   'store/sql/open.sql',
   'store/sql/read.sql',
   'store/sql/report.sql',

@@ -57,7 +57,7 @@ def test_reading_changes_nothing_and_sees_the_tables_of_today(old):
 def test_only_a_write_that_succeeds_migrates_and_it_says_so_once(old):
     assert "migrated" not in old.refuses("rm", "nowhere")
     assert old.db.read_bytes() == version_1()
-    assert "from format version 1 to 2" in old.run("set", "a", "latest").stderr
+    assert "from format version 1 to 3" in old.run("set", "a", "latest").stderr
     assert "migrated" not in old.run("set", "b", "latest").stderr
 
 

@@ -29,7 +29,12 @@ struct store {
     bool said_waiting;
     bool sees_archives; /* see archive.h */
     int migrated_from;  /* the version that the open transaction has left behind, or 0 */
+    struct text image;  /* what is read in place of an older file: see copy.h */
 };
+
+/* Gives the store a new connection, with SQLite's `flags`. Without a path, its file is temporary.
+ */
+bool store_connect(struct store *store, const char *path, int flags, struct error *error);
 
 /* Reports the connection's last failure, in a user's terms. Returns false. */
 bool store_fail(struct store *store, struct error *error);

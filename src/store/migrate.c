@@ -50,7 +50,7 @@ static void renew(sqlite3_context *call, int count, sqlite3_value **arguments)
                             SQLITE_TRANSIENT);
 }
 
-static bool learn_what_version_1_lacks(struct store *store, struct error *error)
+static bool renew_names(struct store *store, struct error *error)
 {
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     sqlite3 *db = store->db;
@@ -58,32 +58,37 @@ static bool learn_what_version_1_lacks(struct store *store, struct error *error)
         sqlite3_create_function(db, "renewed_stable_name", 1, flags, store, renew, NULL, NULL) ||
         sqlite3_create_function(db, "renewed_stable_key", 2, flags, NULL, renew, NULL, NULL))
         return store_fail(store, error);
-    return store_query(store, schema_version_1_facts, NULL, NULL, error);
+    return store_query(store, sql_migrate_renew_names, NULL, NULL, error);
 }
 
-bool migrate(struct store *store, int version, struct error *error)
+/* What SQL alone cannot do for a file that is older than `version`. The steps run in this order
+ * once the tables and views are all of today's version, so they can use the whole store. */
+static const struct {
+    int version;
+    bool (*run)(struct store *store, struct error *error);
+} steps[] = {
+    {2, renew_names},
+};
+
+bool migrate(struct store *store, struct error *error)
 {
+    int version;
+    if (!store_query(store, "BEGIN IMMEDIATE", NULL, NULL, error) ||
+        !migrate_find_version(store, &version, error))
+        return false;
     if (version == schema_version())
         return true;
     store->migrated_from = version;
-    for (; schema_migrations[version]; version++)
-        if ((version == 1 && !learn_what_version_1_lacks(store, error)) ||
-            !store_query(store, schema_migrations[version], NULL, NULL, error))
+    for (int next = version; schema_migrations[next]; next++)
+        if (!store_query(store, schema_migrations[next], NULL, NULL, error))
+            return false;
+    if (!store_query(store, schema_views, NULL, NULL, error))
+        return false;
+    for (size_t i = 0; version && i < COUNT_OF(steps); i++)
+        if (version < steps[i].version && !steps[i].run(store, error))
             return false;
     AUTO(buffer) stamp = {0}; /* a pragma takes no parameters */
     buffer_printf(&stamp, "PRAGMA application_id = %d; PRAGMA user_version = %d", APPLICATION_ID,
-                  version);
-    return store_query(store, schema_views, NULL, NULL, error) &&
-           store_query(store, buffer_string(&stamp), NULL, NULL, error);
-}
-
-bool migrate_in_appearance(struct store *store, int version, struct error *error)
-{
-    AUTO(rows) renewed = {0};
-    return version == schema_version() ||
-           (learn_what_version_1_lacks(store, error) &&
-            store_query(store, schema_version_1_any_renewed, NULL, &renewed, error) &&
-            (!rows_count(&renewed) ||
-             store_query(store, schema_version_1_stand_in_for_functions, NULL, NULL, error)) &&
-            store_query(store, schema_version_1_stand_ins, NULL, NULL, error));
+                  schema_version());
+    return store_query(store, buffer_string(&stamp), NULL, NULL, error);
 }

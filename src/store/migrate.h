@@ -1,4 +1,4 @@
-/* Telling a warehouse from other files, and using one that an older profdb wrote. */
+/* Telling a warehouse from other files, and converting one that an older profdb wrote. */
 #pragma once
 
 #include "store/store.h"
@@ -9,7 +9,5 @@ int schema_version(void);
 /* 0 for a database with nothing in it. Fails for any other that is not a warehouse, and for one
  * that is newer than this program. */
 bool migrate_find_version(struct store *store, int *version, struct error *error);
-/* Applies all migrations after `version`, inside the caller's transaction. */
-bool migrate(struct store *store, int version, struct error *error);
-/* Makes a warehouse of that version look like a current one to this connection, without writing. */
-bool migrate_in_appearance(struct store *store, int version, struct error *error);
+/* Begins a writer's transaction, and in it applies the migrations that the file has not had. */
+bool migrate(struct store *store, struct error *error);

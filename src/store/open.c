@@ -2,6 +2,7 @@
 #include "base/buffer.h"
 #include "base/tempfile.h"
 #include "embedded.h"
+#include "store/copy.h"
 #include "store/detail.h"
 #include "store/migrate.h"
 
@@ -88,7 +89,7 @@ static void disconnect(struct store *store)
     sqlite3_close(sweeper);
 }
 
-static bool connect(struct store *store, const char *path, int flags, struct error *error)
+bool store_connect(struct store *store, const char *path, int flags, struct error *error)
 {
     /* With ./ in front, no path can be taken for a URI or for ":memory:". */
     bool is_relative = path && path[0] != '/' && !(flags & SQLITE_OPEN_URI);
@@ -108,15 +109,11 @@ static bool open_to_write(struct store *store, const char *path, struct error *e
 {
     bool may_create = store->access == STORE_CREATE;
     int version;
-    if (!connect(store, path, SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0),
-                 error) ||
+    if (!store_connect(store, path, SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0),
+                       error) ||
         !migrate_find_version(store, &version, error))
         return false;
-    if (!version && !run(store, sql_open_configure_new, error))
-        return false;
-    /* Another process may have got there first, so look again under the lock. */
-    return run(store, "BEGIN IMMEDIATE", error) && migrate_find_version(store, &version, error) &&
-           migrate(store, version, error);
+    return (version || run(store, sql_open_configure_new, error)) && migrate(store, error);
 }
 
 static bool connect_without_locks(struct store *store, struct error *error)
@@ -126,18 +123,18 @@ static bool connect_without_locks(struct store *store, struct error *error)
     for (const char *c = sqlite3_db_filename(store->db, "main"); *c; c++)
         buffer_printf(&uri, "%%%02X", (unsigned char)*c);
     buffer_add(&uri, "?immutable=1");
-    return connect(store, buffer_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
+    return store_connect(store, buffer_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
 }
 
 static bool connect_to_read(struct store *store, struct error *error)
 {
-    if (connect(store, store->path, SQLITE_OPEN_READONLY, error))
+    if (store_connect(store, store->path, SQLITE_OPEN_READONLY, error))
         return true;
     int code = sqlite3_extended_errcode(store->db);
     /* Only a connection that may write can roll back what a killed writer left behind. */
     if (code == SQLITE_READONLY_ROLLBACK)
-        return connect(store, store->path, SQLITE_OPEN_READWRITE, error) &&
-               connect(store, store->path, SQLITE_OPEN_READONLY, error);
+        return store_connect(store, store->path, SQLITE_OPEN_READWRITE, error) &&
+               store_connect(store, store->path, SQLITE_OPEN_READONLY, error);
     /* WAL mode wants to make a log even to read. If there is none, the file alone is complete. */
     bool cannot_make_log =
         code == SQLITE_READONLY_DIRECTORY || (code == SQLITE_CANTOPEN && *log_path(store->db));
@@ -145,15 +142,29 @@ static bool connect_to_read(struct store *store, struct error *error)
            connect_without_locks(store, error);
 }
 
+static bool open_copy(struct store *store, struct stamp stamp, struct error *error)
+{
+    if (!copy_map(store, stamp, &store->image, error) ||
+        !store_connect(store, NULL, SQLITE_OPEN_READONLY, error))
+        return false;
+    int64_t size = (int64_t)store->image.size;
+    if (sqlite3_deserialize(store->db, "main", (unsigned char *)store->image.data, size, size,
+                            SQLITE_DESERIALIZE_READONLY) != SQLITE_OK)
+        return store_fail(store, error);
+    return run(store, sql_open_begin_reading, error);
+}
+
 static bool open_to_read(struct store *store, struct error *error)
 {
     int version;
+    struct stamp stamp = stamp_of(store->path);
     if (!connect_to_read(store, error) || !run(store, sql_open_begin_reading, error) ||
         !migrate_find_version(store, &version, error))
         return false;
     /* A database with nothing in it reads as a warehouse with no runs. */
-    return version ? migrate_in_appearance(store, version, error)
-                   : open_to_write(store, NULL, error);
+    if (!version)
+        return open_to_write(store, NULL, error);
+    return version == schema_version() || open_copy(store, stamp, error);
 }
 
 static bool check_exists(const char *path, struct error *error)
@@ -229,6 +240,7 @@ void store_close(struct store *store)
         return;
     int cause = errno; /* of a failure to print, perhaps, which is yet to be reported */
     disconnect(store);
+    copy_unmap(store->image);
     free(store);
     errno = cause;
 }

@@ -15,6 +15,7 @@ struct run {
     int64_t id; /* 0 until it is stored */
     const char *series, *name, *build, *taken_at;
     const char *format, *metric;
+    const char *flaw; /* why its figures cannot be trusted, or NULL */
     enum place_kind places;
     bool has_detail;
     bool is_file; /* it was given as one, and is stored only for now */

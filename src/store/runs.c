@@ -22,8 +22,8 @@ bool run_precedes(const struct run *a, const struct run *b)
 
 void runs_add(struct runs *runs, struct run run)
 {
-    const char **strings[] = {&run.series,   &run.name,   &run.build,
-                              &run.taken_at, &run.format, &run.metric};
+    const char **strings[] = {&run.series, &run.name,   &run.build, &run.taken_at,
+                              &run.format, &run.metric, &run.flaw};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = arena_string(&runs->arena, *strings[i]);
     vector_push(&runs->list, run);
@@ -130,6 +130,7 @@ static bool list(struct store *store, const char *sql, const struct parameter *p
                                     .taken_at = rows_string(&rows, i, "taken_at"),
                                     .format = rows_string(&rows, i, "format"),
                                     .metric = rows_string(&rows, i, "metric"),
+                                    .flaw = rows_string(&rows, i, "flaw"),
                                     .places = place_kind_named(rows_string(&rows, i, "places")),
                                     .has_detail = rows_integer(&rows, i, "detailed"),
                                     .weight = 1,

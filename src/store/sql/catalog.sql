@@ -1,7 +1,7 @@
 -- Finding runs, and what they were read from.
 
 -- name: runs
-SELECT id, series, r.name, build, taken_at, format, metric, detailed, places
+SELECT id, series, r.name, build, taken_at, format, metric, detailed, places, flaw
 FROM runs r LEFT JOIN formats f ON f.name = format
 WHERE :name IS NULL OR (r.name = :name AND series = :series)
 ORDER BY taken_at, id;
@@ -17,14 +17,14 @@ WITH alike AS (
     SELECT other.*, (other.taken_at, other.id) < (own.taken_at, own.id) AS is_earlier
     FROM runs own CROSS JOIN runs other USING (series, format) WHERE own.id = :run AND other.id <> :run
 )
-SELECT id, series, r.name, build, taken_at, format, metric, detailed, places
+SELECT id, series, r.name, build, taken_at, format, metric, detailed, places, flaw
 FROM (SELECT * FROM (SELECT * FROM alike WHERE is_earlier ORDER BY taken_at DESC, id DESC LIMIT :before)
       UNION ALL SELECT * FROM (SELECT * FROM alike WHERE NOT is_earlier ORDER BY taken_at, id LIMIT :after)) r
 LEFT JOIN formats f ON f.name = format
 ORDER BY taken_at, id;
 
 -- name: earlier
-SELECT id, series, r.name, build, taken_at, format, metric, detailed, places
+SELECT id, series, r.name, build, taken_at, format, metric, detailed, places, flaw
 FROM (SELECT * FROM runs
       WHERE series = :series AND format = :format
         AND (NOT :end OR (taken_at, id) < (SELECT taken_at, id FROM runs WHERE id = :end))

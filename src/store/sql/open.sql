@@ -12,6 +12,11 @@ PRAGMA cache_size = -32768;
 PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
 
+-- name: configure_copy
+-- A copy that is not finished is thrown away.
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+
 -- name: begin_reading
 -- Mapping the file saves copying each page that is read.
 PRAGMA mmap_size = 2147418112;
@@ -41,8 +46,5 @@ SELECT NULL AS series, NULL AS run, integrity_check AS problem, NULL AS run_id
 FROM pragma_integrity_check WHERE integrity_check <> 'ok';
 
 -- name: backup
--- Changing temp_store drops the stand-ins for an older version, which VACUUM would take for the
--- tables that it copies. The path is bound as a blob, because it need not be UTF-8.
-PRAGMA temp_store = DEFAULT;
-PRAGMA temp_store = MEMORY;
+-- The path is bound as a blob, because it need not be UTF-8.
 VACUUM INTO CAST(:path AS TEXT);

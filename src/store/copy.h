@@ -1,0 +1,20 @@
+/*
+ * The private copy through which a reader sees a warehouse of an older version.
+ *
+ * It is a temporary file with no name, so it goes when the process does, however that ends. The
+ * process keeps the last one that it made, for later readers and for its children.
+ */
+#pragma once
+
+#include "store/connection.h"
+
+/* Tells one state of a warehouse's file and log from another. */
+struct stamp {
+    int64_t of_file[4], of_log[4];
+};
+
+struct stamp stamp_of(const char *path);
+
+/* Maps a migrated copy of what `original` is reading. `stamp` was taken before it began to. */
+bool copy_map(struct store *original, struct stamp stamp, struct text *image, struct error *error);
+void copy_unmap(struct text image);
