@@ -1,4 +1,7 @@
-"""The `profdb` fixture: the built program, run in an empty folder with a warehouse of its own."""
+"""The `profdb` fixture: the built program, run in an empty folder with a warehouse of its own.
+
+A test skips if a tool that it needs is missing. Under CI every tool is there, so a skip fails.
+"""
 import json
 import os
 import subprocess
@@ -77,3 +80,30 @@ class Profdb:
 @pytest.fixture
 def profdb(tmp_path):
     return Profdb(tmp_path)
+
+
+def is_ruled_out_by_sanitizers(item):
+    return any(mark.args[0] and "sanitizer" in mark.kwargs["reason"]
+               for mark in item.iter_markers("skipif"))
+
+
+def pytest_collection_modifyitems(config, items):
+    """No package could make these tests run, so they are deselected and not skipped."""
+    config.hook.pytest_deselected(items=list(filter(is_ruled_out_by_sanitizers, items)))
+    items[:] = [item for item in items if not is_ruled_out_by_sanitizers(item)]
+
+
+def fail_a_skip(report):
+    if "CI" in os.environ and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"no test may skip under CI. {report.longrepr[2]}"
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    fail_a_skip((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    fail_a_skip((yield).get_result())
