@@ -84,7 +84,7 @@ def test_a_trend_follows_renames(profdb, start):
     trends = start().json("/part/trend", runs="two", function="0:h", rename="f=h")["trends"]
     assert list(trends.values()) == [[30, 40]]
     page = profdb.run("report", "two", "--rename", "f=h", "-o", "-").stdout
-    assert ":[30,40]" in page
+    assert "[30,40]" in page
 
 
 def test_a_request_names_no_file(profdb, start):

@@ -84,34 +84,81 @@ void json_add_value(struct buffer *buffer, struct value value)
     }
 }
 
-void json_add_strings(struct buffer *buffer, const char *const *strings, size_t count)
+static void add_comma_if_due(struct buffer *buffer, const char *comma)
 {
-    buffer_add(buffer, "[");
-    for (size_t i = 0; i < count; i++) {
-        buffer_add(buffer, i ? "," : "");
-        json_add_string(buffer, text_of(strings[i]));
-    }
-    buffer_add(buffer, "]");
+    if (buffer->size && !strchr("[{ \n", buffer->data[buffer->size - 1]))
+        buffer_add(buffer, comma);
 }
 
-void json_add_row(struct buffer *buffer, const struct rows *rows, size_t row)
+static void start_value(struct buffer *buffer, const char *key)
 {
-    buffer_add_byte(buffer, '{');
-    for (size_t i = 0; i < rows->columns.count; i++) {
-        buffer_add(buffer, i ? ", " : "");
-        json_add_string(buffer, text_of(rows->columns.items[i]));
-        buffer_add(buffer, ": ");
-        json_add_value(buffer, rows_row(rows, row)[i]);
-    }
-    buffer_add_byte(buffer, '}');
+    add_comma_if_due(buffer, key ? ", " : ",");
+    if (!key)
+        return;
+    json_add_string(buffer, text_of(key));
+    buffer_add(buffer, ": ");
 }
 
-void json_add_rows(struct buffer *buffer, const struct rows *rows)
+void json_open(struct buffer *buffer, const char *key, char bracket)
 {
-    buffer_add(buffer, "[");
-    for (size_t row = 0; row < rows_count(rows); row++) {
-        buffer_add(buffer, row ? "," : "");
-        json_add_row(buffer, rows, row);
-    }
-    buffer_add(buffer, "]");
+    start_value(buffer, key);
+    buffer_add_byte(buffer, bracket);
+}
+
+void json_close(struct buffer *buffer, char bracket)
+{
+    buffer_add_byte(buffer, bracket);
+}
+
+void json_put(struct buffer *buffer, const char *key, struct value value)
+{
+    start_value(buffer, key);
+    json_add_value(buffer, value);
+}
+
+void json_put_strings(struct buffer *buffer, const char *key, const char *const *strings,
+                      size_t count)
+{
+    json_open(buffer, key, '[');
+    for (size_t i = 0; i < count; i++)
+        json_put(buffer, NULL, value_text(strings[i]));
+    json_close(buffer, ']');
+}
+
+void json_put_row(struct buffer *buffer, const char *key, const struct rows *rows, size_t row)
+{
+    json_open(buffer, key, '{');
+    for (size_t i = 0; i < rows->columns.count; i++)
+        json_put(buffer, rows->columns.items[i], rows_row(rows, row)[i]);
+    json_close(buffer, '}');
+}
+
+void json_put_rows(struct buffer *buffer, const char *key, const struct rows *rows)
+{
+    json_open(buffer, key, '[');
+    for (size_t row = 0; row < rows_count(rows); row++)
+        json_put_row(buffer, NULL, rows, row);
+    json_close(buffer, ']');
+}
+
+void json_break(struct buffer *buffer, int depth, bool before_value)
+{
+    if (before_value)
+        add_comma_if_due(buffer, ",");
+    buffer_printf(buffer, "\n%*s", 2 * depth, "");
+}
+
+void json_push(struct buffer *array, struct value value)
+{
+    if (array->size)
+        array->size--; /* the closing bracket */
+    else
+        json_open(array, NULL, '[');
+    json_put(array, NULL, value);
+    json_close(array, ']');
+}
+
+struct value json_pushed(struct buffer *array)
+{
+    return value_json(array->size ? buffer_string(array) : "[]");
 }

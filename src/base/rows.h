@@ -24,6 +24,11 @@ static inline struct value value_integer(int64_t integer)
     return (struct value){.type = VALUE_INTEGER, .integer = integer};
 }
 
+static inline struct value value_count(size_t count)
+{
+    return value_integer((int64_t)count);
+}
+
 static inline struct value value_real(double real)
 {
     return (struct value){.type = VALUE_REAL, .real = real};
@@ -34,10 +39,15 @@ struct value value_finite(double real);
 /* The nearest integer that there is. */
 struct value value_rounded(double real);
 
+static inline struct value value_of_text(struct text text)
+{
+    return (struct value){.type = VALUE_TEXT, .text = text};
+}
+
 /* NULL gives a null. */
 static inline struct value value_text(const char *string)
 {
-    return string ? (struct value){.type = VALUE_TEXT, .text = text_of(string)} : value_null();
+    return string ? value_of_text(text_of(string)) : value_null();
 }
 
 static inline struct value value_json(const char *json)

@@ -9,7 +9,7 @@ bool query_find_renames(struct query *query, struct rows *renames)
 {
     const struct words *pairs = &query->request->comparison.renames;
     AUTO(buffer) json = {0};
-    json_add_strings(&json, pairs->list.items, pairs->list.count);
+    json_put_strings(&json, NULL, pairs->list.items, pairs->list.count);
     return !pairs->list.count ||
            store_query(query->store, query_renames,
                        PARAMETERS({"renames", value_text(buffer_string(&json))}), renames,

@@ -135,17 +135,14 @@ struct rows findings_folded(const struct rows *findings, const struct rows *judg
     for (size_t first = 0, end; first < rows_count(findings); first = end) {
         AUTO(buffer) series = {0};
         end = finding_end(findings, first);
-        for (size_t row = first; row < end; row++) {
-            buffer_add(&series, row == first ? "[" : ",");
-            json_add_value(&series, rows_get(findings, row, "series"));
-        }
-        buffer_add(&series, "]");
+        for (size_t row = first; row < end; row++)
+            json_push(&series, rows_get(findings, row, "series"));
         size_t source = (size_t)rows_integer(findings, first, "row");
         rows_add_row(&folded,
                      (struct value[]){
                          rows_get(findings, first, "cause"), rows_get(findings, first, "verdict"),
                          rows_get(findings, first, "impact_pct"),
-                         rows_get(findings, first, "reason"), value_json(buffer_string(&series)),
+                         rows_get(findings, first, "reason"), json_pushed(&series),
                          has_commits ? rows_get(judged, source, "commits") : value_null()});
     }
     return folded;

@@ -3,8 +3,6 @@
 #include "base/json.h"
 #include "embedded.h"
 
-#include <inttypes.h>
-
 struct named_node {
     struct named_node_key {
         uint32_t node, side;
@@ -69,15 +67,13 @@ static bool read_from(struct naming *names, struct store *store, const char *ign
     FOR_EACH (named, &names->nodes) {
         if (named->function.store != store)
             continue;
-        buffer_printf(&ids, "%s%" PRId64, ids.size ? "," : "[", named->function.id);
+        json_push(&ids, value_integer(named->function.id));
         named->row = row++;
         named->is_read = true;
     }
-    buffer_add(&ids, "]");
-    if (!store_query(
-            store, sql_compare_names,
-            PARAMETERS({"ids", value_text(buffer_string(&ids))}, {"ignore", value_text(ignore)}),
-            &found, error))
+    if (!store_query(store, sql_compare_names,
+                     PARAMETERS({"ids", json_pushed(&ids)}, {"ignore", value_text(ignore)}), &found,
+                     error))
         return false;
     rows_append(&names->rows, &found);
     return true;
@@ -95,7 +91,7 @@ bool naming_read(struct naming *names, const struct judgement *judgement,
             want_all_about(names, node);
     }
     AUTO(buffer) ignore = {0};
-    json_add_strings(&ignore, options->ignore, options->ignore_count);
+    json_put_strings(&ignore, NULL, options->ignore, options->ignore_count);
     FOR_EACH (named, &names->nodes)
         if (!named->is_read &&
             !read_from(names, named->function.store, buffer_string(&ignore), error))

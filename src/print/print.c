@@ -42,36 +42,56 @@ static void add_csv_row(struct buffer *line, const struct rows *rows, const stru
     buffer_add_byte(line, '\n');
 }
 
+/* Each row on a line of its own, in an array that is open. */
+static void add_json_rows(struct buffer *text, const struct rows *rows, int depth)
+{
+    for (size_t row = 0; row < rows_count(rows); row++) {
+        json_break(text, depth, true);
+        buffer_flush_if_full(text, stdout);
+        json_put_row(text, NULL, rows, row);
+    }
+}
+
+static void end_json(struct buffer *text, bool is_empty, char bracket)
+{
+    if (!is_empty)
+        json_break(text, 0, false);
+    json_close(text, bracket);
+    buffer_add_byte(text, '\n');
+    buffer_flush(text, stdout);
+}
+
 /* As CSV or JSON. */
 static void print_batch(struct result_printer *results, const struct rows *batch, bool is_last)
 {
-    AUTO(buffer) text = {0};
-    bool is_json = results->printer->format == FORMAT_JSON, on_terminal = isatty(STDOUT_FILENO);
-    if (!results->started && is_json)
-        buffer_add(&text, "[");
-    else if (!results->started)
-        add_csv_row(&text, batch, NULL, on_terminal);
+    struct buffer *text = &results->text;
+    bool is_first = !results->started, on_terminal = isatty(STDOUT_FILENO);
     results->started = true;
-    for (size_t row = 0; row < rows_count(batch); row++, results->received++) {
-        if (is_json) {
-            buffer_add(&text, results->received ? ",\n  " : "\n  ");
-            json_add_row(&text, batch, row);
-        } else {
-            add_csv_row(&text, batch, rows_row(batch, row), on_terminal);
-        }
-        buffer_flush_if_full(&text, stdout);
+    results->received += rows_count(batch);
+    if (results->printer->format == FORMAT_JSON) {
+        if (is_first)
+            json_open(text, NULL, '[');
+        add_json_rows(text, batch, 1);
+        if (is_last)
+            end_json(text, !results->received, ']');
+        return;
     }
-    if (is_last && is_json)
-        buffer_add(&text, results->received ? "\n]\n" : "]\n");
-    buffer_flush(&text, stdout);
+    if (is_first)
+        add_csv_row(text, batch, NULL, on_terminal);
+    for (size_t row = 0; row < rows_count(batch); row++) {
+        add_csv_row(text, batch, rows_row(batch, row), on_terminal);
+        buffer_flush_if_full(text, stdout);
+    }
+    buffer_flush(text, stdout);
 }
 
 void print_rows(const struct printer *printer, const struct rows *rows, const struct column *layout)
 {
+    AUTO(result_printer) results = {printer};
     if (prints_for_people(printer))
         print_table(rows, layout, printer->unit, (enum format)printer->format);
     else
-        print_batch(&(struct result_printer){printer}, rows, true);
+        print_batch(&results, rows, true);
 }
 
 void print_first_rows(const struct printer *printer, const struct rows *rows,
@@ -106,36 +126,40 @@ bool print_result_batch(void *result_printer, struct rows *batch, bool is_last)
 void result_printer_free(struct result_printer *results)
 {
     rows_free(&results->table);
+    buffer_free(&results->text);
 }
 
-static void print_json_section(const struct section *section, const struct rows *rows)
+static void print_json_sections(struct answer *answer, const struct section *sections)
 {
     AUTO(buffer) text = {0};
-    buffer_printf(&text, "  \"%s\": ", section->name);
-    if (section->is_object) {
-        json_add_row(&text, rows, 0);
-    } else {
-        buffer_add(&text, "[");
-        for (size_t row = 0; row < rows_count(rows); row++) {
-            buffer_add(&text, row ? ",\n    " : "\n    ");
-            json_add_row(&text, rows, row);
-            buffer_flush_if_full(&text, stdout);
+    json_open(&text, NULL, '{');
+    for (const struct section *section = sections; section->name; section++) {
+        const struct rows *rows = answer_rows(answer, section->name);
+        json_break(&text, 1, true);
+        if (section->is_object) {
+            json_put_row(&text, section->name, rows, 0);
+            continue;
         }
-        buffer_add(&text, rows_count(rows) ? "\n  ]" : "]");
+        json_open(&text, section->name, '[');
+        add_json_rows(&text, rows, 2);
+        if (rows_count(rows))
+            json_break(&text, 1, false);
+        json_close(&text, ']');
     }
-    buffer_flush(&text, stdout);
+    end_json(&text, false, '}');
 }
 
 void print_sections(const struct printer *printer, struct answer *answer,
                     const struct section *sections)
 {
+    if (printer->format == FORMAT_JSON) {
+        print_json_sections(answer, sections);
+        return;
+    }
     for (const struct section *section = sections; section->name; section++) {
         const struct answer_table *table = answer_table(answer, section->name);
         size_t count = rows_count(&table->rows);
-        if (printer->format == FORMAT_JSON) {
-            fputs(section > sections ? ",\n" : "{\n", stdout);
-            print_json_section(section, &table->rows);
-        } else if (printer->format == FORMAT_CSV) {
+        if (printer->format == FORMAT_CSV) {
             fputs(section > sections ? "\n" : "", stdout);
             print_rows(printer, &table->rows, NULL);
         } else if (count && section->layout) {
@@ -148,8 +172,6 @@ void print_sections(const struct printer *printer, struct answer *answer,
             print_rows(printer, &table->rows, section->layout);
         }
     }
-    if (printer->format == FORMAT_JSON)
-        puts("\n}");
 }
 
 void print_note(const struct printer *printer, const char *format, ...)

@@ -64,7 +64,8 @@ struct result_printer {
     const struct printer *printer;
     size_t limit, received;
     bool started;
-    struct rows table; /* which has to be whole before its columns can be measured */
+    struct buffer text; /* what is not written yet */
+    struct rows table;  /* which has to be whole before its columns can be measured */
 };
 
 /* For a struct row_sink. */

@@ -1,6 +1,6 @@
 #include "query/find_function.h"
 
-#include "base/buffer.h"
+#include "base/json.h"
 #include "embedded.h"
 #include "profile/symbol.h"
 
@@ -87,10 +87,10 @@ static struct value likely_keys(struct query *query, const char *pattern, const 
     AUTO(buffer) keys = {0};
     for (enum symbol_kind kind = SYMBOL_NONE; kind <= SYMBOL_LINKER; kind++) {
         symbol_names(text_of(pattern), kind, &name, &stable_name);
-        buffer_printf(&keys, "%s%" PRId64, keys.size ? "," : "",
-                      stable_key_of(buffer_text(&name), buffer_text(&stable_name), NULL));
+        json_push(&keys, value_integer(
+                             stable_key_of(buffer_text(&name), buffer_text(&stable_name), NULL)));
     }
-    return value_text(arena_printf(query->arena, "[%s]", buffer_string(&keys)));
+    return value_text(arena_string(query->arena, buffer_string(&keys)));
 }
 
 /* The search ends early if the matches are many, unless all so far are one function. */
@@ -127,10 +127,10 @@ bool find_function(struct query *query, const char *pattern, enum sameness samen
     if (rows_integer(&matches, 0, "is_ambiguous"))
         return fail_with_matches(query, pattern, &matches);
     for (size_t i = 0; i < rows_count(&matches); i++)
-        buffer_printf(&ids, "%s%" PRId64, i ? "," : "", rows_integer(&matches, i, "id"));
+        json_push(&ids, rows_get(&matches, i, "id"));
     struct arena *arena = query->arena;
     *found = (struct found_function){
-        .ids = value_text(arena_printf(arena, "[%s]", buffer_string(&ids))),
+        .ids = value_text(arena_string(arena, buffer_string(&ids))),
         .name = arena_string(arena, rows_string(&matches, 0, "name")),
         .symbol = arena_string(arena, rows_string(&matches, 0, "symbol")),
         .stable_name = arena_string(arena, rows_string(&matches, 0, "stable_name")),

@@ -7,14 +7,16 @@
 
 struct report_data report_data_new(struct query *query, size_t room)
 {
-    return (struct report_data){query,
-                                query->store,
-                                gate_rules(query),
-                                room,
-                                runs_ids(&query->runs),
-                                runs_weights(&query->runs),
-                                value_text(query->metric),
-                                .error = query->error};
+    struct report_data data = {query,
+                               query->store,
+                               gate_rules(query),
+                               room,
+                               runs_ids(&query->runs),
+                               runs_weights(&query->runs),
+                               value_text(query->metric),
+                               .error = query->error};
+    data_clear(&data);
+    return data;
 }
 
 void report_data_free(struct report_data *data)
@@ -42,54 +44,67 @@ struct metric_memo *data_memo(struct report_data *data)
     return table_intern(&data->memos, (struct metric_memo){text_digest(data->metric.text)});
 }
 
-void data_key(struct report_data *data, const char *key)
+const char *data_id_key(struct report_data *data, int64_t id)
 {
-    buffer_printf(&data->json, "%s\n\"%s\":", data->json.size ? "," : "{", key);
+    return arena_printf(data->query->arena, "%" PRId64, id);
 }
 
-void data_rows(struct report_data *data, const struct rows *rows, const char *columns, size_t limit)
+void data_put_rounded(struct report_data *data, struct value value)
+{
+    char digits[32];
+    if (value.type == VALUE_REAL && isfinite(value.real)) {
+        snprintf(digits, sizeof digits, "%.6g", value.real);
+        value = value_json(digits);
+    }
+    json_put(&data->json, NULL, value);
+}
+
+void data_rows(struct report_data *data, const char *key, const struct rows *rows,
+               const char *columns, size_t limit)
 {
     struct buffer *json = &data->json;
     AUTO(arena) arena = {0};
     VECTOR(const char *) names = {0};
-    buffer_add(json, "{\"columns\":[");
+    json_open(json, key, '{');
+    json_open(json, "columns", '[');
     for (struct text rest = text_of(columns); rest.size;) {
         struct text source = text_take_word(&rest), name = text_take_until(&source, "=");
-        json_add_string(json, name);
+        json_put(json, NULL, value_of_text(name));
         name = source.size ? source : name;
-        buffer_add(json, rest.size ? "," : "],\"rows\":[");
         vector_push(&names, arena_copy(&arena, name.data, name.size));
     }
+    json_close(json, ']');
+    json_open(json, "rows", '[');
     for (size_t row = 0; row < rows_count(rows) && row < limit; row++) {
-        for (size_t i = 0; i < names.count; i++) {
-            struct value value = rows_get(rows, row, names.items[i]);
-            buffer_add(json, i ? "," : row ? ",[" : "[");
-            if (value.type == VALUE_REAL && isfinite(value.real))
-                buffer_printf(json, "%.6g", value.real);
-            else
-                json_add_value(json, value);
-        }
-        buffer_add(json, "]");
+        json_open(json, NULL, '[');
+        FOR_EACH (name, &names)
+            data_put_rounded(data, rows_get(rows, row, *name));
+        json_close(json, ']');
     }
-    buffer_printf(json, "],\"count\":%zu}", rows_count(rows));
+    json_close(json, ']');
+    json_put(json, "count", value_count(rows_count(rows)));
+    json_close(json, '}');
     free(names.items);
 }
 
-void data_listed_ids(const struct report_data *data, struct buffer *ids)
+struct value data_listed_ids(const struct report_data *data, struct buffer *ids)
 {
-    buffer_add(ids, "[");
-    FOR_EACH (function, &data->functions) {
-        buffer_add(ids, function == data->functions.items ? "" : ",");
-        buffer_add_decimal(ids, (uint64_t)function->key);
-    }
-    buffer_add(ids, "]");
+    FOR_EACH (function, &data->functions)
+        json_push(ids, value_integer(function->key));
+    return json_pushed(ids);
 }
 
-void data_finish(struct report_data *data, struct buffer *json)
+void data_clear(struct report_data *data)
 {
-    buffer_add(&data->json, data->json.size ? "}" : "{}");
-    buffer_add_text(json, buffer_text(&data->json));
     data->json.size = 0;
+    json_open(&data->json, NULL, '{');
+}
+
+void data_finish(struct report_data *data, struct buffer *json, const char *key)
+{
+    json_close(&data->json, '}');
+    json_put(json, key, value_json(buffer_string(&data->json)));
+    data_clear(data);
 }
 
 struct value data_id_alone(struct report_data *data, const struct listed_function *function)

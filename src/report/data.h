@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/json.h"
 #include "base/table.h"
 #include "compare/gate.h"
 #include "report/baseline.h"
@@ -34,7 +34,7 @@ struct report_data {
     TABLE(struct listed_function) mentioned; /* others, of which the page needs only the names */
     TABLE(struct metric_memo) memos;
     struct flame flame; /* kept from part to part, since its tree takes long to read */
-    struct buffer json;
+    struct buffer json; /* the object, which is open */
     struct error *error;
 };
 
@@ -52,19 +52,23 @@ const struct baseline *data_baseline(struct report_data *data);
  * word "none" leaves the base out, for a first drawing that need not wait for the comparison. */
 void data_recall_baseline(struct report_data *data, const char *words);
 
-/* Starts a member of the object. */
-void data_key(struct report_data *data, const char *key);
 /* Adds some columns of the first `limit` rows as {"columns": [...], "rows": [[...]], "count": N}. A
  * column NAME=OTHER is called NAME there.
  */
-void data_rows(struct report_data *data, const struct rows *rows, const char *columns,
-               size_t limit);
+void data_rows(struct report_data *data, const char *key, const struct rows *rows,
+               const char *columns, size_t limit);
 /* Adds rows of diff or changes, with the columns that both have and some more. */
-void data_add_judged(struct report_data *data, const struct rows *judged, const char *columns);
+void data_add_judged(struct report_data *data, const char *key, const struct rows *judged,
+                     const char *columns);
 /* Ends the object and moves it to `json`, so that the next can start. */
-void data_finish(struct report_data *data, struct buffer *json);
-/* The ids of the listed functions, as a JSON array. */
-void data_listed_ids(const struct report_data *data, struct buffer *ids);
+void data_finish(struct report_data *data, struct buffer *json, const char *key);
+/* Starts the object anew. */
+void data_clear(struct report_data *data);
+/* A function's id as the key of a member, and a number with the few digits that the page shows. */
+const char *data_id_key(struct report_data *data, int64_t id);
+void data_put_rounded(struct report_data *data, struct value value);
+/* Adds the ids of the listed functions to an array, and gives that. */
+struct value data_listed_ids(const struct report_data *data, struct buffer *ids);
 /* One function's id, as a JSON array. */
 struct value data_id_alone(struct report_data *data, const struct listed_function *function);
 

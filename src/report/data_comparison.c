@@ -8,8 +8,6 @@
 #include "report/data.h"
 #include "source/commits.h"
 
-#include <inttypes.h>
-
 enum { MOST_LINES = 40, LONGEST_BASELINE = 4000 /* bytes, since it comes back in an address */ };
 
 const struct baseline *data_baseline(struct report_data *data)
@@ -33,15 +31,14 @@ static void add_baseline(struct report_data *data, struct comparison *comparison
     baseline_free(baseline);
     *baseline = baseline_of(comparison);
     baseline_write(data->query, baseline, &words);
-    if (words.size > LONGEST_BASELINE)
-        return;
-    data_key(data, "baseline");
-    json_add_string(&data->json, buffer_text(&words));
+    if (words.size <= LONGEST_BASELINE)
+        json_put(&data->json, "baseline", value_of_text(buffer_text(&words)));
 }
 
-void data_add_judged(struct report_data *data, const struct rows *judged, const char *columns)
+void data_add_judged(struct report_data *data, const char *key, const struct rows *judged,
+                     const char *columns)
 {
-    data_rows(data, judged,
+    data_rows(data, key, judged,
               arena_printf(data->query->arena,
                            "function verdict cause counterpart delta_pct impact_pct reason "
                            "accepted_at %s%s",
@@ -63,12 +60,9 @@ bool data_add_comparison(struct report_data *data)
         return false;
     AUTO(rows) findings = findings_of(&comparison.functions, false, query->request->inclusive);
     add_baseline(data, &comparison);
-    data_key(data, "summary");
-    json_add_row(&data->json, &comparison.summary, 0);
-    data_key(data, "findings");
-    data_rows(data, &findings, "cause verdict impact_pct symptoms", data->room / 5 + 1);
-    data_key(data, "judged");
-    data_add_judged(data, &comparison.functions, "base_value new_value edited");
+    json_put_row(&data->json, "summary", &comparison.summary, 0);
+    data_rows(data, "findings", &findings, "cause verdict impact_pct symptoms", data->room / 5 + 1);
+    data_add_judged(data, "judged", &comparison.functions, "base_value new_value edited");
     return data_list_judged(data, &comparison.functions, data->room / 5 + 1);
 }
 
@@ -87,16 +81,15 @@ bool data_add_lines(struct report_data *data)
     const struct baseline *baseline = data_baseline(data);
     if (!baseline)
         return false;
-    data_key(data, "lines");
-    buffer_add(&data->json, "{");
+    json_open(&data->json, "lines", '{');
     for (size_t i = 0; i < data->functions.count && i <= data->room / 10; i++) {
         const struct listed_function *function = &data->functions.items[i];
         AUTO(rows) lines = {0};
         if (!diff_lines(query, data_id_alone(data, function), baseline->scale, &lines))
             return false;
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":", i ? "," : "", function->key);
-        data_rows(data, &lines, "file line base_value new_value delta base_line", MOST_LINES);
+        data_rows(data, data_id_key(data, function->key), &lines,
+                  "file line base_value new_value delta base_line", MOST_LINES);
     }
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
     return true;
 }

@@ -3,36 +3,33 @@
 #include "report/data.h"
 #include "report/flow.h"
 
-#include <inttypes.h>
-
 static bool add_flow(struct report_data *data, const struct baseline *baseline, int64_t function)
 {
     AUTO(flow) flow = {0};
-    AUTO(rows) facts = {0};
+    struct buffer *json = &data->json;
     if (!flow_find(data->query, baseline, function, &flow))
         return false;
-    rows_put(&facts, "new_runs", value_integer((int64_t)data->query->runs.list.count));
-    rows_put(&facts, "base_runs", value_integer((int64_t)data->query->base.list.count));
-    rows_put(&facts, "scale", flow.is_compared ? value_real(baseline->scale) : value_null());
-    rows_put(&facts, "other_runs", rows_get(&flow.places, 0, "other_runs"));
-    rows_put(&facts, "has_changed", rows_get(&flow.places, 0, "has_changed"));
-    rows_put(&facts, "places_left_out", value_integer((int64_t)flow.places_left_out));
-    rows_put(&facts, "arcs_left_out", value_integer((int64_t)flow.arcs_left_out));
-    rows_put(&facts, "has_blocks",
+    json_open(json, data_id_key(data, function), '{');
+    json_open(json, "facts", '{');
+    json_put(json, "new_runs", value_count(data->query->runs.list.count));
+    json_put(json, "base_runs", value_count(data->query->base.list.count));
+    json_put(json, "scale", flow.is_compared ? value_real(baseline->scale) : value_null());
+    json_put(json, "other_runs", rows_get(&flow.places, 0, "other_runs"));
+    json_put(json, "has_changed", rows_get(&flow.places, 0, "has_changed"));
+    json_put(json, "places_left_out", value_count(flow.places_left_out));
+    json_put(json, "arcs_left_out", value_count(flow.arcs_left_out));
+    json_put(json, "has_blocks",
              value_integer(data->query->runs.list.items[0].places == PLACES_ARE_BLOCKS));
-    buffer_add(&data->json, "{\"facts\":");
-    json_add_row(&data->json, &facts, 0);
-    buffer_add(&data->json, ",\"places\":");
-    data_rows(data, &flow.places,
+    json_close(json, '}');
+    data_rows(data, "places", &flow.places,
               flow.is_compared ? "place count instructions before after delta_pct"
                                : "place count instructions",
               SIZE_MAX);
-    buffer_add(&data->json, ",\"arcs\":");
-    data_rows(data, &flow.arcs,
+    data_rows(data, "arcs", &flow.arcs,
               flow.is_compared ? "place to_place count mispredict_pct before after delta_pct"
                                : "place to_place count mispredict_pct",
               SIZE_MAX);
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
     return true;
 }
 
@@ -43,14 +40,10 @@ bool data_add_flows(struct report_data *data)
     const struct baseline *baseline = data_baseline(data);
     if (!baseline)
         return false;
-    data_key(data, "flows");
-    buffer_add(&data->json, "{");
-    for (size_t i = 0; i < data->functions.count && i < data->room / 4; i++) {
-        int64_t function = data->functions.items[i].key;
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":", i ? "," : "", function);
-        if (!add_flow(data, baseline, function))
+    json_open(&data->json, "flows", '{');
+    for (size_t i = 0; i < data->functions.count && i < data->room / 4; i++)
+        if (!add_flow(data, baseline, data->functions.items[i].key))
             return false;
-    }
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
     return true;
 }

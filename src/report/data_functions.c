@@ -3,8 +3,6 @@
 #include "embedded.h"
 #include "report/data.h"
 
-#include <inttypes.h>
-
 enum { MOST_NEIGHBOURS = 10 };
 
 static void list_function(struct report_data *data, int64_t id)
@@ -16,7 +14,7 @@ static bool find_named(struct report_data *data, struct buffer *names, struct va
                        struct rows *found)
 {
     return query_rows(data->query, sql_report_named,
-                      PARAMETERS({"names", value_text(buffer_string(names))}, {"id", id}), found);
+                      PARAMETERS({"names", json_pushed(names)}, {"id", id}), found);
 }
 
 /* Whatever has a verdict gets a page, however little it costs, and comes before the others. */
@@ -24,14 +22,10 @@ bool data_list_judged(struct report_data *data, const struct rows *judged, size_
 {
     AUTO(buffer) names = {0};
     AUTO(rows) found = {0};
-    buffer_add(&names, "[null");
     for (size_t row = 0; row < rows_count(judged) && row < limit; row++) {
-        buffer_add(&names, ",");
-        json_add_value(&names, rows_get(judged, row, "function"));
-        buffer_add(&names, ",");
-        json_add_value(&names, rows_get(judged, row, "cause"));
+        json_push(&names, rows_get(judged, row, "function"));
+        json_push(&names, rows_get(judged, row, "cause"));
     }
-    buffer_add(&names, "]");
     if (!rows_count(judged))
         return true;
     if (!find_named(data, &names, value_null(), &found))
@@ -53,7 +47,7 @@ bool data_list_requested(struct report_data *data)
     const char *key = data->query->request->function, *colon = key ? strchr(key, ':') : NULL;
     if (!colon)
         return fail_usage(data->error, "this part needs a function, as ID:NAME");
-    json_add_strings(&names, (const char *[]){colon + 1}, 1);
+    json_push(&names, value_text(colon + 1));
     if (!find_named(data, &names, value_integer(strtoll(key, NULL, 10)), &found))
         return false;
     if (rows_count(&found))
@@ -126,10 +120,9 @@ static bool rank_listed(struct report_data *data, struct rows *listed, struct ro
         split_ranking(data, &leaders, listed, others);
         bool is_whole = !rows_integer(others, 0, "functions");
         rows_free(others);
-        data_listed_ids(data, &ids);
         if (is_whole)
             return query_rows(data->query, sql_report_others,
-                              PARAMETERS({"functions", value_text(buffer_string(&ids))}), others);
+                              PARAMETERS({"functions", data_listed_ids(data, &ids)}), others);
         rows_free(listed);
     }
     const struct rows *ranking = rank_all(data);
@@ -146,20 +139,17 @@ bool data_add_functions(struct report_data *data)
     if ((!data->functions.count && !data_list_costliest(data, data->metric, data->room)) ||
         !rank_listed(data, &listed, &others))
         return false;
-    data_key(data, "ranking");
-    data_rows(data, &listed, "id=function_id rank self self_pct inclusive inclusive_pct calls",
-              SIZE_MAX);
-    data_key(data, "left_out");
-    json_add_row(&data->json, &others, 0);
+    data_rows(data, "ranking", &listed,
+              "id=function_id rank self self_pct inclusive inclusive_pct calls", SIZE_MAX);
+    json_put_row(&data->json, "left_out", &others, 0);
     return true;
 }
 
 static bool find_neighbours(struct report_data *data, struct rows *pairs)
 {
     AUTO(buffer) ids = {0};
-    data_listed_ids(data, &ids);
     return query_rows(data->query, query_call_pairs,
-                      PARAMETERS({"functions", value_text(buffer_string(&ids))},
+                      PARAMETERS({"functions", data_listed_ids(data, &ids)},
                                  {"limit", value_integer(MOST_NEIGHBOURS)}),
                       pairs);
 }
@@ -225,11 +215,9 @@ bool data_add_function(struct report_data *data)
     for (size_t row = 0; row < rows_count(&pairs); row++)
         (void)table_intern(&data->mentioned,
                            (struct listed_function){rows_integer(&pairs, row, "other_id")});
-    data_key(data, "costs");
-    data_rows(data, &costs, "id self self_pct inclusive inclusive_pct", SIZE_MAX);
-    data_key(data, "neighbours");
-    data_rows(data, &pairs, "function_id direction other_id calls calls_pct inclusive neighbours",
-              SIZE_MAX);
+    data_rows(data, "costs", &costs, "id self self_pct inclusive inclusive_pct", SIZE_MAX);
+    data_rows(data, "neighbours", &pairs,
+              "function_id direction other_id calls calls_pct inclusive neighbours", SIZE_MAX);
     return true;
 }
 
@@ -237,17 +225,12 @@ bool data_add_names(struct report_data *data)
 {
     AUTO(buffer) ids = {0};
     AUTO(rows) names = {0};
-    buffer_add(&ids, "[null");
-    FOR_EACH (function, &data->functions)
-        buffer_printf(&ids, ",%" PRId64, function->key);
     FOR_EACH (function, &data->mentioned)
-        buffer_printf(&ids, ",%" PRId64, function->key);
-    buffer_add(&ids, "]");
+        json_push(&ids, value_integer(function->key));
     if (!query_rows(data->query, sql_report_names,
-                    PARAMETERS({"functions", value_text(buffer_string(&ids))}), &names))
+                    PARAMETERS({"functions", data_listed_ids(data, &ids)}), &names))
         return false;
-    data_key(data, "names");
-    data_rows(data, &names,
+    data_rows(data, "names", &names,
               "id name stable_name symbol module file line start_column end_line end_column kin",
               SIZE_MAX);
     return true;

@@ -7,8 +7,6 @@
 #include "report/data.h"
 #include "source/commits.h"
 
-#include <inttypes.h>
-
 /* Beside a sampled time, ticks and samples would only repeat it. */
 static bool repeats_time(const struct rows *metrics, const char *metric)
 {
@@ -34,21 +32,14 @@ bool data_find_metrics(struct report_data *data, struct rows *metrics)
 static void add_scope(struct report_data *data)
 {
     const struct scope *scope = &data->query->request->scope;
-    const struct {
-        const char *name;
-        const struct words *words;
-    } options[] = {{"focus", &scope->focus},
-                   {"exclude", &scope->exclude},
-                   {"hide", &scope->hide},
-                   {"label", &scope->labels}};
-    data_key(data, "scope");
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        buffer_printf(&data->json, "%s\"%s\":", i ? "," : "{", options[i].name);
-        json_add_strings(&data->json, options[i].words->list.items, options[i].words->list.count);
-    }
-    buffer_add(&data->json, ",\"by\":");
-    json_add_strings(&data->json, &scope->by, scope->by != NULL);
-    buffer_add(&data->json, "}");
+    struct buffer *json = &data->json;
+    json_open(json, "scope", '{');
+    json_put_strings(json, "focus", scope->focus.list.items, scope->focus.list.count);
+    json_put_strings(json, "exclude", scope->exclude.list.items, scope->exclude.list.count);
+    json_put_strings(json, "hide", scope->hide.list.items, scope->hide.list.count);
+    json_put_strings(json, "label", scope->labels.list.items, scope->labels.list.count);
+    json_put_strings(json, "by", &scope->by, scope->by != NULL);
+    json_close(json, '}');
 }
 
 bool data_add_overview(struct report_data *data)
@@ -57,18 +48,14 @@ bool data_add_overview(struct report_data *data)
     AUTO(rows) metrics = {0};
     if (!query_rows(data->query, query_runs, NULL, &runs) || !data_find_metrics(data, &metrics))
         return false;
-    data_key(data, "title");
-    json_add_string(&data->json, text_of(query_describe(data->query)));
-    data_key(data, "metric");
-    json_add_value(&data->json, data->metric);
-    data_key(data, "places");
-    json_add_string(&data->json, text_of(place_kind_names[data->query->runs.list.items[0].places]));
-    data_key(data, "is_inclusive");
-    buffer_add(&data->json, data->query->request->inclusive ? "true" : "false");
-    data_key(data, "runs");
-    data_rows(data, &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
-    data_key(data, "metrics");
-    data_rows(data, &metrics, "metric unit kind combine total", SIZE_MAX);
+    json_put(&data->json, "title", value_text(query_describe(data->query)));
+    json_put(&data->json, "metric", data->metric);
+    json_put(&data->json, "places",
+             value_text(place_kind_names[data->query->runs.list.items[0].places]));
+    json_put(&data->json, "is_inclusive",
+             value_json(data->query->request->inclusive ? "true" : "false"));
+    data_rows(data, "runs", &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
+    data_rows(data, "metrics", &metrics, "metric unit kind combine total", SIZE_MAX);
     add_scope(data);
     return true;
 }
@@ -118,10 +105,11 @@ bool data_add_changes(struct report_data *data)
     of_series.runs = series;
     if (!answer_add_commits(&of_series, &changes, &commits))
         return false;
-    data_key(data, "searched");
-    buffer_printf(&data->json, "{\"runs\":%zu,\"changes\":%zu}", series.list.count, found);
-    data_key(data, "changes");
-    data_add_judged(data, &changes, "run build before after");
+    json_open(&data->json, "searched", '{');
+    json_put(&data->json, "runs", value_count(series.list.count));
+    json_put(&data->json, "changes", value_count(found));
+    json_close(&data->json, '}');
+    data_add_judged(data, "changes", &changes, "run build before after");
     return data_list_judged(data, &changes, SIZE_MAX);
 }
 
@@ -132,8 +120,7 @@ static void add_nights(struct report_data *data, const struct runs *series)
     FOR_EACH (run, &series->list)
         rows_add_row(&nights, (struct value[]){value_integer(run->id), value_text(run->name),
                                                value_text(run->build)});
-    data_key(data, "nights");
-    data_rows(data, &nights, "id name build", SIZE_MAX);
+    data_rows(data, "nights", &nights, "id name build", SIZE_MAX);
 }
 
 /* To follow renames is slow, so of many functions only those that may have one are followed. */
@@ -147,7 +134,7 @@ static bool find_renamed(struct report_data *data, struct query *series, struct 
     }
     if (!query_find_renames(series, &declared))
         return false;
-    json_add_rows(&pairs, &declared);
+    json_put_rows(&pairs, NULL, &declared);
     return query_rows(series, sql_report_maybe_renamed,
                       PARAMETERS({"renames", value_text(buffer_string(&pairs))}), renamed);
 }
@@ -158,7 +145,6 @@ static bool list_families(struct report_data *data, struct query *series, struct
     AUTO(rows) renamed = {0};
     if (!find_renamed(data, series, &renamed))
         return false;
-    buffer_add(families, "[");
     FOR_EACH (function, &data->functions) {
         struct value ids = data_id_alone(data, function);
         bool may_be_renamed = false;
@@ -166,10 +152,8 @@ static bool list_families(struct report_data *data, struct query *series, struct
             may_be_renamed |= rows_row(&renamed, row)->integer == function->key;
         if (may_be_renamed && !history_follow_renames(series, &ids))
             return false;
-        buffer_add(families, function == data->functions.items ? "" : ",");
-        buffer_add_text(families, ids.text);
+        json_push(families, value_json(ids.text.data));
     }
-    buffer_add(families, "]");
     return true;
 }
 
@@ -178,23 +162,19 @@ static void add_trends(struct report_data *data, const struct rows *costs, size_
 {
     bool inclusive = data->query->request->inclusive;
     struct value absent = inclusive ? value_null() : value_integer(0);
-    data_key(data, "trends");
-    buffer_add(&data->json, "{");
+    json_open(&data->json, "trends", '{');
     for (size_t family = 0, row = 0; family < data->functions.count; family++) {
-        buffer_printf(&data->json, "%s\"%" PRId64 "\":[", family ? "," : "",
-                      data->functions.items[family].key);
+        json_open(&data->json, data_id_key(data, data->functions.items[family].key), '[');
         for (size_t night = 0; night < nights; night++) {
             bool is_there = row < rows_count(costs) &&
                             (size_t)rows_integer(costs, row, "family") == family &&
                             (size_t)rows_integer(costs, row, "night") == night;
-            buffer_add(&data->json, night ? "," : "");
-            json_add_value(&data->json,
-                           is_there ? rows_get(costs, row++, inclusive ? "inclusive" : "self")
-                                    : absent);
+            json_put(&data->json, NULL,
+                     is_there ? rows_get(costs, row++, inclusive ? "inclusive" : "self") : absent);
         }
-        buffer_add(&data->json, "]");
+        json_close(&data->json, ']');
     }
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
 }
 
 bool data_add_trends(struct report_data *data)
@@ -209,8 +189,8 @@ bool data_add_trends(struct report_data *data)
     struct query of_series = *data->query; /* it owns nothing */
     of_series.runs = series;
     if (!list_families(data, &of_series, &families) ||
-        !query_rows(&of_series, query_trends,
-                    PARAMETERS({"families", value_text(buffer_string(&families))}), &costs))
+        !query_rows(&of_series, query_trends, PARAMETERS({"families", json_pushed(&families)}),
+                    &costs))
         return false;
     add_nights(data, &series);
     add_trends(data, &costs, series.list.count);

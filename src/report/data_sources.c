@@ -5,8 +5,6 @@
 #include "report/data.h"
 #include "source/text.h"
 
-#include <inttypes.h>
-
 enum { SOURCE_BYTES_A_FUNCTION = 1500 };
 
 struct file_rows {
@@ -21,23 +19,29 @@ static int hottest_first(const void *context, uint32_t a, uint32_t b)
 }
 
 /* A span's costs are, for each metric, [value, share, its chief function, how many it has]. */
-static void add_spans(struct buffer *json, const struct source_file *file, const struct rows *heat)
+static void add_spans(struct report_data *data, const struct source_file *file,
+                      const struct rows *heat)
 {
-    buffer_add(json, ",\"spans\":[null");
+    struct buffer *json = &data->json;
+    json_open(json, "spans", '[');
+    json_put(json, NULL, value_null());
     for (size_t i = 1; i < file->spans.count; i++) {
         const struct hot_span *span = &file->spans.items[i];
-        buffer_printf(json, ",{\"outer\":%u", span->outer);
+        json_open(json, NULL, '{');
+        json_put(json, "outer", value_integer(span->outer));
+        json_open(json, "costs", '{');
         for (size_t row = span->first_row; row < span->end_row; row++) {
-            buffer_add(json, row == span->first_row ? ",\"costs\":{" : ",");
-            json_add_value(json, rows_get(heat, row, "metric"));
-            buffer_printf(json, ":[%" PRId64 ",%.6g,%" PRId64 ",%" PRId64 "]",
-                          rows_integer(heat, row, "value"), rows_real(heat, row, "pct"),
-                          rows_integer(heat, row, "function_id"),
-                          rows_integer(heat, row, "functions"));
+            json_open(json, rows_string(heat, row, "metric"), '[');
+            json_put(json, NULL, value_integer(rows_integer(heat, row, "value")));
+            data_put_rounded(data, value_real(rows_real(heat, row, "pct")));
+            json_put(json, NULL, value_integer(rows_integer(heat, row, "function_id")));
+            json_put(json, NULL, value_integer(rows_integer(heat, row, "functions")));
+            json_close(json, ']');
         }
-        buffer_add(json, "}}");
+        json_close(json, '}');
+        json_close(json, '}');
     }
-    buffer_add(json, "]");
+    json_close(json, ']');
 }
 
 /* For each metric, the share of what starts on each line, and under line 0 that of the file. */
@@ -71,22 +75,24 @@ static void add_shares(struct report_data *data, const struct rows *heat, struct
                                (struct listed_function){rows_integer(heat, row, "function_id")});
     }
     table_free(&seen);
-    buffer_add(&data->json, ",\"shares\":");
-    data_rows(data, &shares, "metric line pct", SIZE_MAX);
+    data_rows(data, "shares", &shares, "metric line pct", SIZE_MAX);
 }
 
 /* A line is a flat list: text, span, text, span... */
 static void add_lines(struct buffer *json, const struct source_file *file)
 {
-    uint32_t line = 0;
-    buffer_add(json, ",\"lines\":[");
-    FOR_EACH (segment, &file->segments) {
-        buffer_add(json, segment->line == line ? "," : line ? "],[" : "[");
-        line = segment->line;
-        json_add_string(json, segment->text);
-        buffer_printf(json, ",%u", segment->span);
+    json_open(json, "lines", '[');
+    for (size_t i = 0; i < file->segments.count;) {
+        __auto_type segments = file->segments.items;
+        json_open(json, NULL, '[');
+        for (uint32_t line = segments[i].line; i < file->segments.count && segments[i].line == line;
+             i++) {
+            json_put(json, NULL, value_of_text(segments[i].text));
+            json_put(json, NULL, value_integer(segments[i].span));
+        }
+        json_close(json, ']');
     }
-    buffer_add(json, line ? "]]" : "]");
+    json_close(json, ']');
 }
 
 static void add_file(struct report_data *data, const struct source_tree *tree,
@@ -104,16 +110,15 @@ static void add_file(struct report_data *data, const struct source_tree *tree,
         file.note = "no room in the report";
         file.segments.count = 0;
     }
-    buffer_add(json, "{\"file\":");
-    json_add_value(json, rows_get(heat, rows.first, "file"));
+    json_open(json, NULL, '{');
+    json_put(json, "file", rows_get(heat, rows.first, "file"));
     add_shares(data, heat, rows, file.segments.count);
-    buffer_add(json, ",\"note\":");
-    json_add_value(json, value_text(file.note));
+    json_put(json, "note", value_text(file.note));
     if (file.segments.count) {
-        add_spans(json, &file, heat);
+        add_spans(data, &file, heat);
         add_lines(json, &file);
     }
-    buffer_add(json, "}");
+    json_close(json, '}');
 }
 
 bool data_add_sources(struct report_data *data)
@@ -136,14 +141,11 @@ bool data_add_sources(struct report_data *data)
     AUTO_FREE uint32_t *order =
         sort_positions((struct ordering){files.count, files.items, .compare = hottest_first});
     AUTO(source_tree) tree = source_tree_new(data->query->request->source, &heat);
-    data_key(data, "sources");
-    buffer_add(&data->json, "[");
+    json_open(&data->json, "sources", '[');
     size_t end_of_room = data->json.size + data->room * SOURCE_BYTES_A_FUNCTION;
-    for (size_t i = 0; i < files.count; i++) {
-        buffer_add(&data->json, i ? "," : "");
+    for (size_t i = 0; i < files.count; i++)
         add_file(data, &tree, files.items[order[i]], end_of_room);
-    }
-    buffer_add(&data->json, "]");
+    json_close(&data->json, ']');
     free(files.items);
     return true;
 }

@@ -6,8 +6,6 @@
 #include "query/ops/operations.h"
 #include "report/data.h"
 
-#include <inttypes.h>
-
 enum { NIGHTS_OF_A_LINE = 30 };
 
 static bool add_line(struct report_data *data, const struct suite *suite,
@@ -19,10 +17,12 @@ static bool add_line(struct report_data *data, const struct suite *suite,
     if (!query_select(&part, (struct needs){0}))
         return false;
     const struct run *run = vector_last(&part.runs.list);
-    const struct parameter *parameters = PARAMETERS(
-        {"runs", value_text(arena_printf(part.arena, "[%" PRId64 "]", run->id))},
-        {"run", value_integer(run->id)}, {"metric", value_text(part.metric ?: run->metric)},
-        {"limit", value_integer(NIGHTS_OF_A_LINE)});
+    AUTO(buffer) ids = {0};
+    json_push(&ids, value_integer(run->id));
+    const struct parameter *parameters =
+        PARAMETERS({"runs", json_pushed(&ids)}, {"run", value_integer(run->id)},
+                   {"metric", value_text(part.metric ?: run->metric)},
+                   {"limit", value_integer(NIGHTS_OF_A_LINE)});
     if (!store_query(data->store, query_runs, parameters, &own, data->error) ||
         !store_query(data->store, sql_report_totals, parameters, &trend, data->error))
         return false;
@@ -43,8 +43,8 @@ bool data_add_suite(struct report_data *data)
     FOR_EACH (series, &suite.series)
         if (series->runs.count && !add_line(data, &suite, series, &lines))
             return false;
-    data_key(data, "suite");
-    data_rows(data, &lines, "series name build taken_at metric unit total totals", SIZE_MAX);
+    data_rows(data, "suite", &lines, "series name build taken_at metric unit total totals",
+              SIZE_MAX);
     return true;
 }
 
@@ -53,8 +53,7 @@ static void add_acceptances(struct report_data *data, const struct rows *judged)
 {
     AUTO(rows) findings = findings_of(judged, false, data->query->request->inclusive);
     AUTO(rows) accepted = rows_where(&findings, "verdict", "accepted");
-    data_key(data, "accepted");
-    data_rows(data, &accepted, "cause series reason", SIZE_MAX);
+    data_rows(data, "accepted", &accepted, "cause series reason", SIZE_MAX);
 }
 
 bool data_add_verdicts(struct report_data *data)
@@ -66,12 +65,10 @@ bool data_add_verdicts(struct report_data *data)
     if (!diff_operation.answer(query, &answer))
         return false;
     const struct rows *causes = answer_rows(&answer, "causes");
-    data_key(data, "summary");
-    json_add_row(&data->json, answer_rows(&answer, "summary"), 0);
-    data_key(data, "series");
-    data_rows(data, answer_rows(&answer, "series"), "series verdict net_pct headline", SIZE_MAX);
-    data_key(data, "causes");
-    data_rows(data, causes,
+    json_put_row(&data->json, "summary", answer_rows(&answer, "summary"), 0);
+    data_rows(data, "series", answer_rows(&answer, "series"), "series verdict net_pct headline",
+              SIZE_MAX);
+    data_rows(data, "causes", causes,
               rows_has_column(causes, "commits") ? "cause verdict impact_pct series commits"
                                                  : "cause verdict impact_pct series",
               data->room / 5);

@@ -5,8 +5,6 @@
 #include "report/data.h"
 #include "report/flame.h"
 
-#include <inttypes.h>
-
 /* For each function that there is room for. */
 enum { BOXES_DOWNWARD = 10, BOXES_INVERTED = 3, BOXES_AROUND = 5, NAMES_TO_SEARCH = 4 };
 enum { MOST_CALLERS_OR_CALLEES = 200 };
@@ -56,15 +54,15 @@ static void add_graph(struct report_data *data, const struct flame *flame, const
 {
     FOR_EACH (node, &graph->view.nodes)
         mention(data, flame, node->function);
-    buffer_printf(&data->json,
-                  "\"%s\":{\"whole\":%" PRId64 ",\"too_cheap\":%" PRId64 ",\"boxes\":", key,
-                  graph->whole, graph->too_cheap);
-    data_rows(data, &graph->boxes,
+    json_open(&data->json, key, '{');
+    json_put(&data->json, "whole", value_integer(graph->whole));
+    json_put(&data->json, "too_cheap", value_integer(graph->too_cheap));
+    data_rows(data, "boxes", &graph->boxes,
               flame->base.profile
                   ? "depth id self inclusive before after delta_pct change is_shared"
                   : "depth id self inclusive",
               SIZE_MAX);
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
 }
 
 /* By function: how much of its inclusive cost a view shows. It counts once on each path. */
@@ -112,24 +110,22 @@ static void add_searchable(struct report_data *data, const struct flame *flame,
                                       value_of_figure(cost.self), value_integer(cost.inclusive),
                                       value_integer(cost.inclusive - drawn[function])});
     }
-    buffer_printf(&data->json,
-                  "\"others\":%zu,\"costliest_other\":%" PRId64 ",\"searchable\":", others,
-                  costliest_other);
-    data_rows(data, &searchable, columns, SIZE_MAX);
+    json_put(&data->json, "others", value_count(others));
+    json_put(&data->json, "costliest_other", value_integer(costliest_other));
+    data_rows(data, "searchable", &searchable, columns, SIZE_MAX);
 }
 
 static void add_sides(const struct flame *flame, struct buffer *json)
 {
-    AUTO(rows) sides = {0};
     struct flame_floors floors = flame_floors(flame);
-    rows_put(&sides, "base_runs", value_integer((int64_t)flame->query->base.list.count));
-    rows_put(&sides, "new_runs", value_integer((int64_t)flame->query->runs.list.count));
-    rows_put(&sides, "scale",
+    json_open(json, "sides", '{');
+    json_put(json, "base_runs", value_count(flame->query->base.list.count));
+    json_put(json, "new_runs", value_count(flame->query->runs.list.count));
+    json_put(json, "scale",
              flame->base.profile ? value_real(flame->baseline->scale) : value_null());
-    rows_put(&sides, "threshold", value_real(floors.of_box));
-    rows_put(&sides, "min_impact", value_real(floors.of_total));
-    buffer_add(json, "\"sides\":");
-    json_add_row(json, &sides, 0);
+    json_put(json, "threshold", value_real(floors.of_box));
+    json_put(json, "min_impact", value_real(floors.of_total));
+    json_close(json, '}');
 }
 
 bool data_add_trees(struct report_data *data)
@@ -143,16 +139,12 @@ bool data_add_trees(struct report_data *data)
     downward = flame_graph(flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
     AUTO(flame_graph)
     inverted = flame_graph(flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
-    data_key(data, "flame");
-    buffer_add(&data->json, "{");
+    json_open(&data->json, "flame", '{');
     add_graph(data, flame, "downward", &downward);
-    buffer_add(&data->json, ",");
     add_graph(data, flame, "inverted", &inverted);
-    buffer_add(&data->json, ",");
     add_searchable(data, flame, &downward, &inverted);
-    buffer_add(&data->json, ",");
     add_sides(flame, &data->json);
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
     return true;
 }
 
@@ -164,11 +156,10 @@ static size_t add_graphs_around(struct report_data *data, const struct flame *fl
     callers = flame_graph(flame, (struct flame_choice){function, true, MOST_CALLERS_OR_CALLEES});
     AUTO(flame_graph)
     callees = flame_graph(flame, (struct flame_choice){function, false, MOST_CALLERS_OR_CALLEES});
-    buffer_printf(&data->json, "\"%" PRId64 "\":{", flame->ids.functions[function]);
+    json_open(&data->json, data_id_key(data, flame->ids.functions[function]), '{');
     add_graph(data, flame, "callers", &callers);
-    buffer_add(&data->json, ",");
     add_graph(data, flame, "callees", &callees);
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
     return callers.view.nodes.count + callees.view.nodes.count;
 }
 
@@ -185,20 +176,18 @@ bool data_add_around(struct report_data *data)
     AUTO_FREE uint32_t *inclusive_order = rank_functions(flame, by_inclusive);
     AUTO_FREE bool *is_added = allocate(profile->functions.count, sizeof *is_added);
     size_t boxes = 0, frames = 0;
-    data_key(data, "around");
-    buffer_add(&data->json, "{");
+    json_open(&data->json, "around", '{');
     for (size_t turn = 0; turn < 2 * profile->functions.count; turn++) {
         uint32_t function = (turn % 2 ? inclusive_order : self_order)[turn / 2];
         if (is_added[function] || flame_cost(flame, function).inclusive <= 0 ||
             !table_find(&data->functions, flame->ids.functions[function]))
             continue;
         is_added[function] = true;
-        buffer_add(&data->json, frames ? "," : "");
         boxes += add_graphs_around(data, flame, function);
         frames += profile->frames.count;
         if (boxes >= data->room * BOXES_AROUND || frames >= MOST_FRAMES_TO_PASS)
             break;
     }
-    buffer_add(&data->json, "}");
+    json_close(&data->json, '}');
     return true;
 }

@@ -4,8 +4,6 @@
 #include "base/table.h"
 #include "embedded.h"
 
-#include <inttypes.h>
-
 enum { MOST_PLACES = 40, MOST_ARCS = 80 };
 
 struct chosen_place {
@@ -64,7 +62,7 @@ static bool find_counterparts(struct query *query, const struct baseline *baseli
     if (!baseline->is_given || !baseline_has_detail(query) ||
         query->base.list.items[0].places != query->runs.list.items[0].places)
         return true;
-    json_add_rows(&renames, &baseline->renames);
+    json_put_rows(&renames, NULL, &baseline->renames);
     return query_rows(query, query_flow_functions,
                       PARAMETERS({"function", value_integer(function)},
                                  {"renames", value_text(buffer_string(&renames))}),
@@ -80,7 +78,7 @@ bool flow_find(struct query *query, const struct baseline *baseline, int64_t fun
     if (!find_counterparts(query, baseline, function, &counterparts))
         return false;
     flow->is_compared = rows_count(&counterparts);
-    buffer_printf(&alone, "[%" PRId64 "]", function);
+    json_push(&alone, value_integer(function));
     if (!store_query(
             query->store, query_flow,
             PARAMETERS({"runs", runs_ids(&query->runs)}, {"weights", runs_weights(&query->runs)},
@@ -89,7 +87,7 @@ bool flow_find(struct query *query, const struct baseline *baseline, int64_t fun
                        {"base_weights", runs_weights(&query->base)},
                        {"scale", flow->is_compared ? value_real(baseline->scale) : value_null()},
                        {"functions", flow->is_compared ? rows_get(&counterparts, 0, "ids")
-                                                       : value_text(buffer_string(&alone))}),
+                                                       : json_pushed(&alone)}),
             &all, query->error))
         return false;
     cut_down(&all, flow);

@@ -34,9 +34,8 @@ static bool add_run_ids(struct report_data *data)
                      PARAMETERS({"runs", runs_ids(&query->runs)}, {"base", runs_ids(&query->base)}),
                      &found, data->error))
         return false;
-    data_key(data, "run_ids");
-    buffer_printf(&data->json, "\"%" PRIx64 "\"",
-                  text_digest(text_of(rows_string(&found, 0, "revisions"))));
+    uint64_t digest = text_digest(text_of(rows_string(&found, 0, "revisions")));
+    json_put(&data->json, "run_ids", value_text(arena_printf(query->arena, "%" PRIx64, digest)));
     return true;
 }
 
@@ -54,7 +53,7 @@ static bool add_part(const struct part *part, struct query *query, const char *b
     if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data)) || !part->add(&data) ||
         (is_of_runs && !data_add_names(&data)))
         return false;
-    data_finish(&data, json);
+    data_finish(&data, json, NULL);
     return true;
 }
 

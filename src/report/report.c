@@ -29,21 +29,20 @@ static void embedding_free(struct embedding *self)
 
 static void embed(struct embedding *self, const char *name, const char *metric)
 {
-    buffer_printf(&self->json, ",\n{\"name\":\"%s\",\"series\":", name);
-    json_add_value(&self->json, value_text(self->series));
-    buffer_add(&self->json, ",\"metric\":");
-    json_add_value(&self->json, value_text(metric));
-    buffer_add(&self->json, ",\"content\":");
-    data_finish(&self->data, &self->json);
-    buffer_add(&self->json, "}");
+    json_break(&self->json, 1, true);
+    json_open(&self->json, NULL, '{');
+    json_put(&self->json, "name", value_text(name));
+    json_put(&self->json, "series", value_text(self->series));
+    json_put(&self->json, "metric", value_text(metric));
+    data_finish(&self->data, &self->json, "content");
+    json_close(&self->json, '}');
 }
 
 /* The page shows why, in place of the part. */
 static void embed_refusal(struct embedding *self, const char *name, const char *metric)
 {
-    self->data.json.size = 0;
-    data_key(&self->data, "error");
-    json_add_string(&self->data.json, text_of(self->data.error->cause));
+    data_clear(&self->data);
+    json_put(&self->data.json, "error", value_text(self->data.error->cause));
     embed(self, name, metric);
 }
 
@@ -112,7 +111,7 @@ static bool add_series(struct query *query, const char *series, size_t budget, s
         if (!find_other_metrics(&self) || !list_functions(&self) || !embed_parts(&self))
             return false;
         if (self.json.size <= budget || room < FEWEST_FUNCTIONS) {
-            buffer_add_text(json, buffer_text(&self.json));
+            json_put(json, NULL, value_json(buffer_string(&self.json)));
             return true;
         }
         room = room * budget / self.json.size * 3 / 4;
@@ -136,7 +135,7 @@ static bool add_suite(struct view *view, size_t budget, struct buffer *json)
         if (series->runs.count && !add_series(&query, series->name, share, &self.json))
             embed_refusal(&self, "overview", NULL);
     }
-    buffer_add_text(json, buffer_text(&self.json));
+    json_put(json, NULL, value_json(buffer_string(&self.json)));
     return true;
 }
 
@@ -145,11 +144,11 @@ static bool make_page(struct view *view, struct buffer *page)
     AUTO(buffer) parts = {0};
     report_add_page(page, "[]");
     size_t budget = MOST_BYTES - page->size;
+    json_open(&parts, NULL, '[');
     if (!(view->is_suite ? add_suite(view, budget, &parts)
                          : add_series(&view->whole, NULL, budget, &parts)))
         return false;
-    parts.data[0] = '['; /* in place of the first comma */
-    buffer_add(&parts, "]");
+    json_close(&parts, ']');
     page->size = 0;
     report_add_page(page, buffer_string(&parts));
     return true;

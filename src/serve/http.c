@@ -55,9 +55,9 @@ static enum MHD_Result refuse_question(struct MHD_Connection *connection, const 
     AUTO(buffer) json = {0};
     if (!same_string(header(connection, "Profdb-Refusal"), "json"))
         return refuse(connection, MHD_HTTP_BAD_REQUEST, why);
-    buffer_add(&json, "{\"error\":");
-    json_add_string(&json, text_of(why));
-    buffer_add(&json, "}");
+    json_open(&json, NULL, '{');
+    json_put(&json, "error", value_text(why));
+    json_close(&json, '}');
     return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(&json));
 }
 

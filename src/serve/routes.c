@@ -71,17 +71,13 @@ static bool answer_part(const struct question *question, struct context *context
 
 static void add_answer(struct buffer *json, const struct answer *answer)
 {
-    buffer_add(json, "{\"metric\":");
-    json_add_value(json, value_text(answer->metric));
-    buffer_add(json, ",\"unit\":");
-    json_add_value(json, value_text(answer->unit));
-    buffer_add(json, ",\"refusal\":");
-    json_add_value(json, value_text(answer->refusal));
-    for (size_t i = 0; i < answer->table_count; i++) {
-        buffer_printf(json, ",\"%s\":", answer->tables[i].name);
-        json_add_rows(json, &answer->tables[i].rows);
-    }
-    buffer_add(json, "}");
+    json_open(json, NULL, '{');
+    json_put(json, "metric", value_text(answer->metric));
+    json_put(json, "unit", value_text(answer->unit));
+    json_put(json, "refusal", value_text(answer->refusal));
+    for (size_t i = 0; i < answer->table_count; i++)
+        json_put_rows(json, answer->tables[i].name, &answer->tables[i].rows);
+    json_close(json, '}');
 }
 
 static bool answer_operation(const struct operation *operation, const struct question *question,
@@ -131,21 +127,17 @@ static void add_cell(struct buffer *json, struct value value)
 {
     AUTO(buffer) plain = {0};
     value_add_plain(&plain, value);
-    if (value.type == VALUE_NULL)
-        json_add_value(json, value);
-    else
-        json_add_string(json, buffer_text(&plain));
+    json_put(json, NULL, value.type == VALUE_NULL ? value : value_of_text(buffer_text(&plain)));
 }
 
 static bool add_sql_row(struct sql_result *result, const struct rows *batch, size_t row)
 {
     struct buffer *cells = &result->cells;
     size_t size_before = cells->size;
-    for (size_t column = 0; column < batch->columns.count; column++) {
-        buffer_add(cells, column ? "," : result->count ? ",[" : "[");
+    json_open(cells, NULL, '[');
+    for (size_t column = 0; column < batch->columns.count; column++)
         add_cell(cells, rows_row(batch, row)[column]);
-    }
-    buffer_add(cells, "]");
+    json_close(cells, ']');
     if (++result->count <= result->most_rows && cells->size <= MOST_SQL_RESULT_BYTES)
         return true;
     cells->size = size_before;
@@ -158,7 +150,7 @@ static bool receive_sql_rows(void *argument, struct rows *batch, bool is_last)
     if (result->is_whole || result->is_cut)
         result->count = result->cells.size = 0;
     result->columns.size = 0;
-    json_add_strings(&result->columns, batch->columns.items, batch->columns.count);
+    json_put_strings(&result->columns, NULL, batch->columns.items, batch->columns.count);
     result->is_whole = is_last;
     result->is_cut = false;
     for (size_t row = 0; row < rows_count(batch) && !result->is_cut; row++)
@@ -179,9 +171,13 @@ static bool answer_sql(const struct question *question, struct context *context,
         return false;
     if (!result.columns.size)
         return fail(&context->error, "there is no SELECT to run");
-    buffer_printf(json, "{\"columns\":%s,\"cells\":[%s],\"is_cut\":%s}",
-                  buffer_string(&result.columns), buffer_string(&result.cells),
-                  result.is_cut ? "true" : "false");
+    json_open(json, NULL, '{');
+    json_put(json, "columns", value_json(buffer_string(&result.columns)));
+    json_open(json, "cells", '[');
+    buffer_add_text(json, buffer_text(&result.cells));
+    json_close(json, ']');
+    json_put(json, "is_cut", value_json(result.is_cut ? "true" : "false"));
+    json_close(json, '}');
     return true;
 }
 

@@ -100,7 +100,7 @@ static bool trace(struct tracing *self, const struct run *run, const char *cause
         rows_add_row(self->table, (struct value[]){value_text(run->build), value_text(cause),
                                                    rows_get(&commits, row, "commit"),
                                                    rows_get(&commits, row, "subject")});
-    json_add_rows(&text, &commits);
+    json_put_rows(&text, NULL, &commits);
     *json = arena_string(self->query->arena, buffer_string(&text));
     return true;
 }

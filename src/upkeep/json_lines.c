@@ -50,7 +50,7 @@ static bool receive(void *context, struct rows *batch, bool is_last)
     if (!file->compressor && !rows_count(batch))
         return true;
     for (size_t row = 0; row < rows_count(batch); row++) {
-        json_add_row(&file->text, batch, row);
+        json_put_row(&file->text, NULL, batch, row);
         buffer_add_byte(&file->text, '\n');
     }
     file->failed = (!file->compressor && !open_file(file)) || !compress(file, is_last) ||

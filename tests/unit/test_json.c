@@ -40,6 +40,6 @@ TEST(json_row_is_an_object)
     rows_add_row(&rows, (struct value[]){value_integer(1), value_integer(2)});
     rows_add_row(&rows, (struct value[]){value_null(), value_blob(BYTES("\0\x0A\xF0"))});
     AUTO(buffer) json = {0};
-    json_add_row(&json, &rows, 1);
+    json_put_row(&json, NULL, &rows, 1);
     assert_text(buffer_text(&json), "{\"a\\\"\": null, \"b\": \"000af0\"}");
 }

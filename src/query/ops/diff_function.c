@@ -15,7 +15,7 @@ bool diff_function(struct query *query, const struct rows *renames, struct answe
     AUTO(rows) same = {0};
     AUTO(buffer) pairs = {0};
     struct found_function function;
-    json_add_rows(&pairs, renames);
+    json_put_rows(&pairs, NULL, renames);
     if (!find_function(query, query->request->function, SAME_STABLE_NAME, &function) ||
         !query_rows(
             query, sql_compare_with_renamed,

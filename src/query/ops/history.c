@@ -14,7 +14,7 @@ bool history_follow_renames(struct query *query, struct value *ids)
     AUTO(buffer) pairs = {0};
     if (!query_find_renames(query, &renames))
         return false;
-    json_add_rows(&pairs, &renames);
+    json_put_rows(&pairs, NULL, &renames);
     for (;;) {
         AUTO(rows) declared = {0};
         AUTO(rows) found = {0};
