@@ -4,7 +4,7 @@
 SELECT r.series, r.name, r.build, r.taken_at, r.format,
        coalesce(:metric, r.metric) AS metric, t.total, m.unit, t.kind,
        (SELECT group_concat(key || '=' || value, ' ') FROM tags WHERE run_id = r.id) AS tags,
-       r.id AS run_id
+       r.id AS run_id, r.archived, r.flaw
 FROM runs r
 LEFT JOIN totals t ON t.run_id = r.id AND t.metric = coalesce(:metric, r.metric)
 LEFT JOIN metrics m ON m.name = t.metric

@@ -98,6 +98,7 @@ library_sources = files(
   'query/ops/operations.c',
   'query/ops/runs.c',
   'query/ops/show.c',
+  'query/ops/stacks.c',
   'query/ops/top.c',
   'query/ops/tree.c',
   'query/query.c',

@@ -1,8 +1,12 @@
 """archive and restore: nothing is lost, and no answer changes."""
+import sqlite3
+import subprocess
+
 import pytest
 
 from conftest import DATA
 from planted import Program, store
+from test_sql_functions import LIBRARY, loads_library
 
 DETAIL = ("blocks edges frames place_spans probes pgo_records block_costs edge_costs frame_costs"
           .split())
@@ -104,15 +108,101 @@ def test_nothing_is_archived_unasked(nights):
     assert nights.query("SELECT max(archived) FROM runs") == [(0,)]
 
 
-def test_sql_that_may_write_warns_of_archived_runs_until_they_are_restored(profdb):
-    copy = "CREATE TABLE IF NOT EXISTS mine AS SELECT * FROM frames"
+SUMS = ["SELECT sum(count) FROM merged_edges WHERE run_set = 'both'",
+        "SELECT sum(count) FROM hot_edges", "SELECT sum(calls) FROM call_graph",
+        "SELECT sum(count) FROM edges", 'SELECT * FROM "my sum"',
+        "SELECT sum(count) FROM edges WHERE run_id = 1 OR (run_id = 2 AND kind_id = 1)",
+        "SELECT sum(count) FROM runs r RIGHT JOIN edges e ON e.run_id = r.id"]
+
+
+@pytest.fixture
+def twins(profdb):
+    """Two runs, for which each of SUMS is 484."""
     for name in "old", "new":
-        profdb.run("ingest", "-", "--name", name, stdin="main;lex 1\n")
-    profdb.run("archive", "--keep-last", 1)
-    assert "archived runs" in profdb.run("sql", "--write", copy).stderr
-    assert "restored old\n" in profdb.run("restore", "*").stderr
-    assert "nothing changed" in profdb.run("restore", "*").stderr
-    assert not profdb.run("sql", "--write", copy).stderr
+        profdb.run("ingest", "-", "--name", name,
+                   stdin="1 main 4 1 parse 0 0 240\n1 main 8 1 parse 0 0 2\n")
+    profdb.run("set", "both", "*")
+    profdb.query("CREATE VIEW mine AS SELECT count FROM EDGES;",
+                 'CREATE VIEW "my sum" AS SELECT sum(count) FROM mine;')
+    return profdb
+
+
+def test_runs_shows_which_are_archived(twins):
+    assert "archived" not in twins.run("runs").stdout
+    archive_old(twins)
+    assert [row["archived"] for row in twins.rows("runs")] == [1, 0]
+    assert ["archived" in line for line in twins.run("runs").stdout.splitlines()[-2:]] \
+        == [True, False]
+    assert "restored old\n" in twins.run("restore", "*").stderr
+    assert "nothing changed" in twins.run("restore", "*").stderr
+
+
+def archive_old(twins):
+    members = twins.query("SELECT * FROM run_sets")
+    twins.query("DELETE FROM run_sets")
+    assert len(twins.rows("archive", "--keep-last", 1)) == 1
+    twins.run("set", "both", "*")
+    assert twins.query("SELECT * FROM run_sets") == members
+
+
+@pytest.mark.parametrize("flags", [[], ["--write"]])
+def test_sql_reads_archived_runs(twins, flags):
+    archive_old(twins)
+    for query in SUMS:
+        assert [list(row.values()) for row in twins.rows("sql", query, *flags)] == [[484]]
+
+
+def test_sql_that_writes_reads_archived_runs_and_changes_the_file(twins):
+    archive_old(twins)
+    twins.run("sql", "--write", """
+        CREATE TABLE kept AS SELECT sum(count) AS n FROM mine;
+        DROP VIEW mine;
+        CREATE VIEW mine AS SELECT 2 * count AS count FROM edges;
+        INSERT INTO kept SELECT * FROM "my sum";
+        DELETE FROM runs WHERE name = 'new';
+        INSERT INTO kept SELECT sum(calls) FROM call_graph""")
+    assert twins.query("SELECT * FROM kept") == [(484,), (968,), (242,)]
+    assert twins.rows("verify") == []
+    twins.refuses("sql", "--write", "DELETE FROM edges WHERE count = 2", saying="cannot modify")
+    twins.write("faulty.sql", "SELECT 1;\nSELECT 2;\n\nSELECT nothing_here FROM edges;")
+    twins.refuses("sql", "--write", "--file", "faulty.sql", saying="faulty.sql: line 4")
+
+
+@loads_library
+@pytest.mark.parametrize("flags", [[], ["-readonly"], ["-cmd", "PRAGMA query_only = ON"]])
+def test_the_shell_reads_archived_runs_with_the_library(twins, flags):
+    archive_old(twins)
+    shell = subprocess.run(["sqlite3", *flags, twins.db, f".load {LIBRARY}", *SUMS,
+                            f".load {LIBRARY}", *SUMS, "PRAGMA query_only"],
+                           capture_output=True, text=True)
+    assert shell.stdout.split() == 2 * len(SUMS) * ["484"] + [str(int("-cmd" in flags))]
+    assert not shell.stderr
+
+
+@loads_library
+def test_the_shell_does_not_dump_the_overlay_for_the_tables(twins):
+    shell = subprocess.run(["sqlite3", twins.db, f".load {LIBRARY}", ".dump"],
+                           capture_output=True, text=True)
+    assert "cannot dump edges" in shell.stderr and "INSERT INTO edges" not in shell.stdout
+
+
+@loads_library
+def test_python_reads_runs_that_are_archived_after_the_load_and_still_writes(twins):
+    db = sqlite3.connect(twins.db, isolation_level=None)
+    db.enable_load_extension(True)
+    db.load_extension(str(LIBRARY))
+    for step in lambda: None, lambda: archive_old(twins):
+        step()
+        assert [db.execute(query).fetchall() for query in SUMS] == len(SUMS) * [[(484,)]]
+    db.execute("INSERT INTO tags (run_id, key, value) VALUES (1, 'seen', 'yes')")
+    db.execute("DELETE FROM runs WHERE name = 'new'")
+    db.execute("CREATE TABLE notes (x)")
+    db.execute("ALTER TABLE notes RENAME TO remarks")
+    db.execute("VACUUM")
+    assert db.execute("SELECT sum(count) FROM hot_edges").fetchall() == [(242,)]
+    db.close()
+    assert twins.query("SELECT count(*) FROM edges") == [(0,)] and twins.rows("verify") == []
+    assert twins.rows("runs")[0]["tags"] == "seen=yes"
 
 
 def test_every_table_of_detail_in_the_schema_is_packed_seen_restored_and_pruned(profdb):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from conftest import PROGRAM, SANITIZED, version_1
+from conftest import DATA, PROGRAM, SANITIZED, version_1
 
 LIBRARY = PROGRAM.parent / "libprofdb.so"
 loads_library = pytest.mark.skipif(SANITIZED, reason="the hosts are not built with sanitizers")
@@ -26,6 +26,7 @@ def nights(profdb):
      "top n1,n2 --by namespace --inclusive -n 2"),
     ("tree('n1'", {"hide": ["malloc"], "min_pct": 50, "inverted": False},
      "tree n1 --hide malloc --min-pct 50"),
+    ("runs('latest~2..'", None, "runs latest~2.."),
     ("history('malloc', '*'", None, "history malloc *"),
     ("changes('*'", {"min-impact": 1.5, "metric": None}, "changes --min-impact 1.5"),
     ("diff('n0', 'n5'", {"all": True, "fail": False, "ignore": []}, "diff n0 n5 --all")])
@@ -35,6 +36,61 @@ def test_rows_are_those_of_the_command(nights, call, options, command):
     wanted = wanted["functions"] if command.startswith("diff") else wanted
     got = nights.rows("sql", f"SELECT * FROM profdb_{call})")
     assert [list(row.items()) for row in got] == [list(row.items()) for row in wanted] != []
+
+
+def test_the_summary_is_that_of_diff(nights):
+    got = nights.rows("sql", """SELECT * FROM profdb_summary('n0', 'n5', '{"hide": "b::draw"}')""")
+    assert got == [nights.rows("diff", "n0", "n5", "--hide", "b::draw")["summary"]]
+    assert got[0]["new_total"] - got[0]["base_total"] == 6000
+
+
+@pytest.mark.parametrize("runs, options, stacks", [
+    ("n0", {}, [("main;b::draw", 5000), ("main;a::parse;malloc", 3000)]),
+    ("n0,n5", {"limit": 1}, [("main;a::parse;malloc", 12000)]),
+    ("n5", {"hide": "malloc", "focus": "a::parse"}, [("main;a::parse", 9000)]),
+    ("@mix", {}, [("main;a::parse;malloc", 15000), ("main;b::draw", 15000)])])
+def test_stacks(nights, runs, options, stacks):
+    nights.run("set", "mix", "n0", "--weight", 2)
+    nights.run("set", "mix", "n5", "--add")
+    rows = nights.rows("sql", f"SELECT * FROM profdb_stacks('{runs}', '{json.dumps(options)}')")
+    assert [(row["stack"], row["self"]) for row in rows] == stacks
+
+
+def test_stacks_are_the_lines_of_a_folded_export(profdb):
+    profdb.run("ingest", DATA / "runtimes/ghc/base.json.prof")
+    rows = profdb.rows("sql", """SELECT * FROM profdb_stacks('latest', '{"metric": "alloc"}')""")
+    folded = profdb.run("export", "latest", "--to", "folded", "--metric", "alloc").stdout
+    assert sorted(f"{row['stack']} {row['self']}" for row in rows) \
+        == sorted(folded.splitlines()) != []
+
+
+DOUBTFUL = """SELECT count(*) FROM profdb_top('n0', '{"hide": ["malloc", "nowhere"]}')"""
+
+
+def test_warnings_are_those_of_the_command(nights):
+    warning = nights.run("top", "n0", "--hide", "malloc", "--hide", "nowhere").stderr
+    assert "nowhere" in warning and nights.run("sql", DOUBTFUL).stderr == warning
+
+
+@loads_library
+def test_warnings_reach_the_shell_and_python(nights):
+    script = (f"import sqlite3; db = sqlite3.connect({str(nights.db)!r});"
+              f"db.enable_load_extension(True); db.load_extension({str(LIBRARY)!r});"
+              f"db.execute({DOUBTFUL!r})")
+    for host in (["sqlite3", nights.db, f".load {LIBRARY}", DOUBTFUL],
+                 [sys.executable, "-c", script]):
+        said = subprocess.run(host, capture_output=True, text=True, check=True).stderr
+        assert said.startswith("profdb: warning") and "nowhere" in said
+
+
+@loads_library
+@pytest.mark.parametrize("name", [":memory:", "other.db"])
+def test_it_loads_on_a_database_that_is_no_warehouse(profdb, name):
+    shell = subprocess.run(
+        ["sqlite3", name, "CREATE TABLE edges (x)", f".load {LIBRARY}",
+         "INSERT INTO edges VALUES (7)", "SELECT median(x) FROM edges"],
+        cwd=profdb.folder, capture_output=True, text=True)
+    assert (shell.stdout, shell.stderr) == ("7.0\n", "")
 
 
 def test_arguments_come_from_a_join(nights):
@@ -50,6 +106,7 @@ def test_a_result_can_be_written_to_the_warehouse(nights):
 
 @pytest.mark.parametrize("call, saying", [
     ("top('nowhere')", "no run matches 'nowhere'"), ("top(NULL)", "NULL"),
+    ("runs('*', '{\"summary\": true}')", "other columns"), ("summary('n0')", "missing"),
     ("diff('n0')", "missing"), ("top('./in.folded')", "no run matches"),
     ("top('n0', '{')", "JSON object"), ("top('n0', '[]')", "JSON object"),
     ("top('n0', '{\"source\": \"/\"}')", "unknown option 'source'"),

@@ -1,5 +1,5 @@
 /* Folded stacks, for flame graphs: root;caller;leaf COUNT */
-#include "export/exporter.h"
+#include "export/folded.h"
 
 /* All the frames that have the same functions from the root down, whatever their threads, labels
  * and lines. */
@@ -42,32 +42,44 @@ static void add_names(struct export *export, const struct stack *stacks, uint32_
         vector_push(&path, stacks[at].key.function);
     while (path.count) {
         export_add_line_safe(export, export_name(export, path.items[--path.count]), ';', ':');
-        buffer_add_byte(&export->text, path.count ? ';' : ' ');
+        if (path.count)
+            buffer_add_byte(&export->text, ';');
     }
     free(path.items);
 }
 
-static bool write_folded(struct export *export)
+bool fold_stacks(struct export *export,
+                 void (*take)(struct export *export, int64_t self, void *context), void *context)
 {
-    const struct profile *profile = export->profile;
-    if (profile->frames.count == 1)
-        return fail(export->error,
-                    "this %s profile has no call tree, so it has no stacks to fold; --to callgrind "
-                    "keeps its calls",
-                    profile->header.format);
     AUTO(stacks) stacks = {0};
     if (!fold_frames(export, &stacks))
         return false;
     for (uint32_t id = 1; id < stacks.table.count; id++) {
-        int64_t self = stacks.table.items[id].self;
-        if (!self)
+        if (!stacks.table.items[id].self)
             continue;
         add_names(export, stacks.table.items, id);
-        buffer_add_decimal(&export->text, (uint64_t)self);
-        buffer_add_byte(&export->text, '\n');
-        export_flush(export);
+        take(export, stacks.table.items[id].self, context);
     }
     return true;
+}
+
+static void end_line(struct export *export, int64_t self, void *unused)
+{
+    (void)unused;
+    buffer_add_byte(&export->text, ' ');
+    buffer_add_decimal(&export->text, (uint64_t)self);
+    buffer_add_byte(&export->text, '\n');
+    export_flush(export);
+}
+
+static bool write_folded(struct export *export)
+{
+    if (export->profile->frames.count == 1)
+        return fail(export->error,
+                    "this %s profile has no call tree, so it has no stacks to fold; --to callgrind "
+                    "keeps its calls",
+                    export->profile->header.format);
+    return fold_stacks(export, end_line, NULL);
 }
 
 const struct exporter folded_exporter = {"folded", write_folded};

@@ -9,10 +9,15 @@
 enum { PATIENCE_SECONDS = 5 };
 
 struct calling {
+    struct context context; /* first, for pass_note */
     const struct call *call;
-    struct context context;
     struct rows *rows;
 };
+
+static void pass_note(struct context *context, const char *line)
+{
+    note(((struct calling *)context)->call->function->front, "%s", line);
+}
 
 static bool fail_with_options(const struct options *options, const char *name, struct error *error)
 {
@@ -88,22 +93,27 @@ static bool ask(void *argument)
 {
     struct calling *self = argument;
     const struct call *call = self->call;
+    const struct operation *operation = call->function->operation;
     AUTO(request) request = request_new();
     AUTO(options) options = {0};
     AUTO(answer) answer = {0};
-    operation_add_options(call->operation, &request, &options);
+    operation_add_options(operation, &request, &options);
     options_add(&options, OPTIONS({"limit", .count = &request.limit},
                                   {"series", .text = &self->context.series}));
     for (size_t i = 0; i < MOST_OPERANDS; i++)
         if (call->operands[i])
-            operation_set_operand(call->operation, i, call->operands[i], &request);
+            operation_set_operand(operation, i, call->operands[i], &request);
     if ((call->options && !set_options(&options, call->options, &self->context)) ||
-        !operation_answer(call->operation, &self->context, &request, &answer) ||
+        !operation_answer(operation, &self->context, &request, &answer) ||
         !check_answer(&answer, &self->context.error))
         return false;
 
-    const struct rows *table = answer_rows(&answer, call->operation->table);
-    rows_add_columns(self->rows, call->operation->columns);
+    const struct rows *table = answer_rows(&answer, call->function->table);
+    rows_add_columns(self->rows, call->function->columns);
+    FOR_EACH (column, &self->rows->columns)
+        if (!rows_has_column(table, *column))
+            return fail(&self->context.error,
+                        "these options give other columns than the function's");
     for (size_t row = 0; row < rows_count(table); row++)
         FOR_EACH (column, &self->rows->columns)
             rows_add(self->rows, rows_get(table, row, *column));
@@ -112,8 +122,10 @@ static bool ask(void *argument)
 
 bool call_answer(const struct call *call, struct rows *rows, struct error *error)
 {
-    struct calling self = {
-        call, {call->warehouse, call->series, .patience = PATIENCE_SECONDS}, rows};
+    struct calling self = {{call->warehouse, call->function->front->series,
+                            .patience = PATIENCE_SECONDS, .on_note = pass_note},
+                           call,
+                           rows};
     bool answered = fatal_catch(ask, &self, &self.context.error);
     *error = self.context.error;
     context_free(&self.context);

@@ -6,9 +6,17 @@
 /* Its operands, and then a JSON object of its options. */
 enum { MOST_ARGUMENTS = MOST_OPERANDS + 1 };
 
-struct call {
+/* One table of an operation's answer, as the SQL function profdb_NAME. */
+struct table_function {
+    const char *name;
     const struct operation *operation;
-    const char *warehouse, *series;
+    const char *table, *columns;
+    struct context *front;
+};
+
+struct call {
+    const struct table_function *function;
+    const char *warehouse;
     const char *operands[MOST_OPERANDS], *options; /* NULL if left out */
 };
 

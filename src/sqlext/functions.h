@@ -5,5 +5,5 @@
 
 /* Both return an SQLite result code. */
 int add_scalar_functions(sqlite3 *db);
-/* `series`, which may be NULL, is for runs that are named without one. It must outlive `db`. */
-int add_table_functions(sqlite3 *db, const char *series);
+/* `front` gets the notes, and may name a warehouse and a series. It must outlive `db`. */
+int add_table_functions(sqlite3 *db, struct context *front);

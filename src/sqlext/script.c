@@ -4,6 +4,7 @@
 #include "embedded.h"
 #include "sqlext/functions.h"
 #include "store/archive.h"
+#include "store/detail.h"
 
 #include <errno.h>
 
@@ -52,8 +53,10 @@ static const char *read_script(struct context *context, const char *path)
 }
 
 /* Says where a faulty statement is, unless the whole of the SQL is one line of the command. */
-static bool fail_in_script(struct error *error, const char *path, const char *sql)
+static bool fail_in_script(struct error *error, const char *path, const char *sql, const char *part)
 {
+    for (const char *c = sql; c < part && error->line; c++)
+        error->line += *c == '\n';
     if (path && error->line)
         return fail_in(error, path);
     if (!strchr(sql, '\n'))
@@ -90,7 +93,7 @@ static bool add_functions(struct store *store, struct error *error)
     /* A table function reads the file while this connection may be writing to it. */
     return store_query(store, sql_open_keep_writes_in_memory, NULL, NULL, error) &&
            ((add_scalar_functions(store->db) == SQLITE_OK &&
-             add_table_functions(store->db, store->context->series) == SQLITE_OK) ||
+             add_table_functions(store->db, store->context) == SQLITE_OK) ||
             store_fail(store, error));
 }
 
@@ -143,15 +146,50 @@ static void note_rollback(void *has_ended)
     note_commit(has_ended);
 }
 
+static int note_detail(void *reads_detail, int action, const char *table, const char *column,
+                       const char *database, const char *view)
+{
+    (void)column, (void)database, (void)view;
+    for (const struct detail_table *detail = detail_tables; detail->name; detail++)
+        *(bool *)reads_detail |= action == SQLITE_READ && !strcasecmp(table, detail->name);
+    *(bool *)reads_detail |= action == SQLITE_READ && !strcasecmp(table, "run_details");
+    return SQLITE_OK;
+}
+
+/* The size of the first statement, or of all if that one is faulty. */
+static size_t measure_statement(struct store *store, const char *sql, bool *reads_detail)
+{
+    AUTO_STATEMENT *statement = NULL;
+    const char *end;
+    sqlite3_set_authorizer(store->db, note_detail, reads_detail);
+    int status = sqlite3_prepare_v2(store->db, sql, -1, &statement, &end);
+    sqlite3_set_authorizer(store->db, NULL, NULL);
+    return status == SQLITE_OK ? (size_t)(end - sql) : strlen(sql);
+}
+
+/* A writer has the overlay only for each statement that reads detail, so that the others, such as
+ * DROP VIEW, meet what is in the file. */
 static bool run_statements(struct store *store, const struct script_request *request,
                            const char *sql, struct row_sink sink)
 {
-    struct context *context = store->context;
+    struct error *error = &store->context->error;
     /* In a file, such as those of queries/, a parameter that is left out takes its default. */
     __auto_type run = request->file ? store_stream : store_stream_strictly;
-    return run(store, sql, collect_parameters(&request->parameters, &context->arena), sink,
-               &context->error) ||
-           fail_in_script(&context->error, request->file, sql);
+    struct parameter *parameters = collect_parameters(&request->parameters, &store->context->arena);
+    for (const char *start = sql, *end; *start; start = end) {
+        bool overlays = false;
+        end = start + (request->write ? measure_statement(store, start, &overlays) : strlen(start));
+        AUTO_FREE char *part = memory_check(strndup(start, (size_t)(end - start)));
+        AUTO(rows) overlay = {0};
+        if ((overlays && !store_any_archived(store, value_null(), &overlays, error)) ||
+            (overlays && !store_lay_overlay(store, &overlay, error)))
+            return false;
+        if (!run(store, part, parameters, sink, error))
+            return fail_in_script(error, request->file, sql, start);
+        if (!store_lift_overlay(store, &overlay, error))
+            return false;
+    }
+    return true;
 }
 
 static bool run_selects(struct store *store, const struct script_request *request, const char *sql,
@@ -178,8 +216,7 @@ bool script_run(struct context *context, const struct script_request *request, s
     bool ours_has_ended = false; /* it outlasts the store, which may roll back as it closes */
     AUTO_STORE *store = sql ? store_open(context, request->write ? STORE_WRITE : STORE_READ) : NULL;
     if (!store || !add_functions(store, error) ||
-        !(request->write ? store_warn_of_archived(store, error)
-                         : store_expect_archived(store, value_null(), error)))
+        !store_expect_archived(store, value_null(), error))
         return false;
     if (request->only_selects)
         return run_selects(store, request, sql, sink);

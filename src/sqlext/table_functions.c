@@ -5,12 +5,13 @@
  * A call opens the warehouse anew, so it sees what is committed, and nothing that the caller has
  * done to its own connection can change an answer.
  */
+#include "compare/compare.h"
 #include "sqlext/call.h"
 #include "sqlext/functions.h"
 
-struct table_function {
-    const struct operation *operation;
-    const char *series;
+/* Those that give another table of an operation. */
+static const struct table_function further_functions[] = {
+    {"summary", &diff_operation, "summary", SUMMARY_COLUMNS},
 };
 
 struct table {
@@ -31,8 +32,8 @@ struct cursor {
 static int refuse(struct table *table, const char *path, const char *cause)
 {
     sqlite3_free(table->base.zErrMsg);
-    table->base.zErrMsg = sqlite3_mprintf("profdb_%s: %s%s%s", table->function.operation->name,
-                                          path, *path ? ": " : "", cause);
+    table->base.zErrMsg =
+        sqlite3_mprintf("profdb_%s: %s%s%s", table->function.name, path, *path ? ": " : "", cause);
     return SQLITE_ERROR;
 }
 
@@ -41,7 +42,7 @@ static int declare(struct table *table)
     const struct operation *operation = table->function.operation;
     sqlite3_str *sql = sqlite3_str_new(table->db);
     sqlite3_str_appendall(sql, "CREATE TABLE x (");
-    for (struct text rest = text_of(operation->columns); rest.size; table->columns++) {
+    for (struct text rest = text_of(table->function.columns); rest.size; table->columns++) {
         struct text column = text_take_word(&rest);
         sqlite3_str_appendf(sql, "\"%.*s\", ", (int)column.size, column.data);
     }
@@ -154,8 +155,9 @@ static int start(sqlite3_vtab_cursor *base, int given, const char *unused, int c
     if (status != SQLITE_OK || cursor->has_answer)
         return status;
 
-    struct call call = {table->function.operation, sqlite3_db_filename(table->db, "main"),
-                        table->function.series, .options = cursor->arguments[table->operands]};
+    struct call call = {&table->function,
+                        table->function.front->warehouse ?: sqlite3_db_filename(table->db, "main"),
+                        .options = cursor->arguments[table->operands]};
     if (!text_of(call.warehouse).size)
         return refuse(table, "", "the main database must be a warehouse, and this one has no file");
     for (int i = 0; i < table->operands; i++)
@@ -213,22 +215,27 @@ static const sqlite3_module module = {
     .xRowid = give_rowid,
 };
 
-static int add_table_function(sqlite3 *db, struct table_function function)
+static int add_table_function(sqlite3 *db, struct table_function function, struct context *front)
 {
     char name[64];
-    sqlite3_snprintf(sizeof name, name, "profdb_%s", function.operation->name);
+    sqlite3_snprintf(sizeof name, name, "profdb_%s", function.name);
     struct table_function *kept = sqlite3_malloc(sizeof *kept);
     if (!kept)
         return SQLITE_NOMEM;
     *kept = function;
+    kept->front = front;
     return sqlite3_create_module_v2(db, name, &module, kept, sqlite3_free);
 }
 
-int add_table_functions(sqlite3 *db, const char *series)
+int add_table_functions(sqlite3 *db, struct context *front)
 {
     int status = SQLITE_OK;
-    for (const struct operation *const *operation = operations; *operation && !status; operation++)
-        if ((*operation)->table)
-            status = add_table_function(db, (struct table_function){*operation, series});
+    for (const struct operation *const *each = operations; *each && !status; each++)
+        if ((*each)->table)
+            status = add_table_function(
+                db, (struct table_function){(*each)->name, *each, (*each)->table, (*each)->columns},
+                front);
+    for (size_t i = 0; i < COUNT_OF(further_functions) && !status; i++)
+        status = add_table_function(db, further_functions[i], front);
     return status;
 }

@@ -130,28 +130,32 @@ bool store_restore_run(struct store *store, int64_t run, struct error *error)
                        NULL, error);
 }
 
-bool store_expect_archived(struct store *store, struct value runs, struct error *error)
+static bool run_each(struct store *store, const struct rows *rows, const char *column,
+                     struct error *error)
 {
-    AUTO(rows) views = {0};
-    if (store->sees_archives || store->access != STORE_READ)
-        return true;
-    if (!store_any_archived(store, runs, &store->sees_archives, error))
-        return false;
-    if (store->sees_archives && !store_query(store, sql_archive_overlay, NULL, &views, error))
-        return false;
-    for (size_t row = 0; row < rows_count(&views); row++)
-        if (!store_query(store, rows_string(&views, row, "sql"), NULL, NULL, error))
+    for (size_t row = 0; row < rows_count(rows); row++)
+        if (!store_query(store, rows_string(rows, row, column), NULL, NULL, error))
             return false;
     return true;
 }
 
-bool store_warn_of_archived(struct store *store, struct error *error)
+bool store_lay_overlay(struct store *store, struct rows *overlay, struct error *error)
 {
-    bool any;
-    if (!store_any_archived(store, value_null(), &any, error))
-        return false;
-    if (any)
-        note(store->context, "warning: with --write, SQL does not see the blocks, edges and frames "
-                             "of archived runs; `profdb restore RUNS` brings them back");
-    return true;
+    return store_query(store, sql_archive_connect, NULL, NULL, error) &&
+           store_query(store, sql_archive_overlay, NULL, overlay, error) &&
+           run_each(store, overlay, "lay", error);
+}
+
+bool store_lift_overlay(struct store *store, const struct rows *overlay, struct error *error)
+{
+    return run_each(store, overlay, "lift", error);
+}
+
+bool store_expect_archived(struct store *store, struct value runs, struct error *error)
+{
+    AUTO(rows) overlay = {0};
+    if (store->sees_archives || store->access != STORE_READ)
+        return true;
+    return store_any_archived(store, runs, &store->sees_archives, error) &&
+           (!store->sees_archives || store_lay_overlay(store, &overlay, error));
 }

@@ -18,5 +18,7 @@ bool store_any_archived(struct store *store, struct value runs, bool *any, struc
 /* From now on, a reader sees the detail of archived runs, if such `runs` have any. */
 bool store_expect_archived(struct store *store, struct value runs, struct error *error);
 
-/* For a user's SQL that may write. It needs the tables themselves, and so cannot have the views. */
-bool store_warn_of_archived(struct store *store, struct error *error);
+/* The same on any connection, whatever is archived. While the overlay lies, its names can be
+ * written to or dropped only as main.NAME. `overlay` gets what is needed to lift it. */
+bool store_lay_overlay(struct store *store, struct rows *overlay, struct error *error);
+bool store_lift_overlay(struct store *store, const struct rows *overlay, struct error *error);

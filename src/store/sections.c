@@ -1,5 +1,6 @@
 #include "store/sections.h"
 
+#include "base/fatal.h"
 #include "embedded.h"
 
 enum { MOST_CELLS_KEPT = 8 << 20 }; /* about 75 MB */
@@ -40,14 +41,21 @@ static void forget_oldest(struct sections *sections)
     sections->kept.count = count;
 }
 
-static bool unpack(struct section *section, struct store *store, const char *table,
-                   struct error *error)
+struct unpacking {
+    struct section *section;
+    struct store *store;
+    const char *table;
+    struct error *error;
+};
+
+static bool unpack(void *unpacking)
 {
+    const struct unpacking *self = unpacking;
     AUTO(rows) found = {0};
-    return store_query(store, sql_archive_section, PARAMETERS({"id", value_integer(section->id)}),
-                       &found, error) &&
-           (columns_unpack(&section->columns, rows_get(&found, 0, "packed").text) ||
-            fail(error, "the archived %s of the run %s are damaged", table,
+    return store_query(self->store, sql_archive_section,
+                       PARAMETERS({"id", value_integer(self->section->id)}), &found, self->error) &&
+           (columns_unpack(&self->section->columns, rows_get(&found, 0, "packed").text) ||
+            fail(self->error, "the archived %s of the run %s are damaged", self->table,
                  rows_string(&found, 0, "run")));
 }
 
@@ -62,7 +70,8 @@ struct section *sections_get(struct sections *sections, struct store *store,
 
     section = allocate(1, sizeof *section);
     *section = (struct section){id, detail_columns(shape)};
-    if (!unpack(section, store, shape->table->name, error)) {
+    if (!fatal_catch(unpack, &(struct unpacking){section, store, shape->table->name, error},
+                     error)) {
         section_delete(section);
         return NULL;
     }

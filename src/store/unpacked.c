@@ -17,7 +17,7 @@ struct search {
 
 struct unpacked_table {
     sqlite3_vtab base;
-    struct store *store;
+    struct store store; /* borrows the connection, which may be another program's */
     struct detail_shape shape;
     struct sections sections;
     VECTOR(struct search) spare;
@@ -45,13 +45,14 @@ static int disconnect(sqlite3_vtab *base)
         sqlite3_finalize(search->sections);
     }
     sections_free(&table->sections);
+    statements_free(&table->store.statements);
     free(table->spare.items);
     detail_shape_free(&table->shape);
     free(table);
     return SQLITE_OK;
 }
 
-static int connect(sqlite3 *db, void *store, int count, const char *const *arguments,
+static int connect(sqlite3 *db, void *context, int count, const char *const *arguments,
                    sqlite3_vtab **base, char **message)
 {
     (void)count;
@@ -61,8 +62,8 @@ static int connect(sqlite3 *db, void *store, int count, const char *const *argum
     struct unpacked_table *table = allocate(1, sizeof *table);
     struct error error;
     AUTO(buffer) sql = {0};
-    table->store = store;
-    if (!detail_shape_read(&table->shape, store, detail, &error)) {
+    table->store = (struct store){.db = db, .path = "", .context = context};
+    if (!detail_shape_read(&table->shape, &table->store, detail, &error)) {
         *message = sqlite3_mprintf("%s", error.cause);
         disconnect(&table->base);
         return SQLITE_ERROR;
@@ -71,7 +72,10 @@ static int connect(sqlite3 *db, void *store, int count, const char *const *argum
     for (size_t i = 0; i < rows_count(columns); i++)
         buffer_printf(&sql, "%s%s %s", i ? ", " : "CREATE TABLE x(",
                       rows_string(columns, i, "name"), rows_string(columns, i, "type"));
-    buffer_add(&sql, ")");
+    for (size_t i = 0; i < table->shape.key_size; i++)
+        buffer_printf(&sql, "%s%s", i ? ", " : ", PRIMARY KEY (",
+                      rows_string(columns, table->shape.key[i], "name"));
+    buffer_add(&sql, ")) WITHOUT ROWID");
     int status = sqlite3_declare_vtab(db, buffer_string(&sql));
     if (status != SQLITE_OK)
         disconnect(&table->base);
@@ -149,7 +153,7 @@ static int begin_search(struct unpacked_table *table, size_t key_size, struct se
         return SQLITE_OK;
     }
     AUTO(buffer) sql = {0};
-    sqlite3 *db = table->store->db;
+    sqlite3 *db = table->store.db;
     const char *sections = !key_size ? sql_archive_all_sections : sql_archive_sections;
     detail_add_select(&sql, &table->shape, key_size);
     search->key_size = key_size;
@@ -162,7 +166,7 @@ static struct section *section_with_id(struct unpacked_table *table, int64_t id)
 {
     struct error error;
     struct section *section =
-        sections_get(&table->sections, table->store, &table->shape, id, &error);
+        sections_get(&table->sections, &table->store, &table->shape, id, &error);
     if (!section)
         table->base.zErrMsg = sqlite3_mprintf("%s", error.cause);
     return section;
@@ -229,12 +233,27 @@ static void take_key(struct unpacked_cursor *cursor, int count, sqlite3_value **
     }
 }
 
+/* The shell's .dump shows itself by writable_schema. It would take the views over these tables for
+ * the tables of the file, and write a script that cannot be loaded. It hides errors, hence a note.
+ */
+static bool refuses_dump(struct unpacked_table *table)
+{
+    int is_dumping = 0;
+    sqlite3_db_config(table->store.db, SQLITE_DBCONFIG_WRITABLE_SCHEMA, -1, &is_dumping);
+    if (is_dumping)
+        note(table->store.context, "cannot dump %s: use a shell that has not loaded libprofdb.so",
+             table->shape.table->name);
+    return is_dumping;
+}
+
 static int filter(sqlite3_vtab_cursor *base, int plan, const char *name, int count,
                   sqlite3_value **arguments)
 {
     (void)plan, (void)name;
     struct unpacked_cursor *cursor = (struct unpacked_cursor *)base;
     const struct detail_table *detail = table_of(cursor)->shape.table;
+    if (refuses_dump(table_of(cursor)))
+        return SQLITE_ERROR;
     end_search(cursor);
     take_key(cursor, count, arguments);
     const struct value *key = cursor->key.cells.items;
@@ -289,7 +308,8 @@ bool detail_add_unpacked_tables(struct store *store, struct error *error)
     for (const struct detail_table *table = detail_tables; table->name; table++) {
         AUTO(buffer) name = {0};
         buffer_printf(&name, "all_%s", table->name);
-        if (sqlite3_create_module(store->db, buffer_string(&name), &module, store) != SQLITE_OK)
+        if (sqlite3_create_module(store->db, buffer_string(&name), &module, store->context) !=
+            SQLITE_OK)
             return store_fail(store, error);
     }
     return true;

@@ -10,7 +10,8 @@ const struct command restore_command = {
     .name = "restore",
     .operands = "RUNS...",
     .summary = "Make the detail of archived runs plain rows again",
-    .details = "Only other SQLite clients need this. profdb reads an archived run as it is.\n",
+    .details = "Only SQLite clients without libprofdb.so need this. profdb reads an archived run "
+               "as it is.\n",
     .examples = "profdb restore 2026-11-03\n",
     .fewest_operands = 1,
     .most_operands = ANY_NUMBER,

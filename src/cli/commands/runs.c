@@ -1,9 +1,17 @@
 #include "cli/command.h"
 
 static const struct column layout[] = {
-    {"series", NULL, STYLE_PLAIN},   {"name", NULL, STYLE_PLAIN},   {"build", NULL, STYLE_PLAIN},
-    {"taken_at", NULL, STYLE_PLAIN}, {"format", NULL, STYLE_PLAIN}, {"metric", NULL, STYLE_PLAIN},
-    {"total", NULL, STYLE_AMOUNT},   {"tags", NULL, STYLE_PLAIN},   {0},
+    {"series"},
+    {"name"},
+    {"build"},
+    {"taken_at"},
+    {"format"},
+    {"metric"},
+    {"total", NULL, STYLE_AMOUNT},
+    {"tags"},
+    {"archived"},
+    {"flaw"},
+    {0},
 };
 
 static const struct column summary_layout[] = {
@@ -19,12 +27,11 @@ static const struct column summary_layout[] = {
     {0},
 };
 
-static void print_summary(const struct printer *printer, struct rows *series)
+/* People get a word where the flag is set, and no column if it never is. */
+static void spell_flag(const struct printer *printer, struct rows *rows, const char *flag)
 {
-    for (size_t row = 0; row < rows_count(series) && prints_for_people(printer); row++)
-        rows_set(series, row, "late",
-                 value_text(rows_integer(series, row, "late") ? "late" : NULL));
-    print_rows(printer, series, summary_layout);
+    for (size_t row = 0; row < rows_count(rows) && prints_for_people(printer); row++)
+        rows_set(rows, row, flag, value_text(rows_integer(rows, row, flag) ? flag : NULL));
 }
 
 static bool run(struct cli *cli)
@@ -34,10 +41,9 @@ static bool run(struct cli *cli)
     if (!cli_parse_request(cli, &runs_operation, &request) ||
         !cli_ask(cli, &runs_operation, &request, &answer))
         return false;
-    if (request.summary)
-        print_summary(&cli->printer, answer_rows(&answer, "runs"));
-    else
-        print_rows(&cli->printer, answer_rows(&answer, "runs"), layout);
+    struct rows *rows = answer_rows(&answer, "runs");
+    spell_flag(&cli->printer, rows, request.summary ? "late" : "archived");
+    print_rows(&cli->printer, rows, request.summary ? summary_layout : layout);
     return true;
 }
 

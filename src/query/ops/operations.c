@@ -1,8 +1,9 @@
 #include "query/ops/operations.h"
 
 const struct operation *const operations[] = {
-    &runs_operation,    &top_operation,  &show_operation,    &tree_operation,
-    &history_operation, &diff_operation, &changes_operation, NULL,
+    &runs_operation,    &top_operation,     &show_operation,
+    &tree_operation,    &history_operation, &diff_operation,
+    &changes_operation, &stacks_operation,  NULL,
 };
 
 void operation_add_options(const struct operation *operation, struct request *request,

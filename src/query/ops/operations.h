@@ -25,7 +25,10 @@ struct operation {
 /* And then NULL. */
 extern const struct operation *const operations[];
 extern const struct operation runs_operation, top_operation, show_operation, tree_operation,
-    history_operation, diff_operation, changes_operation;
+    history_operation, diff_operation, changes_operation, stacks_operation;
+
+/* What tree and stacks start from: the sum of the runs, in the scope. The caller deletes it. */
+struct profile *query_call_tree(struct query *query);
 
 /* Adds all the options of the operation. Their targets lie in the request. */
 void operation_add_options(const struct operation *operation, struct request *request,

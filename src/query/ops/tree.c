@@ -123,21 +123,31 @@ static struct profile *read_tree(struct query *query)
                            request->tree.inverted ? 0 : (size_t)request->tree.depth, query->error);
 }
 
-static bool answer_tree(struct query *query, struct answer *answer)
+struct profile *query_call_tree(struct query *query)
 {
     if (!query_select(query, (struct needs){"latest", PART_STACKS}) || !query_choose_metric(query))
-        return false;
-    if (!strcmp(query->metric, "calls"))
-        return fail(query->error,
-                    "calls do not add up along a tree; they have a column beside any other metric");
-    AUTO_PROFILE *profile = read_tree(query);
+        return NULL;
+    if (!strcmp(query->metric, "calls")) {
+        fail(query->error,
+             "calls do not add up along a tree; they have a column beside any other metric");
+        return NULL;
+    }
+    struct profile *profile = read_tree(query);
+    if (!profile || profile->frames.count > 1)
+        return profile;
+    fail(query->error,
+         "%s: this %s profile has no call tree; `profdb show FUNCTION` gives the callers and "
+         "callees that it has",
+         query_describe(query), profile->header.format);
+    profile_delete(profile);
+    return NULL;
+}
+
+static bool answer_tree(struct query *query, struct answer *answer)
+{
+    AUTO_PROFILE *profile = query_call_tree(query);
     if (!profile)
         return false;
-    if (profile->frames.count == 1)
-        return fail(query->error,
-                    "%s: this %s profile has no call tree; `profdb show FUNCTION` gives the "
-                    "callers and callees that it has",
-                    query_describe(query), profile->header.format);
     AUTO_FREE bool *focus = mark_roots(&query->scoping, profile);
     arrange(query, profile, focus, answer);
     return true;

@@ -20,23 +20,35 @@ UNION ALL SELECT 1 FROM json_each(:runs) CROSS JOIN runs r ON r.id = value WHERE
 LIMIT 1;
 
 -- name: overlay
--- SQLite looks for a name among the temporary ones first, except from within a view of the file. So this
--- ends with the statements that make a temporary copy of each of those.
-CREATE TEMP VIEW blocks AS SELECT * FROM all_blocks;
-CREATE TEMP VIEW edges AS
-SELECT *, CASE kind_id WHEN 0 THEN 'branch' WHEN 1 THEN 'call' WHEN 2 THEN 'return' ELSE 'memory' END AS kind FROM all_edges;
-CREATE TEMP VIEW frames AS SELECT * FROM all_frames;
-CREATE TEMP VIEW place_spans AS SELECT * FROM all_place_spans;
-CREATE TEMP VIEW probes AS SELECT * FROM all_probes;
-CREATE TEMP VIEW pgo_records AS
-SELECT *, '["stream","trace","function","counter","bitmap","site","value","head","line","target","inlined"]' ->> kind_id AS kind
-FROM all_pgo_records;
-CREATE TEMP VIEW block_costs AS SELECT * FROM all_block_costs;
-CREATE TEMP VIEW edge_costs AS SELECT * FROM all_edge_costs;
-CREATE TEMP VIEW frame_costs AS SELECT * FROM all_frame_costs;
--- They learn their columns on first use, which a caller may by then have forbidden.
-SELECT 1 FROM blocks, edges, frames, place_spans, probes, pgo_records, block_costs, edge_costs, frame_costs LIMIT 0;
-SELECT 'CREATE TEMP' || substr(sql, length('CREATE') + 1) AS sql FROM main.sqlite_schema WHERE type = 'view';
+-- The temporary views that read archives, but for names that are taken. SQLite looks for a name among the
+-- temporary ones first, except from within a view of the file. So each view that names another of these is copied.
+WITH RECURSIVE own (name, query) AS (VALUES
+    ('blocks', '* FROM all_blocks'),
+    ('edges', '*, CASE kind_id WHEN 0 THEN ''branch'' WHEN 1 THEN ''call'' WHEN 2 THEN ''return'' ELSE ''memory'' END
+               AS kind FROM all_edges'),
+    ('frames', '* FROM all_frames'),
+    ('place_spans', '* FROM all_place_spans'),
+    ('probes', '* FROM all_probes'),
+    ('pgo_records', '*, ''["stream","trace","function","counter","bitmap","site","value","head","line","target","inlined"]''
+                     ->> kind_id AS kind FROM all_pgo_records'),
+    ('block_costs', '* FROM all_block_costs'),
+    ('edge_costs', '* FROM all_edge_costs'),
+    ('frame_costs', '* FROM all_frame_costs'),
+    ('run_details', '*, id AS detail_id FROM runs')
+), overlay (name, lay) AS (
+    SELECT name, 'CREATE TEMP VIEW ' || name || ' AS SELECT ' || query FROM own
+    UNION
+    SELECT v.name, 'CREATE TEMP' || substr(v.sql, length('CREATE') + 1)
+    FROM overlay JOIN main.sqlite_schema v ON v.type = 'view' AND instr(lower(v.sql), lower(overlay.name))
+    WHERE v.name NOT IN (SELECT name FROM own)
+)
+SELECT lay, printf('DROP VIEW temp."%w"', name) AS lift FROM overlay
+WHERE lower(name) NOT IN (SELECT lower(name) FROM temp.sqlite_schema);
+
+-- name: connect
+-- The virtual tables learn their columns on first use, which a caller may by then have forbidden.
+SELECT 1 FROM all_blocks, all_edges, all_frames, all_place_spans, all_probes, all_pgo_records,
+              all_block_costs, all_edge_costs, all_frame_costs LIMIT 0;
 
 -- name: all_sections
 SELECT id FROM main.archives WHERE name = ?1 ORDER BY run_id, section;
@@ -45,4 +57,4 @@ SELECT id FROM main.archives WHERE name = ?1 ORDER BY run_id, section;
 SELECT id FROM main.archives WHERE name = ?1 AND run_id = ?2 AND (?3 IS NULL OR section = ?3) ORDER BY section;
 
 -- name: section
-SELECT packed, (SELECT series || '/' || name FROM runs WHERE id = run_id) AS run FROM main.archives WHERE id = :id;
+SELECT packed, (SELECT series || '/' || name FROM main.runs WHERE id = run_id) AS run FROM main.archives WHERE id = :id;

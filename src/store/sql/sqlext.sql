@@ -1,4 +1,9 @@
--- What the SQL table functions ask.
+-- What the SQL table functions and libprofdb.so ask.
+
+-- name: host
+-- A row if the main database is a warehouse of a known format that can have archives.
+SELECT query_only FROM pragma_query_only, pragma_application_id, pragma_user_version
+WHERE application_id = 0x50524F46 AND user_version BETWEEN 2 AND :newest;
 
 -- name: options
 -- A row for each value in the JSON object :options, and for each element of a list in it. A name
