@@ -76,8 +76,8 @@ library_sources = files(
   'ingest/ingest_run.c',
   'ingest/locate.c',
   'ingest/merge.c',
-  'ingest/outdated.c',
   'ingest/read_inputs.c',
+  'ingest/repair.c',
   'ingest/warnings.c',
 
   'scope/excerpt.c',
@@ -153,6 +153,7 @@ library_sources = files(
   'upkeep/prune.c',
   'upkeep/sets.c',
   'upkeep/tags.c',
+  'upkeep/upgrade.c',
   'upkeep/verify.c',
 
   'print/changes.c',
@@ -200,6 +201,7 @@ endif
 sqlite_sources = files(
   'store/archive.c',
   'store/bulk.c',
+  'store/clashes.c',
   'store/copy.c',
   'store/detail.c',
   'store/identity.c',
@@ -264,6 +266,7 @@ cli_sources = files(
   'cli/commands/tag.c',
   'cli/commands/top.c',
   'cli/commands/tree.c',
+  'cli/commands/upgrade.c',
   'cli/commands/verify.c',
 )
 
@@ -276,6 +279,7 @@ embedded_files = files(
   'store/sql/migrate.sql',
   'store/sql/open.sql',
   'store/sql/read.sql',
+  'store/sql/repair.sql',
   'store/sql/report.sql',
   'store/sql/sqlext.sql',
   'store/sql/write.sql',

@@ -1,8 +1,13 @@
-"""A warehouse of version 1 is read as it is, and migrated by the first write."""
+"""An older warehouse is read through a migrated copy, and migrated by the first write."""
+import gzip
+import signal
+import sqlite3
+import subprocess
+
 import pytest
 
 import pprof
-from conftest import DATA, version_1, zstd
+from conftest import DATA, SANITIZED, version_1, zstd
 
 INPUTS = dict(map(str.split, (DATA / "version-1" / "inputs.txt").read_text().splitlines()))
 ONE_CALL = "1 f 4 1 main 0 0 1\n"
@@ -26,7 +31,7 @@ def test_version_1_answers_as_the_input_does(old, name, migrated):
     if migrated:
         old.run("set", "any", "latest")
     path = DATA / INPUTS[name]
-    assert old.query("PRAGMA user_version;") == [(2 if migrated else 1,)]
+    assert old.query("PRAGMA user_version;") == [(3 if migrated else 1,)]
     assert old.rows("top", name) == old.rows("top", path) != []
     assert old.run("export", name, "--to", "source", binary=True).stdout == path.read_bytes()
     if path.is_relative_to(DATA / "odd"):
@@ -93,25 +98,179 @@ def total_of(profdb, run):
     return profdb.rows("runs", run)[0]["total"]
 
 
-def test_scaled_samples_are_not_mixed_with_true_ones_and_can_be_renewed(outdated):
+def test_scaled_samples_and_milliseconds_compare_with_new_runs(outdated):
     path = DATA / "version-1-figures/sampled.yaml"
-    other = outdated.write("other.yaml", path.read_text() + "\n")
-    outdated.refuses("ingest", other, "--name", "yaml", "--append", saying=["renew", "Upgrades"])
-    assert "warning" not in outdated.run("ingest", path, "--series", "other").stderr
-    assert "does not compare with yaml" in outdated.run("ingest", path, "--name", "new").stderr
-    assert (total_of(outdated, "yaml"), total_of(outdated, "new")) == (505_000, 505)
-    outdated.run("export", "yaml", "--to", "yaml", "-o", "run.yaml")
-    renewal = outdated.run("ingest", "run.yaml", "--name", "yaml", "--replace")
-    assert "warning" not in renewal.stderr
-    assert outdated.rows("top", "yaml") == outdated.rows("top", "new")
-    assert "warning" not in outdated.run("ingest", other, "--name", "yaml", "--append").stderr
-
-
-def test_runs_in_milliseconds_can_be_renewed(outdated):
+    assert outdated.rows("top", "yaml") == outdated.rows("top", path)
+    outdated.run("ingest", outdated.write("more", path.read_text() + "\n"), "--name", "yaml",
+                 "--append")
+    assert total_of(outdated, "yaml") == 2 * 505
     new = outdated.write("new", pprof.write(["delay/milliseconds"], [("main;wait", [5])]))
-    outdated.refuses("ingest", new, saying=["in milliseconds", "ingest them again", "Upgrades"])
-    for name in "delay-1", "delay-2":
-        outdated.run("export", name, "--to", "pprof", "-o", name)
-        outdated.run("rm", name)
-    outdated.run("ingest", "--each", "delay-1", "delay-2", new)
+    outdated.run("ingest", new, "--name", "new")
     assert total_of(outdated, "delay-1") == total_of(outdated, "new") == 5_000_000
+
+
+FIGURES = DATA / "old-figures"
+MISREAD = {"addresses", "hybrid", "objects", "unnamed", "huge"}
+
+
+@pytest.fixture(params=[1, 2])
+def figures(request, profdb):
+    """Its make.sh tells what these hold. In version 2, the runs are archived or pruned."""
+    profdb.db.write_bytes(zstd((FIGURES / f"version-{request.param}.db.zst").read_bytes(), "-d"))
+    profdb.version = request.param
+    return profdb
+
+
+@pytest.mark.parametrize("name", ["scaled.yaml", "inferred.yaml", "lengthless.yaml", "cpu.pb",
+                                  "sound.yaml.gz", "wall.pb", "space.pb", "plain.perf"])
+def test_a_repaired_run_is_what_its_input_gives_today(figures, name):
+    series = name.partition(".")[0]
+    figures.run("ingest", FIGURES / "inputs" / name, "--series", series, "--name", "new")
+    assert figures.rows("verify") == []
+
+    def stored(run, table, columns):
+        chosen = f"SELECT id FROM runs WHERE series = '{series}' AND name = '{run}'"
+        key = "id" if table == "runs" else "run_id"
+        return figures.rows(
+            "sql", f"SELECT {columns} FROM {table} WHERE {key} = ({chosen}) ORDER BY {columns}")
+    for table, columns in {
+            "runs": "metric, clock, flaw", "totals": "metric, total, kind, samples",
+            "costs": "metric, function_id, self, inclusive", "blocks": "function_id, place, count",
+            "edge_costs": "metric, self, inclusive", "block_costs": "metric, self",
+            "sources": "decoded_size, decoded_digest"}.items():
+        assert stored("whole", table, columns) == stored("new", table, columns), table
+    if name.endswith(".pb"):
+        assert figures.rows("tree", f"{series}/whole") == figures.rows("tree", f"{series}/new")
+        assert figures.rows("top", f"{series}/pruned") == figures.rows("top", f"{series}/new")
+
+
+def test_only_the_runs_that_cannot_be_repaired_are_marked(figures):
+    figures.run("upgrade")
+    expected = {(series, run) for series in MISREAD for run in ("whole", "pruned")}
+    if figures.version == 2:
+        expected |= {("scaled", "pruned"), ("lengthless", "pruned")}
+        assert figures.query("SELECT function, reason FROM acceptances") == [("f", "meant")]
+        assert figures.query("SELECT series FROM runs WHERE detailed AND NOT archived "
+                             "ORDER BY 1") == [("later",), ("unkept",)]
+    assert set(figures.query("SELECT series, name FROM runs WHERE flaw NOT NULL")) == expected
+    assert figures.query("SELECT * FROM totals WHERE checksum IS NULL") == []
+
+
+def test_a_marked_run_takes_no_append_and_is_cleared_by_a_replacement(figures):
+    place = "--series", "hybrid", "--name", "whole"
+    figures.refuses("ingest", FIGURES / "inputs/plain.perf", *place, "--append",
+                    saying=["hybrid CPU", "--replace"])
+    figures.run("ingest", FIGURES / "inputs/hybrid.perf", *place, "--replace")
+    assert figures.query("SELECT name FROM runs WHERE series = 'hybrid' AND flaw NOT NULL") == [
+        ("pruned",)]
+
+
+def test_an_old_input_does_not_count_again_in_another_packing(figures):
+    packed = FIGURES / "inputs/sound.yaml.gz"
+    plain = figures.write("sound.yaml", gzip.decompress(packed.read_bytes()))
+
+    def append(path, series, **options):
+        return figures.run("ingest", path, "--series", series, "--name", "whole", "--append",
+                           **options).stderr
+    assert "skipped" in append(plain, "sound")
+    assert "skipped" in append(packed, "unkept")
+    assert "--replace" in append(plain, "unkept", status=1)
+    scaled = figures.write("scaled.zst", zstd((FIGURES / "inputs/scaled.yaml").read_bytes()))
+    if figures.version == 1:
+        assert "skipped" in figures.run("ingest", scaled, "--series", "scaled", "--name", "pruned",
+                                        "--append").stderr
+
+
+def test_upgrade_converts_the_file_and_ends_the_note(figures):
+    assert figures.run("runs").stderr.count("`profdb upgrade`") == 1
+    assert f"from format version {figures.version} to 3" in figures.run("upgrade").stderr
+    upgraded = figures.db.read_bytes()
+    assert "migrated" not in figures.run("upgrade").stderr
+    assert "upgrade" not in figures.run("runs").stderr
+    assert figures.db.read_bytes() == upgraded
+
+
+@pytest.mark.skipif(SANITIZED, reason="the hosts are not built with sanitizers")
+def test_a_process_copies_again_once_the_file_has_changed(old):
+    top = "SELECT count(*) FROM profdb_top('fdata');"
+    shell = subprocess.run(
+        ["sqlite3", "-bail", "-init", "/dev/null", old.db,
+         f".load {old.program.parent / 'libprofdb.so'}", top, top,
+         "DELETE FROM runs WHERE name = 'fdata';", top], capture_output=True, text=True)
+    first, second = shell.stdout.split()
+    assert first == second != "0"
+    assert shell.returncode and "fdata" in shell.stderr
+
+
+@pytest.mark.parametrize("mode", ["DELETE", "WAL"])
+def test_a_reader_needs_no_write_access_and_leaves_nothing_when_killed(old, tmp_path_factory, mode):
+    old.query(f"PRAGMA journal_mode = {mode};")
+    before, scratch = old.db.read_bytes(), tmp_path_factory.mktemp("scratch")
+    endless = "WITH n AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n"
+    old.folder.chmod(0o555)
+    try:
+        assert names(old.rows("runs")) == list(INPUTS)
+        with subprocess.Popen([old.program, "sql", endless], cwd=old.folder, text=True,
+                              env={**old.env, "TMPDIR": scratch}, stderr=subprocess.PIPE) as reader:
+            said = reader.stderr.readline()
+            reader.send_signal(signal.SIGKILL)
+    finally:
+        old.folder.chmod(0o755)
+    assert "profdb upgrade" in said
+    assert list(scratch.iterdir()) == [] and old.db.read_bytes() == before
+
+
+def test_a_reader_sees_what_is_still_in_the_log(old):
+    writer = sqlite3.connect(old.db, isolation_level=None)
+    writer.executescript("PRAGMA journal_mode = WAL; UPDATE runs SET name = 'x' WHERE id = 1")
+    assert names(old.rows("runs"))[0] == "x"
+    writer.close()
+
+
+def test_what_a_user_made_keeps_working_under_another_name(old):
+    old.query("""
+        CREATE TABLE Labels (note); INSERT INTO labels VALUES ('mine');
+        CREATE TABLE my_labels (other);
+        CREATE TABLE all_edges (note);
+        CREATE INDEX archives ON labels (note);
+        CREATE TRIGGER delete_run_2 AFTER DELETE ON runs
+        BEGIN INSERT INTO labels VALUES (old.name); END;
+        CREATE VIEW "LINE_costs" AS SELECT note FROM labels -- a comment
+        ;
+        CREATE TRIGGER adding INSTEAD OF INSERT
+        ON line_costs BEGIN INSERT INTO labels VALUES (new.note); END;
+        CREATE VIEW notes AS SELECT line_costs.note FROM line_costs;
+        CREATE VIEW settings AS SELECT * FROM some_extension(1);
+        CREATE VIEW hottest AS SELECT max(self) FROM function_costs JOIN runs ON id = run_id;
+        CREATE TRIGGER noting INSTEAD OF INSERT ON ranking
+        BEGIN INSERT INTO labels VALUES ('ranked'); END;
+    """)
+    hottest = old.query("SELECT * FROM hottest")
+    assert old.rows("sql", "SELECT * FROM notes") == [{"note": "mine"}]
+    said = old.run("upgrade").stderr
+    for change in ["table Labels is now my_my_Labels", "view LINE_costs is now my_LINE_costs",
+                   "index archives is now my_archives", "view settings is now my_settings",
+                   "trigger delete_run_2 is now my_delete_run_2", "all_edges is now my_all_edges"]:
+        assert change in said
+    assert old.query("SELECT * FROM hottest") == hottest
+    old.run("rm", "ghc")
+    old.query("INSERT INTO my_line_costs VALUES ('added'); INSERT INTO ranking (run) VALUES (1);")
+    assert sorted(old.query("SELECT * FROM notes")) == [
+        ("added",), ("ghc",), ("mine",), ("ranked",)]
+    assert old.query("SELECT tbl_name FROM sqlite_schema WHERE name = 'my_archives'") == [
+        ("my_my_Labels",)]
+    assert old.rows("verify") == []
+
+
+@pytest.mark.parametrize("kind", ["TABLE {} AS SELECT 7 AS n", "VIEW {} AS SELECT 7 AS n"])
+def test_every_new_name_may_be_taken(figures, kind):
+    listing = "SELECT name FROM sqlite_schema WHERE type <> 'trigger' AND name NOT LIKE 'sqlite%'"
+    taken = ({row["name"] for row in figures.rows("sql", listing)}
+             - {name for name, in figures.query(listing)}
+             | {"results", "selection", "lineage", "run_totals"})
+    figures.query(*(f"CREATE {kind.format(name.upper())};" for name in taken))
+    said = figures.run("upgrade").stderr
+    for name in map(str.upper, taken):
+        now = f"my_{name}" if f" {name} is now" in said else name
+        assert figures.query(f"SELECT * FROM {now}") == [(7,)]
+    assert figures.rows("top", "cpu/whole") and figures.rows("verify") == []

@@ -11,19 +11,15 @@
 enum { DEFAULT_TIMEOUT_SECONDS = 3600 };
 
 const struct command *const commands[] = {
-    &ingest_command,  &formats_command,
-    &runs_command,    &top_command,
-    &show_command,    &tree_command,
-    &diff_command,    &history_command,
-    &changes_command, &sql_command,
-    &set_command,     &accept_command,
-    &tag_command,     &config_command,
-    &export_command,  &merge_command,
-    &report_command,  &serve_command,
-    &rm_command,      &prune_command,
-    &archive_command, &restore_command,
-    &verify_command,  &backup_command,
-    &dump_command,    NULL,
+    &ingest_command,  &formats_command, &runs_command,
+    &top_command,     &show_command,    &tree_command,
+    &diff_command,    &history_command, &changes_command,
+    &sql_command,     &set_command,     &accept_command,
+    &tag_command,     &config_command,  &export_command,
+    &merge_command,   &report_command,  &serve_command,
+    &rm_command,      &prune_command,   &archive_command,
+    &restore_command, &verify_command,  &backup_command,
+    &dump_command,    &upgrade_command, NULL,
 };
 
 static void end_at_once(const char *cause)

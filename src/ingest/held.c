@@ -33,11 +33,9 @@ static const char *home_of(struct arena *arena, const char *path)
     return arena_printf(arena, "%s/%.*s", resolved ?: folder, (int)name.size, name.data);
 }
 
-/* Version 1 kept no decoded fingerprint, but that on disk is the same for a plain file. */
 static bool same_content(const struct receipt *held, const struct receipt *offered)
 {
     return same_fingerprint(&held->decoded, &offered->decoded) ||
-           same_fingerprint(&held->on_disk, &offered->decoded) ||
            same_fingerprint(&held->on_disk, &offered->on_disk);
 }
 
@@ -75,16 +73,6 @@ static bool has_home(const struct held *held, const char *home)
     return false;
 }
 
-/* Version 1 knew a compressed input only by its compressed bytes. */
-static bool may_be_repacked(const struct held *held, const char *home, struct text packing)
-{
-    FOR_EACH (input, &held->list)
-        if (!input->receipt->decoded.digest[0] && input->packing.size &&
-            !text_equal(input->packing, packing) && may_live_at(input, home))
-            return true;
-    return false;
-}
-
 struct fingerprint *held_watch(const struct held *held, const char *path, struct receipt *receipt)
 {
     if (!held->list.count)
@@ -92,11 +80,9 @@ struct fingerprint *held_watch(const struct held *held, const char *path, struct
     AUTO(arena) arena = {0};
     VECTOR(struct fingerprint) beginnings = {0};
     const char *home = home_of(&arena, path);
-    FOR_EACH (input, &held->list) {
-        const struct receipt *old = input->receipt;
+    FOR_EACH (input, &held->list)
         if (may_live_at(input, home))
-            vector_push(&beginnings, old->decoded.digest[0] ? old->decoded : old->on_disk);
-    }
+            vector_push(&beginnings, input->receipt->decoded);
     receipt->beginnings = beginnings.items;
     receipt->beginning_count = beginnings.count;
     return beginnings.items;
@@ -122,8 +108,6 @@ enum standing held_judge(struct held *held, const char *path, const struct recei
         return STANDING_HELD;
     if (receipt->continues)
         return STANDING_CONTINUED;
-    if (may_be_repacked(held, home, packing_of(path)))
-        return STANDING_UNKNOWN;
     /* A pipe is expected to give other bytes each time. */
     return has_home(held, home) && !is_unchanged && is_regular_file(path) ? STANDING_CHANGED
                                                                           : STANDING_NEW;

@@ -20,7 +20,6 @@ enum standing {
     STANDING_HELD,      /* the run has its content */
     STANDING_CHANGED,   /* the run has other bytes from its home */
     STANDING_CONTINUED, /* it starts with those bytes, and goes on */
-    STANDING_UNKNOWN,   /* it may be an input of version 1, packed in another way */
 };
 
 struct held held_new(const struct input_files *inputs);

@@ -2,7 +2,6 @@
 
 #include "base/timestamp.h"
 #include "embedded.h"
-#include "ingest/outdated.h"
 #include "store/archive.h"
 
 #include <sys/param.h>
@@ -89,10 +88,29 @@ static bool check_lines(const struct profile *stored, struct profile *profile, c
     return true;
 }
 
+/* Without its digest, an input could come again in another packing and count twice. */
+static bool check_inputs_known(struct store *store, const struct run *run, struct error *error)
+{
+    AUTO(input_files) held = {0};
+    if (!store_read_sources(store, run->id, &held, error))
+        return false;
+    FOR_EACH (input, &held.list)
+        if (!input->receipt.decoded.digest[0])
+            return fail(error,
+                        "cannot append to %s, which has no digest of what %s held: ingest all its "
+                        "inputs again with --replace",
+                        run->name, input->path);
+    return true;
+}
+
 static bool append(struct store *store, const struct admission *admission, const struct run *old,
                    struct profile **profile, struct error *error)
 {
     const char *build = admission->run.build;
+    if (old->flaw)
+        return fail(error,
+                    "cannot append to %s, because %s: ingest all its inputs again with --replace",
+                    old->name, old->flaw);
     if (!old->has_detail)
         return fail(
             error,
@@ -103,7 +121,7 @@ static bool append(struct store *store, const struct admission *admission, const
                     "cannot append build %s to %s, which is of build %s: the offsets in %s "
                     "belong to one binary",
                     build, old->name, old->build, old->format);
-    if (!store_restore_run(store, old->id, error))
+    if (!check_inputs_known(store, old, error) || !store_restore_run(store, old->id, error))
         return false;
     AUTO(sum) sum = {.policy = admission->policy};
     AUTO_PROFILE *stored = store_read_run(store, old->id, ALL_PARTS, error);
@@ -163,8 +181,6 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
         run->build = run->build ?: arena_string(arena, old->build);
     }
     run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : now;
-    if (!outdated_check(store, run, admission->outcome == ADMITTED_APPENDED, *profile, error))
-        return false;
     /* SQLite keeps the new pages in memory until the commit, so make room for them. */
     table_seal(&(*profile)->frames);
     table_seal(&(*profile)->costs[OF_FRAME]);

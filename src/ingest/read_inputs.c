@@ -279,11 +279,6 @@ static bool add_unless_held(struct reader *self, struct job *job)
         return fail_for(self->error, file->path,
                         "it has grown since the run took it, so its first part would count twice: "
                         "ingest all the run's inputs again with --replace");
-    case STANDING_UNKNOWN:
-        return fail_for(self->error, file->path,
-                        "an older profdb took a compressed file of this name, and kept too little "
-                        "to tell if this is the same: ingest all the run's inputs again with "
-                        "--replace");
     case STANDING_CHANGED:
         return add_warning(self, file, 0,
                            "the run already has other bytes from this path, and now counts both: ",

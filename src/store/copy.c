@@ -63,13 +63,14 @@ static bool make_copy(struct store *original, struct stamp stamp, struct error *
     folder = folder && *folder ? folder : "/tmp";
     buffer_printf(&name, "%s/profdb-XXXXXX", folder);
     buffer_printf(&title, "the copy of %s in %s", original->path, folder);
-    int file = mkostemp(name.data, O_CLOEXEC);
+    char *path = (char *)buffer_string(&name);
+    int file = mkostemp(path, O_CLOEXEC);
     if (file < 0)
         return fail_errno(error, buffer_string(&title));
     AUTO_STORE *copy = allocate(1, sizeof *copy);
     *copy = (struct store){NULL, buffer_string(&title), original->context, STORE_WRITE};
-    bool ok = store_connect(copy, name.data, SQLITE_OPEN_READWRITE, error);
-    unlink(name.data);
+    bool ok = store_connect(copy, path, SQLITE_OPEN_READWRITE, error);
+    unlink(path);
     ok = ok && copy_pages(original, copy, file, error) && migrate(copy, error) &&
          store_query(copy, "COMMIT", NULL, NULL, error);
     int unwanted = ok ? kept.file : file;
@@ -79,10 +80,10 @@ static bool make_copy(struct store *original, struct stamp stamp, struct error *
         return false;
     kept.file = file;
     kept.stamp = stamp;
-    note(
-        original->context,
-        "%s has format version %d, so a converted copy is read: `profdb upgrade` converts the file",
-        original->path, copy->migrated_from);
+    note(original->context,
+         "reading a converted copy of %s, which has format version %d: `profdb upgrade` converts "
+         "the file%s",
+         original->path, copy->migrated_from, buffer_string(&copy->renamed));
     return true;
 }
 

@@ -2,8 +2,9 @@
 
 #include "base/buffer.h"
 #include "embedded.h"
+#include "ingest/repair.h"
 #include "profile/symbol.h"
-#include "store/connection.h"
+#include "store/clashes.h"
 
 enum { APPLICATION_ID = 0x50524F46 }; /* "PROF" */
 
@@ -68,7 +69,16 @@ static const struct {
     bool (*run)(struct store *store, struct error *error);
 } steps[] = {
     {2, renew_names},
+    {3, repair_runs},
 };
+
+bool migrate_tables(struct store *store, int from, int to, struct error *error)
+{
+    for (int version = from; version < to; version++)
+        if (!store_query(store, schema_migrations[version], NULL, NULL, error))
+            return false;
+    return true;
+}
 
 bool migrate(struct store *store, struct error *error)
 {
@@ -79,10 +89,11 @@ bool migrate(struct store *store, struct error *error)
     if (version == schema_version())
         return true;
     store->migrated_from = version;
-    for (int next = version; schema_migrations[next]; next++)
-        if (!store_query(store, schema_migrations[next], NULL, NULL, error))
-            return false;
-    if (!store_query(store, schema_views, NULL, NULL, error))
+    AUTO(buffer) afterwards = {0};
+    if ((version && !clashes_avoid(store, version, &afterwards, error)) ||
+        !migrate_tables(store, version, schema_version(), error) ||
+        !store_query(store, schema_views, NULL, NULL, error) ||
+        !store_query(store, buffer_string(&afterwards), NULL, NULL, error))
         return false;
     for (size_t i = 0; version && i < COUNT_OF(steps); i++)
         if (version < steps[i].version && !steps[i].run(store, error))

@@ -213,8 +213,8 @@ bool store_finish(struct store *store, struct error *error)
         return false;
     if (store->migrated_from)
         note(store->context,
-             "migrated %s from format version %d to %d, which an older profdb cannot open",
-             store->path, store->migrated_from, schema_version());
+             "migrated %s from format version %d to %d, which an older profdb cannot open%s",
+             store->path, store->migrated_from, schema_version(), buffer_string(&store->renamed));
     store->migrated_from = 0;
     return true;
 }
@@ -241,6 +241,7 @@ void store_close(struct store *store)
     int cause = errno; /* of a failure to print, perhaps, which is yet to be reported */
     disconnect(store);
     copy_unmap(store->image);
+    buffer_free(&store->renamed);
     free(store);
     errno = cause;
 }

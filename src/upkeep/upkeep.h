@@ -68,5 +68,6 @@ bool restore(struct context *context, const struct words *selections);
 /* Succeeds if it could look. */
 bool verify(struct context *context, struct rows *problems);
 bool backup(struct context *context, const char *path);
+bool upgrade(struct context *context);
 /* Brings the partitioned copy under `directory` up to date. */
 bool dump(struct context *context, const char *directory);

@@ -59,25 +59,6 @@ SELECT DISTINCT r.id, r.name FROM runs r CROSS JOIN sources s ON s.run_id = r.id
 WHERE r.series = :series AND s.digest = :digest
   AND r.build IS :build AND r.taken_at = coalesce(:taken_at, r.taken_at);
 
--- name: unconverted_unit
--- A run, other than :run, that version 1 stored with :metric in a unit that would now become :unit.
--- Only the totals of version 1 have no checksum.
-SELECT m.unit, r.series || '/' || r.name AS run
-FROM metrics m CROSS JOIN totals t ON t.metric = m.name CROSS JOIN runs r ON r.id = t.run_id
-WHERE m.name = :metric AND :unit IN ('nanoseconds', 'bytes') AND m.unit NOT IN ('nanoseconds', 'bytes', 'count')
-  AND t.checksum IS NULL AND r.id <> :run
-LIMIT 1;
-
--- name: scaled_samples
--- A run of :series in which version 1 kept the samples of blocks as llvm-bolt had scaled them: :run
--- itself if it is appended to, or else the newest of the others.
-SELECT r.id, r.name
-FROM runs r CROSS JOIN formats f ON f.name = r.format CROSS JOIN totals t ON (t.run_id, t.metric) = (r.id, 'samples')
-WHERE r.series = :series AND r.format = :format AND f.places = 'blocks' AND t.checksum IS NULL
-  AND (instr(r.origin, 'branch profile reader') OR instr(r.origin, 'YAML profile reader'))
-  AND (:appends OR r.id <> :run)
-ORDER BY r.id = :run DESC, r.taken_at DESC, r.id DESC LIMIT 1;
-
 -- name: overflow
 -- Why a sum of costs overflowed: the function with the largest part of it, beside each of its runs,
 -- largest first. The sum is over :runs or :base, or without those, over a set or over all runs.

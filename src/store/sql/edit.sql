@@ -95,6 +95,7 @@ DELETE FROM totals WHERE run_id = :run;
 DELETE FROM pruned_calls WHERE run_id = :run;
 DELETE FROM costs WHERE run_id = :run;
 DELETE FROM run_functions WHERE run_id = :run;
+UPDATE runs SET flaw = NULL WHERE id = :run;
 
 -- name: delete_provenance
 DELETE FROM tags WHERE run_id = :run;

@@ -12,3 +12,60 @@ renewed AS (
 )
 UPDATE functions SET (name, stable_form, stable_key) = (r.name, nullif(r.stable_name, r.name), r.stable_key)
 FROM renewed r WHERE r.id = functions.id AND r.stable_key <> functions.stable_key;
+
+-- name: names
+-- Triggers have names of their own. A table would also hide one of unpacked.c's.
+SELECT json_group_array(name) AS names
+FROM (SELECT (type = 'trigger') || lower(name) AS name FROM sqlite_schema WHERE name NOT GLOB 'sqlite_*'
+      UNION SELECT '0' || name FROM pragma_module_list WHERE :with_modules AND name GLOB 'all_*');
+
+-- name: released_views
+-- The views of a file of :version, which views.sql no longer tells. A release adds its new ones here.
+WITH released (since, names) AS (
+    VALUES (1, '["function_costs", "ranking", "call_graph", "hot_blocks", "hot_edges", "jit_health",
+                 "merged_costs", "merged_blocks", "merged_edges", "deltas"]'),
+           (2, '["line_costs"]')
+)
+SELECT json_group_array(value) AS names FROM released, json_each(names) WHERE since <= :version;
+
+-- name: next_clash
+-- An object of the user's with a name that is :wanted, and the statements that give it another.
+-- SQLite renames only tables. So a table stands in for a view, to make what refers to it follow.
+WITH clash AS (
+    SELECT type, name, sql, instr(lower(sql), type) + length(type) AS start FROM sqlite_schema
+    WHERE (type = 'trigger') || lower(name) IN (SELECT value FROM json_each(:wanted) EXCEPT SELECT value FROM json_each(:had))
+      AND NOT (type = 'view' AND name IN (SELECT value FROM json_each(:views)))
+    LIMIT 1
+),
+prefixes (prefix) AS (
+    SELECT 'my_' UNION ALL
+    SELECT 'my_' || prefix FROM prefixes, clash WHERE lower(prefix || name) IN (SELECT lower(name) FROM sqlite_schema)
+),
+-- The name comes first after `start`. In a trigger on it, that is after ON.
+mentions (position, sql, start) AS (
+    SELECT 0, sql, start FROM clash UNION ALL
+    SELECT t.rowid, t.sql, instr(replace(replace(replace(lower(t.sql), char(9), ' '), char(10), ' '), char(13), ' '), ' on ') + 3
+    FROM clash c JOIN sqlite_schema t ON t.type = 'trigger' AND c.type = 'view' AND lower(t.tbl_name) = lower(c.name)
+),
+renamed AS (
+    SELECT type, name, prefix || name AS new_name,
+           group_concat(substr(m.sql, 1, m.start + instr(lower(substr(m.sql, m.start)), lower(name)) - 2) || prefix
+                        || substr(m.sql, m.start + instr(lower(substr(m.sql, m.start)), lower(name)) - 1), char(10) || ';') AS creation
+    FROM clash, (SELECT max(prefix) AS prefix FROM prefixes), (SELECT * FROM mentions ORDER BY position) m
+    GROUP BY name
+)
+SELECT type, name, new_name,
+       iif(type = 'view', printf('CREATE TABLE %s AS SELECT * FROM "%w" LIMIT 0', new_name, name), '') AS stand_in,
+       replace(replace(CASE type
+           WHEN 'table' THEN 'ALTER TABLE "$old" RENAME TO $new;'
+           WHEN 'view' THEN 'CREATE TABLE IF NOT EXISTS $new (unknown); DROP VIEW "$old"; ALTER TABLE $new RENAME TO "$old";
+                             ALTER TABLE "$old" RENAME TO $new; DROP TABLE $new;'
+           ELSE 'DROP ' || type || ' "$old";' END, '$old', name), '$new', new_name)
+       || iif(type = 'table', '', creation) AS renaming
+FROM renamed;
+
+-- name: old_views
+-- The statements that drop those :views, and those that bring back a user's triggers on them.
+SELECT coalesce(group_concat('DROP VIEW ' || name, ';') FILTER (WHERE type = 'view'), '') AS dropping,
+       coalesce(group_concat(sql, ';') FILTER (WHERE type = 'trigger'), '') AS triggers
+FROM sqlite_schema WHERE lower(tbl_name) IN (SELECT value FROM json_each(:views));
