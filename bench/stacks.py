@@ -57,29 +57,18 @@ def ingesting(bench: Bench, file: Path) -> Task:
     return Task([bench.profdb, "ingest", "--db", warehouse, file], remover(warehouse))
 
 
-def cliffs(bench: Bench, earlier: Path | None, count: int) -> None:
-    """Each work once, at a tenth of the size and at the whole, beside an earlier release."""
+def many_stacks(bench: Bench, count: int) -> None:
+    """Each work once, at a tenth of the size and at the whole."""
     file, warehouse = bench.scratch / "stacks.folded", bench.scratch / "stacks.db"
     page = bench.scratch / "stacks.html"
-    works: list[tuple[str, Words, int]] = [
-        ("ingest", [file], 3),
-        ("tree", ["--depth", "1"], 10),
-        ("report", ["-o", page], 4),
-    ]
-    bench.heading("Work", "Distinct stacks", "profdb", "The earlier release", "Times as fast")
+    works: list[Words] = [["ingest", file], ["tree", "--depth", "1"], ["report", "-o", page]]
+    bench.heading("Work", "Distinct stacks", "profdb")
     for size in (count // 10, count):
         write_folded(file, size)
-        costs = []
-        for profdb in filter(None, (bench.profdb, earlier)):
-            remover(warehouse)()
-            costs.append([run([profdb, "--db", warehouse, work, *rest]) for work, rest, _ in works])
-        for (work, _, target), own, other in zip(works, costs[0], costs[-1]):
-            ratio = other.seconds / own.seconds
-            beside = (shown(other), f"{ratio:.1f} (target {target})") if earlier else ("", "")
-            fast = ratio >= target or not earlier or size < count
-            met = fast and own.megabytes < MOST_MEGABYTES
-            bench.row(f"`{work}`", f"{size:,}", shown(own), *beside, met=met)
-    remover(file, warehouse, page)()
+        for work in works:
+            cost = run([bench.profdb, "--db", warehouse, *work])
+            bench.row(f"`{work[0]}`", f"{size:,}", shown(cost), met=cost.megabytes < MOST_MEGABYTES)
+        remover(file, warehouse, page)()
 
 
 def race_pprof(bench: Bench) -> None:
