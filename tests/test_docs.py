@@ -1,5 +1,6 @@
 """The docs are complete and true: their examples run, and their answers are worked out anew."""
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -11,7 +12,7 @@ import yaml
 from conftest import ROOT
 
 EXAMPLES = ROOT / "examples"
-PAGES = [ROOT / "README.md", EXAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), EXAMPLES / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def read(name):
@@ -49,18 +50,33 @@ def test_every_table_view_and_column_is_documented(profdb):
     assert sorted(documented) == sorted(real)
 
 
-def test_every_command_and_option_is_documented(profdb):
+def renewed_commands_page(profdb, text):
+    page = profdb.write("commands.md", text)
+    subprocess.run([sys.executable, ROOT / "scripts/commands_doc.py", profdb.program, page],
+                   check=True, env=profdb.env)
+    return read(page)
+
+
+def test_commands_page_is_current(profdb):
+    page = read("docs/commands.md")
+    assert renewed_commands_page(profdb, page) == page, "run: scripts/commands_doc.py build/profdb"
+
+
+def test_commands_page_gains_every_command_and_option(profdb):
+    page = renewed_commands_page(profdb, "<!-- help: shared options -->\n<!-- end -->\n")
+    shared, *parts = page.split("\n## ")
     listed = profdb.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
     commands = re.findall(r"(?m)^  (\w+)", listed)
-    pages = sections("docs/commands.md", "##")
-    shared = {"--db", "--help", "--version", "--series", "--metric", "--format", "--limit",
-              "--binary",
-              *re.findall(r"(?m)^\| `(--\w+)", read("docs/scope.md"))}
-    assert "ingest" in commands
-    for command in commands:
-        options = re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", profdb.run(command, "--help").stdout)
-        assert command in pages
-        assert [name for name in set(options) - shared if name not in pages[command]] == []
+    assert [part.split()[0] for part in parts] == commands != []
+    for command, part in zip(commands, parts):
+        for name in re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", profdb.run(command, "-h").stdout):
+            assert re.search(rf"(?m)^\| `(-\w, )?{name}[ `[]", part + shared)
+            assert name in part or name in ("--db", "--help")
+
+
+def test_the_readme_links_to_every_page():
+    linked = re.findall(r"\]\(([\w./-]+)", read("README.md").split("## Documentation")[1])
+    assert {ROOT / name for name in linked} == {page for page in PAGES if page.name != "README.md"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -80,6 +96,25 @@ def test_readme(profdb):
     assert "upperFunc" in shell(profdb, tour)
     exported, merged = (read(profdb.folder / name) for name in ("recent.fdata", "slow.fdata"))
     assert sorted(exported.splitlines()) == sorted(merged.splitlines()) != []
+
+
+@pytest.mark.skipif(not shutil.which("valgrind"), reason="needs valgrind")
+def test_tutorial(profdb):
+    page = read("docs/tutorial.md")
+    profdb.write("words.c", *blocks(page, "c"))
+    steps = [re.sub(r"(?s)\$ (.*?\n).*", r"\1", block) if language == "console" else block
+             for language, block in re.findall(r"(?s)```(sh|console)\n(.*?)```", page)]
+    outputs = shell(profdb, "echo @@\n".join(steps)).split("@@\n")
+
+    [gate] = [output for step, output in zip(steps, outputs) if "echo" in step]
+    assert gate.splitlines()[-1] == blocks(page, "console")[0].splitlines()[-1] == "exit status 3"
+    assert {row["function"] for row in profdb.rows("top", "first", "-n", "2")} == \
+        {"count_spaces", "checksum"}
+    risen = profdb.rows("diff", "first", "second")["functions"]
+    worst = max(risen, key=lambda row: row["delta"])
+    assert "strlen" in worst["function"] and worst["cause"] == "count_spaces"
+    assert "count_spaces" in gate and "count_spaces" in read(profdb.folder / "report.html")
+    assert re.search(r"first +100\nsecond +100200\nthird +100\n", outputs[-1])
 
 
 def test_concepts(profdb):
