@@ -25,10 +25,6 @@ KNOWN_FAULTS = {
     "show_gives_tops_figures": ("thinlto",),
     "the_page_gives_tops_figures": ("thinlto",),
     "a_maximum_has_no_share": ("truffle-log",),
-    "the_library_reads_archived_runs": (
-        "boltcg", "callgrind", "fdata", "folded", "ghc", "gprof", "jfr", "jruby", "llvm-sample",
-        "perf", "pprof", "pstats", "speedscope", "swipl", "trace-event", "truffle-sampler",
-        "truffle-tracer", "v8", "yaml", "split", "split-without-stacks", "thinlto"),
 }
 
 # Each is stored twice, as the runs a and b.
