@@ -107,7 +107,6 @@ library_sources = files(
   'query/settings.c',
   'query/temporary.c',
 
-  'source/commits.c',
   'source/definitions.c',
   'source/listing.c',
   'source/repository.c',
@@ -117,7 +116,9 @@ library_sources = files(
   'compare/acceptances.c',
   'compare/accepted.c',
   'compare/changes.c',
+  'compare/commits.c',
   'compare/comparing.c',
+  'compare/comparison.c',
   'compare/diff.c',
   'compare/earlier.c',
   'compare/explain/alignment.c',
@@ -142,6 +143,7 @@ library_sources = files(
   'compare/sides.c',
   'compare/suite.c',
   'compare/suite_summary.c',
+  'compare/tables.c',
 
   'upkeep/accept.c',
   'upkeep/archive.c',

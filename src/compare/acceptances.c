@@ -47,18 +47,17 @@ static size_t end_of_acceptance(const struct rows *stored, size_t first)
                 return end;
 }
 
-static bool covers_row(const char *accepted, const struct rows *judged, size_t row)
+static bool covers_rise(const char *accepted, const struct judged *judged)
 {
-    return acceptance_covers(accepted, rows_string(judged, row, "function"),
-                             rows_string(judged, row, "cause"));
+    return verdict_is_worse(judged->verdict) &&
+           acceptance_covers(accepted, judged->function, judged->cause);
 }
 
 /* A rise of the net, or one that is spread thinly, need not have a row. */
 static bool may_matter(const char *accepted, const struct comparison *comparison)
 {
-    const struct rows *judged = &comparison->functions;
-    for (size_t row = 0; verdict_is_worse(rows_string(judged, row, "verdict")); row++)
-        if (covers_row(accepted, judged, row))
+    FOR_EACH (judged, &comparison->functions.list)
+        if (covers_rise(accepted, judged))
             return true;
     return !strcmp(accepted, EVERYTHING);
 }
@@ -106,26 +105,24 @@ bool acceptances_find(struct acceptances *found, struct query *query, const stru
     return true;
 }
 
-static const struct run *run_of_change(const struct runs *runs, const struct rows *changes,
-                                       size_t row)
+static const struct run *run_of_change(const struct runs *runs, const struct judged *change)
 {
     const struct run *run = runs->list.items;
-    while (!same_string(run->name, rows_string(changes, row, "run")))
+    while (!same_string(run->name, change->run))
         run++;
     return run;
 }
 
 /* Whether the run comes no earlier than the change, and before its function's next fall. */
-static bool still_has(const struct run *run, const struct runs *runs, const struct rows *changes,
-                      size_t change)
+static bool still_has(const struct run *run, const struct runs *runs,
+                      const struct judged_list *changes, const struct judged *change)
 {
-    for (size_t row = change + 1; row < rows_count(changes); row++)
-        if (same_string(rows_string(changes, row, "function"),
-                        rows_string(changes, change, "function")) &&
-            verdict_named(rows_string(changes, row, "verdict")) == IMPROVED &&
-            !run_precedes(run, run_of_change(runs, changes, row)))
+    FOR_EACH (later, &changes->list)
+        if (later > change && later->verdict == IMPROVED &&
+            same_string(later->function, change->function) &&
+            !run_precedes(run, run_of_change(runs, later)))
             return false;
-    return !run_precedes(run, run_of_change(runs, changes, change));
+    return !run_precedes(run, run_of_change(runs, change));
 }
 
 /* The changes say nothing of a run outside those that were searched, such as a pull request's. It
@@ -141,10 +138,8 @@ static bool costs_as_much(struct query *query, const struct runs *accepted,
         !same_string(changed->format, accepted->list.items->format) ||
         !compare_with_earlier(query, accepted, &after, options, &since))
         return false;
-    for (size_t row = 0; verdict_is_worse(rows_string(&since.functions, row, "verdict")); row++)
-        if (same_string(rows_string(&since.functions, row, "function"), function))
-            return false;
-    return !since.is_spread_thinly || strcmp(function, EVERYTHING) != 0;
+    return !find_rise(&since, function) &&
+           (!since.summary.is_spread_thinly || strcmp(function, EVERYTHING) != 0);
 }
 
 static bool was_searched(const struct runs *runs, const struct run *accepted)
@@ -155,19 +150,11 @@ static bool was_searched(const struct runs *runs, const struct run *accepted)
     return false;
 }
 
-static bool has_rise(const struct rows *changes)
-{
-    for (size_t row = 0; row < rows_count(changes); row++)
-        if (verdict_is_worse(rows_string(changes, row, "verdict")))
-            return true;
-    return false;
-}
-
 bool acceptances_mark_changes(struct query *query, const struct runs *runs,
-                              const struct compare_options *options, struct rows *changes)
+                              const struct compare_options *options, struct judged_list *changes)
 {
     AUTO(rows) stored = {0};
-    if (has_rise(changes) && !read_acceptances(query, runs, &stored))
+    if (verdict_is_worse(judged_worst(changes)) && !read_acceptances(query, runs, &stored))
         return false;
     for (size_t i = 0; i < rows_count(&stored); i++) {
         AUTO(runs) accepted = {0};
@@ -176,17 +163,17 @@ bool acceptances_mark_changes(struct query *query, const struct runs *runs,
         bool is_outside = !was_searched(runs, accepted.list.items);
         if (is_outside && !query_narrow_more(query, &accepted))
             return false;
-        for (size_t row = 0; accepted.list.count && row < rows_count(changes); row++) {
-            if (!verdict_is_worse(rows_string(changes, row, "verdict")) ||
-                !covers_row(rows_string(&stored, i, "function"), changes, row))
+        FOR_EACH (change, &changes->list) {
+            if (!accepted.list.count || !covers_rise(rows_string(&stored, i, "function"), change))
                 continue;
-            if (is_outside ? !costs_as_much(query, &accepted, run_of_change(runs, changes, row),
-                                            rows_string(changes, row, "function"), options)
-                           : !still_has(accepted.list.items, runs, changes, row))
+            if (is_outside ? !costs_as_much(query, &accepted, run_of_change(runs, change),
+                                            change->function, options)
+                           : !still_has(accepted.list.items, runs, changes, change))
                 continue;
-            rows_set(changes, row, "verdict", value_text(verdict_names[ACCEPTED]));
-            rows_set(changes, row, "reason", rows_get(&stored, i, "reason"));
-            rows_set(changes, row, "accepted_at", rows_get(&stored, i, "accepted_at"));
+            change->verdict = ACCEPTED;
+            change->reason = arena_string(options->arena, rows_string(&stored, i, "reason"));
+            change->accepted_at =
+                arena_string(options->arena, rows_string(&stored, i, "accepted_at"));
         }
     }
     return true;

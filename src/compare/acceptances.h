@@ -11,4 +11,4 @@ bool acceptances_find(struct acceptances *found, struct query *query, const stru
 
 /* A lasting rise is accepted if its function or cause was, in a run that still had that rise. */
 bool acceptances_mark_changes(struct query *query, const struct runs *runs,
-                              const struct compare_options *options, struct rows *changes);
+                              const struct compare_options *options, struct judged_list *changes);

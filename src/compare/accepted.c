@@ -14,13 +14,11 @@ bool acceptance_covers(const char *accepted, const char *function, const char *c
            same_string(accepted, EVERYTHING);
 }
 
-/* NULL if it has not risen since. */
-static const char *cause_of_rise(const struct comparison *since, const char *function)
+const struct judged *find_rise(const struct comparison *since, const char *function)
 {
-    const struct rows *rows = &since->functions;
-    for (size_t row = 0; verdict_is_worse(rows_string(rows, row, "verdict")); row++)
-        if (same_string(rows_string(rows, row, "function"), function))
-            return rows_string(rows, row, "cause") ?: function;
+    FOR_EACH (judged, &since->functions.list)
+        if (verdict_is_worse(judged->verdict) && same_string(judged->function, function))
+            return judged;
     return NULL;
 }
 
@@ -28,18 +26,18 @@ struct ruling acceptances_rule(const struct acceptances *acceptances, const stru
                                uint32_t node)
 {
     const struct finding *finding = &names->judgement->nodes[node];
-    const char *function = value_as_string(name_of(names, node)),
-               *cause = value_as_string(name_of(names, finding->cause));
+    const char *function = name_of(names, node), *cause = name_of(names, finding->cause);
     struct ruling ruling = {0};
     if (!acceptances || finding->change <= 0 || finding->verdict == MOVED)
         return ruling;
     FOR_EACH (acceptance, &acceptances->list) {
         if (!acceptance_covers(acceptance->function, function, cause))
             continue;
-        ruling.further_cause = cause_of_rise(&acceptance->since, function);
+        const struct judged *rise = find_rise(&acceptance->since, function);
+        ruling.further_cause = rise ? rise->cause ?: rise->function : NULL;
         /* A thin rise since then has no rows, so only a function that stands out is clear of it. */
         bool stands_out = finding->is_notable && !same_string(acceptance->function, EVERYTHING);
-        if (!ruling.further_cause && (stands_out || !acceptance->since.is_spread_thinly))
+        if (!ruling.further_cause && (stands_out || !acceptance->since.summary.is_spread_thinly))
             return (struct ruling){acceptance};
     }
     return ruling;

@@ -18,6 +18,9 @@ void acceptances_free(struct acceptances *acceptances);
 /* Whether accepting that name accepts a function with this cause, which may be NULL. */
 bool acceptance_covers(const char *accepted, const char *function, const char *cause);
 
+/* The function as that comparison judged it, if it has risen there; else NULL. */
+const struct judged *find_rise(const struct comparison *since, const char *function);
+
 /* What acceptances say of a function that has risen. Both are NULL if none covers it. */
 struct ruling {
     const struct acceptance *accepted_by;

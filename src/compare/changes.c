@@ -17,19 +17,13 @@
 enum { WINDOW = RUNS_TO_LEARN_FROM + 2, LOOK_BACK = 3 };
 enum { NIGHTS_AT_ONCE = 12 }; /* that are judged side by side */
 
-struct change {
-    uint32_t node; /* 0 for a rise that is spread thinly */
-    size_t night;
-};
-
 struct series {
     const struct compare_options *options;
     struct runs runs; /* those that recorded something */
     struct sides sides;
     size_t forgotten; /* how many of the first snapshots are freed */
     struct tracks tracks;
-    struct rows rows;
-    VECTOR(struct change) changes; /* one for each row */
+    struct judged_list *changes;
     struct error *error;
 };
 
@@ -38,8 +32,6 @@ static void series_free(struct series *self)
     runs_free(&self->runs);
     sides_free(&self->sides);
     tracks_free(&self->tracks);
-    rows_free(&self->rows);
-    free(self->changes.items);
 }
 
 static struct range window_around(const struct series *self, size_t night)
@@ -155,26 +147,23 @@ static void try_night(void *context, void *job)
         confirm(self, judgement, night, night - back, night, trial->is_new);
 }
 
-static void add_row(struct series *self, struct change change, const struct finding *finding,
-                    const struct naming *names, double total)
+/* Node 0 stands for a rise that is spread thinly. */
+static void add_change(struct series *self, uint32_t node, size_t night, struct finding finding,
+                       const struct naming *names, double total)
 {
-    const struct run *run = &self->runs.list.items[change.night];
-    double before = finding->cost[BASE];
-    /* Two nights on each side are enough for a verdict. */
-    enum verdict verdict = finding->verdict == SUSPECT ? REGRESSED : finding->verdict;
-    rows_add_row(&self->rows,
-                 (struct value[]){
-                     value_text(run->name), value_text(run->build), value_text(run->taken_at),
-                     change.node ? name_of(names, change.node) : value_text(EVERYTHING),
-                     value_rounded(before), value_rounded(before + finding->change),
-                     value_finite(100 * finding->change / before),
-                     value_real(100 * finding->change / total), value_text(verdict_names[verdict]),
-                     name_of(names, finding->cause), name_of(names, finding->counterpart),
-                     value_null(), value_finite(change.node ? finding->score : NAN),
-                     naming_get(names, change.node, NEW, "symbol"),
-                     naming_get(names, change.node, NEW, "module"), value_text(run->series),
-                     value_text(run[-1].build), value_null(), value_null()});
-    vector_push(&self->changes, change);
+    const struct run *run = &self->runs.list.items[night];
+    struct arena *arena = self->options->arena;
+    finding.cost[NEW] = finding.cost[BASE] + finding.change;
+    if (finding.verdict == SUSPECT) /* two nights on each side are enough for a verdict */
+        finding.verdict = REGRESSED;
+    struct judged change = judged_of(names, node, &finding, total, arena);
+    change.series = arena_string(arena, run->series);
+    change.run = arena_string(arena, run->name);
+    change.build = arena_string(arena, run->build);
+    change.taken_at = arena_string(arena, run->taken_at);
+    change.previous_build = arena_string(arena, run[-1].build);
+    change.night = night;
+    vector_push(&self->changes->list, change);
 }
 
 static bool lasts(const struct trial *trial, uint32_t node)
@@ -196,8 +185,9 @@ static bool record_night(void *context, void *job)
         return true;
 
     /* The night before was no spike if it began a lasting change itself. */
-    for (size_t i = self->changes.count; i-- && self->changes.items[i].night + 1 == night;)
-        trial->is_new[self->changes.items[i].node] = true;
+    const struct judged *changes = self->changes->list.items;
+    for (size_t i = self->changes->list.count; i-- && changes[i].night + 1 == night;)
+        trial->is_new[changes[i].node] = true;
     AUTO(naming) names = {0};
     if (!naming_read(&names, judgement, self->options, self->error))
         return false;
@@ -207,13 +197,13 @@ static bool record_night(void *context, void *job)
             continue;
         tracks_cut(&self->tracks, node, night);
         if (!is_ignored(&names, node))
-            add_row(self, (struct change){node, night}, &judgement->nodes[node], &names, total);
+            add_change(self, node, night, judgement->nodes[node], &names, total);
     }
     struct net net = net_of(judgement, &names);
     if (net.is_spread_thinly && lasts(trial, 0))
-        add_row(
-            self, (struct change){0, night},
-            &(struct finding){{total}, .change = total * net.spread / 100, .verdict = REGRESSED},
+        add_change(
+            self, 0, night,
+            (struct finding){{total}, .change = total * net.spread / 100, .verdict = REGRESSED},
             &names, total);
     return true;
 }
@@ -248,40 +238,26 @@ static bool explain_drift(struct series *self, const struct drift *drift)
     if (!naming_read(&names, &judgement, self->options, self->error))
         return false;
     if (!is_ignored(&names, drift->node))
-        add_row(self, (struct change){drift->node, drift->night}, finding, &names, drift->total);
+        add_change(self, drift->node, drift->night, *finding, &names, drift->total);
     panel_keep_first(&sides->panel, first);
     panel_keep_first(&sides->whole, first);
     return true;
 }
 
-static int by_function_and_night(const void *context, uint32_t a, uint32_t b)
+static int oldest_and_largest_first(const struct judged *a, const struct judged *b)
 {
-    const struct change *changes = context;
-    return COMPARE(changes[a].node, changes[b].node) ?: COMPARE(changes[a].night, changes[b].night);
+    return COMPARE(a->night, b->night) ?: COMPARE(fabs(b->impact_pct), fabs(a->impact_pct));
 }
 
-/* Each lasts until the function's next. */
+/* Each lasts until the function's next. They must be oldest first. */
 static void count_runs(struct series *self)
 {
-    const struct change *changes = self->changes.items;
-    size_t count = self->changes.count;
-    AUTO_FREE uint32_t *order =
-        sort_positions((struct ordering){count, changes, .compare = by_function_and_night});
-    for (size_t i = 0; i < count; i++) {
-        const struct change *own = &changes[order[i]];
-        bool has_next = i + 1 < count && changes[order[i + 1]].node == own->node;
-        size_t end = has_next ? changes[order[i + 1]].night : self->runs.list.count;
-        rows_set(&self->rows, order[i], "runs", value_integer((int64_t)(end - own->night)));
+    AUTO_FREE size_t *next = allocate(self->sides.panel.graph.nodes.count, sizeof *next);
+    for (size_t i = self->changes->list.count; i--;) {
+        struct judged *change = &self->changes->list.items[i];
+        change->runs = (double)((next[change->node] ?: self->runs.list.count) - change->night);
+        next[change->node] = change->night;
     }
-}
-
-static int oldest_and_largest_first(const void *context, uint32_t a, uint32_t b)
-{
-    const struct series *self = context;
-    return COMPARE(self->changes.items[a].night, self->changes.items[b].night)
-               ?: COMPARE(fabs(rows_real(&self->rows, b, "impact_pct")),
-                          fabs(rows_real(&self->rows, a, "impact_pct")))
-               ?: COMPARE(a, b);
 }
 
 static bool list_recorded(struct series *self, const struct runs *runs)
@@ -321,18 +297,13 @@ static bool find_changes(struct series *self)
 }
 
 bool compare_series(const struct runs *runs, const struct compare_options *options,
-                    struct rows *changes, struct error *error)
+                    struct judged_list *changes, struct error *error)
 {
-    AUTO(series) self = {options, .error = error};
+    AUTO(series) self = {options, .changes = changes, .error = error};
     self.sides = sides_new(options);
-    rows_add_columns(&self.rows, CHANGES_COLUMNS);
     if (!list_recorded(&self, runs) || !find_changes(&self))
         return false;
+    judged_sort(changes, oldest_and_largest_first);
     count_runs(&self);
-    AUTO_FREE uint32_t *order = sort_positions(
-        (struct ordering){self.changes.count, &self, .compare = oldest_and_largest_first});
-    *changes = rows_like(&self.rows);
-    for (size_t i = 0; i < self.changes.count; i++)
-        rows_add_row(changes, rows_row(&self.rows, order[i]));
     return true;
 }

@@ -35,8 +35,7 @@ bool query_compare(struct query *query, const struct runs *base, const struct ru
         !query_find_renames(query, &renames) ||
         !compare_with_earlier(query, base, new, &own, comparison))
         return false;
-    if (!verdict_is_worse(rows_string(&comparison->summary, 0, "verdict")) &&
-        !comparison->is_slower)
+    if (!verdict_is_worse(comparison->summary.verdict) && !comparison->summary.is_slower)
         return true;
     if (!acceptances_find(&accepted, query, base, new, &own, comparison))
         return false;
@@ -48,7 +47,7 @@ bool query_compare(struct query *query, const struct runs *base, const struct ru
 }
 
 bool query_find_changes(struct query *query, const struct runs *runs,
-                        const struct compare_options *options, struct rows *changes)
+                        const struct compare_options *options, struct judged_list *changes)
 {
     AUTO(rows) renames = {0};
     struct compare_options own = *options;

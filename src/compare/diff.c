@@ -9,22 +9,12 @@
 
 enum { LEAST_OVERLAP = 5, LEAST_KEPT = 50 }; /* percent */
 
-enum verdict verdict_named(const char *name)
-{
-    enum verdict verdict = REGRESSED;
-    while (verdict < VERDICTS && !same_string(verdict_names[verdict], name))
-        verdict++;
-    return verdict;
-}
-
 struct diffing {
     const struct compare_options *options;
-    const char *series;
     struct sides sides;
     struct judgement judgement;
     struct naming names;
     struct comparison *comparison;
-    int64_t counts[VERDICTS]; /* of notable functions: the same with --all as without */
 };
 
 static void diffing_free(struct diffing *self)
@@ -75,21 +65,9 @@ static bool apply_triage(struct judgement *judgement, struct naming *names,
     return true;
 }
 
-/* On equal work where the function has a verdict for that, and otherwise as it was measured. */
-static double new_value_of(const struct finding *finding)
+static int most_important_first(const struct judged *a, const struct judged *b)
 {
-    return finding->is_notable && finding->change != 0 ? finding->cost[BASE] + finding->change
-                                                       : finding->cost[NEW];
-}
-
-static int most_important_first(const void *context, uint32_t a, uint32_t b)
-{
-    const struct diffing *self = context;
-    const struct finding *one = &self->judgement.nodes[a], *other = &self->judgement.nodes[b];
-    return COMPARE(fabs(new_value_of(other) - other->cost[BASE]),
-                   fabs(new_value_of(one) - one->cost[BASE]))
-               ?: strcmp(value_as_string(name_of(&self->names, a)) ?: "",
-                         value_as_string(name_of(&self->names, b)) ?: "");
+    return COMPARE(a->verdict, b->verdict) ?: COMPARE(fabs(b->change), fabs(a->change)) ?: strcmp(a->function ?: "", b->function ?: "");
 }
 
 static bool is_listed(const struct diffing *self, uint32_t node)
@@ -101,77 +79,59 @@ static bool is_listed(const struct diffing *self, uint32_t node)
            !is_ignored(&self->names, node);
 }
 
-static void add_function(struct diffing *self, uint32_t node)
+/* Its new cost is on equal work where it has a verdict for that, and otherwise as measured. */
+static struct judged describe_function(const struct diffing *self, uint32_t node)
 {
-    const struct finding *finding = &self->judgement.nodes[node];
     const struct naming *names = &self->names;
-    double base = finding->cost[BASE], new = new_value_of(finding);
-    bool has_counterpart = finding->verdict <= MOVED && finding->is_notable;
+    struct arena *arena = self->options->arena;
+    struct finding finding = self->judgement.nodes[node];
+    if (finding.is_notable && finding.change != 0)
+        finding.cost[NEW] = finding.cost[BASE] + finding.change;
+    finding.change = finding.cost[NEW] - finding.cost[BASE];
+    finding.cause = finding.is_notable ? finding.cause : 0;
+    finding.counterpart = finding.is_notable && finding.verdict <= MOVED ? finding.counterpart : 0;
+
+    struct judged judged = judged_of(names, node, &finding, self->judgement.totals[BASE], arena);
     struct ruling ruling = acceptances_rule(self->options->accepted, names, node);
-    const struct acceptance *accepted = ruling.accepted_by ?: &(struct acceptance){0};
-    rows_add_row(
-        &self->comparison->functions,
-        (struct value[]){
-            name_of(names, node), value_rounded(base), value_rounded(new),
-            value_rounded(round(new) - round(base)), value_finite(100 * (new - base) / base),
-            value_real(100 * (new - base) / self->judgement.totals[BASE]),
-            value_text(verdict_names[finding->verdict]),
-            ruling.further_cause ? value_text(ruling.further_cause)
-                                 : name_of(names, finding->is_notable ? finding->cause : 0),
-            is_renamed(names, node) ? naming_get(names, node, BASE, "stable_name")
-                                    : name_of(names, has_counterpart ? finding->counterpart : 0),
-            value_of_figure(is_edited(&self->judgement, node)), value_finite(finding->score),
-            naming_get(names, node, NEW, "symbol"), naming_get(names, node, NEW, "module"),
-            value_text(self->series), value_text(accepted->reason),
-            value_text(accepted->accepted_at)});
-    self->counts[finding->verdict] += finding->is_notable;
-}
-
-struct listing {
-    const struct diffing *diffing;
-    VECTOR(uint32_t) nodes;
-};
-
-static size_t verdict_at(const void *context, uint32_t item)
-{
-    const struct listing *listing = context;
-    return listing->diffing->judgement.nodes[listing->nodes.items[item]].verdict;
-}
-
-static int compare_listed(const void *context, uint32_t a, uint32_t b)
-{
-    const struct listing *listing = context;
-    return most_important_first(listing->diffing, listing->nodes.items[a], listing->nodes.items[b]);
+    int edited = is_edited(&self->judgement, node);
+    judged.series = self->comparison->summary.series;
+    judged.edited = edited == UNKNOWN ? NAN : (double)edited;
+    judged.cause = ruling.further_cause ?: judged.cause;
+    if (is_renamed(names, node))
+        judged.counterpart =
+            arena_string(arena, value_as_string(naming_get(names, node, BASE, "stable_name")));
+    if (ruling.accepted_by) {
+        judged.reason = arena_string(arena, ruling.accepted_by->reason);
+        judged.accepted_at = arena_string(arena, ruling.accepted_by->accepted_at);
+    }
+    return judged;
 }
 
 static void list_functions(struct diffing *self)
 {
-    struct listing listing = {self};
-    for (uint32_t node = 1; node < self->judgement.node_count; node++)
-        if (is_listed(self, node))
-            vector_push(&listing.nodes, node);
-    AUTO_FREE uint32_t *order = sort_positions(
-        (struct ordering){listing.nodes.count, &listing, verdict_at, VERDICTS, compare_listed});
-    rows_add_columns(&self->comparison->functions, DIFF_COLUMNS);
-    for (size_t i = 0; i < listing.nodes.count; i++)
-        add_function(self, listing.nodes.items[order[i]]);
-    free(listing.nodes.items);
+    struct comparison *comparison = self->comparison;
+    for (uint32_t node = 1; node < self->judgement.node_count; node++) {
+        const struct finding *finding = &self->judgement.nodes[node];
+        if (!is_listed(self, node))
+            continue;
+        vector_push(&comparison->functions.list, describe_function(self, node));
+        comparison->summary.counts[finding->verdict] += finding->is_notable;
+    }
+    judged_sort(&comparison->functions, most_important_first);
 }
 
-static int costliest_first(const void *context, uint32_t a, uint32_t b)
+static int costliest_first(const struct judged *a, const struct judged *b)
 {
-    return COMPARE(rows_real(context, b, "base_pct"), rows_real(context, a, "base_pct"))
-               ?: strcmp(rows_string(context, a, "function"), rows_string(context, b, "function"));
+    return COMPARE(b->base_pct, a->base_pct) ?: strcmp(a->function, b->function);
 }
 
-/* Returns their share of the base's cost, or a null if the format does not tell. */
-static struct value list_edited(struct diffing *self)
+static void list_edited(struct diffing *self)
 {
     const struct judgement *judgement = &self->judgement;
-    AUTO(rows) edited = {0};
+    struct judged_list *edited = &self->comparison->edited;
+    struct summary *summary = &self->comparison->summary;
     double stale = 0, all = 0;
     bool can_tell = false;
-    rows_add_columns(&edited, EDITED_COLUMNS);
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         double cost = judgement->nodes[node].cost[BASE];
         int has_changed = is_edited(judgement, node);
@@ -180,12 +140,11 @@ static struct value list_edited(struct diffing *self)
         if (has_changed != true)
             continue;
         stale += cost;
-        rows_add(&edited, name_of(&self->names, node));
-        rows_add(&edited, value_real(100 * cost / judgement->totals[BASE]));
-        rows_add(&edited, value_text(self->series));
+        vector_push(&edited->list, describe_function(self, node));
     }
-    self->comparison->edited = rows_sorted(&edited, costliest_first);
-    return can_tell ? value_finite(100 * stale / all) : value_null();
+    judged_sort(edited, costliest_first);
+    summary->stale_pct = can_tell ? 100 * stale / all : NAN;
+    summary->edited = isnan(summary->stale_pct) ? NAN : (double)edited->list.count;
 }
 
 /* Inclusive costs overlap, so the net is always that of self costs. */
@@ -210,34 +169,40 @@ static bool find_net(struct diffing *self, struct net *net, struct error *error)
     return true;
 }
 
-static int64_t count_side(const struct members *members, enum side side)
+static double count_side(const struct members *members, enum side side)
 {
-    int64_t count = 0;
+    double count = 0;
     FOR_EACH (member, &members->list)
         count += member->side == (int)side;
     return count;
 }
 
-static void describe_sides(struct diffing *self, struct compared_runs runs, struct rows *summary)
+static struct summary describe_sides(const struct diffing *self, struct compared_runs runs)
 {
     const struct judgement *judgement = &self->judgement;
     const double *totals = judgement->totals;
-    const struct snapshot *last = vector_last(&self->sides.members.list)->snapshot;
-    rows_set(summary, 0, "base", value_text(runs_describe(runs.base, &summary->arena)));
-    rows_set(summary, 0, "new", value_text(runs_describe(runs.new, &summary->arena)));
-    rows_set(summary, 0, "base_build", value_text(runs_build(runs.base)));
-    rows_set(summary, 0, "new_build", value_text(runs_build(runs.new)));
-    rows_set(summary, 0, "metric", value_text(self->options->metric));
-    rows_set(summary, 0, "unit", value_text(last->unit));
-    rows_set(summary, 0, "kind", value_text(metric_kind_names[judgement->noise.kind]));
-    rows_set(summary, 0, "base_runs", value_integer(count_side(judgement->members, BASE)));
-    rows_set(summary, 0, "new_runs", value_integer(count_side(judgement->members, NEW)));
-    rows_set(summary, 0, "base_total", value_rounded(totals[BASE]));
-    rows_set(summary, 0, "new_total", value_rounded(totals[NEW]));
-    rows_set(summary, 0, "total_pct",
-             value_real(100 * (totals[NEW] - totals[BASE]) / totals[BASE]));
-    rows_set(summary, 0, "scale", value_real(judgement->scale));
-    rows_set(summary, 0, "normalize", value_text(normalization_names[judgement->scaling.method]));
+    struct arena *arena = self->options->arena;
+    return (struct summary){
+        .series = arena_string(arena, vector_last(&runs.new->list)->series),
+        .base = runs_describe(runs.base, arena),
+        .new = runs_describe(runs.new, arena),
+        .base_build = arena_string(arena, runs_build(runs.base)),
+        .new_build = arena_string(arena, runs_build(runs.new)),
+        .metric = arena_string(arena, self->options->metric),
+        .unit = arena_string(arena, vector_last(&self->sides.members.list)->snapshot->unit),
+        .kind = metric_kind_names[judgement->noise.kind],
+        .normalize = normalization_names[judgement->scaling.method],
+        .cost = judgement->rules.inclusive ? "inclusive" : "self",
+        .base_runs = count_side(judgement->members, BASE),
+        .new_runs = count_side(judgement->members, NEW),
+        .base_total = round(totals[BASE]),
+        .new_total = round(totals[NEW]),
+        .total_pct = 100 * (totals[NEW] - totals[BASE]) / totals[BASE],
+        .scale = judgement->scale,
+        .thin = judgement->is_thin,
+        .is_compared = true,
+        .is_inclusive = judgement->rules.inclusive,
+        .is_scaled = judgement->scaling.method != NORMALIZE_NONE};
 }
 
 static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
@@ -245,7 +210,7 @@ static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
     if (net.is_spread_thinly && !self->options->rules.inclusive) /* there, its callers show it */
         return REGRESSED;
     for (enum verdict verdict = REGRESSED; verdict <= IMPROVED; verdict++)
-        if (self->counts[verdict])
+        if (self->comparison->summary.counts[verdict] > 0)
             return verdict;
     if (net.all - net.open >= LARGE_IMPACT)
         return ACCEPTED;
@@ -256,30 +221,21 @@ static void summarize(struct diffing *self, struct compared_runs runs, double ov
                       struct net net)
 {
     struct comparison *comparison = self->comparison;
-    struct rows *summary = &comparison->summary;
-    struct value stale = list_edited(self);
-    comparison->is_slower = net.is_slower;
-    comparison->is_spread_thinly = net.is_spread_thinly;
-    comparison->open_net = self->judgement.is_thin ? 0 : net.open;
-    rows_add_columns(summary, SUMMARY_COLUMNS);
-    rows_add_nulls(summary);
-    rows_set(summary, 0, "verdict", value_text(verdict_names[verdict_of_whole(self, net)]));
-    describe_sides(self, runs, summary);
-    rows_set(summary, 0, "overlap_pct", value_real(overlap));
-    rows_set(summary, 0, "stale_pct", stale);
-    rows_set(summary, 0, "edited",
-             stale.type == VALUE_NULL ? stale
-                                      : value_integer((int64_t)rows_count(&comparison->edited)));
-    rows_set(summary, 0, "cost", value_text(self->options->rules.inclusive ? "inclusive" : "self"));
-    rows_set(summary, 0, "thin", value_integer(self->judgement.is_thin));
-    for (enum verdict verdict = REGRESSED; verdict < UNCHANGED; verdict++)
-        rows_set(summary, 0, verdict_names[verdict], value_integer(self->counts[verdict]));
-    rows_set(summary, 0, "net_pct", value_finite(net.all));
-    rows_set(summary, 0, "detectable_pct", value_finite(net.detectable));
+    struct summary *summary = &comparison->summary;
+    *summary = describe_sides(self, runs);
+    list_functions(self);
+    list_edited(self);
+    summary->verdict = verdict_of_whole(self, net);
+    summary->overlap_pct = overlap;
+    summary->net_pct = net.all;
+    summary->detectable_pct = isfinite(net.detectable) ? net.detectable : NAN;
+    summary->open_net = self->judgement.is_thin ? 0 : net.open;
+    summary->is_slower = net.is_slower;
+    summary->is_spread_thinly = net.is_spread_thinly;
 
     AUTO(buffer) headline = {0};
-    add_headline(&headline, summary, &comparison->functions, self->sides.whole.snapshots.count);
-    rows_set(summary, 0, "headline", value_text(buffer_string(&headline)));
+    add_headline(&headline, comparison, self->sides.whole.snapshots.count);
+    summary->headline = arena_string(self->options->arena, buffer_string(&headline));
 }
 
 /* A vast rise leaves the sides little overlap, but the base is still there underneath it. The same
@@ -306,7 +262,7 @@ static struct likeness judge_sides(struct diffing *self)
 bool compare_runs(struct compared_runs runs, const struct compare_options *options,
                   struct comparison *comparison, struct error *error)
 {
-    AUTO(diffing) self = {options, vector_last(&runs.new->list)->series, .comparison = comparison};
+    AUTO(diffing) self = {options, .comparison = comparison};
     if (!sides_read(&self.sides, runs, options, error))
         return false;
     struct likeness likeness = judge_sides(&self);
@@ -324,15 +280,6 @@ bool compare_runs(struct compared_runs runs, const struct compare_options *optio
     mark_renames(&self);
     if (!find_net(&self, &net, error))
         return false;
-    list_functions(&self);
     summarize(&self, runs, overlap, net);
     return true;
-}
-
-void comparison_free(struct comparison *comparison)
-{
-    rows_free(&comparison->summary);
-    rows_free(&comparison->functions);
-    rows_free(&comparison->edited);
-    rows_free(&comparison->renames);
 }

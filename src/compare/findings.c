@@ -1,9 +1,7 @@
 #include "compare/findings.h"
 
-#include "base/json.h"
 #include "base/sort.h"
 #include "base/table.h"
-#include "compare/compare.h"
 
 #include <math.h>
 
@@ -12,15 +10,11 @@ struct hit {
     struct hit_key {
         uint64_t night, cause, series;
     } key;
-    size_t row;
-    enum verdict verdict;
-    double impact;
-    int64_t symptoms;
+    struct judged sum;
     uint32_t finding, night;
 };
 
 struct gathering {
-    const struct rows *judged;
     TABLE(struct hit) hits, findings, nights;
 };
 
@@ -31,40 +25,29 @@ static void gathering_free(struct gathering *self)
     table_free(&self->nights);
 }
 
-static const char *cause_of(const struct rows *judged, size_t row)
+static void add_function(struct gathering *self, const struct judged *judged, bool is_inclusive)
 {
-    return rows_string(judged, row, "cause") ?: rows_string(judged, row, "function");
-}
-
-const char *night_of(const struct rows *changes, size_t row)
-{
-    return rows_string(changes, row, "build") ?: rows_string(changes, row, "run");
-}
-
-static void add_row(struct gathering *self, size_t row, const char *night, bool is_inclusive)
-{
-    const struct rows *judged = self->judged;
-    enum verdict verdict = verdict_named(rows_string(judged, row, "verdict"));
-    if (verdict > IMPROVED)
-        return;
-    struct hit_key key = {text_digest(text_of(night)), text_digest(text_of(cause_of(judged, row))),
-                          text_digest(text_of(rows_string(judged, row, "series")))};
-    struct hit *hit = table_intern(&self->hits, (struct hit){key, row, verdict});
-    double impact = rows_real(judged, row, "impact_pct");
-    if (verdict < hit->verdict)
-        *hit = (struct hit){key, row, verdict};
-    if (verdict > hit->verdict)
+    struct judged first = *judged;
+    first.cause = judged->cause ?: judged->function;
+    first.impact_pct = 0;
+    struct hit_key key = {text_digest(text_of(night_of(judged))), text_digest(text_of(first.cause)),
+                          text_digest(text_of(judged->series))};
+    struct judged *sum = &table_intern(&self->hits, (struct hit){key, first})->sum;
+    if (judged->verdict < sum->verdict)
+        *sum = first;
+    if (judged->verdict > sum->verdict)
         return;
     if (!is_inclusive)
-        hit->impact += impact;
-    else if (fabs(impact) > fabs(hit->impact)) /* they overlap */
-        hit->impact = impact;
-    hit->symptoms += !same_string(rows_string(judged, row, "function"), cause_of(judged, row));
+        sum->impact_pct += judged->impact_pct;
+    else if (fabs(judged->impact_pct) > fabs(sum->impact_pct)) /* they overlap */
+        sum->impact_pct = judged->impact_pct;
+    sum->symptoms += !same_string(judged->function, first.cause);
 }
 
 static int worst_first(const struct hit *a, const struct hit *b)
 {
-    return COMPARE(a->verdict, b->verdict) ?: COMPARE(fabs(b->impact), fabs(a->impact));
+    return COMPARE(a->sum.verdict, b->sum.verdict)
+               ?: COMPARE(fabs(b->sum.impact_pct), fabs(a->sum.impact_pct));
 }
 
 /* A finding is as bad as its worst hit. */
@@ -73,10 +56,10 @@ static void join_hits(struct gathering *self)
     FOR_EACH (hit, &self->hits) {
         struct hit_key key = {hit->key.night, hit->key.cause};
         hit->night = table_intern_id(&self->nights, (struct hit){{key.night}});
-        hit->finding = table_intern_id(&self->findings, (struct hit){key, .verdict = VERDICTS});
+        hit->finding = table_intern_id(&self->findings, (struct hit){key, hit->sum});
         struct hit *finding = &self->findings.items[hit->finding];
         if (worst_first(hit, finding) < 0)
-            *finding = (struct hit){key, .verdict = hit->verdict, .impact = hit->impact};
+            finding->sum = hit->sum;
     }
 }
 
@@ -92,58 +75,30 @@ static int by_finding(const void *context, uint32_t a, uint32_t b)
                ?: COMPARE(a, b);
 }
 
-struct rows findings_of(const struct rows *judged, bool by_night, bool is_inclusive)
+struct findings findings_of(const struct judged_list *judged, bool is_inclusive)
 {
-    AUTO(gathering) self = {judged};
-    for (size_t row = 0; row < rows_count(judged); row++)
-        add_row(&self, row, by_night ? night_of(judged, row) : NULL, is_inclusive);
+    AUTO(gathering) self = {0};
+    FOR_EACH (one, &judged->list)
+        if (one->verdict <= IMPROVED)
+            add_function(&self, one, is_inclusive);
     join_hits(&self);
 
+    const struct hit *hits = self.hits.items;
     AUTO_FREE uint32_t *order =
         sort_positions((struct ordering){self.hits.count, &self, .compare = by_finding});
-    struct rows findings = {0};
-    rows_add_columns(&findings, "finding cause series verdict impact_pct symptoms reason row");
+    struct findings findings = {0};
+    for (size_t i = 0; i < self.hits.count; i++)
+        vector_push(&findings.hits.list, hits[order[i]].sum);
     for (size_t i = 0; i < self.hits.count; i++) {
-        const struct hit *hit = &self.hits.items[order[i]];
-        rows_add_row(
-            &findings,
-            (struct value[]){value_integer(hit->finding), value_text(cause_of(judged, hit->row)),
-                             rows_get(judged, hit->row, "series"),
-                             value_text(verdict_names[hit->verdict]), value_real(hit->impact),
-                             value_integer(hit->symptoms), rows_get(judged, hit->row, "reason"),
-                             value_integer((int64_t)hit->row)});
+        if (!i || hits[order[i]].finding != hits[order[i - 1]].finding)
+            vector_push(&findings.causes, (struct cause){&findings.hits.list.items[i]});
+        vector_last(&findings.causes)->count++;
     }
     return findings;
 }
 
-size_t finding_end(const struct rows *findings, size_t first)
+void findings_free(struct findings *findings)
 {
-    size_t end = first;
-    while (end < rows_count(findings) &&
-           rows_integer(findings, end, "finding") == rows_integer(findings, first, "finding"))
-        end++;
-    return end;
-}
-
-struct rows findings_folded(const struct rows *findings, const struct rows *judged)
-{
-    struct rows folded = {0};
-    rows_add_columns(&folded, "cause verdict impact_pct reason series");
-    bool has_commits = rows_has_column(judged, "commits");
-    if (has_commits)
-        rows_add_column(&folded, "commits");
-    for (size_t first = 0, end; first < rows_count(findings); first = end) {
-        AUTO(buffer) series = {0};
-        end = finding_end(findings, first);
-        for (size_t row = first; row < end; row++)
-            json_push(&series, rows_get(findings, row, "series"));
-        size_t source = (size_t)rows_integer(findings, first, "row");
-        rows_add_row(&folded,
-                     (struct value[]){
-                         rows_get(findings, first, "cause"), rows_get(findings, first, "verdict"),
-                         rows_get(findings, first, "impact_pct"),
-                         rows_get(findings, first, "reason"), json_pushed(&series),
-                         has_commits ? rows_get(judged, source, "commits") : value_null()});
-    }
-    return folded;
+    judged_list_free(&findings->hits);
+    free(findings->causes.items);
 }

@@ -1,24 +1,26 @@
-/* Judged rows, gathered by cause: one cause that hit four series is one finding. */
+/* Judged functions, gathered by cause: one cause that hit four series is one finding. */
 #pragma once
 
-#include "base/rows.h"
+#include "compare/comparison.h"
 
-/*
- * One row for each cause in each series that it hit: finding, cause, series, verdict, impact_pct,
- * symptoms, reason, and row, the position of the first judged row behind it.
- *
- * The rows of a finding share its number and lie together, worst first. Findings are in order of
- * importance. With `by_night`, the judged rows are those of `changes`: each build has findings of
- * its own, and they are oldest first.
- */
-struct rows findings_of(const struct rows *judged, bool by_night, bool is_inclusive);
+/* What a cause did in one series is a hit: the first of its functions that have its worst verdict
+ * there, with the `impact_pct` of them all, and the number of `symptoms` among them. */
+struct cause {
+    const struct judged *hits; /* worst first */
+    size_t count;
+};
 
-/* What the rows of `changes` from one night share, in any series: their build, else their run. */
-const char *night_of(const struct rows *changes, size_t row);
+struct findings {
+    struct judged_list hits; /* those of each cause in turn */
+    VECTOR(struct cause) causes;
+};
 
-/* Where the finding that starts at `first` ends. */
-size_t finding_end(const struct rows *findings, size_t first);
+/* In order of importance. Of lasting changes, each night has causes of its own, oldest first. */
+struct findings findings_of(const struct judged_list *judged, bool is_inclusive);
+void findings_free(struct findings *findings);
 
-/* One row for each finding: cause, verdict, impact_pct at worst, reason, and the array `series`. If
- * the judged rows have `commits`, so have these. */
-struct rows findings_folded(const struct rows *findings, const struct rows *judged);
+/* What the lasting changes of one night share, in any series: their build, else their run. */
+static inline const char *night_of(const struct judged *change)
+{
+    return change->build ?: change->run;
+}

@@ -6,6 +6,7 @@ struct compare_options gate_rules(const struct query *query)
 {
     const __auto_type asked = &query->request->comparison;
     return (struct compare_options){
+        .arena = query->arena,
         .metric = query->metric,
         .rules = {.inclusive = query->request->inclusive,
                   .normalize = (enum normalization)asked->normalize,
@@ -18,16 +19,13 @@ struct compare_options gate_rules(const struct query *query)
         .ignore_count = asked->ignore.list.count};
 }
 
-bool gate_fails(const struct query *query, const struct rows *judged, bool is_slower)
+bool gate_fails(const struct query *query, unsigned verdict, bool is_slower)
 {
     int gate = query->request->comparison.gate;
     if (gate == GATE_NET)
         return is_slower && !query->suite_size; /* a suite is judged by its mean */
-    for (size_t row = 0; row < rows_count(judged); row++)
-        for (int level = GATE_REGRESSED; level <= gate; level++)
-            if (same_string(rows_string(judged, row, "verdict"), gate_names[level]))
-                return true;
-    return false;
+    return gate == GATE_SUSPECT ? verdict_is_worse(verdict)
+                                : gate == GATE_REGRESSED && verdict == REGRESSED;
 }
 
 static bool find_total_of_scope(struct query *query, struct runs *side, double *total)
@@ -42,9 +40,9 @@ static bool find_total_of_scope(struct query *query, struct runs *side, double *
                 runs_describe(side, query->arena), query->metric);
 }
 
-bool gate_check_total(struct query *query, struct rows *summary, bool *fails)
+bool gate_check_total(struct query *query, struct summary *summary, bool *fails)
 {
-    double base = rows_real(summary, 0, "base_total"), new = rows_real(summary, 0, "new_total");
+    double base = summary->base_total, new = summary->new_total;
     double most = query->request->comparison.max_total;
     bool is_of_part = scope_drops_cost(&query->request->scope);
     const char *where = is_of_part ? " within the scope" : "";
@@ -56,12 +54,11 @@ bool gate_check_total(struct query *query, struct rows *summary, bool *fails)
     if (*fails && !query->suite_size)
         note(query->context, "the total%s grew by more than --max-total %g%%, from %.0f to %.0f",
              where, most, base, new);
-    if (!*fails || verdict_named(rows_string(summary, 0, "verdict")) == REGRESSED)
+    if (!*fails || summary->verdict == REGRESSED)
         return true;
-    rows_set(summary, 0, "verdict", value_text(verdict_names[REGRESSED]));
-    rows_set(summary, 0, "headline",
-             value_text(arena_printf(query->arena,
-                                     "Regressed: total %s%s went up by more than the %g%% allowed.",
-                                     query->metric, where, most)));
+    summary->verdict = REGRESSED;
+    summary->headline =
+        arena_printf(query->arena, "Regressed: total %s%s went up by more than the %g%% allowed.",
+                     query->metric, where, most);
     return true;
 }

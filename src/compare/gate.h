@@ -5,9 +5,9 @@
 #include "query/query.h"
 
 struct compare_options gate_rules(const struct query *query);
-/* Whether any of these rows has a verdict at which the request's gate fails. A gate on the net only
- * asks whether the whole `is_slower`. */
-bool gate_fails(const struct query *query, const struct rows *judged, bool is_slower);
+/* Whether the request's gate fails at this verdict. A gate on the net only asks whether the whole
+ * `is_slower`. */
+bool gate_fails(const struct query *query, unsigned verdict, bool is_slower);
 /* Sets whether the total, or that of the scope, grew by more than --max-total. If so, the summary
  * then says `regressed`: its headline must not say that all is well while the gate fails. */
-bool gate_check_total(struct query *query, struct rows *summary, bool *fails);
+bool gate_check_total(struct query *query, struct summary *summary, bool *fails);

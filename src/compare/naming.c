@@ -112,6 +112,28 @@ struct value naming_get(const struct naming *names, uint32_t node, enum side sid
     return named ? rows_get(&names->rows, named->row, column) : value_null();
 }
 
+struct judged judged_of(const struct naming *names, uint32_t node, const struct finding *finding,
+                        double total, struct arena *arena)
+{
+    double base = finding->cost[BASE];
+    return (struct judged){
+        .function = node ? arena_string(arena, name_of(names, node)) : EVERYTHING,
+        .symbol = arena_string(arena, value_as_string(naming_get(names, node, NEW, "symbol"))),
+        .module = arena_string(arena, value_as_string(naming_get(names, node, NEW, "module"))),
+        .verdict = finding->verdict,
+        .base_value = round(base),
+        .new_value = round(finding->cost[NEW]),
+        .delta = round(finding->cost[NEW]) - round(base),
+        .change = finding->change,
+        .delta_pct = 100 * finding->change / base,
+        .base_pct = 100 * base / total,
+        .impact_pct = 100 * finding->change / total,
+        .z = node ? finding->score : NAN,
+        .cause = arena_string(arena, name_of(names, finding->cause)),
+        .counterpart = arena_string(arena, name_of(names, finding->counterpart)),
+        .node = node};
+}
+
 bool is_ignored(const struct naming *names, uint32_t node)
 {
     return naming_get(names, node, NEW, "is_ignored").integer ||

@@ -19,10 +19,14 @@ void naming_free(struct naming *names);
 struct value naming_get(const struct naming *names, uint32_t node, enum side side,
                         const char *column);
 
-static inline struct value name_of(const struct naming *names, uint32_t node)
+static inline const char *name_of(const struct naming *names, uint32_t node)
 {
-    return naming_get(names, node, NEW, "stable_name");
+    return value_as_string(naming_get(names, node, NEW, "stable_name"));
 }
+
+/* A function of the judgement with its names and figures, if `total` is that of the base. */
+struct judged judged_of(const struct naming *names, uint32_t node, const struct finding *finding,
+                        double total, struct arena *arena);
 
 /* Whether the function, or its cause, is one that the options ignore. */
 bool is_ignored(const struct naming *names, uint32_t node);

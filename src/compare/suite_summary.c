@@ -6,127 +6,128 @@
 #include <math.h>
 
 /* What can be said of a series, in the order in which they are listed. */
-static const char *const series_verdicts[] = {"regressed", "refused",   "missing", "suspect",
-                                              "accepted",  "unchanged", "added",   "improved"};
+static const unsigned series_verdicts[] = {REGRESSED, REFUSED,   MISSING, SUSPECT,
+                                           ACCEPTED,  UNCHANGED, ADDED,   IMPROVED};
 
-static size_t rank_of(const struct rows *series, size_t row)
+struct summary summary_without_figures(const char *series, unsigned verdict, const char *why)
+{
+    struct summary none = {verdict, why, series, .counts = {[0 ... VERDICTS - 1] = NAN}};
+    none.base_runs = none.new_runs = none.base_total = none.new_total = none.total_pct = NAN;
+    none.scale = none.overlap_pct = none.net_pct = none.detectable_pct = NAN;
+    none.edited = none.stale_pct = none.thin = NAN;
+    return none;
+}
+
+static size_t rank_of(const struct summary *series)
 {
     size_t rank = 0;
-    while (!same_string(series_verdicts[rank], rows_string(series, row, "verdict")))
+    while (series_verdicts[rank] != series->verdict)
         rank++;
     return rank;
 }
 
-static int worst_first(const void *series, uint32_t a, uint32_t b)
+static int worst_first(const void *one, const void *other)
 {
-    return COMPARE(rank_of(series, a), rank_of(series, b))
-               ?: COMPARE(rows_real(series, b, "net_pct"), rows_real(series, a, "net_pct"))
-               ?: strcmp(rows_string(series, a, "series"), rows_string(series, b, "series"));
+    const struct summary *a = &((const struct comparison *)one)->summary,
+                         *b = &((const struct comparison *)other)->summary;
+    return COMPARE(rank_of(a), rank_of(b))
+               ?: COMPARE(known_or_zero(b->net_pct), known_or_zero(a->net_pct))
+               ?: strcmp(a->series, b->series);
 }
 
-struct rows series_worst_first(const struct rows *series)
+/* Like fmin and fmax, this leaves out a figure that is not known. */
+static void add_known(double *sum, double figure)
 {
-    return rows_sorted(series, worst_first);
+    *sum = isnan(*sum) ? figure : *sum + known_or_zero(figure);
 }
 
-/* How the series' figures become the suite's. Those that are null are left out. */
-enum combination { IF_ALIKE, SUM, LEAST, MOST, GEOMETRIC_MEAN };
-
-static struct value combine(const struct rows *summaries, const char *column, enum combination how)
+static void keep_if_alike(const struct summary *suite, const char **text, const char *other)
 {
-    struct value first = value_null();
-    double sum = 0, least = INFINITY, most = -INFINITY, growth = 0, count = 0;
-    for (size_t row = 0; row < rows_count(summaries); row++) {
-        struct value value = rows_get(summaries, row, column);
-        double figure = value_as_real(value);
-        first = row ? first : value;
-        if (how == IF_ALIKE && !same_string(value_as_string(value), value_as_string(first)))
-            return value_null();
-        if (value.type == VALUE_NULL)
-            continue;
-        sum += figure;
-        least = fmin(least, figure);
-        most = fmax(most, figure);
-        growth += log1p(figure / 100);
-        count++;
-    }
-    if (how == IF_ALIKE || count == 0)
-        return first;
-    if (how == GEOMETRIC_MEAN)
-        return value_finite(100 * expm1(growth / count));
-    return how == SUM ? value_rounded(sum) : value_real(how == LEAST ? least : most);
+    *text = !suite->is_compared || same_string(*text, other) ? other : NULL;
 }
 
-static void combine_summaries(const struct rows *summaries, struct rows *summary)
+static void add_summary(struct summary *suite, const struct summary *series)
 {
-    static const char *const columns[] = {
-        [IF_ALIKE] = "metric unit kind normalize cost",
-        [SUM] = "base_runs new_runs edited regressed suspect accepted improved moved added removed",
-        [LEAST] = "overlap_pct",
-        [MOST] = "stale_pct detectable_pct",
-        [GEOMETRIC_MEAN] = "total_pct net_pct"};
-    for (enum combination how = IF_ALIKE; how <= GEOMETRIC_MEAN; how++) {
-        AUTO(rows) named = {0};
-        rows_add_columns(&named, columns[how]);
-        FOR_EACH (column, &named.columns)
-            rows_set(summary, 0, *column, combine(summaries, *column, how));
-    }
-    rows_set(summary, 0, "thin",
-             value_integer(value_as_integer(combine(summaries, "thin", SUM)) > 0));
+    keep_if_alike(suite, &suite->metric, series->metric);
+    keep_if_alike(suite, &suite->unit, series->unit);
+    keep_if_alike(suite, &suite->kind, series->kind);
+    keep_if_alike(suite, &suite->normalize, series->normalize);
+    keep_if_alike(suite, &suite->cost, series->cost);
+    add_known(&suite->base_runs, series->base_runs);
+    add_known(&suite->new_runs, series->new_runs);
+    add_known(&suite->edited, series->edited);
+    add_known(&suite->thin, series->thin);
+    for (enum verdict verdict = REGRESSED; verdict < VERDICTS; verdict++)
+        add_known(&suite->counts[verdict], series->counts[verdict]);
+    suite->overlap_pct = fmin(suite->overlap_pct, series->overlap_pct);
+    suite->stale_pct = fmax(suite->stale_pct, series->stale_pct);
+    suite->detectable_pct = fmax(suite->detectable_pct, series->detectable_pct);
+    suite->is_compared = true;
 }
 
-size_t count_verdict(const struct rows *series, const char *verdict)
+/* A geometric mean of changes in percent. */
+struct mean {
+    double growth, count;
+};
+
+static double add_to_mean(struct mean *mean, double percent)
 {
-    size_t count = 0;
-    for (size_t row = 0; row < rows_count(series); row++)
-        count += same_string(rows_string(series, row, "verdict"), verdict);
-    return count;
+    mean->growth += log1p(known_or_zero(percent) / 100);
+    mean->count += !isnan(percent);
+    return 100 * expm1(mean->growth / mean->count);
 }
 
-static void add_suite_headline(struct buffer *headline, const struct rows *series,
-                               const struct rows *summaries, const struct rows *summary)
+/* `counts` says how many series have each verdict. */
+static void add_suite_headline(struct buffer *headline, const struct comparison *suite,
+                               const size_t *counts)
 {
-    struct value net = rows_get(summary, 0, "net_pct");
-    int64_t thin = value_as_integer(combine(summaries, "thin", SUM));
-    if (net.type != VALUE_NULL) {
-        add_net_in_words(headline, net.real, rows_string(summary, 0, "metric"),
-                         rows_string(summary, 0, "unit"), thin);
+    const struct summary *summary = &suite->summary;
+    if (!isnan(summary->net_pct)) {
+        add_net_in_words(headline, summary);
         buffer_add(headline, ", as a geometric mean. ");
     }
-    buffer_printf(headline, "Of %zu series", rows_count(series));
+    buffer_printf(headline, "Of %zu series", suite->series.count);
     const char *separator = ":";
     for (size_t rank = 0; rank < COUNT_OF(series_verdicts); rank++) {
-        size_t count = count_verdict(series, series_verdicts[rank]);
-        if (!count)
+        unsigned verdict = series_verdicts[rank];
+        if (!counts[verdict])
             continue;
-        buffer_printf(headline, "%s %zu %s", separator, count, series_verdicts[rank]);
+        buffer_printf(headline, "%s %zu %s", separator, counts[verdict], verdict_name(verdict));
         separator = ",";
     }
     buffer_add(headline, ".");
-    if (thin)
-        buffer_printf(headline, " %d had too little data for a verdict.", (int)thin);
+    if (summary->thin > 0)
+        buffer_printf(headline, " %.0f had too little data for a verdict.", summary->thin);
 }
 
-static const char *verdict_of_suite(const struct rows *series)
+void summarize_suite(const struct query *whole, struct comparison *series, size_t count,
+                     struct comparison *suite)
 {
-    const char *worst = rows_string(series, 0, "verdict");
-    return same_string(worst, "unchanged") && count_verdict(series, "improved") ? "improved"
-                                                                                : worst;
-}
-
-void summarize_suite(const struct query *whole, const struct rows *series,
-                     const struct rows *summaries, struct rows *summary)
-{
+    struct summary *summary = &suite->summary;
+    struct mean total = {0}, net = {0};
+    size_t counts[MISSING + 1] = {0};
+    *summary = summary_without_figures(NULL, UNCHANGED, NULL);
+    for (const struct comparison *one = series; one < series + count; one++) {
+        counts[one->summary.verdict]++;
+        if (one->summary.is_compared)
+            add_summary(summary, &one->summary);
+        summary->total_pct = add_to_mean(&total, one->summary.total_pct);
+        summary->net_pct = add_to_mean(&net, one->summary.net_pct);
+    }
+    qsort(series, count, sizeof *series, worst_first);
+    for (const struct comparison *one = series; one < series + count; one++) {
+        vector_push(&suite->series, one->summary);
+        judged_append(&suite->functions, &one->functions);
+        judged_append(&suite->edited, &one->edited);
+    }
+    unsigned worst = series->summary.verdict;
+    summary->verdict = worst == UNCHANGED && counts[IMPROVED] ? IMPROVED : worst;
+    summary->is_inclusive = whole->request->inclusive;
+    summary->base = whole->request->base;
+    summary->new = whole->request->runs;
+    summary->base_build = arena_string(whole->arena, runs_build(&whole->base));
+    summary->new_build = arena_string(whole->arena, runs_build(&whole->runs));
     AUTO(buffer) headline = {0};
-    rows_add_columns(summary, SUMMARY_COLUMNS);
-    rows_add_nulls(summary);
-    if (rows_count(summaries))
-        combine_summaries(summaries, summary);
-    rows_set(summary, 0, "verdict", value_text(verdict_of_suite(series)));
-    rows_set(summary, 0, "base", value_text(whole->request->base));
-    rows_set(summary, 0, "new", value_text(whole->request->runs));
-    rows_set(summary, 0, "base_build", value_text(runs_build(&whole->base)));
-    rows_set(summary, 0, "new_build", value_text(runs_build(&whole->runs)));
-    add_suite_headline(&headline, series, summaries, summary);
-    rows_set(summary, 0, "headline", value_text(buffer_string(&headline)));
+    add_suite_headline(&headline, suite, counts);
+    summary->headline = arena_string(whole->arena, buffer_string(&headline));
 }

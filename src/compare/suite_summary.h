@@ -1,11 +1,12 @@
-/* What the series of a suite come to together. `series` is the table of that name in diff. */
+/* What the series of a suite come to together. */
 #pragma once
 
+#include "compare/comparison.h"
 #include "query/query.h"
 
-struct rows series_worst_first(const struct rows *series);
-size_t count_verdict(const struct rows *series, const char *verdict);
+/* The summary of a series that was not compared. */
+struct summary summary_without_figures(const char *series, unsigned verdict, const char *why);
 
-/* The series must be worst first. `summaries` has a row for each that was compared. */
-void summarize_suite(const struct query *whole, const struct rows *series,
-                     const struct rows *summaries, struct rows *summary);
+/* Sorts the comparisons of the series worst first, and joins them into an empty one. */
+void summarize_suite(const struct query *whole, struct comparison *series, size_t count,
+                     struct comparison *suite);

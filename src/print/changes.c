@@ -1,5 +1,6 @@
 #include "print/changes.h"
 
+#include "compare/tables.h"
 #include "print/commits.h"
 #include "print/comparison.h"
 
@@ -18,32 +19,33 @@ static const struct column changes_layout[] = {
 };
 
 /* A table names a cause only if it is another function, and has no column for counterparts. */
-static void word_for_people(struct rows *changes)
+static void print_list(const struct printer *printer, const struct judged_list *changes)
 {
-    for (size_t row = 0; row < rows_count(changes); row++) {
+    AUTO(rows) table = tabulate_judged(changes, CHANGES_COLUMNS);
+    for (size_t row = 0; row < changes->list.count; row++) {
+        const struct judged *change = &changes->list.items[row];
         AUTO(buffer) name = {0};
-        if (same_string(rows_string(changes, row, "cause"), rows_string(changes, row, "function")))
-            rows_set(changes, row, "cause", value_null());
-        add_name_and_counterpart(&name, changes, row);
-        rows_set(changes, row, "function", value_text(buffer_string(&name)));
+        if (same_string(change->cause, change->function))
+            rows_set(&table, row, "cause", value_null());
+        add_name_and_counterpart(&name, change);
+        rows_set(&table, row, "function", value_text(buffer_string(&name)));
     }
+    print_rows(printer, &table, changes_layout);
 }
 
 void print_changes(const struct printer *printer, struct answer *answer, size_t limit)
 {
     enum { FEWEST_RUNS = 4 };
-    struct answer_table *changes = answer_table(answer, "changes");
-    answer_keep_last(changes, limit == SIZE_MAX ? 0 : (int64_t)limit);
-    if (prints_for_people(printer))
-        word_for_people(&changes->rows);
-    if (rows_count(&changes->rows) || !prints_for_people(printer))
-        print_rows(printer, &changes->rows, changes_layout);
+    struct judged_list *changes = &answer->comparison->functions;
+    size_t left_out = judged_keep_last(changes, limit);
+    if (changes->list.count)
+        print_list(printer, changes);
     else if (answer->run_count < FEWEST_RUNS)
         print_note(printer, "Too few runs: a lasting change needs two before it and two from it "
                             "on. Try `profdb diff`.");
     else
         print_note(printer, "No lasting change of %s in %s.", answer->metric, answer->runs_name);
-    if (changes->left_out)
-        print_note(printer, "And %zu earlier; -n 0 lists all.", changes->left_out);
+    if (left_out)
+        print_note(printer, "And %zu earlier; -n 0 lists all.", left_out);
     print_commits(printer, answer);
 }

@@ -1,4 +1,4 @@
-/* The lasting changes of one series, in any format. */
+/* The lasting changes of one series, for people. */
 #pragma once
 
 #include "print/print.h"

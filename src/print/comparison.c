@@ -1,6 +1,5 @@
 #include "print/comparison.h"
 
-#include "compare/compare.h"
 #include "print/commits.h"
 #include "print/readable.h"
 
@@ -19,11 +18,8 @@ const struct column diff_layout[] = {
     {0},
 };
 
-void add_side(struct buffer *line, const struct rows *summary, const char *side)
+static void add_side(struct buffer *line, const char *runs, const char *build)
 {
-    const char *build =
-        rows_string(summary, 0, same_string(side, "new") ? "new_build" : "base_build");
-    const char *runs = rows_string(summary, 0, side);
     add_shortened(line, text_of(runs), LONGEST_NAME);
     if (!build || text_ends(text_of(runs), build))
         return;
@@ -32,56 +28,67 @@ void add_side(struct buffer *line, const struct rows *summary, const char *side)
     buffer_add(line, ")");
 }
 
-void print_diff_totals(const struct printer *printer, const struct rows *summary)
+void add_sides(struct buffer *line, const struct summary *summary)
+{
+    add_side(line, summary->new, summary->new_build);
+    buffer_add(line, " against ");
+    add_side(line, summary->base, summary->base_build);
+}
+
+void print_diff_totals(const struct printer *printer, const struct summary *summary)
 {
     AUTO(buffer) line = {0};
-    double scale = rows_real(summary, 0, "scale");
-    add_side(&line, summary, "new");
-    buffer_add(&line, " against ");
-    add_side(&line, summary, "base");
-    buffer_printf(&line, ": %s ", rows_string(summary, 0, "metric"));
-    add_amount(&line, rows_real(summary, 0, "base_total"), printer->unit);
+    double scale = summary->scale;
+    add_sides(&line, summary);
+    buffer_printf(&line, ": %s ", summary->metric);
+    add_amount(&line, summary->base_total, printer->unit);
     buffer_add(&line, " to ");
-    add_amount(&line, rows_real(summary, 0, "new_total"), printer->unit);
-    if (rows_get(summary, 0, "total_pct").type != VALUE_NULL) {
-        buffer_add(&line, " (");
-        add_percent(&line, rows_real(summary, 0, "total_pct"), true);
-        buffer_printf(&line, "), overlap %.1f%%", rows_real(summary, 0, "overlap_pct"));
-    }
+    add_amount(&line, summary->new_total, printer->unit);
+    buffer_add(&line, " (");
+    add_percent(&line, summary->total_pct, true);
+    buffer_printf(&line, "), overlap %.1f%%", summary->overlap_pct);
     buffer_printf(&line,
                   fabs(scale - 1) < 0.0005 ? "." : ". New figures are divided by the scale, %.3f.",
                   scale);
     print_note(printer, "%s", buffer_string(&line));
 }
 
-void add_name_and_counterpart(struct buffer *name, const struct rows *functions, size_t row)
+void add_name_and_counterpart(struct buffer *name, const struct judged *judged)
 {
-    const char *counterpart = rows_string(functions, row, "counterpart");
-    bool gave = same_string(rows_string(functions, row, "verdict"), "moved") &&
-                rows_real(functions, row, "delta_pct") < -5;
-    buffer_add(name, rows_string(functions, row, "function"));
-    if (counterpart)
-        buffer_printf(name, " %s %s", gave ? "→" : "←", counterpart);
+    bool gave = judged->verdict == MOVED && judged->delta_pct < -5;
+    buffer_add(name, judged->function);
+    if (judged->counterpart)
+        buffer_printf(name, " %s %s", gave ? "→" : "←", judged->counterpart);
 }
 
-/* Copies a row for a table, with what the table has no column for written after its name. */
-static void add_row(struct rows *table, const struct rows *functions, size_t row,
-                    const char *indent)
+static struct rows new_table(void)
+{
+    struct rows table = {0};
+    for (const struct column *column = diff_layout; column->key; column++)
+        rows_add_column(&table, column->key);
+    return table;
+}
+
+/* What the table has no column for is written after the name. */
+static void add_row(struct rows *table, const struct judged *judged, const char *indent,
+                    const char *reason)
 {
     AUTO(buffer) name = {0};
     buffer_add(&name, indent);
-    add_name_and_counterpart(&name, functions, row);
-    if (rows_integer(functions, row, "edited"))
-        buffer_add(&name, " [edited]");
-    rows_add_row(table, rows_row(functions, row));
-    rows_set(table, rows_count(table) - 1, "function", value_text(buffer_string(&name)));
+    add_name_and_counterpart(&name, judged);
+    buffer_add(&name, judged->edited > 0 ? " [edited]" : "");
+    rows_add_row(
+        table, (struct value[]){value_text(verdict_name(judged->verdict)),
+                                value_finite(judged->impact_pct), value_finite(judged->delta_pct),
+                                value_rounded(judged->base_value), value_rounded(judged->new_value),
+                                value_text(buffer_string(&name)), value_text(reason)});
 }
 
-/* The rows with one cause. The cause has a row of its own only if its own cost changed too. */
+/* The functions with one cause and one verdict. A finding would keep only a cause's worst. */
 struct group {
-    const char *cause, *verdict, *reason;
-    size_t own_row; /* SIZE_MAX if none */
-    VECTOR(size_t) symptoms;
+    const struct judged *first;
+    const struct judged *own; /* the cause itself, if its own cost changed too */
+    VECTOR(const struct judged *) symptoms;
     double impact;
 };
 
@@ -90,45 +97,39 @@ static void group_free(struct group *group)
     free(group->symptoms.items);
 }
 
-static struct group take_group(const struct rows *functions, size_t first, bool *taken,
-                               bool is_inclusive)
+static struct group take_group(const struct comparison *comparison, size_t first, bool *taken)
 {
-    struct group group = {rows_string(functions, first, "cause"),
-                          rows_string(functions, first, "verdict"),
-                          rows_string(functions, first, "reason"), SIZE_MAX};
-    for (size_t row = first; same_string(rows_string(functions, row, "verdict"), group.verdict);
-         row++) {
-        if (taken[row] || !same_string(rows_string(functions, row, "cause"), group.cause))
+    const struct judged *functions = comparison->functions.list.items;
+    struct group group = {&functions[first]};
+    for (size_t i = first;
+         i < comparison->functions.list.count && functions[i].verdict == group.first->verdict;
+         i++) {
+        const struct judged *judged = &functions[i];
+        if (taken[i] || !same_string(judged->cause, group.first->cause))
             continue;
-        taken[row] = true;
-        double impact = rows_real(functions, row, "impact_pct");
-        if (!is_inclusive)
-            group.impact += impact;
-        if (group.own_row == SIZE_MAX &&
-            same_string(rows_string(functions, row, "function"), group.cause))
-            group.own_row = row;
+        taken[i] = true;
+        if (!group.own && same_string(judged->function, judged->cause))
+            group.own = judged;
         else
-            vector_push(&group.symptoms, row);
-        if (is_inclusive && (row == first || row == group.own_row)) /* they overlap */
-            group.impact = impact;
+            vector_push(&group.symptoms, judged);
+        group.impact += judged->impact_pct;
     }
+    if (comparison->summary.is_inclusive) /* they overlap */
+        group.impact = (group.own ?: group.first)->impact_pct;
     return group;
 }
 
-static void add_group(struct rows *table, const struct rows *functions, const struct group *group)
+static void add_group(struct rows *table, const struct group *group)
 {
-    if (group->own_row != SIZE_MAX) {
-        add_row(table, functions, group->own_row, "");
-    } else {
-        rows_add_nulls(table);
-        rows_set(table, rows_count(table) - 1, "verdict", value_text("cause"));
-        rows_set(table, rows_count(table) - 1, "function", value_text(group->cause));
-    }
-    rows_set(table, rows_count(table) - 1, "reason", value_text(group->reason));
-    FOR_EACH (row, &group->symptoms) {
-        add_row(table, functions, *row, "  ↳ ");
-        rows_set(table, rows_count(table) - 1, "reason", value_null());
-    }
+    const struct judged *first = group->first;
+    if (group->own)
+        add_row(table, group->own, "", first->reason);
+    else
+        rows_add_row(table, (struct value[]){value_text("cause"), value_null(), value_null(),
+                                             value_null(), value_null(), value_text(first->cause),
+                                             value_text(first->reason)});
+    FOR_EACH (symptom, &group->symptoms)
+        add_row(table, *symptom, "  ↳ ", NULL);
 }
 
 static void print_folded(const struct printer *printer, const char *title, struct rows *table,
@@ -143,56 +144,54 @@ static void print_folded(const struct printer *printer, const char *title, struc
 static void print_markdown_group(const struct printer *printer, struct answer *answer,
                                  const struct group *group, size_t limit)
 {
-    const struct rows *functions = answer_rows(answer, "functions");
+    const struct judged *first = group->first;
     AUTO(buffer) line = {0};
     buffer_add(&line, "- **");
-    add_short_markdown(&line, group->cause ?: "code without symbols", LONGEST_NAME);
-    buffer_printf(&line, "** (%s): ", group->verdict);
+    add_short_markdown(&line, first->cause ?: "code without symbols", LONGEST_NAME);
+    buffer_printf(&line, "** (%s): ", verdict_name(first->verdict));
     add_percent(&line, group->impact, true);
     buffer_add(&line, " of the total");
-    if (group->own_row != SIZE_MAX) {
+    if (group->own) {
         buffer_add(&line, "; its cost went from ");
-        add_amount(&line, rows_real(functions, group->own_row, "base_value"), printer->unit);
+        add_amount(&line, group->own->base_value, printer->unit);
         buffer_add(&line, " to ");
-        add_amount(&line, rows_real(functions, group->own_row, "new_value"), printer->unit);
+        add_amount(&line, group->own->new_value, printer->unit);
     }
-    if (group->reason) {
+    if (first->reason) {
         buffer_add(&line, ". Accepted because: ");
-        add_short_markdown(&line, group->reason, 2 * (size_t)LONGEST_NAME);
+        add_short_markdown(&line, first->reason, 2 * (size_t)LONGEST_NAME);
     }
     buffer_add(&line, "\n");
-    add_markdown_commits(&line, answer, group->cause);
+    add_markdown_commits(&line, answer, first->cause);
     puts(buffer_string(&line));
 
-    AUTO(rows) table = rows_like(functions);
-    FOR_EACH (row, &group->symptoms)
-        add_row(&table, functions, *row, "");
+    AUTO(rows) table = new_table();
+    FOR_EACH (symptom, &group->symptoms)
+        add_row(&table, *symptom, "", (*symptom)->reason);
     if (group->symptoms.count)
         print_folded(printer, "Symptoms", &table, limit);
 }
 
 static void print_functions(const struct printer *printer, struct answer *answer, size_t limit)
 {
-    const struct rows *functions = answer_rows(answer, "functions");
-    bool is_inclusive =
-        same_string(rows_string(answer_rows(answer, "summary"), 0, "cost"), "inclusive");
+    const struct comparison *comparison = answer->comparison;
     bool is_markdown = printer->format == FORMAT_MARKDOWN;
-    size_t count = rows_count(functions), printed = 0, row = 0;
+    size_t count = comparison->functions.list.count, printed = 0, row = 0;
     AUTO_FREE bool *taken = allocate(count, sizeof *taken);
-    AUTO(rows) table = rows_like(functions);
+    AUTO(rows) table = new_table();
     for (; row < count && printed + rows_count(&table) < limit; row++) {
+        const struct judged *judged = &comparison->functions.list.items[row];
         if (taken[row])
             continue;
-        if (is_markdown ? verdict_named(rows_string(functions, row, "verdict")) > ACCEPTED
-                        : !rows_string(functions, row, "cause")) {
-            add_row(&table, functions, row, "");
+        if (is_markdown ? judged->verdict > ACCEPTED : !judged->cause) {
+            add_row(&table, judged, "", judged->reason);
             continue;
         }
-        AUTO(group) group = take_group(functions, row, taken, is_inclusive);
+        AUTO(group) group = take_group(comparison, row, taken);
         if (is_markdown)
             print_markdown_group(printer, answer, &group, limit);
         else
-            add_group(&table, functions, &group);
+            add_group(&table, &group);
         printed += is_markdown;
     }
     size_t left_out = rows_count(&table) > limit ? rows_count(&table) - limit : 0;
@@ -209,43 +208,40 @@ static void print_functions(const struct printer *printer, struct answer *answer
         print_note(printer, "And %zu more; -n 0 lists all.", left_out);
 }
 
-static void print_edited(const struct printer *printer, struct answer *answer)
+static void print_edited(const struct printer *printer, const struct comparison *comparison)
 {
-    size_t count = rows_count(answer_rows(answer, "edited_functions"));
+    size_t count = comparison->edited.list.count;
     AUTO(buffer) names = {0};
     for (size_t row = 0; row < count && row < EDITED_NAMED; row++) {
         buffer_add(&names, row ? ", " : "");
-        add_shortened(
-            &names, text_of(rows_string(answer_rows(answer, "edited_functions"), row, "function")),
-            LONGEST_NAME / 2);
+        add_shortened(&names, text_of(comparison->edited.list.items[row].function),
+                      LONGEST_NAME / 2);
     }
     if (count > EDITED_NAMED)
         buffer_printf(&names, " and %zu more", count - EDITED_NAMED);
     if (count)
-        print_note(
-            printer, "Code changed in %s: %.1f%% of the base profile is stale for the new build.",
-            buffer_string(&names), rows_real(answer_rows(answer, "summary"), 0, "stale_pct"));
+        print_note(printer,
+                   "Code changed in %s: %.1f%% of the base profile is stale for the new build.",
+                   buffer_string(&names), comparison->summary.stale_pct);
 }
 
-static bool looks_longer(const struct rows *summary)
+static bool looks_longer(const struct summary *summary)
 {
-    return verdict_is_worse(rows_string(summary, 0, "verdict")) &&
-           same_string(rows_string(summary, 0, "normalize"), "none") &&
-           rows_real(summary, 0, "overlap_pct") >= ALIKE_OVERLAP &&
-           rows_real(summary, 0, "total_pct") > 2 * (100 - ALIKE_OVERLAP);
+    return verdict_is_worse(summary->verdict) && !summary->is_scaled &&
+           summary->overlap_pct >= ALIKE_OVERLAP && summary->total_pct > 2 * (100 - ALIKE_OVERLAP);
 }
 
 void print_diff(const struct printer *printer, struct answer *answer, size_t limit)
 {
-    const struct rows *summary = answer_rows(answer, "summary");
-    print_note(printer, "%s", rows_string(summary, 0, "headline"));
+    const struct summary *summary = &answer->comparison->summary;
+    print_note(printer, "%s", summary->headline);
     print_diff_totals(printer, summary);
-    print_edited(printer, answer);
-    if (rows_integer(summary, 0, "thin"))
+    print_edited(printer, answer->comparison);
+    if (summary->thin > 0)
         print_note(printer,
                    "One %s run on a side is too little for a verdict. Take three runs a side, or "
                    "compare within a series that has five earlier runs.",
-                   rows_string(summary, 0, "kind"));
+                   summary->kind);
     if (looks_longer(summary))
         print_note(printer, "The runs are not scaled, and their shares are much alike. If the new "
                             "one only did more work, use --normalize total.");

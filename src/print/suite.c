@@ -1,7 +1,6 @@
 #include "print/suite.h"
 
-#include "compare/compare.h"
-#include "compare/findings.h"
+#include "compare/tables.h"
 #include "print/commits.h"
 #include "print/comparison.h"
 #include "print/readable.h"
@@ -24,37 +23,28 @@ static const struct column series_layout[] = {
 };
 
 /* "sort +10.2%, json +4.5% and 3 more" */
-static void add_hits(struct buffer *line, const struct rows *findings, size_t first, size_t end)
+static void add_hits(struct buffer *line, const struct cause *cause)
 {
-    for (size_t row = first; row < end && row < first + HITS_NAMED; row++) {
-        const char *verdict = rows_string(findings, row, "verdict");
-        buffer_add(line, row > first ? ", " : "");
-        add_shortened(line, text_of(rows_string(findings, row, "series")), LONGEST_SERIES);
+    for (size_t i = 0; i < cause->count && i < HITS_NAMED; i++) {
+        const struct judged *hit = &cause->hits[i];
+        buffer_add(line, i ? ", " : "");
+        add_shortened(line, text_of(hit->series), LONGEST_SERIES);
         buffer_add(line, " ");
-        add_percent(line, rows_real(findings, row, "impact_pct"), true);
-        if (!same_string(verdict, rows_string(findings, first, "verdict")))
-            buffer_printf(line, " (%s)", verdict);
+        add_percent(line, hit->impact_pct, true);
+        if (hit->verdict != cause->hits->verdict)
+            buffer_printf(line, " (%s)", verdict_name(hit->verdict));
     }
-    if (end > first + HITS_NAMED)
-        buffer_printf(line, " and %zu more", end - first - HITS_NAMED);
+    if (cause->count > HITS_NAMED)
+        buffer_printf(line, " and %zu more", cause->count - HITS_NAMED);
 }
 
-/* One row for each finding. `nights` are the rows of `changes`, or NULL. */
-static struct rows tabulate(const struct rows *findings, const struct rows *nights)
+static struct rows tabulate(const struct findings *findings)
 {
-    struct rows table = {0};
-    rows_add_columns(&table, "run build verdict cause series reason");
-    for (size_t first = 0, end; first < rows_count(findings); first = end) {
+    struct rows table = tabulate_causes(findings, "run build verdict cause series reason");
+    for (size_t row = 0; row < findings->causes.count; row++) {
         AUTO(buffer) hits = {0};
-        size_t source = (size_t)rows_integer(findings, first, "row");
-        end = finding_end(findings, first);
-        add_hits(&hits, findings, first, end);
-        rows_add_row(&table,
-                     (struct value[]){
-                         nights ? rows_get(nights, source, "run") : value_null(),
-                         nights ? rows_get(nights, source, "build") : value_null(),
-                         rows_get(findings, first, "verdict"), rows_get(findings, first, "cause"),
-                         value_text(buffer_string(&hits)), rows_get(findings, first, "reason")});
+        add_hits(&hits, &findings->causes.items[row]);
+        rows_set(&table, row, "series", value_text(buffer_string(&hits)));
     }
     return table;
 }
@@ -69,47 +59,52 @@ static const struct column findings_layout[] = {
     {0},
 };
 
-static void add_markdown_finding(struct buffer *text, const struct rows *table, size_t row)
+static void add_markdown_finding(struct buffer *text, const struct cause *cause)
 {
+    const struct judged *worst = cause->hits;
+    AUTO(buffer) hits = {0};
+    add_hits(&hits, cause);
     buffer_add(text, "- **");
-    add_short_markdown(text, rows_string(table, row, "cause"), LONGEST_CAUSE);
-    buffer_printf(text, "** (%s): ", rows_string(table, row, "verdict"));
-    add_markdown(text, text_of(rows_string(table, row, "series")));
-    if (rows_string(table, row, "reason")) {
+    add_short_markdown(text, worst->cause, LONGEST_CAUSE);
+    buffer_printf(text, "** (%s): ", verdict_name(worst->verdict));
+    add_markdown(text, buffer_text(&hits));
+    if (worst->reason) {
         buffer_add(text, ". Accepted because: ");
-        add_short_markdown(text, rows_string(table, row, "reason"), LONGEST_NOTE);
+        add_short_markdown(text, worst->reason, LONGEST_NOTE);
     }
     buffer_add(text, "\n");
 }
 
 /* Returns how many there was room for. */
-static size_t print_markdown_findings(struct answer *answer, const struct rows *table, size_t limit)
+static size_t print_markdown_findings(struct answer *answer, const struct findings *findings,
+                                      size_t limit)
 {
     AUTO(buffer) text = {0};
     size_t row = 0;
     bool is_folded = false;
-    for (; row < rows_count(table) && row < limit && text.size < ROOM_FOR_CAUSES; row++) {
-        if (!is_folded && (row == CAUSES_IN_SIGHT ||
-                           verdict_named(rows_string(table, row, "verdict")) == IMPROVED)) {
+    for (; row < findings->causes.count && row < limit && text.size < ROOM_FOR_CAUSES; row++) {
+        const struct cause *cause = &findings->causes.items[row];
+        if (!is_folded && (row == CAUSES_IN_SIGHT || cause->hits->verdict == IMPROVED)) {
             buffer_printf(&text, "%s<details><summary>%s: %zu</summary>\n\n", row ? "\n" : "",
                           row == CAUSES_IN_SIGHT ? "More causes" : "Improvements",
-                          rows_count(table) - row);
+                          findings->causes.count - row);
             is_folded = true;
         }
-        add_markdown_finding(&text, table, row);
-        add_markdown_commits(&text, answer, rows_string(table, row, "cause"));
+        add_markdown_finding(&text, cause);
+        add_markdown_commits(&text, answer, cause->hits->cause);
     }
     buffer_add(&text, is_folded ? "\n</details>\n\n" : row ? "\n" : "");
     buffer_flush(&text, stdout);
     return row;
 }
 
-static void print_findings(const struct printer *printer, struct answer *answer, size_t limit)
+static void print_findings(const struct printer *printer, struct answer *answer,
+                           const struct findings *findings, size_t limit)
 {
-    AUTO(rows) table = tabulate(answer_rows(answer, "findings"), NULL);
+    AUTO(rows) table = tabulate(findings);
     size_t count = rows_count(&table), printed = count < limit ? count : limit;
     if (printer->format == FORMAT_MARKDOWN) {
-        printed = print_markdown_findings(answer, &table, limit);
+        printed = print_markdown_findings(answer, findings, limit);
     } else if (count) {
         putchar('\n');
         print_first_rows(printer, &table, findings_layout, (int64_t)printed);
@@ -119,11 +114,10 @@ static void print_findings(const struct printer *printer, struct answer *answer,
         print_note(printer, "And %zu more causes; --format json lists all.", count - printed);
 }
 
-static bool has_cause(const struct rows *findings, const char *series)
+static bool has_cause(const struct findings *findings, const char *series)
 {
-    for (size_t row = 0; row < rows_count(findings); row++)
-        if (same_string(rows_string(findings, row, "series"), series) &&
-            verdict_is_worse(rows_string(findings, row, "verdict")))
+    FOR_EACH (hit, &findings->hits.list)
+        if (same_string(hit->series, series) && verdict_is_worse(hit->verdict))
             return true;
     return false;
 }
@@ -141,13 +135,14 @@ static size_t shorten_cell(struct rows *rows, size_t row, const char *column, si
 
 /* A series keeps its headline only where no cause explains its verdict. Returns how many of them
  * have room in a comment. */
-static size_t word_series(struct rows *series, const struct rows *findings)
+static size_t word_series(struct rows *series, const struct summary *summaries,
+                          const struct findings *findings)
 {
     size_t fitting = 0, size = 0;
     for (size_t row = 0; row < rows_count(series); row++) {
-        const char *verdict = rows_string(series, row, "verdict");
-        if (verdict_is_worse(verdict) ? has_cause(findings, rows_string(series, row, "series"))
-                                      : !same_string(verdict, "refused"))
+        unsigned verdict = summaries[row].verdict;
+        if (verdict_is_worse(verdict) ? has_cause(findings, summaries[row].series)
+                                      : verdict != REFUSED)
             rows_set(series, row, "headline", value_null());
         size += ROOM_FOR_FIGURES + shorten_cell(series, row, "series", LONGEST_SERIES) +
                 shorten_cell(series, row, "headline", LONGEST_NOTE);
@@ -165,10 +160,12 @@ static void print_range(const struct printer *printer, const struct rows *series
     print_rows(printer, &part, series_layout);
 }
 
-static void print_series(const struct printer *printer, struct answer *answer, size_t limit)
+static void print_series(const struct printer *printer, struct answer *answer,
+                         const struct findings *findings, size_t limit)
 {
     struct rows *series = answer_rows(answer, "series");
-    size_t count = rows_count(series), end = word_series(series, answer_rows(answer, "findings"));
+    size_t count = rows_count(series);
+    size_t end = word_series(series, answer->comparison->series.items, findings);
     if (printer->format == FORMAT_MARKDOWN) {
         print_range(printer, series, 0, end < SERIES_IN_SIGHT ? end : SERIES_IN_SIGHT);
         putchar('\n');
@@ -188,22 +185,20 @@ static void print_series(const struct printer *printer, struct answer *answer, s
 
 void print_suite_diff(const struct printer *printer, struct answer *answer, size_t limit)
 {
-    const struct rows *summary = answer_rows(answer, "summary");
+    const struct summary *summary = &answer->comparison->summary;
+    AUTO(findings) findings = findings_of(&answer->comparison->functions, summary->is_inclusive);
     AUTO(buffer) sides = {0};
-    add_side(&sides, summary, "new");
-    buffer_add(&sides, " against ");
-    add_side(&sides, summary, "base");
-    print_note(printer, "%s", rows_string(summary, 0, "headline"));
+    add_sides(&sides, summary);
+    print_note(printer, "%s", summary->headline);
     print_note(printer, "%s.", buffer_string(&sides));
-    print_findings(printer, answer, limit);
-    print_series(printer, answer, limit);
+    print_findings(printer, answer, &findings, limit);
+    print_series(printer, answer, &findings, limit);
 }
 
 void print_suite_changes(const struct printer *printer, struct answer *answer, size_t limit)
 {
-    const struct rows *changes = answer_rows(answer, "changes");
-    AUTO(rows) findings = findings_of(changes, true, false);
-    AUTO(rows) table = tabulate(&findings, changes);
+    AUTO(findings) findings = findings_of(&answer->comparison->functions, false);
+    AUTO(rows) table = tabulate(&findings);
     size_t count = rows_count(&table);
     rows_keep_last(&table, limit);
     if (count)

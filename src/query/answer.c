@@ -22,6 +22,9 @@ void answer_free(struct answer *answer)
 {
     for (size_t i = 0; i < answer->table_count; i++)
         rows_free(&answer->tables[i].rows);
+    if (answer->comparison)
+        answer->free_comparison(answer->comparison);
+    free(answer->comparison);
     *answer = (struct answer){0};
 }
 

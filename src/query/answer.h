@@ -19,6 +19,8 @@ struct answer {
     bool is_of_suite;
     const char *refusal; /* why a series of the suite is not in the answer, if one is not */
     const char *missing; /* a series of the suite that has no new run, if one has none */
+    struct comparison *comparison; /* of diff or changes: what their tables were made from */
+    void (*free_comparison)(struct comparison *comparison);
     struct answer_table tables[MOST_TABLES];
     size_t table_count;
 };

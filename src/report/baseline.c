@@ -8,9 +8,8 @@
 
 struct baseline baseline_of(struct comparison *comparison)
 {
-    double scale = rows_real(&comparison->summary, 0, "scale");
-    return (struct baseline){true, scale > 0 ? scale : 1,
-                             rows_real(&comparison->summary, 0, "base_total"),
+    double scale = comparison->summary.scale;
+    return (struct baseline){true, scale > 0 ? scale : 1, comparison->summary.base_total,
                              rows_take(&comparison->renames)};
 }
 

@@ -57,8 +57,8 @@ void data_recall_baseline(struct report_data *data, const char *words);
  */
 void data_rows(struct report_data *data, const char *key, const struct rows *rows,
                const char *columns, size_t limit);
-/* Adds rows of diff or changes, with the columns that both have and some more. */
-void data_add_judged(struct report_data *data, const char *key, const struct rows *judged,
+/* Adds the functions of diff or changes, with the columns that both have and some more. */
+void data_add_judged(struct report_data *data, const char *key, const struct judged_list *judged,
                      const char *columns);
 /* Ends the object and moves it to `json`, so that the next can start. */
 void data_finish(struct report_data *data, struct buffer *json, const char *key);
@@ -73,10 +73,10 @@ struct value data_listed_ids(const struct report_data *data, struct buffer *ids)
 struct value data_id_alone(struct report_data *data, const struct listed_function *function);
 
 /* Each lists functions: those that lead in the metric, the callers and callees of those so far,
- * those that judged rows name, and the one that the request names, if the runs have it. */
+ * those that are judged or are causes, and the one that the request names, if the runs have it. */
 bool data_list_costliest(struct report_data *data, struct value metric, size_t count);
 bool data_list_neighbours(struct report_data *data, size_t count);
-bool data_list_judged(struct report_data *data, const struct rows *judged, size_t limit);
+bool data_list_judged(struct report_data *data, const struct judged_list *judged, size_t limit);
 bool data_list_requested(struct report_data *data);
 
 /* The metrics that the page offers, with their totals. */

@@ -1,12 +1,12 @@
 /* The runs against their base: the verdicts of `profdb diff`, and the lines behind them. */
 #include "base/json.h"
+#include "compare/commits.h"
 #include "compare/comparing.h"
 #include "compare/explain/lines.h"
-#include "compare/findings.h"
 #include "compare/gate.h"
+#include "compare/tables.h"
 #include "embedded.h"
 #include "report/data.h"
-#include "source/commits.h"
 
 enum { MOST_LINES = 40, LONGEST_BASELINE = 4000 /* bytes, since it comes back in an address */ };
 
@@ -35,33 +35,36 @@ static void add_baseline(struct report_data *data, struct comparison *comparison
         json_put(&data->json, "baseline", value_of_text(buffer_text(&words)));
 }
 
-void data_add_judged(struct report_data *data, const char *key, const struct rows *judged,
+void data_add_judged(struct report_data *data, const char *key, const struct judged_list *judged,
                      const char *columns)
 {
-    data_rows(data, key, judged,
-              arena_printf(data->query->arena,
-                           "function verdict cause counterpart delta_pct impact_pct reason "
-                           "accepted_at %s%s",
-                           columns, rows_has_column(judged, "commits") ? " commits" : ""),
-              data->room / 5 + 1);
+    const char *all = arena_printf(
+        data->query->arena,
+        "function verdict cause counterpart delta_pct impact_pct reason accepted_at %s",
+        with_commits(data->query, columns));
+    AUTO(rows) rows = tabulate_judged(judged, all);
+    data_rows(data, key, &rows, all, data->room / 5 + 1);
 }
 
 bool data_add_comparison(struct report_data *data)
 {
     struct query *query = data->query;
     AUTO(comparison) comparison = {0};
-    AUTO(answer) commits = {0};
+    AUTO(rows) commits = {0};
     bool fails;
     if (!query->base.list.count)
         return true;
     if (!query_compare(query, &query->base, &query->runs, &data->rules, &comparison) ||
-        !answer_add_commits(query, &comparison.functions, &commits) ||
+        !find_commits(query, &comparison.functions, &commits) ||
         !gate_check_total(query, &comparison.summary, &fails))
         return false;
-    AUTO(rows) findings = findings_of(&comparison.functions, false, query->request->inclusive);
+    static const char columns[] = "cause verdict impact_pct symptoms";
+    AUTO(findings) findings = findings_of(&comparison.functions, query->request->inclusive);
+    AUTO(rows) hits = tabulate_judged(&findings.hits, columns);
+    AUTO(rows) summary = tabulate_summaries(&comparison.summary, 1, SUMMARY_COLUMNS);
     add_baseline(data, &comparison);
-    json_put_row(&data->json, "summary", &comparison.summary, 0);
-    data_rows(data, "findings", &findings, "cause verdict impact_pct symptoms", data->room / 5 + 1);
+    json_put_row(&data->json, "summary", &summary, 0);
+    data_rows(data, "findings", &hits, columns, data->room / 5 + 1);
     data_add_judged(data, "judged", &comparison.functions, "base_value new_value edited");
     return data_list_judged(data, &comparison.functions, data->room / 5 + 1);
 }

@@ -18,15 +18,15 @@ static bool find_named(struct report_data *data, struct buffer *names, struct va
 }
 
 /* Whatever has a verdict gets a page, however little it costs, and comes before the others. */
-bool data_list_judged(struct report_data *data, const struct rows *judged, size_t limit)
+bool data_list_judged(struct report_data *data, const struct judged_list *judged, size_t limit)
 {
     AUTO(buffer) names = {0};
     AUTO(rows) found = {0};
-    for (size_t row = 0; row < rows_count(judged) && row < limit; row++) {
-        json_push(&names, rows_get(judged, row, "function"));
-        json_push(&names, rows_get(judged, row, "cause"));
+    for (size_t row = 0; row < judged->list.count && row < limit; row++) {
+        json_push(&names, value_text(judged->list.items[row].function));
+        json_push(&names, value_text(judged->list.items[row].cause));
     }
-    if (!rows_count(judged))
+    if (!judged->list.count)
         return true;
     if (!find_named(data, &names, value_null(), &found))
         return false;

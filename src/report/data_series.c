@@ -1,11 +1,11 @@
 /* The runs themselves, and the series around them: its lasting changes and each function's trend.
  */
 #include "base/json.h"
+#include "compare/commits.h"
 #include "compare/comparing.h"
 #include "embedded.h"
 #include "query/ops/history.h"
 #include "report/data.h"
-#include "source/commits.h"
 
 /* Beside a sampled time, ticks and samples would only repeat it. */
 static bool repeats_time(const struct rows *metrics, const char *metric)
@@ -91,19 +91,19 @@ bool data_add_changes(struct report_data *data)
 {
     struct query *query = data->query;
     AUTO(runs) series = {0};
-    AUTO(rows) changes = {0};
-    AUTO(answer) commits = {0};
+    AUTO(judged_list) changes = {0};
+    AUTO(rows) commits = {0};
     if (!find_series(data, &series))
         return false;
     if (series.list.count < 2)
         return true;
     if (!query_find_changes(query, &series, &data->rules, &changes))
         return false;
-    size_t found = rows_count(&changes);
-    rows_keep_last(&changes, data->room / 5 + 1);
+    size_t found = changes.list.count;
+    judged_keep_last(&changes, data->room / 5 + 1);
     struct query of_series = *query; /* it owns nothing */
     of_series.runs = series;
-    if (!answer_add_commits(&of_series, &changes, &commits))
+    if (!find_commits(&of_series, &changes, &commits))
         return false;
     json_open(&data->json, "searched", '{');
     json_put(&data->json, "runs", value_count(series.list.count));

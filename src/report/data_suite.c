@@ -1,7 +1,7 @@
 /* A suite: its series with their trends, which are quick, and their verdicts, which are not. */
 #include "base/json.h"
-#include "compare/findings.h"
 #include "compare/suite.h"
+#include "compare/tables.h"
 #include "embedded.h"
 #include "query/ops/operations.h"
 #include "report/data.h"
@@ -49,10 +49,11 @@ bool data_add_suite(struct report_data *data)
 }
 
 /* A cause may be accepted in only some of its series, and for a different reason in each. */
-static void add_acceptances(struct report_data *data, const struct rows *judged)
+static void add_acceptances(struct report_data *data, const struct judged_list *judged)
 {
-    AUTO(rows) findings = findings_of(judged, false, data->query->request->inclusive);
-    AUTO(rows) accepted = rows_where(&findings, "verdict", "accepted");
+    AUTO(findings) findings = findings_of(judged, data->query->request->inclusive);
+    AUTO(rows) hits = tabulate_judged(&findings.hits, "cause series reason verdict");
+    AUTO(rows) accepted = rows_where(&hits, "verdict", verdict_name(ACCEPTED));
     data_rows(data, "accepted", &accepted, "cause series reason", SIZE_MAX);
 }
 
@@ -64,14 +65,11 @@ bool data_add_verdicts(struct report_data *data)
         return true;
     if (!diff_operation.answer(query, &answer))
         return false;
-    const struct rows *causes = answer_rows(&answer, "causes");
     json_put_row(&data->json, "summary", answer_rows(&answer, "summary"), 0);
     data_rows(data, "series", answer_rows(&answer, "series"), "series verdict net_pct headline",
               SIZE_MAX);
-    data_rows(data, "causes", causes,
-              rows_has_column(causes, "commits") ? "cause verdict impact_pct series commits"
-                                                 : "cause verdict impact_pct series",
-              data->room / 5);
-    add_acceptances(data, answer_rows(&answer, "functions"));
+    data_rows(data, "causes", answer_rows(&answer, "causes"),
+              with_commits(query, "cause verdict impact_pct series"), data->room / 5);
+    add_acceptances(data, &answer.comparison->functions);
     return true;
 }

@@ -5,7 +5,7 @@
  * A call opens the warehouse anew, so it sees what is committed, and nothing that the caller has
  * done to its own connection can change an answer.
  */
-#include "compare/compare.h"
+#include "compare/tables.h"
 #include "sqlext/call.h"
 #include "sqlext/functions.h"
 

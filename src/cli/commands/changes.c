@@ -13,8 +13,11 @@ static bool run(struct cli *cli)
         request.limit = 0;
     if (!cli_ask(cli, &changes_operation, &request, &answer))
         return false;
-    (for_people && answer.is_of_suite ? print_suite_changes : print_changes)(
-        &cli->printer, &answer, (size_t)cli_limit(cli, SCREENFUL) ?: SIZE_MAX);
+    if (!for_people)
+        print_rows(&cli->printer, answer_rows(&answer, "changes"), NULL);
+    else
+        (answer.is_of_suite ? print_suite_changes : print_changes)(
+            &cli->printer, &answer, (size_t)cli_limit(cli, SCREENFUL) ?: SIZE_MAX);
     return true;
 }
 

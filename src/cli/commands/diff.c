@@ -42,8 +42,9 @@ static void print_function(const struct printer *printer, struct answer *answer)
                                               {"callees", callees_layout},
                                               {"lines", lines_layout},
                                               {0}};
-    const char *cause = rows_string(answer_rows(answer, "functions"), 0, "cause");
-    print_diff_totals(printer, answer_rows(answer, "summary"));
+    const struct judged_list *judged = &answer->comparison->functions;
+    const char *cause = judged->list.count ? judged->list.items->cause : NULL;
+    print_diff_totals(printer, &answer->comparison->summary);
     if (cause &&
         !same_string(cause, rows_string(answer_rows(answer, "function"), 0, "stable_name")))
         print_note(printer, "This change is a symptom. Its cause is %s.", cause);

@@ -1,11 +1,11 @@
 /* diff: what changed between two builds, or within one function of them. */
 #include "query/ops/diff.h"
 
+#include "compare/commits.h"
 #include "compare/comparing.h"
-#include "compare/findings.h"
 #include "compare/gate.h"
 #include "compare/suite.h"
-#include "source/commits.h"
+#include "compare/tables.h"
 
 #include <fnmatch.h>
 
@@ -22,7 +22,8 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
     if (!query_compare(query, &query->base, &query->runs, &rules, comparison) ||
         !gate_check_total(query, &comparison->summary, fails))
         return false;
-    *fails |= !is_of_function && gate_fails(query, &comparison->summary, comparison->is_slower);
+    *fails |= !is_of_function &&
+              gate_fails(query, comparison->summary.verdict, comparison->summary.is_slower);
     return true;
 }
 
@@ -41,34 +42,42 @@ static bool check_base_series(struct query *query)
 
 static bool diff_pair(struct query *query, struct answer *answer)
 {
-    AUTO(comparison) comparison = {0};
-    if (!diff_series(query, &comparison, &answer->fails_gate))
+    struct comparison *comparison = answer->comparison;
+    if (!diff_series(query, comparison, &answer->fails_gate) ||
+        (query->request->function && !diff_function(query, answer)))
         return false;
-    diff_add_series(&answer_add(answer, "series")->rows, vector_last(&query->runs.list)->series,
-                    &comparison.summary);
-    answer_add(answer, "summary")->rows = rows_take(&comparison.summary);
-    answer_add(answer, "functions")->rows = rows_take(&comparison.functions);
-    answer_add(answer, "edited_functions")->rows = rows_take(&comparison.edited);
-    if (query->request->function && !diff_function(query, &comparison.renames, answer))
-        return false;
-    answer->fails_gate |= gate_fails(query, answer_rows(answer, "functions"), comparison.is_slower);
+    vector_push(&comparison->series, comparison->summary);
+    answer->fails_gate |=
+        gate_fails(query, judged_worst(&comparison->functions), comparison->summary.is_slower);
     return true;
+}
+
+static void add_table(struct answer *answer, const char *name, struct rows rows, int64_t limit)
+{
+    struct answer_table *table = answer_add(answer, name);
+    table->rows = rows;
+    answer_keep_first(table, limit);
 }
 
 static bool answer_diff(struct query *query, struct answer *answer)
 {
     const struct request *request = query->request;
+    struct comparison *found = answer_add_comparison(answer);
     if (!query_resolve(query, (struct needs){.any_series = true}) || !check_base_series(query) ||
         !(query_is_of_suite(query) ? diff_suite : diff_pair)(query, answer) ||
-        !answer_add_commits(query, answer_rows(answer, "functions"), answer))
+        !find_commits(query, &found->functions, &answer_add(answer, "commits")->rows))
         return false;
-    struct rows *findings = &answer_add(answer, "findings")->rows;
-    *findings = findings_of(answer_rows(answer, "functions"), false, request->inclusive);
-    answer_add(answer, "causes")->rows =
-        findings_folded(findings, answer_rows(answer, "functions"));
-    answer_keep_first(answer_table(answer, "functions"), request->function ? 0 : request->limit);
-    answer_keep_first(answer_table(answer, "edited_functions"), request->limit);
-    answer_keep_first(answer_table(answer, "causes"), request->limit);
+    AUTO(findings) findings = findings_of(&found->functions, request->inclusive);
+    add_table(answer, "summary", tabulate_summaries(&found->summary, 1, SUMMARY_COLUMNS), 0);
+    add_table(answer, "series",
+              tabulate_summaries(found->series.items, found->series.count, SERIES_COLUMNS), 0);
+    add_table(answer, "functions",
+              tabulate_judged(&found->functions, with_commits(query, DIFF_COLUMNS)),
+              request->function ? 0 : request->limit);
+    add_table(answer, "edited_functions", tabulate_judged(&found->edited, EDITED_COLUMNS),
+              request->limit);
+    add_table(answer, "causes", tabulate_causes(&findings, with_commits(query, CAUSES_COLUMNS)),
+              request->limit);
     return true;
 }
 

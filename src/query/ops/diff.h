@@ -7,8 +7,5 @@
 /* Prepares the query and compares its sides. `fails` says whether they fail the request's gate. */
 bool diff_series(struct query *query, struct comparison *comparison, bool *fails);
 bool diff_suite(struct query *query, struct answer *answer);
-/* Narrows the answer for one series to the request's function, and adds the tables about it. */
-bool diff_function(struct query *query, const struct rows *renames, struct answer *answer);
-
-/* Adds a row to the table `series`. One that was not compared has no `summary`. */
-void diff_add_series(struct rows *series, const char *name, const struct rows *summary);
+/* Narrows the answer's comparison to the request's function, and adds the tables about it. */
+bool diff_function(struct query *query, struct answer *answer);

@@ -6,44 +6,30 @@
 
 #include <math.h>
 
-#define SERIES_COLUMNS                                                                             \
-    "series verdict net_pct base_total new_total metric unit base_build new_build headline"
-
 struct suite_diff {
     struct suite suite;
     struct answer *answer;
-    struct rows series, summaries, functions, edited;
+    VECTOR(struct comparison) series;
     struct runs bygone; /* the earlier runs of the series that have reached the newest night */
     double open_growth; /* the sum of the logarithms of the nets that are real and not accepted */
     double min_impacts; /* the sum of those that the series were judged by */
+    double compared;    /* how many were */
 };
 
 static void suite_diff_free(struct suite_diff *self)
 {
     suite_free(&self->suite);
     runs_free(&self->bygone);
-    rows_free(&self->series);
-    rows_free(&self->summaries);
-    rows_free(&self->functions);
-    rows_free(&self->edited);
-}
-
-void diff_add_series(struct rows *series, const char *name, const struct rows *summary)
-{
-    if (!series->columns.count)
-        rows_add_columns(series, SERIES_COLUMNS);
-    rows_add(series, value_text(name));
-    for (size_t i = 1; i < series->columns.count; i++)
-        rows_add(series, summary ? rows_get(summary, 0, series->columns.items[i]) : value_null());
+    FOR_EACH (comparison, &self->series)
+        comparison_free(comparison);
+    free(self->series.items);
 }
 
 static void add_uncompared(struct suite_diff *self, const struct suite_series *series,
-                           const char *verdict, const char *why)
+                           unsigned verdict, const char *why)
 {
-    size_t row = rows_count(&self->series);
-    diff_add_series(&self->series, series->name, NULL);
-    rows_set(&self->series, row, "verdict", value_text(verdict));
-    rows_set(&self->series, row, "headline", value_text(why));
+    const char *name = arena_string(self->suite.whole->arena, series->name);
+    vector_push(&self->series, (struct comparison){summary_without_figures(name, verdict, why)});
 }
 
 /* By their builds, or without those by their names. */
@@ -104,63 +90,47 @@ static void compare_one(struct suite_diff *self, const struct suite_series *seri
     bool fails;
     if (!diff_series(&part, &comparison, &fails)) {
         if (!suite_leaves_out(&part))
-            add_uncompared(self, series, "refused",
+            add_uncompared(self, series, REFUSED,
                            suite_note_refusal(&self->suite, series, self->answer));
         return;
     }
     self->answer->fails_gate |= fails;
-    self->open_growth += log1p(comparison.open_net / 100);
+    self->open_growth += log1p(comparison.summary.open_net / 100);
     self->min_impacts += gate_rules(&part).rules.min_impact;
-    diff_add_series(&self->series, series->name, &comparison.summary);
-    rows_append(&self->summaries, &comparison.summary);
-    rows_append(&self->functions, &comparison.functions);
-    rows_append(&self->edited, &comparison.edited);
+    self->compared++;
+    vector_push(&self->series, comparison);
+    comparison = (struct comparison){0};
 }
 
 static void add_series(struct suite_diff *self, const struct suite_series *series)
 {
     const struct request *request = self->suite.whole->request;
     if (!series->runs.count || has_stopped(self, *vector_last(&series->runs))) {
-        add_uncompared(self, series, "missing", "It has no new run.");
+        add_uncompared(self, series, MISSING, "It has no new run.");
         self->answer->missing = arena_string(self->suite.whole->arena, series->name);
         self->answer->fails_gate |=
             request->comparison.gate != GATE_OPEN || request->comparison.max_total >= 0;
     } else if (!series->base.count) {
-        add_uncompared(self, series, "added", "The base has no run of it.");
+        add_uncompared(self, series, ADDED, "The base has no run of it.");
     } else {
         compare_one(self, series);
     }
 }
 
-/* The rows, each series' in their own order, in the order of `series`. */
-static struct rows in_order_of(const struct rows *series, const struct rows *rows)
+static bool are_all_added(const struct suite_diff *self)
 {
-    TABLE(struct start {
-        uint64_t key;
-        size_t row;
-    }) starts = {0};
-    for (size_t row = 0; row < rows_count(rows); row++)
-        (void)table_intern(&starts,
-                           (struct start){text_digest(rows_get(rows, row, "series").text), row});
-    struct rows ordered = rows_like(rows);
-    for (size_t i = 0; i < rows_count(series); i++) {
-        const char *name = rows_string(series, i, "series");
-        const struct start *start = table_find(&starts, text_digest(text_of(name)));
-        for (size_t row = start ? start->row : 0;
-             start && same_string(rows_string(rows, row, "series"), name); row++)
-            rows_add_row(&ordered, rows_row(rows, row));
-    }
-    table_free(&starts);
-    return ordered;
+    FOR_EACH (comparison, &self->series)
+        if (comparison->summary.verdict != ADDED)
+            return false;
+    return true;
 }
 
 static bool net_fails(const struct suite_diff *self)
 {
     const struct query *whole = self->suite.whole;
-    double count = (double)rows_count(&self->summaries);
-    double net = 100 * expm1(self->open_growth / count);
+    double net = 100 * expm1(self->open_growth / self->compared);
     return whole->request->comparison.gate == GATE_NET && net > 0 &&
-           net >= self->min_impacts / count;
+           net >= self->min_impacts / self->compared;
 }
 
 static void warn_of_mixed_builds(struct query *query)
@@ -185,21 +155,13 @@ bool diff_suite(struct query *query, struct answer *answer)
     if (!suite_split(&self.suite, query) || !find_bygone(&self))
         return false;
     warn_of_mixed_builds(query);
-    rows_add_columns(&self.summaries, SUMMARY_COLUMNS);
-    rows_add_columns(&self.functions, DIFF_COLUMNS);
-    rows_add_columns(&self.edited, EDITED_COLUMNS);
     FOR_EACH (series, &self.suite.series)
         add_series(&self, series);
-    if (count_verdict(&self.series, "added") == rows_count(&self.series))
+    if (are_all_added(&self))
         return fail(query->error, "the scope matches nothing in any series");
 
-    AUTO(rows) unsorted = rows_take(&self.series);
-    self.series = series_worst_first(&unsorted);
     answer->is_of_suite = true;
     answer->fails_gate |= net_fails(&self);
-    summarize_suite(query, &self.series, &self.summaries, &answer_add(answer, "summary")->rows);
-    answer_add(answer, "functions")->rows = in_order_of(&self.series, &self.functions);
-    answer_add(answer, "edited_functions")->rows = in_order_of(&self.series, &self.edited);
-    answer_add(answer, "series")->rows = rows_take(&self.series);
+    summarize_suite(query, self.series.items, self.series.count, answer->comparison);
     return true;
 }

@@ -1,4 +1,4 @@
-#include "source/commits.h"
+#include "compare/commits.h"
 
 #include "base/json.h"
 #include "embedded.h"
@@ -116,20 +116,17 @@ static const struct run *find_run(const struct runs *runs, const char *series, c
     return found;
 }
 
-static bool find_commits(struct tracing *self, const struct rows *judged, size_t row,
-                         const char **json)
+static bool find_those_of(struct tracing *self, struct judged *judged)
 {
     const struct query *query = self->query;
-    const char *cause = rows_string(judged, row, "cause"),
-               *series = rows_string(judged, row, "series");
+    const char *cause = judged->cause, *series = judged->series;
     if (!cause)
         return true;
-    bool is_night = rows_has_column(judged, "previous_build");
-    const struct run *run =
-        find_run(&query->runs, series, is_night ? rows_string(judged, row, "run") : NULL);
+    const struct run *run = find_run(&query->runs, series, judged->run);
     const char *base =
-        is_night ? rows_string(judged, row, "previous_build")
-                 : (find_run(&query->base, series, NULL) ?: vector_last(&query->base.list))->build;
+        judged->run
+            ? judged->previous_build
+            : (find_run(&query->base, series, NULL) ?: vector_last(&query->base.list))->build;
     struct commit_range range = repository_range(&self->repository, base, run->build);
     if (!range.new)
         return true;
@@ -138,13 +135,13 @@ static bool find_commits(struct tracing *self, const struct rows *judged, size_t
         table_intern(&self->suspects, (struct suspect){{text_digest(text_of(cause)), range.key}});
     if (known < self->suspects.count && !trace(self, run, cause, range, &suspect->commits))
         return false;
-    *json = suspect->commits;
+    judged->commits = suspect->commits;
     return true;
 }
 
-bool answer_add_commits(struct query *query, struct rows *judged, struct answer *answer)
+bool find_commits(struct query *query, struct judged_list *judged, struct rows *table)
 {
-    AUTO(tracing) self = {query, .table = &answer_add(answer, "commits")->rows};
+    AUTO(tracing) self = {query, .table = table};
     const char *directory = query->request->repository;
     rows_add_columns(self.table, "build cause commit subject");
     if (!directory)
@@ -155,17 +152,9 @@ bool answer_add_commits(struct query *query, struct rows *judged, struct answer 
     if (!repository_open(&self.repository, query->context, directory))
         return false;
 
-    AUTO(rows) plain = rows_take(judged);
-    *judged = rows_like(&plain);
-    rows_add_column(judged, "commits");
-    for (size_t row = 0; row < rows_count(&plain); row++) {
-        const char *json = NULL;
-        if (!find_commits(&self, &plain, row, &json))
+    FOR_EACH (one, &judged->list)
+        if (!find_those_of(&self, one))
             return fail_in(query->error, directory);
-        for (size_t column = 0; column < plain.columns.count; column++)
-            rows_add(judged, rows_row(&plain, row)[column]);
-        rows_add(judged, value_json(json));
-    }
     if (self.unplaced)
         note(query->context,
              "note: no commits are listed for %s, which has no known source in %s. A BOLT profile "
