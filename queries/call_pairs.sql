@@ -1,24 +1,23 @@
 -- The chief callers and callees of many functions at once, with the figures of show_neighbours.sql.
---   :runs       a JSON array of run ids
---   :weights    a JSON array of their weights; by default all 1
+--   :set        a set's name
 --   :functions  a JSON array of function ids
 --   :metric     such as 'time'
 --   :limit      how many callers, and how many callees, of each
-WITH chosen AS (SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)),
-own AS MATERIALIZED (SELECT value AS id FROM json_each(:functions)),
+WITH family AS MATERIALIZED (SELECT function_id, heir_id FROM merged_functions WHERE run_set = :set AND metric = :metric),
+own AS MATERIALIZED (
+    SELECT value AS id, CAST(coalesce(heir_id, value) AS INTEGER) AS heir_id FROM json_each(:functions) LEFT JOIN family ON function_id = value
+),
 pairs AS MATERIALIZED (
-    SELECT e.from_id, e.to_id, CAST(round(sum(e.count * weight)) AS INTEGER) AS calls,
-           CAST(round(sum(c.inclusive * weight)) AS INTEGER) AS inclusive
-    FROM chosen CROSS JOIN edges e USING (run_id)
-    LEFT JOIN edge_costs c ON (c.run_id, c.metric, c.from_id, c.to_id, c.from_place)
-                            = (e.run_id, :metric, e.from_id, e.to_id, e.from_place)
-    WHERE e.kind_id = 1 AND (+e.from_id IN own OR +e.to_id IN own)
-    GROUP BY e.from_id, e.to_id
+    SELECT coalesce(caller.heir_id, caller_id) AS caller_id, coalesce(callee.heir_id, callee_id) AS callee_id,
+           sum(calls) AS calls, sum(inclusive) AS inclusive
+    FROM merged_calls
+    LEFT JOIN family caller ON caller.function_id = caller_id LEFT JOIN family callee ON callee.function_id = callee_id
+    WHERE run_set = :set AND metric = :metric GROUP BY 1, 2
 ),
 ends AS (
-    SELECT to_id AS function_id, 'callers' AS direction, from_id AS other_id, calls, inclusive FROM pairs WHERE to_id IN own
+    SELECT id AS function_id, 'callers' AS direction, caller_id AS other_id, calls, inclusive FROM pairs JOIN own ON heir_id = callee_id
     UNION ALL
-    SELECT from_id, 'callees', to_id, calls, inclusive FROM pairs WHERE from_id IN own
+    SELECT id, 'callees', coalesce(callee_id, 0), calls, inclusive FROM pairs JOIN own ON heir_id = caller_id
 ),
 ranked AS (
     SELECT *, row_number() OVER (side ORDER BY inclusive DESC, calls DESC, other_id) AS place,

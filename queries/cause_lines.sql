@@ -8,7 +8,7 @@ WITH own AS MATERIALIZED (
 )
 SELECT file, line, line AS declared FROM own WHERE file IS NOT NULL
 UNION
-SELECT s.file, s.line, iif(s.file = own.file, own.line, NULL)
-FROM line_costs CROSS JOIN own ON own.id = function_id CROSS JOIN spans s ON s.id = span_id
-WHERE run_id = :run AND s.file IS NOT NULL
+SELECT c.file, c.line, iif(c.file = own.file, own.line, NULL)
+FROM line_costs c CROSS JOIN own ON own.id = function_id
+WHERE run_id = :run AND c.file IS NOT NULL
 ORDER BY 1, 2;

@@ -1,25 +1,17 @@
 -- Which blocks, or branches, of a function account for its change between two groups of runs.
---   :base, :new  JSON arrays of run ids
---   :base_weights, :weights  JSON arrays of their weights; by default all 1
+--   :base, :set  the names of two sets: the base, and the new side
 --   :scale       what the new runs' figures are divided by; by default 1
---   :functions   a JSON array of function ids, which stand for all with their stable name
---   :metric      for formats that have several metrics for a block
+--   :functions   a JSON array of function ids, which are taken as one function
+--   :metric      for formats that have several metrics for a block, and to count mispredicts of branches
 --   :edges       1 for branches, else blocks
 --
 -- Where YAML shows that the code changed, block numbers mean nothing across builds. Blocks are then matched
 -- by the part of their hash that covers their opcodes alone, and by their length.
-WITH chosen AS (
-    SELECT value AS run_id, 0 AS is_new, coalesce(:base_weights ->> key, 1) AS weight FROM json_each(:base)
-    UNION ALL SELECT value, 1, coalesce(:weights ->> key, 1) FROM json_each(:new)
+WITH sides AS (
+    SELECT run_id, name = :set AS is_new, share / iif(name = :set, coalesce(:scale, 1), 1) AS weight
+    FROM selection WHERE name IN (:base, :set) AND share > 0
 ),
-sides AS (
-    SELECT run_id, is_new, weight / total(weight) OVER (PARTITION BY is_new) / iif(is_new, coalesce(:scale, 1), 1) AS weight
-    FROM chosen WHERE weight > 0
-),
-own AS MATERIALIZED (
-    SELECT DISTINCT same.id FROM json_each(:functions) given
-    CROSS JOIN functions f ON f.id = given.value CROSS JOIN functions same USING (stable_key)
-),
+own AS MATERIALIZED (SELECT value AS id FROM json_each(:functions)),
 code AS MATERIALIZED (
     SELECT count(DISTINCT hash) > 1 AS has_changed
     FROM sides CROSS JOIN own CROSS JOIN run_functions s ON s.run_id = sides.run_id AND s.function_id = own.id
@@ -43,7 +35,8 @@ items AS (
     UNION ALL
     SELECT sides.is_new,
            printf(iif(source.label IS NULL, '0x%x to 0x%x', 'block %d to %d'), e.from_place, e.to_place),
-           coalesce(source.signature, e.from_place) || ' ' || coalesce(target.signature, e.to_place), e.count * sides.weight
+           coalesce(source.signature, e.from_place) || ' ' || coalesce(target.signature, e.to_place),
+           iif(:metric = 'mispredicts', e.mispredicts, e.count) * sides.weight
     FROM sides CROSS JOIN own
     CROSS JOIN edges e ON e.run_id = sides.run_id AND e.from_id = own.id AND e.kind_id = 0
     LEFT JOIN spots source ON (source.run_id, source.function_id, source.fid, source.place) = (e.run_id, e.from_id, e.from_fid, e.from_place)

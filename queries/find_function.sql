@@ -2,8 +2,7 @@
 --   :runs     a JSON array of run ids
 --   :pattern  a symbol, a name, a name without its parameters, a glob, or a name without its outer scopes
 --   :keys     optional: a JSON array of the stable keys that an exact match can have, which saves reading every name
---   :same     optional: 'symbol' if matches are one function only with one symbol, not with one stable name
---   :most     optional: how many to list if they are not one function. The column `matched` counts them
+--   :most     optional: how many to list if they have several stable names. The column `matched` counts them
 --   :enough   optional: after how many to stop looking, for the two loosest kinds of match
 WITH likely AS (
     SELECT id, symbol, name, stable_form FROM functions WHERE stable_key IN (SELECT value FROM json_each(:keys))
@@ -30,7 +29,7 @@ stretches AS MATERIALIZED (
     FROM recorded WHERE last_id IS NOT NULL
 ),
 candidates AS NOT MATERIALIZED (
-    SELECT f.id, f.symbol, f.name, f.stable_form, iif(:same = 'symbol', f.symbol, f.stable_name) AS identity,
+    SELECT f.id, f.symbol, f.name, f.stable_form, f.stable_name AS identity,
            s.run_id IS NULL  -- an exact match
            OR EXISTS (SELECT 1 FROM costs c WHERE (c.run_id, c.metric, c.function_id) = (s.run_id, s.metric, f.id))
            OR EXISTS (SELECT 1 FROM recorded r CROSS JOIN costs c

@@ -1,10 +1,8 @@
 -- The control flow of a function in a BOLT profile: a row for each place, and one for each arc between two.
 -- The hottest, and those that changed most, come first.
---   :runs       a JSON array of run ids, oldest first
---   :weights    a JSON array of their weights; by default all 1
+--   :set        a set's name
 --   :function   a function id
---   :base       a JSON array of run ids to compare with, if any
---   :base_weights  a JSON array of their weights; by default all 1
+--   :base       the name of a set to compare with, if any
 --   :functions  a JSON array of the ids that the function has on both sides
 --   :scale      what the new runs' figures are divided by; by default 1
 --
@@ -12,17 +10,12 @@
 -- and `after` are means of all runs, matched as in diff_places.sql. They are NULL where the code has changed
 -- and a block cannot be told from another. Where there are no blocks, a place counts the branches that leave
 -- it or those that reach it, whichever are more.
-WITH chosen AS (
-    SELECT value AS run_id, 0 AS is_new, key AS age, coalesce(:base_weights ->> key, 1) AS weight FROM json_each(:base)
-    UNION ALL SELECT value, 1, key, coalesce(:weights ->> key, 1) FROM json_each(:runs)
-),
-sides AS MATERIALIZED (
-    SELECT run_id, is_new, age, weight * is_new AS weight,
-           weight / total(weight) OVER (PARTITION BY is_new) / iif(is_new, coalesce(:scale, 1), 1) AS part
-    FROM chosen
+WITH sides AS MATERIALIZED (
+    SELECT run_id, name = :set AS is_new, weight * (name = :set) AS weight, share / iif(name = :set, coalesce(:scale, 1), 1) AS part
+    FROM selection WHERE name IN (:base, :set)
 ),
 versions AS MATERIALIZED (
-    SELECT sides.*, own.value AS function_id, coalesce(shape.fid, 0) AS fid, shape.hash, shape.entries,
+    SELECT sides.*, r.taken_at, own.value AS function_id, coalesce(shape.fid, 0) AS fid, shape.hash, shape.entries,
            coalesce(shape.hash, r.build) AS code, m.total > 0 AS has_mispredicts, is_new AND own.value = :function AS is_own
     FROM sides CROSS JOIN runs r ON r.id = sides.run_id
     CROSS JOIN json_each(:functions) own
@@ -32,7 +25,7 @@ versions AS MATERIALIZED (
 ),
 bodies AS MATERIALIZED (
     SELECT *, coalesce(min(hash) OVER () <> max(hash) OVER (), 0) AS has_changed,
-           is_own AND code IS first_value(code) OVER (ORDER BY is_own DESC, age DESC, entries DESC) AS is_drawn
+           is_own AND code IS first_value(code) OVER (ORDER BY is_own DESC, taken_at DESC, run_id DESC, entries DESC) AS is_drawn
     FROM versions
 ),
 spots AS MATERIALIZED (
@@ -62,7 +55,7 @@ summed AS (
            max(iif(is_drawn, instructions, NULL)) AS instructions,
            total(count * weight * is_drawn) AS count, sum(iif(is_drawn, mispredicts * weight, NULL)) AS mispredicts,
            iif(max(is_unmatched), NULL, max(before)) AS before, iif(max(is_unmatched), NULL, max(after)) AS after
-    FROM (SELECT *, max(is_vague) OVER alike OR NOT coalesce(json_array_length(:base), 0) AS is_unmatched,
+    FROM (SELECT *, max(is_vague) OVER alike OR :base IS NULL AS is_unmatched,
                  total(count * part * NOT is_new) OVER alike AS before, total(count * part * is_new) OVER alike AS after
           FROM items WINDOW alike AS (PARTITION BY kind, identity))
     WHERE is_drawn OR (NOT is_new AND NOT has_changed)

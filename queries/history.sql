@@ -19,16 +19,20 @@ tried (run_id, stable_key, id, last_id) AS (
            last_id
     FROM tried WHERE id < last_id
 ),
+-- A stack counts once under one stable key. Under two, which a rename has joined, nothing tells their overlap.
 summed AS (
-    SELECT r.id, r.series, r.name, r.build, r.taken_at, t.total,
-           iif(count(c.run_id), sum(c.self), 0) AS self, sum(c.inclusive) AS inclusive
+    SELECT r.id, r.series, r.name, r.build, r.taken_at, iif(combine = 'max', NULL, coalesce(nullif(t.total, 0), 1e999)) AS total,
+           CASE WHEN count(c.run_id) = 0 THEN 0 WHEN combine = 'max' THEN max(c.self) ELSE sum(c.self) END AS self,
+           CASE WHEN combine = 'max' THEN max(c.inclusive)
+                WHEN count(c.nested) = count(c.run_id) AND count(DISTINCT stable_key) FILTER (WHERE c.inclusive) < 2
+                THEN sum(c.inclusive - c.nested) END AS inclusive
     FROM tried
     CROSS JOIN runs r ON r.id = tried.run_id
     CROSS JOIN totals t ON t.run_id = r.id AND t.metric = :metric
+    CROSS JOIN metrics m ON m.name = :metric
     LEFT JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.id, :metric, tried.id)
     GROUP BY r.id
 )
-SELECT name AS run, build, taken_at, self, iif(total, 100.0 * self / total, 0.0 * self) AS self_pct,
-       inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct, series
+SELECT name AS run, build, taken_at, self, 100.0 * self / total AS self_pct, inclusive, 100.0 * inclusive / total AS inclusive_pct, series
 FROM summed
 ORDER BY taken_at, id;

@@ -1,24 +1,22 @@
--- What a function costs in every metric.
---   :runs       a JSON array of run ids
---   :weights    a JSON array of their weights; by default all 1
+-- What a function costs in every metric. The inclusive costs of several rows of top.sql may overlap, and their
+-- sum is known only where `nested` is about just those rows.
+--   :set        a set's name
 --   :functions  a JSON array of function ids, which are taken as one function
 --   :metric     the one to list first
-WITH chosen AS (SELECT value AS run_id, coalesce(:weights ->> key, 1) AS weight FROM json_each(:runs)),
-run_totals AS (
-    SELECT t.metric, m.unit, m.combine = 'max' AS by_maximum, iif(:weights IS NULL, 0, 0.5) AS rounding,
-           sum(t.total * weight) AS total
-    FROM chosen CROSS JOIN totals t USING (run_id) CROSS JOIN metrics m ON m.name = t.metric
-    GROUP BY t.metric
+WITH kin AS MATERIALIZED (
+    SELECT c.*, stable_key, function_id IN (SELECT value FROM json_each(:functions)) AS is_own
+    FROM merged_costs c CROSS JOIN functions f ON f.id = function_id
+    WHERE run_set = :set AND stable_key IN (SELECT stable_key FROM json_each(:functions) CROSS JOIN functions own ON own.id = value)
 ),
 summed AS (
-    SELECT t.metric, t.unit, t.total, by_maximum,
-           iif(by_maximum, max(c.self), CAST(sum(c.self * weight) + rounding AS INTEGER)) AS self,
-           CAST(sum(c.inclusive * weight) + rounding AS INTEGER) AS inclusive
-    FROM run_totals t CROSS JOIN chosen CROSS JOIN json_each(:functions) f
-    CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (chosen.run_id, t.metric, f.value)
-    GROUP BY t.metric
+    SELECT metric, unit, iif(combine = 'max', NULL, coalesce(nullif(total, 0), 1e999)) AS total,
+           iif(combine = 'max', max(self) FILTER (WHERE is_own), sum(self) FILTER (WHERE is_own)) AS self,
+           CASE WHEN sum(is_own) = 1 OR combine = 'max' THEN max(inclusive) FILTER (WHERE is_own)
+                WHEN min(stable_key) = max(stable_key) AND count(nested) = count(*) AND (min(is_own) OR NOT max(nested))
+                THEN sum(inclusive - nested) FILTER (WHERE is_own) END AS inclusive
+    FROM merged_totals CROSS JOIN kin USING (run_set, metric)
+    WHERE run_set = :set GROUP BY metric HAVING max(is_own)
 )
-SELECT metric, self, iif(by_maximum, NULL, iif(total, 100.0 * self / total, 0.0 * self)) AS self_pct,
-       inclusive, iif(total, 100.0 * inclusive / total, 0.0 * inclusive) AS inclusive_pct, unit
+SELECT metric, self, 100.0 * self / total AS self_pct, inclusive, 100.0 * inclusive / total AS inclusive_pct, unit
 FROM summed
 ORDER BY metric = :metric DESC, metric;

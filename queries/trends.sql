@@ -8,19 +8,23 @@ WITH wanted AS MATERIALIZED (
     FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.id = given.value
 ),
 -- Functions may have new symbols, and so new ids, in every run. Then it is faster to read all of a run's costs.
-own AS MATERIALIZED (SELECT family, same.id FROM wanted CROSS JOIN functions same USING (stable_key) LIMIT 10000),
+own AS MATERIALIZED (SELECT family, stable_key, same.id FROM wanted CROSS JOIN functions same USING (stable_key) LIMIT 10000),
 way AS MATERIALIZED (SELECT count(*) = 10000 AS reads_all FROM own),
 found AS (
-    SELECT family, chosen.key AS night, self, inclusive
+    SELECT family, chosen.key AS night, stable_key, self, inclusive, nested
     FROM way CROSS JOIN json_each(:runs) chosen CROSS JOIN own
     CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (chosen.value, :metric, own.id)
     WHERE NOT reads_all
     UNION ALL
-    SELECT family, chosen.key, self, inclusive
+    SELECT family, chosen.key, f.stable_key, self, inclusive, nested
     FROM way CROSS JOIN json_each(:runs) chosen
     CROSS JOIN costs c ON (c.run_id, c.metric) = (chosen.value, :metric)
     CROSS JOIN functions f ON f.id = +c.function_id
     CROSS JOIN wanted ON wanted.stable_key = +f.stable_key
     WHERE reads_all
 )
-SELECT family, night, sum(self) AS self, sum(inclusive) AS inclusive FROM found GROUP BY family, night ORDER BY family, night;
+SELECT family, night, iif(combine = 'max', max(self), sum(self)) AS self,
+       CASE WHEN combine = 'max' THEN max(inclusive)
+            WHEN count(nested) = count(*) AND count(DISTINCT stable_key) FILTER (WHERE inclusive) < 2
+            THEN sum(inclusive - nested) END AS inclusive
+FROM found CROSS JOIN metrics WHERE name = :metric GROUP BY family, night ORDER BY family, night;

@@ -36,6 +36,7 @@ library_sources = files(
   'profile/header.c',
   'profile/input_file.c',
   'profile/name_parts.c',
+  'profile/nesting.c',
   'profile/order.c',
   'profile/pgo.c',
   'profile/pgo_versions.c',
@@ -53,6 +54,7 @@ library_sources = files(
   'store/read_sum.c',
   'store/runs.c',
   'store/select.c',
+  'store/sums.c',
   'store/write.c',
   'store/write_records.c',
 
@@ -89,6 +91,8 @@ library_sources = files(
 
   'query/answer.c',
   'query/find_function.c',
+  'query/lineage.c',
+  'query/open_run.c',
   'query/ops/changes.c',
   'query/ops/diff.c',
   'query/ops/diff_function.c',
@@ -105,7 +109,7 @@ library_sources = files(
   'query/request.c',
   'query/selection.c',
   'query/settings.c',
-  'query/temporary.c',
+  'query/staging.c',
 
   'source/definitions.c',
   'source/listing.c',
@@ -284,6 +288,7 @@ embedded_files = files(
   'store/sql/repair.sql',
   'store/sql/report.sql',
   'store/sql/sqlext.sql',
+  'store/sql/sums.sql',
   'store/sql/write.sql',
   'report/page/page.html',
   'report/page/style.css',

@@ -163,7 +163,7 @@ def test_groups_add_up_and_agree_with_the_view(profdb, app, form):
         assert [sum(group.values()) for group in groups.values()] == [total] * 3
         groups["line"].pop("[unknown]", None)
         assert groups["line"] == dict(profdb.query(
-            "SELECT file || ':' || line, sum(self) FROM line_costs JOIN spans ON id = span_id "
+            "SELECT file || ':' || line, sum(self) FROM line_costs "
             f"WHERE metric = '{metric}' AND line GROUP BY 1;")) != {}
 
 

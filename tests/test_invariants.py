@@ -15,18 +15,6 @@ import pytest
 from conftest import DATA, Profdb
 from test_sql_functions import LIBRARY, loads_library
 
-# What fails today, by invariant. Each is expected to fail until it is mended.
-NESTED = ("callgrind", "ghc", "truffle-sampler", "split", "split-without-stacks")
-KNOWN_FAULTS = {
-    "history_gives_the_costs_of_a_stable_key": NESTED,
-    "diff_gives_the_inclusive_cost_of_a_stable_key": NESTED,
-    "no_inclusive_cost_is_above_the_total": NESTED,
-    "merged_costs_gives_tops_figures": ("thinlto",),
-    "show_gives_tops_figures": ("thinlto",),
-    "the_page_gives_tops_figures": ("thinlto",),
-    "a_maximum_has_no_share": ("truffle-log",),
-}
-
 # Each is stored twice, as the runs a and b.
 RECORDINGS = {
     "boltcg": "native/boltcg/base.dot",
@@ -391,9 +379,7 @@ def case(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("invariant", INVARIANTS)
-def test_invariant(case, invariant, request):
-    if case.name in KNOWN_FAULTS.get(invariant.__name__, ()):
-        request.applymarker(pytest.mark.xfail(strict=True, raises=AssertionError))
+def test_invariant(case, invariant):
     invariant(case)
 
 

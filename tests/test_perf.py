@@ -141,7 +141,7 @@ def test_source_lines_reach_the_view_and_the_listing(profdb):
     profdb.write("a.c", "one\ntwo\nthree\n")
     profdb.run("ingest", "-", stdin="".join(
         stack(f"11d1 grind+0x31 (/a)\n  a.c:{line}") for line in (2, 2, 3)))
-    assert profdb.query("SELECT line, sum(self) FROM line_costs JOIN spans ON id = span_id "
+    assert profdb.query("SELECT line, sum(self) FROM line_costs "
                         "WHERE metric = 'samples' GROUP BY line;") == [(2, 2), (3, 1)]
     assert " 66.7%     2  two\n" in profdb.run("show", "grind", "--source", ".").stdout
 

@@ -51,7 +51,7 @@ def figures(profdb, sql):
 
 EDGE = "kind, from_id, from_place, call_offset, to_place"
 MERGED_AND_PLAIN_VIEWS = [
-    ("metric, function_id, self", "merged_costs", "function_costs"),
+    ("metric, stable_name, self", "merged_costs", "function_costs"),
     ("function_id, place, count", "merged_blocks", "hot_blocks"),
     (f"{EDGE}, count", "merged_edges", "hot_edges"),
     (f"{EDGE}, mispredicts", "merged_edges", "hot_edges"),

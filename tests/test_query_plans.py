@@ -14,14 +14,30 @@ WHOLE_WAREHOUSE = {"verify", "expired", "sets", "find_function", "renames"}
 QUERIES = sorted(
     path for path in (ROOT / "queries").glob("*.sql") if path.stem not in WHOLE_WAREHOUSE
 )
+# Runs 1 to 4 are YAML, in which f9 gets a new name. Runs 5 to 8 know their source lines.
+OF_BLOCKS = {"runs": "[1,2,3,4]", "base": "base", "set": "new", "run": 1, "metric": "instructions"}
+OF_LINES = {"runs": "[5,6,7,8]", "set": "lines", "run": 5, "metric": "instructions"}
+NEED_LINES = {"cause_lines", "function_lines", "heat"}
 
 
-def profile(functions, slow=1):
-    return "".join(
-        f"1 f{i} 4 1 f{i} 8 0 {(1000 + i) * (slow if i == 0 else 1)}\n"
-        f"1 f{i} 9 1 f{i // 2} 0 0 {100 + i}\n"
-        for i in range(functions)
-    )
+def profile(functions):
+    return "".join(f"1 f{i} 4 1 f{i} 8 0 {1000 + i}\n1 f{i} 9 1 f{i // 2} 0 0 {100 + i}\n"
+                   for i in range(functions))
+
+
+def blocks(functions, night=0):
+    def function(i):
+        name = "renamed" if i == 9 and night > 1 else f"f{i}"
+        return (f"  - {{name: {name}, fid: {i + 1}, hash: {(i + 1) << 16}, exec: 9, nblocks: 2, "
+                f"blocks: [{{bid: 0, insns: 3, exec: 9, succ: [{{bid: 1, cnt: {9 + night}}}], "
+                f"calls: [{{off: 4, fid: {i // 2 + 1}, cnt: 9}}]}}, {{bid: 1, insns: 2}}]}}\n")
+
+    return ("---\nheader: {profile-version: 1, binary-name: a, profile-flags: [lbr]}\nfunctions:\n"
+            + "".join(map(function, range(functions))) + "...\n")
+
+
+def lines(functions):
+    return "events: Ir\nfl=a.c\n" + "".join(f"fn=g{i}\n{i + 1} 100\n" for i in range(functions))
 
 
 def run_script(connection, path, parameters):
@@ -34,31 +50,36 @@ def run_script(connection, path, parameters):
 
 
 def steps(profdb, path):
-    parameters = defaultdict(
-        lambda: None,
-        runs="[1,2,3,4]",
-        base="[1,2]",
-        new="[3,4]",
-        run=1,
-        metric="branches",
-        functions="[1]",
-        limit=10,
-        callers=1,
-    )
     counted = []
     with closing(sqlite3.connect(profdb.db)) as connection:
+        name = "g0" if path.stem in NEED_LINES else "f0"
+        [own] = connection.execute("SELECT id FROM functions WHERE name = ?", [name]).fetchone()
+        parameters = defaultdict(lambda: None, OF_LINES if path.stem in NEED_LINES else OF_BLOCKS,
+                                 function=own, functions=f"[{own}]", families=f"[[{own}]]",
+                                 cause=name, limit=10, callers=1)
+        if path.stem in ("acceptances", "renamed_code"):
+            parameters.update(function=None, functions=None)
         connection.set_progress_handler(lambda: counted.append(1), 10)
-        run_script(connection, path, parameters)
+        rows = run_script(connection, path, parameters)
+    assert any(cell is not None for row in rows for cell in row), f"{path.name} gives nothing"
     return 10 * len(counted)
 
 
 def test_queries_read_only_the_runs_that_they_are_asked_about(profdb):
-    for night, slow in enumerate([1, 1, 3, 3]):
-        profdb.run("ingest", "--name", night, "-", stdin=profile(FUNCTIONS, slow))
+    for night in range(4):
+        profdb.run("ingest", "--series", "a", "--name", night, "-", stdin=blocks(FUNCTIONS, night))
+    for night in range(4):
+        profdb.run("ingest", "--series", "b", "--name", night, "-", stdin=lines(FUNCTIONS + night))
+    for name, runs in ("base", "a/0,a/1"), ("new", "a/2,a/3"), ("lines", "b/*"):
+        profdb.run("set", name, runs)
+    profdb.run("accept", "f0", "a/3", "--reason", "meant")
+    profdb.run("config", "--series", "a", "threshold", "9")
     before = {path.name: steps(profdb, path) for path in QUERIES}
     assert before["top.sql"] > FUNCTIONS
 
-    profdb.run("ingest", "--name", "crowd", "-", stdin=profile(CROWD))
+    for name, text in ("x", blocks(CROWD)), ("y", lines(CROWD)), ("z", profile(CROWD)):
+        profdb.run("ingest", "--series", "crowd", "--name", name, "-", stdin=text)
+    profdb.run("set", "crowd", "crowd/*")
     after = {path.name: steps(profdb, path) for path in QUERIES}
     assert {
         name: (before[name], after[name])
@@ -94,7 +115,6 @@ def test_a_function_is_found_by_name_without_reading_every_name(profdb, pattern)
             "SELECT json_array(stable_key) FROM functions WHERE name GLOB 'w*'").fetchone()
         connection.set_progress_handler(lambda: counted.append(1), 1)
         found = run_script(connection, ROOT / "queries/find_function.sql",
-                           {"runs": "[1]", "pattern": pattern, "keys": keys, "same": None,
-                            "most": None, "enough": None})
+                           {"runs": "[1]", "pattern": pattern, "keys": keys, "most": None, "enough": None})
     assert [row[1] for row in found] == ["_Z8wantedlyv.llvm.7"]
     assert len(counted) < CROWD / 2

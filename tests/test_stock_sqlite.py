@@ -13,7 +13,7 @@ FDATA = """\
 SAMPLES = "no_lbr\n1 main 4 3\n1 main 8 1\n"
 
 # A parameter that is not here is NULL.
-PARAMETERS = {"runs": "'[1,2]'", "run": "1", "metric": "'branches'", "name": "'main'",
+PARAMETERS = {"set": "'pair'", "runs": "'[1,2]'", "run": "1", "metric": "'branches'", "name": "'main'",
               "pattern": "'*'", "functions": "(SELECT json_group_array(id) FROM functions)"}
 
 VIEWS = {
@@ -89,6 +89,7 @@ def test_every_query_file_runs_and_changes_nothing(warehouse, path):
 
 
 def test_the_shell_ranks_as_top_does(warehouse):
+    warehouse.run("set", "pair", "a,b")
     from_shell = run_query_file(warehouse, ROOT / "queries" / "top.sql")
     assert [row[:4] for row in from_shell[:2]] == [
         (1, "work(int)", "_Z4worki", 140), (2, "main", "main", 129)]

@@ -2,7 +2,6 @@
 
 #include "compare/earlier.h"
 #include "embedded.h"
-#include "query/temporary.h"
 
 /* A group holds more than the function that was accepted, even if it has the same name. */
 static void drop_those_of_functions(struct query *query, const char *series, struct rows *stored)
@@ -66,7 +65,7 @@ static bool may_matter(const char *accepted, const struct comparison *comparison
 static bool applies(const struct runs *accepted, const struct runs *base, const struct runs *new)
 {
     const struct run *last = vector_last(&accepted->list);
-    if (!same_string(last->format, vector_last(&new->list)->format))
+    if (last->flaw || !same_string(last->format, vector_last(&new->list)->format))
         return false;
     FOR_EACH (run, &new->list)
         if (last->id == (run->is_file ? run->twin : run->id))
@@ -94,9 +93,7 @@ bool acceptances_find(struct acceptances *found, struct query *query, const stru
         for (size_t row = first; row < end; row++)
             if (!add_run(query, stored, row, &runs))
                 return false;
-        if (!query_narrow_more(query, &runs))
-            return false;
-        if (!runs.list.count || !applies(&runs, base, new))
+        if (!applies(&runs, base, new))
             continue;
         /* One that cannot be compared, as in a metric that it lacks, accepts nothing. */
         if (compare_with_earlier(query, &runs, new, &since, &acceptance.since))
@@ -161,10 +158,8 @@ bool acceptances_mark_changes(struct query *query, const struct runs *runs,
         if (!add_run(query, &stored, i, &accepted))
             return false;
         bool is_outside = !was_searched(runs, accepted.list.items);
-        if (is_outside && !query_narrow_more(query, &accepted))
-            return false;
         FOR_EACH (change, &changes->list) {
-            if (!accepted.list.count || !covers_rise(rows_string(&stored, i, "function"), change))
+            if (!covers_rise(rows_string(&stored, i, "function"), change))
                 continue;
             if (is_outside ? !costs_as_much(query, &accepted, run_of_change(runs, change),
                                             change->function, options)

@@ -51,7 +51,7 @@ static bool slide_window(struct series *self, struct range nights)
     }
     size_t end = window_around(self, nights.end - 1).end;
     for (size_t night = sides->panel.snapshots.count; night < end; night++) {
-        if (!sides_add_run(sides, &self->runs.list.items[night], self->error))
+        if (sides_add_run(sides, &self->runs.list.items[night]) != OPEN_DONE)
             return false;
         struct member member = sides_member(sides, night);
         tracks_add(&self->tracks, member.snapshot, member.whole);
@@ -215,7 +215,7 @@ static bool explain_drift(struct series *self, const struct drift *drift)
     struct sides *sides = &self->sides;
     size_t first = sides->panel.snapshots.count;
     for (size_t night = drift->night - LOOK_BACK; night < drift->night + LOOK_BACK; night++)
-        if (!sides_add_run(sides, &self->runs.list.items[night], self->error))
+        if (sides_add_run(sides, &self->runs.list.items[night]) != OPEN_DONE)
             return false;
     for (size_t i = 0; i < 2 * (size_t)LOOK_BACK; i++) {
         struct member member = sides_member(sides, first + i);

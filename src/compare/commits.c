@@ -65,7 +65,7 @@ static bool find_places(struct tracing *self, const struct run *run, const char 
                         const char *commit, struct places *places)
 {
     AUTO(rows) lines = {0};
-    if (!store_query(run->unscoped_store ?: run->store, query_cause_lines,
+    if (!store_query(run->store, query_cause_lines,
                      PARAMETERS({"run", value_integer(run->id)}, {"cause", value_text(cause)}),
                      &lines, self->query->error))
         return false;

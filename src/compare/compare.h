@@ -2,11 +2,13 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "query/query.h"
 
 /* How many earlier runs of a series tell about its noise. */
 enum { RUNS_TO_LEARN_FROM = 10 };
 
 struct compare_options {
+    struct query *query; /* which opens the runs, and settles their lineage */
     struct arena *arena; /* for the strings of the result */
     const char *metric;
     struct judge_rules rules;
@@ -14,7 +16,6 @@ struct compare_options {
     bool force;                /* compare sides that have nothing in common */
     const char *const *ignore; /* globs; the symptoms of an ignored cause are ignored with it */
     size_t ignore_count;
-    const struct rows *renames;         /* old_key and new_key: stable keys that are one function */
     const struct acceptances *accepted; /* may be NULL; see accepted.h */
 };
 

@@ -11,8 +11,5 @@
 bool query_compare(struct query *query, const struct runs *base, const struct runs *new,
                    const struct compare_options *options, struct comparison *comparison);
 /* The lasting changes in the runs of one series. */
-bool query_find_changes(struct query *query, const struct runs *runs,
+bool query_find_changes(struct query *query, struct runs *runs,
                         const struct compare_options *options, struct judged_list *changes);
-
-/* The old_key and new_key of each function that the request renames. */
-bool query_find_renames(struct query *query, struct rows *renames);

@@ -63,7 +63,6 @@ void comparison_free(struct comparison *comparison)
 {
     judged_list_free(&comparison->functions);
     judged_list_free(&comparison->edited);
-    rows_free(&comparison->renames);
     free(comparison->series.items);
     *comparison = (struct comparison){0};
 }

@@ -85,7 +85,6 @@ struct comparison {
     struct summary summary;
     struct judged_list functions;  /* by verdict, and then by impact; or the lasting changes */
     struct judged_list edited;     /* the functions whose code differs, if the format tells */
-    struct rows renames;           /* old_key and new_key: stable keys of the same code */
     VECTOR(struct summary) series; /* of a suite, worst first; its lists follow this order */
 };
 

@@ -27,15 +27,9 @@ static void diffing_free(struct diffing *self)
 static void mark_renames(struct diffing *self)
 {
     const struct judgement *judgement = &self->judgement;
-    struct rows *renames = &self->comparison->renames;
-    rows_add_columns(renames, "old_key new_key");
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         struct finding *finding = &judgement->nodes[node];
-        if (!is_renamed(&self->names, node))
-            continue;
-        rows_add(renames, naming_get(&self->names, node, BASE, "stable_key"));
-        rows_add(renames, naming_get(&self->names, node, NEW, "stable_key"));
-        if (finding->verdict != UNCHANGED)
+        if (!is_renamed(&self->names, node) || finding->verdict != UNCHANGED)
             continue;
         finding->verdict = MOVED;
         finding->is_notable =
@@ -67,7 +61,7 @@ static bool apply_triage(struct judgement *judgement, struct naming *names,
 
 static int most_important_first(const struct judged *a, const struct judged *b)
 {
-    return COMPARE(a->verdict, b->verdict) ?: COMPARE(fabs(b->change), fabs(a->change)) ?: strcmp(a->function ?: "", b->function ?: "");
+    return COMPARE(a->verdict, b->verdict) ?: COMPARE(fabs(known_or_zero(b->change)), fabs(known_or_zero(a->change))) ?: strcmp(a->function ?: "", b->function ?: "");
 }
 
 static bool is_listed(const struct diffing *self, uint32_t node)
@@ -87,6 +81,8 @@ static struct judged describe_function(const struct diffing *self, uint32_t node
     struct finding finding = self->judgement.nodes[node];
     if (finding.is_notable && finding.change != 0)
         finding.cost[NEW] = finding.cost[BASE] + finding.change;
+    if (self->judgement.rules.inclusive && self->judgement.graph->nodes.items[node].is_tangled)
+        finding.cost[BASE] = finding.cost[NEW] = NAN;
     finding.change = finding.cost[NEW] - finding.cost[BASE];
     finding.cause = finding.is_notable ? finding.cause : 0;
     finding.counterpart = finding.is_notable && finding.verdict <= MOVED ? finding.counterpart : 0;

@@ -1,7 +1,5 @@
 #include "compare/earlier.h"
 
-#include "query/temporary.h"
-
 /* The stored run that stands for it, or 0. */
 static int64_t stored_id(const struct run *run)
 {
@@ -36,10 +34,10 @@ static bool find_earlier(struct query *query, const struct runs *base, const str
     FOR_EACH (run, &found.list) {
         if (is_among(base, run->id) || is_among(new, run->id))
             continue;
-        if (surplus-- <= RUNS_TO_LEARN_FROM)
+        if (surplus-- <= RUNS_TO_LEARN_FROM && !run->flaw)
             runs_add(earlier, *run);
     }
-    return query_narrow_more(query, earlier);
+    return true;
 }
 
 bool compare_with_earlier(struct query *query, const struct runs *base, const struct runs *new,

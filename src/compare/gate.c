@@ -1,11 +1,13 @@
 #include "compare/gate.h"
 
 #include "embedded.h"
+#include "store/sums.h"
 
-struct compare_options gate_rules(const struct query *query)
+struct compare_options gate_rules(struct query *query)
 {
     const __auto_type asked = &query->request->comparison;
     return (struct compare_options){
+        .query = query,
         .arena = query->arena,
         .metric = query->metric,
         .rules = {.inclusive = query->request->inclusive,
@@ -31,8 +33,8 @@ bool gate_fails(const struct query *query, unsigned verdict, bool is_slower)
 static bool find_total_of_scope(struct query *query, struct runs *side, double *total)
 {
     AUTO(rows) found = {0};
-    if (!query_rows(query, query_scope_total,
-                    PARAMETERS({"runs", runs_ids(side)}, {"weights", runs_weights(side)}), &found))
+    if (!store_query_sums(query->store, (struct sums){side}, query_scope_total,
+                          PARAMETERS({"metric", value_text(query->metric)}), &found, query->error))
         return false;
     *total = rows_real(&found, 0, "total");
     return rows_get(&found, 0, "total").type != VALUE_NULL ||

@@ -4,7 +4,7 @@
 #include "compare/compare.h"
 #include "query/query.h"
 
-struct compare_options gate_rules(const struct query *query);
+struct compare_options gate_rules(struct query *query);
 /* Whether the request's gate fails at this verdict. A gate on the net only asks whether the whole
  * `is_slower`. */
 bool gate_fails(const struct query *query, unsigned verdict, bool is_slower);

@@ -1,8 +1,9 @@
 #include "compare/panel.h"
 
-#include "base/buffer.h"
+#include "base/json.h"
 #include "embedded.h"
-#include "store/archive.h"
+
+#include <math.h>
 
 struct known_function {
     struct known_function_key {
@@ -10,6 +11,7 @@ struct known_function {
         int64_t id;
     } key;
     uint32_t node;
+    int64_t stable_key;
 };
 
 /* A row about a function, or about one as called by another. */
@@ -23,18 +25,21 @@ struct record {
 struct reading {
     struct panel *panel;
     struct snapshot *snapshot;
+    struct open_run run;
+    struct store *store; /* that the ids of the records are of */
     VECTOR(struct record) records;
     struct error *error;
 };
 
 static void reading_free(struct reading *self)
 {
+    open_run_free(&self->run);
     free(self->records.items);
 }
 
-struct panel panel_new(const char *metric, const struct rows *renames, bool is_unscoped)
+struct panel panel_new(struct query *query, const char *metric, bool is_whole)
 {
-    return (struct panel){metric, renames, is_unscoped, graph_new()};
+    return (struct panel){query, metric, is_whole, graph_new()};
 }
 
 void panel_free(struct panel *panel)
@@ -43,7 +48,6 @@ void panel_free(struct panel *panel)
     panel_keep_first(panel, 0);
     free(panel->snapshots.items);
     table_free(&panel->functions);
-    free(panel->heirs.items);
     arena_free(&panel->arena);
 }
 
@@ -56,7 +60,7 @@ void panel_keep_first(struct panel *panel, size_t count)
 static struct known_function *known(struct reading *self, int64_t id)
 {
     return table_intern(&self->panel->functions,
-                        (struct known_function){{(uintptr_t)self->snapshot->store, id}});
+                        (struct known_function){{(uintptr_t)self->store, id}});
 }
 
 static void take_record(void *context, const struct value *row)
@@ -69,35 +73,19 @@ static void take_record(void *context, const struct value *row)
                                 {row[2].type != VALUE_NULL, row[3].type != VALUE_NULL}});
 }
 
-/* A function may have been renamed several times, and even back. In a circle, the least key counts.
- */
-static int64_t last_key(const struct rows *renames, int64_t key)
-{
-    size_t count = rows_count(renames);
-    int64_t least = INT64_MAX;
-    for (size_t step = 0; step < 2 * count; step++) {
-        size_t row = 0;
-        while (row < count && rows_integer(renames, row, "old_key") != key)
-            row++;
-        if (row == count)
-            return key;
-        key = rows_integer(renames, row, "new_key");
-        least = step >= count && key < least ? key : least;
-    }
-    return count ? least : key;
-}
-
 static void take_function(void *context, const struct value *row)
 {
     struct reading *self = context;
     struct graph *graph = &self->panel->graph;
-    int64_t key = last_key(self->panel->renames, row[1].integer);
-    uint32_t node = known(self, row[0].integer)->node = graph_node(graph, key);
-    struct node *own = &graph->nodes.items[node];
-    own->was_renamed |= key != row[1].integer;
+    const struct lineage *lineage = &self->panel->query->lineage;
+    struct known_function *function = known(self, row[0].integer);
+    function->stable_key = row[1].integer;
+    function->node = graph_node(graph, lineage_key(lineage, function->stable_key));
+    struct node *own = &graph->nodes.items[function->node];
+    own->was_renamed = lineage_was_renamed(lineage, function->stable_key);
     own->is_unnamed = row[2].integer;
     if (!own->function.id)
-        own->function = (struct function_row){self->snapshot->store, row[0].integer};
+        own->function = (struct function_row){self->store, row[0].integer};
 }
 
 /* A function that has no node yet gets 0, and its id is added to `strangers`. */
@@ -106,12 +94,9 @@ static uint32_t node_of(struct reading *self, int64_t id, struct buffer *strange
     if (!id)
         return 0;
     uint32_t node = known(self, id)->node;
-    if (!node) {
-        buffer_add(strangers, strangers->size ? "," : "[");
-        buffer_add_decimal(strangers, (uint64_t)id);
-    }
-    const __auto_type heirs = &self->panel->heirs;
-    return node < heirs->count && heirs->items[node] ? heirs->items[node] : node;
+    if (!node)
+        json_push(strangers, value_integer(id));
+    return node;
 }
 
 static void find_ends(struct reading *self, struct buffer *strangers)
@@ -124,40 +109,42 @@ static void find_ends(struct reading *self, struct buffer *strangers)
     }
 }
 
-/* Sets the records to the rows of the query, with their nodes. */
-static bool read_records(struct reading *self, const char *sql)
+static bool find_nodes(struct reading *self)
 {
-    struct store *store = self->snapshot->store;
     AUTO(buffer) strangers = {0};
-    self->records.count = 0;
-    if (!store_visit(store, sql,
-                     PARAMETERS({"run", value_integer(self->snapshot->run->id)},
-                                {"metric", value_text(self->panel->metric)}),
-                     (struct row_visitor){take_record, self}, self->error))
-        return false;
     find_ends(self, &strangers);
     if (!strangers.size)
         return true;
-    buffer_add(&strangers, "]");
-    if (!store_visit(store, sql_compare_functions,
-                     PARAMETERS({"ids", value_text(buffer_string(&strangers))}),
+    if (!store_visit(self->store, sql_compare_functions,
+                     PARAMETERS({"ids", json_pushed(&strangers)}),
                      (struct row_visitor){take_function, self}, self->error))
         return false;
     find_ends(self, &strangers);
     return true;
 }
 
+/* Sets the records to those figures of the run, with their nodes. */
+static bool read_records(struct reading *self, enum figures figures, const char *metric)
+{
+    self->records.count = 0;
+    self->store = self->run.store;
+    return open_run_visit(&self->run, figures, metric, (struct row_visitor){take_record, self},
+                          self->error) &&
+           find_nodes(self);
+}
+
 static bool read_totals(struct reading *self)
 {
     struct snapshot *snapshot = self->snapshot;
     AUTO(rows) rows = {0};
-    if (!store_query(snapshot->store, sql_compare_totals,
+    if (!store_query(snapshot->run->store, sql_compare_totals,
                      PARAMETERS({"run", value_integer(snapshot->run->id)},
                                 {"metric", value_text(self->panel->metric)}),
                      &rows, self->error))
         return false;
     snapshot->kind = metric_kind_named(rows_string(&rows, 0, "kind"));
     snapshot->unit = arena_string(&self->panel->arena, rows_string(&rows, 0, "unit"));
+    snapshot->by_maximum = rows_integer(&rows, 0, "by_maximum");
     snapshot->total = rows_real(&rows, 0, "total");
     snapshot->samples_per_unit = rows_real(&rows, 0, "samples_per_unit");
     snapshot->has_lost_callers = rows_integer(&rows, 0, "has_lost_callers");
@@ -165,58 +152,43 @@ static bool read_totals(struct reading *self)
     return true;
 }
 
-/* The functions of one hash that went, and that came. */
-struct same_code {
-    int64_t key;
-    uint32_t went, came, went_count, came_count;
-};
-
-/* Small functions often share a hash, so it must belong to one that went and one that came. */
-static void follow_renames(struct panel *panel, const struct snapshot *before, struct snapshot *now)
-{
-    TABLE(struct same_code) codes = {0};
-    for (uint32_t node = 1; node < panel->graph.nodes.count; node++) {
-        int64_t old = snapshot_node(before, node).code, new = snapshot_node(now, node).code;
-        if (!old == !new)
-            continue;
-        struct same_code *same = table_intern(&codes, (struct same_code){old ?: new});
-        *(old ? &same->went : &same->came) = node;
-        ++*(old ? &same->went_count : &same->came_count);
-    }
-    FOR_EACH (same, &codes) {
-        if (same->went_count != 1 || same->came_count != 1)
-            continue;
-        while (panel->heirs.count <= same->came)
-            vector_push(&panel->heirs, 0);
-        panel->heirs.items[same->came] = same->went;
-        panel->graph.nodes.items[same->went].was_renamed = true;
-        snapshot_edit_node(now, same->went)->code = same->key;
-        snapshot_edit_node(now, same->came)->code = 0;
-    }
-    table_free(&codes);
-}
-
+/* A scope leaves the code of a function as it is, and a group has none. */
 static bool read_code(struct reading *self)
 {
-    struct snapshot *snapshot = self->snapshot;
-    if (!read_records(self, sql_compare_code))
+    const struct run *run = self->snapshot->run;
+    self->store = run->store;
+    if (self->panel->query->scoping.grouping.by != BY_FUNCTION)
+        return true;
+    if (!store_visit(self->store, sql_compare_code, PARAMETERS({"run", value_integer(run->id)}),
+                     (struct row_visitor){take_record, self}, self->error) ||
+        !find_nodes(self))
         return false;
     FOR_EACH (record, &self->records)
-        snapshot_edit_node(snapshot, record->ends.callee)->code += (int64_t)record->figures[0];
-    if (self->records.count && snapshot > self->panel->snapshots.items &&
-        snapshot[-1].hash_function == snapshot->hash_function)
-        follow_renames(self->panel, &snapshot[-1], snapshot);
+        snapshot_edit_node(self->snapshot, record->ends.callee)->code +=
+            (int64_t)record->figures[0];
     return true;
+}
+
+/* Where a rename has joined two functions of one run, nothing tells how their stacks overlap. */
+static bool is_inclusive_known(struct reading *self, const struct record *record,
+                               const struct node_figures *so_far)
+{
+    return record->figures[1] >= 0 &&
+           (so_far->inclusive == 0 || record->figures[1] == 0 ||
+            known(self, so_far->function)->stable_key == known(self, record->function)->stable_key);
 }
 
 static bool read_costs(struct reading *self)
 {
     struct snapshot *snapshot = self->snapshot;
-    if (!read_records(self, sql_compare_costs))
+    if (!read_records(self, FIGURES_OF_FUNCTIONS, self->panel->metric))
         return false;
     FOR_EACH (record, &self->records) {
         struct node_figures *figures = snapshot_edit_node(snapshot, record->ends.callee);
-        figures->self += record->figures[0];
+        double own = record->figures[0];
+        if (!is_inclusive_known(self, record, figures))
+            self->panel->graph.nodes.items[record->ends.callee].is_tangled = true;
+        figures->self = snapshot->by_maximum ? fmax(figures->self, own) : figures->self + own;
         figures->inclusive += record->figures[1];
         figures->function = record->function;
         snapshot->has_self |= record->are_known[0];
@@ -230,7 +202,7 @@ static bool read_costs(struct reading *self)
 static bool read_redos(struct reading *self)
 {
     struct graph *graph = &self->panel->graph;
-    if (!read_records(self, sql_compare_redos))
+    if (!read_records(self, FIGURES_OF_FUNCTIONS, "redos"))
         return false;
     FOR_EACH (record, &self->records) {
         double calls = snapshot_node(self->snapshot, record->ends.callee).calls;
@@ -242,9 +214,10 @@ static bool read_redos(struct reading *self)
     return true;
 }
 
-static bool read_calls(struct reading *self, const char *sql)
+/* Without callers, calls are a cost of each function. */
+static bool read_calls(struct reading *self, enum figures figures)
 {
-    if (!read_records(self, sql))
+    if (!read_records(self, figures, "calls"))
         return false;
     FOR_EACH (record, &self->records)
         snapshot_add_calls(self->snapshot, &self->panel->graph, record->ends, record->figures[0]);
@@ -253,7 +226,7 @@ static bool read_calls(struct reading *self, const char *sql)
 
 static bool read_call_costs(struct reading *self)
 {
-    if (!read_records(self, sql_compare_call_costs))
+    if (!read_records(self, FIGURES_OF_CALLS, self->panel->metric))
         return false;
     FOR_EACH (record, &self->records) {
         struct arc_key ends = record->ends;
@@ -267,15 +240,28 @@ static bool read_call_costs(struct reading *self)
     return true;
 }
 
-bool panel_add(struct panel *panel, const struct run *run, struct error *error)
+static void forget_tangled_costs(struct panel *panel)
 {
-    struct store *store = (panel->is_unscoped ? run->unscoped_store : NULL) ?: run->store;
-    vector_push(&panel->snapshots, (struct snapshot){run, store});
-    struct snapshot *snapshot = vector_last(&panel->snapshots);
-    AUTO(reading) self = {panel, snapshot, .error = error};
-    return store_expect_archived(store, value_integer(run->id), error) && read_totals(&self) &&
-           read_code(&self) && read_costs(&self) && read_calls(&self, sql_compare_calls) &&
-           (snapshot->has_calls || snapshot->has_lost_callers ||
-            read_calls(&self, sql_compare_calls_without_callers)) &&
-           read_redos(&self) && read_call_costs(&self);
+    for (uint32_t node = 1; node < panel->graph.nodes.count; node++)
+        if (panel->graph.nodes.items[node].is_tangled)
+            FOR_EACH (snapshot, &panel->snapshots)
+                if (node < snapshot->nodes.count)
+                    snapshot->nodes.items[node].inclusive = 0;
+}
+
+enum opening panel_add(struct panel *panel, const struct run *run)
+{
+    AUTO(reading) self = {panel, .error = panel->query->error};
+    enum opening outcome = run_open(panel->query, run, panel->is_whole, &self.run);
+    if (outcome != OPEN_DONE)
+        return outcome;
+    vector_push(&panel->snapshots, (struct snapshot){run, self.run.store});
+    struct snapshot *snapshot = self.snapshot = vector_last(&panel->snapshots);
+    bool ok = read_totals(&self) && read_code(&self) && read_costs(&self) &&
+              read_calls(&self, COUNTS_OF_CALLS) &&
+              (snapshot->has_calls || snapshot->has_lost_callers ||
+               same_string(panel->metric, "calls") || read_calls(&self, FIGURES_OF_FUNCTIONS)) &&
+              read_redos(&self) && read_call_costs(&self);
+    forget_tangled_costs(panel);
+    return ok ? OPEN_DONE : OPEN_FAILED;
 }

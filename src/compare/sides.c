@@ -4,8 +4,7 @@
 
 struct sides sides_new(const struct compare_options *options)
 {
-    return (struct sides){panel_new(options->metric, options->renames, false),
-                          panel_new(options->metric, options->renames, true)};
+    return (struct sides){panel_new(options->query, options->metric, false), panel_new(options->query, options->metric, true)};
 }
 
 void sides_free(struct sides *sides)
@@ -15,10 +14,11 @@ void sides_free(struct sides *sides)
     members_free(&sides->members);
 }
 
-bool sides_add_run(struct sides *sides, const struct run *run, struct error *error)
+enum opening sides_add_run(struct sides *sides, const struct run *run)
 {
-    return panel_add(&sides->panel, run, error) &&
-           (!run->unscoped_store || panel_add(&sides->whole, run, error));
+    enum opening outcome = panel_add(&sides->panel, run);
+    return outcome == OPEN_DONE && sides->panel.query->is_narrowed ? panel_add(&sides->whole, run)
+                                                                   : outcome;
 }
 
 struct member sides_member(const struct sides *sides, size_t position)
@@ -70,7 +70,8 @@ static bool add_members(struct sides *self, struct compared_runs runs, const str
                         struct error *error)
 {
     FOR_EACH (run, &list->list) {
-        if (run->weight == 0)
+        if (*position == self->panel.snapshots.count ||
+            self->panel.snapshots.items[*position].run != run)
             continue;
         struct member member = sides_member(self, (*position)++);
         if (side == NO_SIDE && member.whole->total <= 0)
@@ -100,10 +101,18 @@ bool sides_read(struct sides *sides, struct compared_runs runs,
     const struct runs *lists[SIDES + 1];
     int side_of[SIDES + 1];
     order_sides(runs, lists, side_of);
+    AUTO(runs) all = {0};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        FOR_EACH (run, &lists[i]->list)
-            if (run->weight > 0 && !sides_add_run(sides, run, error))
+        runs_append(&all, lists[i]);
+    if (!lineage_settle(options->query, &all))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        FOR_EACH (run, &lists[i]->list) {
+            enum opening outcome = run->weight > 0 ? sides_add_run(sides, run) : OPEN_DONE;
+            if (outcome == OPEN_FAILED || (outcome == OPEN_OUT_OF_SCOPE && side_of[i] != NO_SIDE))
                 return false;
+        }
+    }
     size_t position = 0;
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         if (!add_members(sides, runs, lists[i], side_of[i], &position, options, error))

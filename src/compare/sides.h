@@ -17,7 +17,7 @@ bool sides_read(struct sides *sides, struct compared_runs runs,
 void sides_free(struct sides *sides);
 
 /* Reads one more run into the panels. */
-bool sides_add_run(struct sides *sides, const struct run *run, struct error *error);
+enum opening sides_add_run(struct sides *sides, const struct run *run);
 /* A member for the run at that position in the panels, on no side. */
 struct member sides_member(const struct sides *sides, size_t position);
 

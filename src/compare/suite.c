@@ -9,9 +9,8 @@ static bool names_series_by_glob(const char *runs)
 bool query_is_of_suite(const struct query *query)
 {
     const struct request *request = query->request;
-    bool has_files = query->base_paths.list.count || query->paths.list.count;
     return runs_span_series(&query->base) || runs_span_series(&query->runs) ||
-           (!has_files && !request->function &&
+           (!query_has_files(query) && !request->function &&
             (names_series_by_glob(request->base) || names_series_by_glob(request->runs)));
 }
 
@@ -24,7 +23,7 @@ static struct suite_series *series_of(struct suite *suite, const struct run *run
 bool suite_split(struct suite *suite, struct query *whole)
 {
     *suite = (struct suite){whole};
-    if (whole->base_paths.list.count || whole->paths.list.count)
+    if (query_has_files(whole))
         return fail(whole->error, "a file cannot stand beside runs of several series: give "
                                   "--series, or ingest each file into its series first");
     FOR_EACH (run, &whole->base.list) {

@@ -4,12 +4,18 @@
 
 enum { BATCH = 64 };
 
-/* What does not depend on the metric. */
+/* What does not depend on the metric. Each is by frame. */
 struct frame_facts {
-    uint32_t first_child, next_sibling;
-    uint32_t edge;                            /* from its parent */
-    bool first_of_function, first_along_edge; /* on the way down from the root */
+    uint32_t *edges;                            /* from its parent, numbered from 1 */
+    bool *first_of_function, *first_along_edge; /* on the way down from the root */
 };
+
+static void frame_facts_free(struct frame_facts *facts)
+{
+    free(facts->edges);
+    free(facts->first_of_function);
+    free(facts->first_along_edge);
+}
 
 static struct edge_key call_into(const struct profile *profile, uint32_t frame)
 {
@@ -20,7 +26,7 @@ static struct edge_key call_into(const struct profile *profile, uint32_t frame)
 
 /* In a large tree nearly every look-up misses the cache, so a batch of them is asked for at once.
  */
-static void link_batch(struct profile *profile, struct frame_facts *facts, uint32_t first)
+static void link_batch(struct profile *profile, uint32_t *edges, uint32_t first)
 {
     struct edge_key calls[BATCH];
     uint32_t count = (uint32_t)MIN(BATCH, profile->frames.count - first);
@@ -30,32 +36,45 @@ static void link_batch(struct profile *profile, struct frame_facts *facts, uint3
         table_prefetch(&profile->edges, &calls[i]);
     for (uint32_t i = 0; i < count; i++)
         table_prefetch_item(&profile->edges, &calls[i]);
-    for (uint32_t i = 0, id = first; i < count; i++, id++) {
-        uint32_t parent = profile->frames.items[id].key.parent;
-        facts[id].next_sibling = facts[parent].first_child;
-        facts[parent].first_child = id;
-        if (parent)
-            facts[id].edge = profile_add_edge(profile, (struct edge){calls[i], UNKNOWN, UNKNOWN});
-    }
+    for (uint32_t i = 0, id = first; i < count; i++, id++)
+        if (profile->frames.items[id].key.parent)
+            edges[id] = 1 + profile_add_edge(profile, (struct edge){calls[i], UNKNOWN, UNKNOWN});
 }
 
-/* Walks the tree without recursion, counting how often each function and edge is on the path. */
-static void mark_recursion(const struct profile *profile, struct frame_facts *facts)
+/* Walks the tree without recursion, counting how often each group is on the path. `groups` is by
+ * frame. */
+static bool *mark_outermost(const struct profile *profile, const uint32_t *groups, size_t count)
 {
     const struct frame *frames = profile->frames.items;
-    AUTO_FREE uint32_t *functions = allocate(profile->functions.count, sizeof *functions);
-    AUTO_FREE uint32_t *edges = allocate(profile->edges.count, sizeof *edges);
-    for (uint32_t id = facts[0].first_child; id;) {
-        facts[id].first_of_function = !functions[frames[id].key.function]++;
-        facts[id].first_along_edge = frames[id].key.parent && !edges[facts[id].edge]++;
-        uint32_t next = facts[id].first_child;
+    bool *is_outermost = allocate(profile->frames.count, sizeof *is_outermost);
+    AUTO_FREE uint32_t *on_path = allocate(count, sizeof *on_path);
+    AUTO_FREE struct {
+        uint32_t first_child, next_sibling;
+    } *links = allocate(profile->frames.count, sizeof *links);
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        links[id].next_sibling = links[frames[id].key.parent].first_child;
+        links[frames[id].key.parent].first_child = id;
+    }
+    for (uint32_t id = links[0].first_child; id;) {
+        is_outermost[id] = !on_path[groups[id]]++;
+        uint32_t next = links[id].first_child;
         for (; id && !next; id = frames[id].key.parent) {
-            functions[frames[id].key.function]--;
-            edges[facts[id].edge] -= frames[id].key.parent != 0;
-            next = facts[id].next_sibling;
+            on_path[groups[id]]--;
+            next = links[id].next_sibling;
         }
         id = next;
     }
+    return is_outermost;
+}
+
+bool *tree_mark_outermost(const struct profile *profile, const uint32_t *groups)
+{
+    AUTO_FREE uint32_t *of_frames = allocate(profile->frames.count, sizeof *of_frames);
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        uint32_t function = profile->frames.items[id].key.function;
+        of_frames[id] = groups ? groups[function] : function;
+    }
+    return mark_outermost(profile, of_frames, profile->functions.count);
 }
 
 static void derive_calls(struct profile *profile, const struct frame_facts *facts, uint32_t metric)
@@ -66,7 +85,7 @@ static void derive_calls(struct profile *profile, const struct frame_facts *fact
         profile_add_cost(profile, OF_FUNCTION,
                          (struct cost){{frame->function, metric}, entries, UNKNOWN});
         if (frame->parent)
-            profile_count(profile, frame->function, &profile->edges.items[facts[id].edge].count,
+            profile_count(profile, frame->function, &profile->edges.items[facts->edges[id] - 1].count,
                           entries);
     }
 }
@@ -123,9 +142,9 @@ static void derive_metric(struct profile *profile, const struct frame_facts *fac
         const struct frame_key *frame = &profile->frames.items[id].key;
         struct cost cost = complete_frame(profile, (struct cost_key){id, metric}, below[id]);
         profile_count(profile, frame->function, &below[frame->parent], cost.inclusive);
-        add_to_tally(profile, &functions[frame->function], cost, facts[id].first_of_function);
+        add_to_tally(profile, &functions[frame->function], cost, facts->first_of_function[id]);
         if (frame->parent)
-            add_to_tally(profile, &edges[facts[id].edge], cost, facts[id].first_along_edge);
+            add_to_tally(profile, &edges[facts->edges[id] - 1], cost, facts->first_along_edge[id]);
     }
     record_tallies(profile, OF_FUNCTION, metric, functions, profile->functions.count);
     record_tallies(profile, OF_EDGE, metric, edges, profile->edges.count);
@@ -133,13 +152,14 @@ static void derive_metric(struct profile *profile, const struct frame_facts *fac
 
 void tree_derive_costs(struct profile *profile)
 {
-    AUTO_FREE struct frame_facts *facts = allocate(profile->frames.count, sizeof *facts);
+    AUTO(frame_facts) facts = {allocate(profile->frames.count, sizeof *facts.edges)};
     for (uint32_t first = 1; first < profile->frames.count; first += BATCH)
-        link_batch(profile, facts, first);
-    mark_recursion(profile, facts);
+        link_batch(profile, facts.edges, first);
+    facts.first_of_function = tree_mark_outermost(profile, NULL);
+    facts.first_along_edge = mark_outermost(profile, facts.edges, profile->edges.count + 1);
     FOR_EACH (metric, &profile->metrics) {
         bool counts_entries = same_string(profile_string(profile, metric->key), "calls");
-        (counts_entries ? derive_calls : derive_metric)(profile, facts,
+        (counts_entries ? derive_calls : derive_metric)(profile, &facts,
                                                         table_id(&profile->metrics, metric));
     }
 }

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <sys/param.h>
 
 enum { MOST_LISTED = 20, MOST_COUNTED = 100000, MOST_SUGGESTED = 3, LONGEST_COMPARED = 64 };
 
@@ -29,24 +30,47 @@ static size_t distance_to_part(struct text pattern, const char *name)
     return best;
 }
 
+struct suggestion {
+    const char *name;
+    int64_t cost;
+};
+
+static void suggest(struct suggestion best[MOST_SUGGESTED], struct suggestion next)
+{
+    for (size_t i = 0; i < MOST_SUGGESTED && next.name && !same_string(best[i].name, next.name); i++) {
+        if (best[i].name && best[i].cost >= next.cost)
+            continue;
+        struct suggestion displaced = best[i];
+        best[i] = next;
+        next = displaced;
+    }
+}
+
+/* It looks in the whole of the last run, since a scope's own pattern may be the one at fault. */
 bool fail_with_nearest_names(struct query *query, const char *pattern)
 {
-    AUTO(rows) names = {0};
-    if (!store_query(query_unscoped(query), query_function_names,
-                     PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)}), &names,
-                     query->error))
-        return false;
-    AUTO_FREE size_t *distances = allocate(rows_count(&names), sizeof *distances);
-    size_t nearest = strlen(pattern) / 2, listed = 0;
-    for (size_t i = 0; i < rows_count(&names); i++) {
-        distances[i] = distance_to_part(text_of(pattern), rows_string(&names, i, "name"));
-        nearest = distances[i] < nearest ? distances[i] : nearest;
+    const struct run *run = vector_last(&query->runs.list);
+    struct error ignored;
+    AUTO_PROFILE *stored = run->file ? NULL : store_read_run(run->store, run->id, 0, &ignored);
+    const struct profile *profile = run->file ?: stored;
+    struct suggestion best[MOST_SUGGESTED] = {0};
+    AUTO(buffer) name = {0};
+    size_t nearest = strlen(pattern) / 2;
+    for (uint32_t id = 1; profile && run->metric && id < MIN(profile->functions.count, MOST_COUNTED); id++) {
+        function_names(profile, id, &name, NULL);
+        size_t distance = distance_to_part(text_of(pattern), buffer_string(&name));
+        if (distance < nearest)
+            memset(best, 0, sizeof best);
+        if (distance > nearest)
+            continue;
+        nearest = distance;
+        uint32_t metric = table_id(&profile->metrics, profile_find_metric(profile, run->metric));
+        suggest(best, (struct suggestion){arena_string(query->arena, buffer_string(&name)),
+                                          profile_cost(profile, OF_FUNCTION, id, metric).self});
     }
-    for (size_t i = 0; i < rows_count(&names) && listed < MOST_SUGGESTED; i++)
-        if (distances[i] == nearest)
-            fail_more(query->error, "%s %.300s", listed++ ? " or" : "; did you mean",
-                      rows_string(&names, i, "name"));
-    return fail_more(query->error, "%s", listed ? "?" : "");
+    for (size_t i = 0; i < MOST_SUGGESTED && best[i].name; i++)
+        fail_more(query->error, "%s %.300s", i ? " or" : "; did you mean", best[i].name);
+    return fail_more(query->error, "%s", best->name ? "?" : "");
 }
 
 static bool fail_with_matches(struct query *query, const char *pattern, const struct rows *matches)
@@ -56,7 +80,7 @@ static bool fail_with_matches(struct query *query, const char *pattern, const st
     count = is_counted ? count : MOST_COUNTED;
     fail(query->error, "'%s' matches %s %zu functions: give the name or symbol of one", pattern,
          is_counted ? "these" : "over", count);
-    for (size_t i = 0; i < rows_count(matches); i++) {
+    for (size_t i = 0; i < rows_count(matches) && i < MOST_LISTED; i++) {
         const char *name = rows_string(matches, i, "name"),
                    *symbol = rows_string(matches, i, "symbol");
         note(query->context, "  %s%s%s", name, strcmp(name, symbol) ? "    symbol " : "",
@@ -94,15 +118,13 @@ static struct value likely_keys(struct query *query, const char *pattern, const 
 }
 
 /* The search ends early if the matches are many, unless all so far are one function. */
-static bool find_matches(struct query *query, struct runs *runs, const char *pattern,
-                         enum sameness sameness, struct rows *matches)
+static bool find_matches(struct query *query, struct runs *runs, const char *pattern, struct rows *matches)
 {
     struct parameter parameters[] = {
         {"enough", value_integer(MOST_COUNTED + 1)},
         {"runs", runs_ids(runs)},
         {"pattern", value_text(pattern)},
         {"keys", likely_keys(query, pattern, runs)},
-        {"same", value_text(sameness == SAME_SYMBOL ? "symbol" : "stable_name")},
         {"most", value_integer(MOST_LISTED)},
         {0}};
     return query_rows(query, query_find_function, parameters, matches) &&
@@ -110,33 +132,45 @@ static bool find_matches(struct query *query, struct runs *runs, const char *pat
             query_rows(query, query_find_function, parameters + 1, matches));
 }
 
-bool find_function(struct query *query, const char *pattern, enum sameness sameness,
-                   struct found_function *found)
+static bool describe(struct query *query, const char *pattern, const struct rows *matches,
+                     struct value ids, struct found_function *found)
+{
+    if (rows_integer(matches, 0, "is_ambiguous"))
+        return fail_with_matches(query, pattern, matches);
+    struct arena *arena = query->arena;
+    *found = (struct found_function){
+        .ids = value_text(arena_string(arena, ids.text.data)),
+        .name = arena_string(arena, rows_string(matches, 0, "name")),
+        .symbol = arena_string(arena, rows_string(matches, 0, "symbol")),
+        .stable_name = arena_string(arena, rows_string(matches, 0, "stable_name")),
+        .location = location_of(query, matches),
+        .count = rows_count(matches)};
+    return true;
+}
+
+bool find_function(struct query *query, const char *pattern, struct found_function *found)
 {
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) matches = {0};
     AUTO(buffer) ids = {0};
-    if (!find_matches(query, &runs, pattern, sameness, &matches))
+    if (!find_matches(query, &runs, pattern, &matches))
         return false;
     if (!rows_count(&matches))
         return fail(query->error, "no function matches '%s' in %s%s", pattern,
                     runs_describe(&runs, query->arena),
-                    query->narrowed ? ", within the scope" : "") ||
-               (!query->narrowed && fail_with_nearest_names(query, pattern));
-
-    if (rows_integer(&matches, 0, "is_ambiguous"))
-        return fail_with_matches(query, pattern, &matches);
+                    query->is_narrowed ? ", within the scope" : "") ||
+               (!query->is_narrowed && fail_with_nearest_names(query, pattern));
     for (size_t i = 0; i < rows_count(&matches); i++)
         json_push(&ids, rows_get(&matches, i, "id"));
-    struct arena *arena = query->arena;
-    *found = (struct found_function){
-        .ids = value_text(arena_string(arena, buffer_string(&ids))),
-        .name = arena_string(arena, rows_string(&matches, 0, "name")),
-        .symbol = arena_string(arena, rows_string(&matches, 0, "symbol")),
-        .stable_name = arena_string(arena, rows_string(&matches, 0, "stable_name")),
-        .location = location_of(query, &matches),
-        .count = rows_count(&matches)};
-    return true;
+    return describe(query, pattern, &matches, json_pushed(&ids), found);
+}
+
+bool find_merged_function(struct query *query, const char *pattern, struct found_function *found)
+{
+    AUTO(rows) merged = {0};
+    return find_function(query, pattern, found) &&
+           query_sums(query, query_merged_function, found->ids, NULL, &merged) &&
+           describe(query, pattern, &merged, rows_get(&merged, 0, "ids"), found);
 }
 
 void answer_add_function(struct answer *answer, const struct found_function *found)

@@ -10,12 +10,11 @@ struct found_function {
     size_t count;
 };
 
-enum sameness { SAME_SYMBOL, SAME_STABLE_NAME };
-
-/* Looks in the runs of both sides. Fails with a list if it matches several, and with the nearest
- * names if it matches none. */
-bool find_function(struct query *query, const char *pattern, enum sameness sameness,
-                   struct found_function *found);
+/* Looks in the runs of both sides. Fails with a list if it matches several stable names, and with the
+ * nearest names if it matches none. */
+bool find_function(struct query *query, const char *pattern, struct found_function *found);
+/* The same, as the rows of `top` that it is in. Those must have one symbol. */
+bool find_merged_function(struct query *query, const char *pattern, struct found_function *found);
 /* Adds to the error the names that are most like the pattern, if any is. Returns false. */
 bool fail_with_nearest_names(struct query *query, const char *pattern);
 /* Adds the table `function`, whose one row is name, symbol, stable_name, location and count. */

@@ -2,7 +2,7 @@
 
 #include "embedded.h"
 #include "query/find_function.h"
-#include "query/temporary.h"
+#include "store/sums.h"
 
 struct query query_new(struct context *context, const struct request *request)
 {
@@ -21,10 +21,15 @@ struct query query_borrowing(struct context *context, const struct request *requ
 
 void query_free(struct query *query)
 {
+    if (query->store != query->warehouse)
+        store_close(query->store);
     if (!query->borrows_warehouse)
         store_close(query->warehouse);
-    store_close(query->joined);
-    store_close(query->narrowed);
+    FOR_EACH (file, &query->files)
+        profile_delete(*file);
+    free(query->files.items);
+    runs_free(&query->staged);
+    lineage_free(&query->lineage);
     scoping_free(&query->scoping);
     runs_free(&query->runs);
     runs_free(&query->base);
@@ -92,8 +97,8 @@ bool query_choose_metric(struct query *query)
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) metrics = {0};
     if ((!query->metric && !choose_own_metric(query, &runs)) || !check_one_clock(query, &runs) ||
-        !store_query(query->store, query_metrics, PARAMETERS({"runs", runs_ids(&runs)}), &metrics,
-                     query->error))
+        !store_query(query->store, sql_catalog_metrics, PARAMETERS({"runs", runs_ids(&runs)}),
+                     &metrics, query->error))
         return false;
     int64_t recorded = 0;
     FOR_EACH (run, &runs.list)
@@ -115,27 +120,30 @@ bool query_choose_metric(struct query *query)
     return fail_more(query->error, "%s", listed ? "" : " none");
 }
 
-bool query_prepare(struct query *query, struct needs needs)
-{
-    return query_select(query, needs) && query_choose_metric(query) &&
-           (!scope_is_given(&query->request->scope) || query_narrow(query, needs));
-}
-
 bool query_rows(struct query *query, const char *sql, const struct parameter *more,
                 struct rows *rows)
 {
-    const struct parameter shared[] = {{"runs", runs_ids(&query->runs)},
-                                       {"weights", runs_weights(&query->runs)},
-                                       {"base", runs_ids(&query->base)},
-                                       {"metric", value_text(query->metric)},
-                                       {0}};
-    size_t count = 0;
-    while (more && more[count].name)
-        count++;
-    AUTO_FREE struct parameter *all = allocate(count + COUNT_OF(shared), sizeof *all);
-    for (size_t i = 0; i < count + COUNT_OF(shared); i++)
-        all[i] = i < count ? more[i] : shared[i - count];
+    AUTO_FREE struct parameter *all = parameters_join(
+        more, PARAMETERS({"runs", runs_ids(&query->runs)}, {"metric", value_text(query->metric)}));
     return store_query(query->store, sql, all, rows, query->error);
+}
+
+bool query_sums(struct query *query, const char *sql, struct value functions,
+                const struct parameter *more, struct rows *rows)
+{
+    AUTO_FREE struct parameter *all =
+        parameters_join(more, PARAMETERS({"metric", value_text(query->metric)}));
+    return store_query_sums(query->store, (struct sums){&query->runs, &query->base, functions}, sql,
+                            all, rows, query->error);
+}
+
+bool query_sums_around(struct query *query, const char *sql, struct value functions,
+                       const struct parameter *more, struct rows *rows)
+{
+    AUTO(rows) around = {0};
+    AUTO_FREE struct parameter *all = parameters_join(more, PARAMETERS({"functions", functions}));
+    return query_sums(query, query_around, functions, NULL, &around) &&
+           query_sums(query, sql, rows_get(&around, 0, "ids"), all, rows);
 }
 
 bool query_check_scope(struct query *query)

@@ -2,11 +2,12 @@
  * A request that is being answered: the steps that all operations share, and what they have found.
  *
  * Whatever the request names, an operation ends up with run ids in one warehouse. Where files or
- * a scope are given, that is a temporary one: see temporary.h.
+ * a scope are given, that is a temporary one: see staging.h.
  */
 #pragma once
 
 #include "query/answer.h"
+#include "query/lineage.h"
 #include "query/request.h"
 
 struct query {
@@ -18,14 +19,15 @@ struct query {
     struct request settled;        /* the front's with those in it. It owns nothing */
     size_t suite_size;             /* if it is about one series of a suite; else 0 */
 
-    struct store *store;     /* where the runs are to be asked about: one of the next three */
-    struct store *warehouse; /* NULL if only files are named */
-    struct store *joined;    /* NULL unless files are named */
-    struct store *narrowed;  /* NULL unless a scope is given */
-    bool borrows_warehouse, is_resolved;
+    struct store *warehouse;        /* NULL if only files are named */
+    struct store *store;            /* where SQL asks about the runs: that, or a temporary one */
+    struct runs staged;             /* those in the temporary one */
+    VECTOR(struct profile *) files; /* that runs point to */
+    bool borrows_warehouse, is_resolved, is_narrowed;
     struct runs runs, base;
     struct words paths, base_paths; /* of the files that are named */
     struct scoping scoping;
+    struct lineage lineage;
     const char *metric, *unit;
 };
 
@@ -39,9 +41,9 @@ void query_free(struct query *query);
 struct needs {
     const char *usual_runs; /* if the request names none */
     unsigned parts;         /* that it reads, of enum run_parts */
-    size_t neighbours;      /* how many runs it reads on each side of the last one named */
     bool any_series;        /* runs that are named without a series may be of several */
     bool ignores_settings;
+    bool takes_flawed; /* it only lists them, or gives back their files */
     /* For files */
     bool sources;
     const int *policy; /* an enum conflict_policy for those of a directory; NULL for hottest */
@@ -56,15 +58,22 @@ bool query_resolve(struct query *query, struct needs needs);
 bool query_select(struct query *query, struct needs needs);
 /* Settles `metric` and `unit`: the one asked for, else the runs' own. Every run must have it. */
 bool query_choose_metric(struct query *query);
-/* Both, and then narrows the runs to the scope. */
+/* Both, with the runs narrowed to the scope. */
 bool query_prepare(struct query *query, struct needs needs);
 
 /* Lets writers in, before a slow reader gets the result. */
 bool query_finish(struct query *query);
 
-/* Runs SQL that gets :runs, :weights, :base and :metric, and any more that are given. */
+/* Runs SQL that gets :runs and :metric, and any more that are given. */
 bool query_rows(struct query *query, const char *sql, const struct parameter *more,
                 struct rows *rows);
+/* Runs SQL over the merged views, which add up only `functions`, unless that is a null. It gets
+ * :set, :base, :functions and :metric. See store/sums.h. */
+bool query_sums(struct query *query, const char *sql, struct value functions,
+                const struct parameter *more, struct rows *rows);
+/* The same over merged_calls. Their callers and callees are added up too. */
+bool query_sums_around(struct query *query, const char *sql, struct value functions,
+                       const struct parameter *more, struct rows *rows);
 
 /* Once the scope has been applied to all runs: fails if it matched nothing. */
 bool query_check_scope(struct query *query);
@@ -75,9 +84,9 @@ struct profile *query_sum(struct query *query, enum conflict_policy policy);
 /* The runs of both sides, the base first. The caller frees them. */
 struct runs query_all_runs(const struct query *query);
 
-static inline struct store *query_unscoped(const struct query *query)
+static inline bool query_has_files(const struct query *query)
 {
-    return query->joined ?: query->warehouse;
+    return query->base_paths.list.count || query->paths.list.count;
 }
 
 static inline const char *query_describe(const struct query *query)

@@ -1,7 +1,6 @@
 /* From the RUNS of a request to runs in one warehouse. */
 #include "query/settings.h"
-#include "query/temporary.h"
-#include "store/archive.h"
+#include "query/staging.h"
 #include "store/select.h"
 
 #include <glob.h>
@@ -116,15 +115,26 @@ bool query_resolve(struct query *query, struct needs needs)
            (!has_history || query_open(query));
 }
 
-bool query_select(struct query *query, struct needs needs)
+/* The one place that refuses a run which an older profdb misread. */
+static bool check_flaws(struct query *query)
+{
+    AUTO(runs) named = query_all_runs(query);
+    FOR_EACH (run, &named.list)
+        if (run->flaw)
+            return fail(query->error,
+                        "%s/%s cannot be used: %s. Ingest its original files again with --replace, "
+                        "or leave it out",
+                        run->series, run->name, run->flaw);
+    return true;
+}
+
+static bool select_runs(struct query *query, struct needs needs, bool narrows)
 {
     struct grouping grouping; /* wrong usage is reported before any file is looked for */
     if (!grouping_parse(query->request->scope.by, &grouping, query->error) ||
         !query_resolve(query, needs) || (!needs.ignores_settings && !query_apply_settings(query)))
         return false;
-    AUTO(runs) stored = query_all_runs(query);
-    if (query->warehouse && needs.parts &&
-        !store_expect_archived(query->warehouse, runs_ids(&stored), query->error))
+    if (!needs.takes_flawed && !check_flaws(query))
         return false;
     struct scoping *scoping = &query->scoping;
     scoping_begin(scoping, &query->request->scope, grouping, query->context);
@@ -132,9 +142,19 @@ bool query_select(struct query *query, struct needs needs)
     scoping->is_hiding_by_default = query->settings.scope.hide.list.count;
     scoping->hide.may_match_nothing = query->suite_size || scoping->is_hiding_by_default;
     scoping->exclude.may_match_nothing = query->suite_size;
-    if (query->base_paths.list.count || query->paths.list.count)
-        return query_join_files(query, needs, &query->base_paths, &query->paths);
-    return !query->request->binaries.list.count ||
-           fail_usage(query->error,
-                      "--binary is for files: a stored run gets its lines from `ingest --binary`");
+    if (query->request->binaries.list.count && !query_has_files(query))
+        return fail_usage(
+            query->error,
+            "--binary is for files: a stored run gets its lines from `ingest --binary`");
+    return stage_sides(query, &needs, narrows);
+}
+
+bool query_select(struct query *query, struct needs needs)
+{
+    return select_runs(query, needs, false);
+}
+
+bool query_prepare(struct query *query, struct needs needs)
+{
+    return select_runs(query, needs, true) && query_choose_metric(query);
 }

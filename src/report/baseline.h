@@ -5,16 +5,13 @@
 #include "query/query.h"
 
 struct baseline {
-    bool is_given;       /* the query has a base. Without one, the rest is zero */
-    double scale;        /* what the new side's figures are divided by */
-    double total;        /* of a run of the base, on average */
-    struct rows renames; /* old_key and new_key */
+    bool is_given; /* the query has a base. Without one, the rest is zero */
+    double scale;  /* what the new side's figures are divided by */
+    double total;  /* of a run of the base, on average */
 };
 
-/* It takes the comparison's renames. */
-struct baseline baseline_of(struct comparison *comparison);
+struct baseline baseline_of(const struct summary *summary);
 bool baseline_find(struct query *query, struct baseline *baseline);
-void baseline_free(struct baseline *baseline);
 
 /* As words, which spare a later query the comparison. */
 void baseline_write(const struct query *query, const struct baseline *baseline,

@@ -7,14 +7,7 @@
 
 struct report_data report_data_new(struct query *query, size_t room)
 {
-    struct report_data data = {query,
-                               query->store,
-                               gate_rules(query),
-                               room,
-                               runs_ids(&query->runs),
-                               runs_weights(&query->runs),
-                               value_text(query->metric),
-                               .error = query->error};
+    struct report_data data = {query, gate_rules(query), room, .error = query->error};
     data_clear(&data);
     return data;
 }
@@ -24,10 +17,8 @@ void report_data_free(struct report_data *data)
     table_free(&data->functions);
     table_free(&data->mentioned);
     flame_free(&data->flame);
-    FOR_EACH (memo, &data->memos) {
-        baseline_free(&memo->baseline);
+    FOR_EACH (memo, &data->memos)
         rows_free(&memo->ranking);
-    }
     table_free(&data->memos);
     buffer_free(&data->json);
 }
@@ -35,13 +26,13 @@ void report_data_free(struct report_data *data)
 bool data_choose_metric(struct report_data *data, const char *metric)
 {
     data->query->metric = data->rules.metric = arena_string(data->query->arena, metric);
-    data->metric = value_text(data->query->metric);
     return query_choose_metric(data->query);
 }
 
 struct metric_memo *data_memo(struct report_data *data)
 {
-    return table_intern(&data->memos, (struct metric_memo){text_digest(data->metric.text)});
+    return table_intern(&data->memos,
+                        (struct metric_memo){text_digest(text_of(data->query->metric))});
 }
 
 const char *data_id_key(struct report_data *data, int64_t id)

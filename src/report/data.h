@@ -26,10 +26,8 @@ struct metric_memo {
 
 struct report_data {
     struct query *query;
-    struct store *store; /* the query's */
     struct compare_options rules;
     size_t room; /* how many functions to list; other limits follow from it */
-    struct value runs, weights, metric;
     TABLE(struct listed_function) functions; /* to describe, the most important first */
     TABLE(struct listed_function) mentioned; /* others, of which the page needs only the names */
     TABLE(struct metric_memo) memos;
@@ -74,7 +72,7 @@ struct value data_id_alone(struct report_data *data, const struct listed_functio
 
 /* Each lists functions: those that lead in the metric, the callers and callees of those so far,
  * those that are judged or are causes, and the one that the request names, if the runs have it. */
-bool data_list_costliest(struct report_data *data, struct value metric, size_t count);
+bool data_list_costliest(struct report_data *data, const char *metric, size_t count);
 bool data_list_neighbours(struct report_data *data, size_t count);
 bool data_list_judged(struct report_data *data, const struct judged_list *judged, size_t limit);
 bool data_list_requested(struct report_data *data);

@@ -8,7 +8,7 @@
 #include "embedded.h"
 #include "report/data.h"
 
-enum { MOST_LINES = 40, LONGEST_BASELINE = 4000 /* bytes, since it comes back in an address */ };
+enum { MOST_LINES = 40 };
 
 const struct baseline *data_baseline(struct report_data *data)
 {
@@ -28,11 +28,9 @@ static void add_baseline(struct report_data *data, struct comparison *comparison
 {
     struct baseline *baseline = &data_memo(data)->baseline;
     AUTO(buffer) words = {0};
-    baseline_free(baseline);
-    *baseline = baseline_of(comparison);
+    *baseline = baseline_of(&comparison->summary);
     baseline_write(data->query, baseline, &words);
-    if (words.size <= LONGEST_BASELINE)
-        json_put(&data->json, "baseline", value_of_text(buffer_text(&words)));
+    json_put(&data->json, "baseline", value_of_text(buffer_text(&words)));
 }
 
 void data_add_judged(struct report_data *data, const char *key, const struct judged_list *judged,
@@ -82,13 +80,14 @@ bool data_add_lines(struct report_data *data)
     if (!rows_count(&any))
         return true;
     const struct baseline *baseline = data_baseline(data);
-    if (!baseline)
+    if (!baseline || !lineage_settle_sides(query))
         return false;
     json_open(&data->json, "lines", '{');
     for (size_t i = 0; i < data->functions.count && i <= data->room / 10; i++) {
         const struct listed_function *function = &data->functions.items[i];
         AUTO(rows) lines = {0};
-        if (!diff_lines(query, data_id_alone(data, function), baseline->scale, &lines))
+        struct value ids = data_id_alone(data, function);
+        if (!lineage_widen(query, &ids) || !diff_lines(query, ids, baseline->scale, &lines))
             return false;
         data_rows(data, data_id_key(data, function->key), &lines,
                   "file line base_value new_value delta base_line", MOST_LINES);

@@ -38,7 +38,7 @@ bool data_add_flows(struct report_data *data)
     if (data->query->runs.list.items[0].places == PLACES_IN_SOURCE)
         return true;
     const struct baseline *baseline = data_baseline(data);
-    if (!baseline)
+    if (!baseline || !lineage_settle_sides(data->query))
         return false;
     json_open(&data->json, "flows", '{');
     for (size_t i = 0; i < data->functions.count && i < data->room / 4; i++)

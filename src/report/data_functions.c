@@ -1,6 +1,7 @@
 /* The page's functions: which are listed, what they cost, and what they call. */
 #include "base/json.h"
 #include "embedded.h"
+#include "query/ops/top.h"
 #include "report/data.h"
 
 enum { MOST_NEIGHBOURS = 10 };
@@ -55,28 +56,19 @@ bool data_list_requested(struct report_data *data)
     return true;
 }
 
-static bool rank(struct report_data *data, struct value metric, bool inclusive, size_t limit,
-                 struct rows *ranking)
-{
-    return store_query(data->store, query_top,
-                       PARAMETERS({"runs", data->runs}, {"weights", data->weights},
-                                  {"metric", metric}, {"inclusive", value_integer(inclusive)},
-                                  {"limit", limit ? value_integer((int64_t)limit) : value_null()}),
-                       ranking, data->error);
-}
-
-bool data_list_costliest(struct report_data *data, struct value metric, size_t count)
+bool data_list_costliest(struct report_data *data, const char *metric, size_t count)
 {
     AUTO(rows) by_self = {0};
     AUTO(rows) by_inclusive = {0};
     bool has_inclusive = false;
-    if (!rank(data, metric, false, count ?: 1, &by_self))
+    if (!top_rank(data->query, metric, false, (int64_t)count ?: 1, &by_self))
         return false;
     for (size_t row = 0; row < rows_count(&by_self); row++) {
         list_function(data, rows_integer(&by_self, row, "function_id"));
         has_inclusive |= rows_get(&by_self, row, "inclusive").type != VALUE_NULL;
     }
-    if (has_inclusive && !rank(data, metric, true, count / 4 ?: 1, &by_inclusive))
+    if (has_inclusive &&
+        !top_rank(data->query, metric, true, (int64_t)count / 4 ?: 1, &by_inclusive))
         return false;
     for (size_t row = 0; row < rows_count(&by_inclusive); row++)
         if (rows_integer(&by_inclusive, row, "inclusive"))
@@ -88,7 +80,9 @@ bool data_list_costliest(struct report_data *data, struct value metric, size_t c
 static const struct rows *rank_all(struct report_data *data)
 {
     struct rows *ranking = &data_memo(data)->ranking;
-    return ranking->columns.count || rank(data, data->metric, false, 0, ranking) ? ranking : NULL;
+    return ranking->columns.count || top_rank(data->query, data->query->metric, false, 0, ranking)
+               ? ranking
+               : NULL;
 }
 
 /* Gives the rows of the listed functions, and one row on the others. */
@@ -115,7 +109,8 @@ static bool rank_listed(struct report_data *data, struct rows *listed, struct ro
     if (data->functions.count <= data->room && data->query->runs.list.count == 1) {
         AUTO(rows) leaders = {0};
         AUTO(buffer) ids = {0};
-        if (!rank(data, data->metric, false, data->functions.count, &leaders))
+        if (!top_rank(data->query, data->query->metric, false, (int64_t)data->functions.count,
+                      &leaders))
             return false;
         split_ranking(data, &leaders, listed, others);
         bool is_whole = !rows_integer(others, 0, "functions");
@@ -136,7 +131,7 @@ bool data_add_functions(struct report_data *data)
 {
     AUTO(rows) listed = {0};
     AUTO(rows) others = {0};
-    if ((!data->functions.count && !data_list_costliest(data, data->metric, data->room)) ||
+    if ((!data->functions.count && !data_list_costliest(data, data->query->metric, data->room)) ||
         !rank_listed(data, &listed, &others))
         return false;
     data_rows(data, "ranking", &listed,
@@ -148,10 +143,8 @@ bool data_add_functions(struct report_data *data)
 static bool find_neighbours(struct report_data *data, struct rows *pairs)
 {
     AUTO(buffer) ids = {0};
-    return query_rows(data->query, query_call_pairs,
-                      PARAMETERS({"functions", data_listed_ids(data, &ids)},
-                                 {"limit", value_integer(MOST_NEIGHBOURS)}),
-                      pairs);
+    return query_sums_around(data->query, query_call_pairs, data_listed_ids(data, &ids),
+                             PARAMETERS({"limit", value_integer(MOST_NEIGHBOURS)}), pairs);
 }
 
 bool data_list_neighbours(struct report_data *data, size_t count)
@@ -166,51 +159,14 @@ bool data_list_neighbours(struct report_data *data, size_t count)
     return true;
 }
 
-static void add_cost(struct rows *costs, int64_t id, const struct rows *from, size_t row)
-{
-    rows_add(costs, value_integer(id));
-    for (size_t i = 1; i < costs->columns.count; i++)
-        rows_add(costs, rows_get(from, row, costs->columns.items[i]));
-}
-
-/* Only `top` joins the ids that one function has in several runs. For one function of one run,
- * `show` says the same sooner, and it also answers for those that `top` does not rank. */
-static bool find_costs(struct report_data *data, struct rows *costs)
-{
-    static const struct rows none;
-    bool is_alone = data->functions.count <= 1 && data->query->runs.list.count == 1;
-    const struct rows *ranking = is_alone ? &none : rank_all(data);
-    if (!ranking)
-        return false;
-    AUTO_FREE bool *is_ranked = allocate(data->functions.count + 1, sizeof *is_ranked);
-    rows_add_columns(costs, "id self self_pct inclusive inclusive_pct");
-    for (size_t row = 0; row < rows_count(ranking); row++) {
-        const struct listed_function *function =
-            table_find(&data->functions, rows_integer(ranking, row, "function_id"));
-        if (!function)
-            continue;
-        is_ranked[table_id(&data->functions, function)] = true;
-        add_cost(costs, function->key, ranking, row);
-    }
-    FOR_EACH (function, &data->functions) {
-        AUTO(rows) all = {0};
-        if (is_ranked[table_id(&data->functions, function)])
-            continue;
-        if (!query_rows(data->query, query_show_costs,
-                        PARAMETERS({"functions", data_id_alone(data, function)}), &all))
-            return false;
-        AUTO(rows) own = rows_where(&all, "metric", data->query->metric);
-        add_cost(costs, function->key, &own, 0);
-    }
-    return true;
-}
-
 /* Each listed function's costs, and its chief callers and callees. */
 bool data_add_function(struct report_data *data)
 {
     AUTO(rows) costs = {0};
     AUTO(rows) pairs = {0};
-    if (!find_costs(data, &costs) || !find_neighbours(data, &pairs))
+    AUTO(buffer) ids = {0};
+    if (!query_sums(data->query, sql_report_costs, data_listed_ids(data, &ids), NULL, &costs) ||
+        !find_neighbours(data, &pairs))
         return false;
     for (size_t row = 0; row < rows_count(&pairs); row++)
         (void)table_intern(&data->mentioned,

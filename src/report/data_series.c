@@ -4,7 +4,7 @@
 #include "compare/commits.h"
 #include "compare/comparing.h"
 #include "embedded.h"
-#include "query/ops/history.h"
+#include "query/staging.h"
 #include "report/data.h"
 
 /* Beside a sampled time, ticks and samples would only repeat it. */
@@ -18,7 +18,7 @@ static bool repeats_time(const struct rows *metrics, const char *metric)
 bool data_find_metrics(struct report_data *data, struct rows *metrics)
 {
     AUTO(rows) all = {0};
-    if (!query_rows(data->query, query_metrics, NULL, &all))
+    if (!query_sums(data->query, query_metrics, value_null(), NULL, &all))
         return false;
     *metrics = rows_where(&all, "metric", data->query->metric);
     for (size_t row = 0; row < rows_count(&all); row++) {
@@ -49,7 +49,7 @@ bool data_add_overview(struct report_data *data)
     if (!query_rows(data->query, query_runs, NULL, &runs) || !data_find_metrics(data, &metrics))
         return false;
     json_put(&data->json, "title", value_text(query_describe(data->query)));
-    json_put(&data->json, "metric", data->metric);
+    json_put(&data->json, "metric", value_text(data->query->metric));
     json_put(&data->json, "places",
              value_text(place_kind_names[data->query->runs.list.items[0].places]));
     json_put(&data->json, "is_inclusive",
@@ -65,7 +65,7 @@ static bool find_series(struct report_data *data, struct runs *series)
 {
     struct query *query = data->query;
     AUTO(rows) ids = {0};
-    if (query->joined) {
+    if (query_has_files(query)) {
         FOR_EACH (run, &query->base.list)
             if (!runs_find(&query->runs, run->id))
                 runs_add(series, *run);
@@ -73,18 +73,17 @@ static bool find_series(struct report_data *data, struct runs *series)
         return true;
     }
     AUTO(runs) all = {0};
-    if (!query_rows(query, sql_report_series,
-                    PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)},
-                               {"limit", value_integer(MOST_NIGHTS)}),
-                    &ids) ||
-        !store_list_runs(data->store, NULL, NULL, &all, data->error))
+    if (!store_query(query->warehouse, sql_report_series,
+                     PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)},
+                                {"metric", value_text(query->metric)},
+                                {"limit", value_integer(MOST_NIGHTS)}),
+                     &ids, data->error) ||
+        !store_list_runs(query->warehouse, NULL, NULL, &all, data->error))
         return false;
-    FOR_EACH (run, &all.list) {
-        run->unscoped_store = query->narrowed ? query_unscoped(query) : NULL;
+    FOR_EACH (run, &all.list)
         if (run->id == rows_integer(&ids, series->list.count, "id"))
             runs_add(series, *run);
-    }
-    return true;
+    return stage_more(query, series);
 }
 
 bool data_add_changes(struct report_data *data)
@@ -123,34 +122,16 @@ static void add_nights(struct report_data *data, const struct runs *series)
     data_rows(data, "nights", &nights, "id name build", SIZE_MAX);
 }
 
-/* To follow renames is slow, so of many functions only those that may have one are followed. */
-static bool find_renamed(struct report_data *data, struct query *series, struct rows *renamed)
-{
-    AUTO(rows) declared = {0};
-    AUTO(buffer) pairs = {0};
-    if (data->functions.count == 1) {
-        rows_put(renamed, "id", value_integer(data->functions.items[0].key));
-        return true;
-    }
-    if (!query_find_renames(series, &declared))
-        return false;
-    json_put_rows(&pairs, NULL, &declared);
-    return query_rows(series, sql_report_maybe_renamed,
-                      PARAMETERS({"renames", value_text(buffer_string(&pairs))}), renamed);
-}
-
 /* For each listed function, the JSON array of its ids under all of its names. */
-static bool list_families(struct report_data *data, struct query *series, struct buffer *families)
+static bool list_families(struct report_data *data, struct runs *series, struct buffer *families)
 {
-    AUTO(rows) renamed = {0};
-    if (!find_renamed(data, series, &renamed))
+    struct query *query = data->query;
+    bool is_alone = data->functions.count == 1;
+    if (!is_alone && !lineage_settle(query, series))
         return false;
     FOR_EACH (function, &data->functions) {
         struct value ids = data_id_alone(data, function);
-        bool may_be_renamed = false;
-        for (size_t row = 0; row < rows_count(&renamed); row++)
-            may_be_renamed |= rows_row(&renamed, row)->integer == function->key;
-        if (may_be_renamed && !history_follow_renames(series, &ids))
+        if (!(is_alone ? lineage_follow(query, series, &ids) : lineage_widen(query, &ids)))
             return false;
         json_push(families, value_json(ids.text.data));
     }
@@ -186,10 +167,9 @@ bool data_add_trends(struct report_data *data)
         return false;
     if (series.list.count < 2)
         return true;
-    struct query of_series = *data->query; /* it owns nothing */
-    of_series.runs = series;
-    if (!list_families(data, &of_series, &families) ||
-        !query_rows(&of_series, query_trends, PARAMETERS({"families", json_pushed(&families)}),
+    if (!list_families(data, &series, &families) ||
+        !query_rows(data->query, query_trends,
+                    PARAMETERS({"runs", runs_ids(&series)}, {"families", json_pushed(&families)}),
                     &costs))
         return false;
     add_nights(data, &series);

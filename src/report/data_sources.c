@@ -126,9 +126,7 @@ bool data_add_sources(struct report_data *data)
     AUTO(rows) heat = {0};
     if (!data->query->request->source)
         return true;
-    if (!store_query(data->store, query_heat,
-                     PARAMETERS({"runs", data->runs}, {"weights", data->weights}), &heat,
-                     data->error))
+    if (!query_sums(data->query, query_heat, value_null(), NULL, &heat))
         return false;
     VECTOR(struct file_rows) files = {0};
     for (size_t first = 0; first < rows_count(&heat); first = vector_last(&files)->end) {

@@ -14,7 +14,7 @@ static bool add_line(struct report_data *data, const struct suite *suite,
     AUTO(query) part = suite_query(suite, series);
     AUTO(rows) own = {0};
     AUTO(rows) trend = {0};
-    if (!query_select(&part, (struct needs){0}))
+    if (!query_select(&part, (struct needs){.takes_flawed = true}))
         return false;
     const struct run *run = vector_last(&part.runs.list);
     AUTO(buffer) ids = {0};
@@ -23,8 +23,8 @@ static bool add_line(struct report_data *data, const struct suite *suite,
         PARAMETERS({"runs", json_pushed(&ids)}, {"run", value_integer(run->id)},
                    {"metric", value_text(part.metric ?: run->metric)},
                    {"limit", value_integer(NIGHTS_OF_A_LINE)});
-    if (!store_query(data->store, query_runs, parameters, &own, data->error) ||
-        !store_query(data->store, sql_report_totals, parameters, &trend, data->error))
+    if (!store_query(part.store, query_runs, parameters, &own, data->error) ||
+        !store_query(part.store, sql_report_totals, parameters, &trend, data->error))
         return false;
     rows_put(&own, "totals", value_json(rows_string(&trend, 0, "totals")));
     rows_append(lines, &own);

@@ -16,8 +16,7 @@ static bool read_flame(struct report_data *data)
 {
     static const struct baseline none;
     AUTO(rows) has_tree = {0};
-    if (!store_query(data->store, sql_report_has_tree, PARAMETERS({"runs", data->runs}), &has_tree,
-                     data->error))
+    if (!query_rows(data->query, sql_report_has_tree, NULL, &has_tree))
         return false;
     /* Calls do not add up along a tree. */
     if (!rows_count(&has_tree) || same_string(data->query->metric, "calls"))

@@ -1,7 +1,6 @@
 #include "report/flame.h"
 
 #include "compare/gate.h"
-#include "profile/symbol.h"
 #include "store/read.h"
 
 #include <math.h>
@@ -13,28 +12,19 @@ enum { FINEST_PART = 8 };
 /* How many standard errors of sampling a change must pass. */
 enum { SAMPLING_BAR = 2 };
 
-static int64_t renamed(const struct rows *renames, int64_t key)
+static bool name_functions(struct flame *flame, struct flame_side *side)
 {
-    for (size_t row = 0; row < rows_count(renames); row++)
-        if (rows_integer(renames, row, "old_key") == key)
-            return rows_integer(renames, row, "new_key");
-    return key;
-}
-
-static void name_functions(struct flame *flame, struct flame_side *side)
-{
+    struct query *query = flame->query;
     const struct profile *profile = side->profile;
-    AUTO(buffer) name = {0};
-    AUTO(buffer) stable_name = {0};
+    AUTO(identities) ids = {0};
+    if (!store_find_identities(query->store, profile, &ids, query->error) ||
+        !store_find_keys(query->store, profile, &ids, query->error))
+        return false;
     side->names = allocate(profile->functions.count, sizeof *side->names);
-    for (uint32_t function = 1; function < profile->functions.count; function++) {
-        const char *module = profile_string(profile, profile->functions.items[function].key.module);
-        function_names(profile, function, &name, &stable_name);
-        int64_t key = stable_key_of(buffer_text(&name), buffer_text(&stable_name),
-                                    profile->header.traits.modules_are_binaries ? NULL : module);
+    for (uint32_t function = 1; function < profile->functions.count; function++)
         side->names[function] = table_intern_id(
-            &flame->keys, (struct stable_key){renamed(&flame->baseline->renames, key)});
-    }
+            &flame->keys, (struct stable_key){lineage_key(&query->lineage, ids.keys[function])});
+    return true;
 }
 
 static bool has_tree(const struct query *query, const struct profile *profile)
@@ -70,8 +60,7 @@ static bool read_repeats(struct flame *flame, const struct runs *runs, struct fl
     const struct metric *metric = profile_find_metric(side->profile, flame->query->metric);
     if (metric->kind == KIND_SAMPLED && metric->samples > 0)
         side->sample = (double)metric->total / (double)metric->samples;
-    name_functions(flame, side);
-    return true;
+    return name_functions(flame, side);
 }
 
 bool flame_read(struct query *query, const struct baseline *baseline, struct flame *flame)
@@ -91,8 +80,7 @@ bool flame_read(struct query *query, const struct baseline *baseline, struct fla
         return false;
     if (!baseline->is_given)
         return true;
-    name_functions(flame, &flame->shown);
-    return read_repeats(flame, &query->runs, &flame->new) &&
+    return lineage_settle_sides(query) && name_functions(flame, &flame->shown) && read_repeats(flame, &query->runs, &flame->new) &&
            read_repeats(flame, &query->base, &flame->base);
 }
 

@@ -1,6 +1,6 @@
 /*
  * Flame graphs: views of a query's call tree, in which each box is held against the same call path
- * in the base. Paths are matched by stable names, as `diff` matches functions.
+ * in the base. Paths are matched by the query's lineage, as `diff` matches functions.
  */
 #pragma once
 

@@ -56,17 +56,14 @@ static void cut_down(const struct rows *all, struct flow *flow)
 
 /* There is no row if the function cannot be compared. */
 static bool find_counterparts(struct query *query, const struct baseline *baseline,
-                              int64_t function, struct rows *counterparts)
+                              int64_t function, struct value alone, struct rows *counterparts)
 {
-    AUTO(buffer) renames = {0};
     if (!baseline->is_given || !baseline_has_detail(query) ||
         query->base.list.items[0].places != query->runs.list.items[0].places)
         return true;
-    json_put_rows(&renames, NULL, &baseline->renames);
-    return query_rows(query, query_flow_functions,
-                      PARAMETERS({"function", value_integer(function)},
-                                 {"renames", value_text(buffer_string(&renames))}),
-                      counterparts);
+    return lineage_widen(query, &alone) &&
+           query_sums(query, query_flow_functions, alone,
+                      PARAMETERS({"function", value_integer(function)}), counterparts);
 }
 
 bool flow_find(struct query *query, const struct baseline *baseline, int64_t function,
@@ -75,20 +72,17 @@ bool flow_find(struct query *query, const struct baseline *baseline, int64_t fun
     AUTO(rows) counterparts = {0};
     AUTO(rows) all = {0};
     AUTO(buffer) alone = {0};
-    if (!find_counterparts(query, baseline, function, &counterparts))
+    json_push(&alone, value_integer(function));
+    if (!find_counterparts(query, baseline, function, json_pushed(&alone), &counterparts))
         return false;
     flow->is_compared = rows_count(&counterparts);
-    json_push(&alone, value_integer(function));
-    if (!store_query(
-            query->store, query_flow,
-            PARAMETERS({"runs", runs_ids(&query->runs)}, {"weights", runs_weights(&query->runs)},
-                       {"function", value_integer(function)},
-                       {"base", flow->is_compared ? runs_ids(&query->base) : value_null()},
-                       {"base_weights", runs_weights(&query->base)},
-                       {"scale", flow->is_compared ? value_real(baseline->scale) : value_null()},
-                       {"functions", flow->is_compared ? rows_get(&counterparts, 0, "ids")
-                                                       : json_pushed(&alone)}),
-            &all, query->error))
+    const struct parameter parameters[] = {{"base", value_null()},
+                                           {"function", value_integer(function)},
+                                           {"scale", value_real(baseline->scale ?: 1)},
+                                           {0}};
+    if (!query_sums(query, query_flow,
+                    flow->is_compared ? rows_get(&counterparts, 0, "ids") : json_pushed(&alone),
+                    parameters + flow->is_compared, &all))
         return false;
     cut_down(&all, flow);
     return true;

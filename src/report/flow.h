@@ -10,6 +10,7 @@ struct flow {
     bool is_compared;
 };
 
+/* The query's lineage must be settled. */
 bool flow_find(struct query *query, const struct baseline *baseline, int64_t function,
                struct flow *flow);
 void flow_free(struct flow *flow);

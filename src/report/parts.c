@@ -13,12 +13,12 @@ const struct part report_parts[] = {
     {"verdicts", ABOUT_SUITE, data_add_verdicts},
     {"overview", ABOUT_RUNS, data_add_overview},
     {"comparison", ABOUT_RUNS, data_add_comparison},
-    {"changes", ABOUT_RUNS, data_add_changes, .neighbours = MOST_NIGHTS},
+    {"changes", ABOUT_RUNS, data_add_changes},
     {"functions", ABOUT_RUNS, data_add_functions},
     {"flame", ABOUT_RUNS, data_add_trees},
     {"source", ABOUT_RUNS, data_add_sources, .serves_all_metrics = true},
     {"function", ABOUT_FUNCTION, data_add_function},
-    {"trend", ABOUT_FUNCTION, data_add_trends, .neighbours = MOST_NIGHTS},
+    {"trend", ABOUT_FUNCTION, data_add_trends},
     {"lines", ABOUT_FUNCTION, data_add_lines},
     {"around", ABOUT_FUNCTION, data_add_around},
     {"flow", ABOUT_FUNCTION, data_add_flows, .serves_all_metrics = true},
@@ -43,7 +43,7 @@ static bool add_part(const struct part *part, struct query *query, const char *b
                      struct buffer *json)
 {
     bool is_of_runs = part->subject != ABOUT_SUITE;
-    if (is_of_runs && !view_prepare(query, part->neighbours))
+    if (is_of_runs && !view_prepare(query))
         return false;
     AUTO(report_data) data = report_data_new(query, MOST_FUNCTIONS);
     if (is_of_runs && !add_run_ids(&data))

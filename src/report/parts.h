@@ -14,7 +14,6 @@ struct part {
     enum part_subject subject;
     bool (*add)(struct report_data *data);
     bool serves_all_metrics; /* so a report holds it once */
-    size_t neighbours;       /* how many runs of the series it reads on each side */
 };
 
 /* Ended by one without a name. */

@@ -92,9 +92,9 @@ static bool list_functions(struct embedding *self)
 {
     struct report_data *data = &self->data;
     size_t others = rows_count(&self->metrics);
-    bool ok = data_list_costliest(data, data->metric, data->room);
+    bool ok = data_list_costliest(data, self->own_metric, data->room);
     for (size_t row = 0; ok && row < others; row++)
-        ok = data_list_costliest(data, rows_get(&self->metrics, row, "metric"),
+        ok = data_list_costliest(data, rows_string(&self->metrics, row, "metric"),
                                  data->room / 2 / others);
     return ok && data_list_neighbours(data, data->room / 4);
 }
@@ -102,7 +102,7 @@ static bool list_functions(struct embedding *self)
 /* Lists fewer functions until the parts fit. */
 static bool add_series(struct query *query, const char *series, size_t budget, struct buffer *json)
 {
-    if (!view_prepare(query, MOST_NIGHTS))
+    if (!view_prepare(query))
         return false;
     const char *metric = query->metric;
     for (size_t room = series ? MOST_FUNCTIONS * budget / MOST_BYTES : MOST_FUNCTIONS;;) {

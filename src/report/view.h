@@ -17,5 +17,5 @@ void view_free(struct view *view);
 /* The series of a suite that the context names, or its only one. NULL, with an error, for none. */
 const struct suite_series *view_chosen_series(struct view *view);
 
-/* Prepares the query of one series for a part that reads so many runs around its own. */
-bool view_prepare(struct query *query, size_t neighbours);
+/* Prepares the query of one series. */
+bool view_prepare(struct query *query);

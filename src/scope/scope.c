@@ -132,6 +132,7 @@ bool scoping_apply(struct scoping *scoping, const struct run *run, const char *m
 {
     if (profile_is_empty(*profile))
         return true;
+    metric = metric && profile_find_metric(*profile, metric) ? metric : NULL;
     if (!apply(scoping, run, profile, error) || !profile_check(*profile, error))
         return false;
     const struct metric *kept = metric ? profile_find_metric(*profile, metric) : NULL;

@@ -43,8 +43,8 @@ void scoping_free(struct scoping *scoping);
 /* Which of enum run_parts the scope needs to see. */
 unsigned scoping_parts(const struct scoping *scoping);
 
-/* Replaces the profile, which is that of `run`, with its part. That must have the metric, if one is
- * given. */
+/* Replaces the profile, which is that of `run`, with its part. That must have the metric, if the
+ * whole has it. */
 bool scoping_apply(struct scoping *scoping, const struct run *run, const char *metric,
                    struct profile **profile, struct error *error);
 /* True if a later run has narrowed what a pattern means. All must then be applied again. */

@@ -5,6 +5,7 @@
 #include "profile/symbol.h"
 #include "store/bulk.h"
 #include "store/connection.h"
+#include "base/json.h"
 
 /* A table whose rows are each known by a digest of what identifies them. */
 struct registry {
@@ -177,8 +178,25 @@ bool store_find_identities(struct store *store, const struct profile *profile,
     return true;
 }
 
+static void take_key(void *keys, const struct value *row)
+{
+    ((int64_t *)keys)[row[0].integer] = row[1].integer;
+}
+
+bool store_find_keys(struct store *store, const struct profile *profile,
+                     struct identities *identities, struct error *error)
+{
+    AUTO(buffer) ids = {0};
+    for (size_t function = 0; function < profile->functions.count; function++)
+        json_push(&ids, value_integer(identities->functions[function]));
+    identities->keys = allocate(profile->functions.count, sizeof(int64_t));
+    return store_visit(store, sql_write_keys, PARAMETERS({"ids", json_pushed(&ids)}),
+                       (struct row_visitor){take_key, identities->keys}, error);
+}
+
 void identities_free(struct identities *identities)
 {
+    free(identities->keys);
     free(identities->spans);
     free(identities->functions);
 }

@@ -59,6 +59,17 @@ static struct value statement_value(sqlite3_stmt *statement, int column)
                           .text = {bytes ?: "", (size_t)sqlite3_column_bytes(statement, column)}};
 }
 
+struct parameter *parameters_join(const struct parameter *first, const struct parameter *second)
+{
+    VECTOR(struct parameter) all = {0};
+    for (; first && first->name; first++)
+        vector_push(&all, *first);
+    do
+        vector_push(&all, *second);
+    while (second++->name);
+    return all.items;
+}
+
 static bool bind_all(sqlite3_stmt *statement, const struct parameter *parameters, bool strict,
                      struct error *error)
 {
@@ -159,9 +170,8 @@ static bool fail_to_run(struct store *store, const struct parameter *parameters,
     AUTO(rows) runs = {0};
     struct error ignored;
     if (strcmp(error->cause, "integer overflow") != 0 ||
-        !run_statements(store, sql_catalog_overflow, parameters,
-                        (struct row_sink){keep_result, &runs}, (struct manner){SIZE_MAX},
-                        &ignored) ||
+        !run_statements(store, sql_sums_overflow, parameters, (struct row_sink){keep_result, &runs},
+                        (struct manner){SIZE_MAX}, &ignored) ||
         !rows_count(&runs))
         return false;
     size_t count = rows_count(&runs);

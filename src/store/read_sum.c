@@ -3,6 +3,7 @@
 #include "embedded.h"
 #include "profile/add.h"
 #include "store/read.h"
+#include "store/sums.h"
 
 /*
  * Weighted counts are added in fixed point. The unit is a power of ten, so that a weight such as
@@ -13,10 +14,8 @@ static bool choose_precision(struct store *store, struct runs *runs, int64_t *pr
 {
     const double room = 0x1p58; /* an inclusive cost, or a call count, can pass every total */
     AUTO(rows) metrics = {0};
-    struct value weights = runs_weights(runs);
-    *precision = weights.type == VALUE_NULL ? 1 : 1000000000;
-    if (!store_query(store, sql_read_summed_totals,
-                     PARAMETERS({"runs", runs_ids(runs)}, {"weights", weights}), &metrics, error))
+    *precision = runs_weights(runs).type == VALUE_NULL ? 1 : 1000000000;
+    if (!store_query_sums(store, (struct sums){runs}, query_metrics, NULL, &metrics, error))
         return false;
     for (size_t i = 0; i < rows_count(&metrics); i++)
         while (*precision > 1 && rows_real(&metrics, i, "total") * (double)*precision > room)
@@ -31,11 +30,13 @@ static bool find_aliases(struct store *store, struct runs *runs, struct aliases 
     AUTO(rows) rows = {0};
     if (runs->list.count == 1 || vector_last(&runs->list)->places != PLACES_IN_SOURCE)
         return true;
-    if (!store_query(store, sql_read_aliases, PARAMETERS({"runs", runs_ids(runs)}), &rows, error))
+    if (!store_query_sums(store, (struct sums){runs}, sql_sums_heirs,
+                          PARAMETERS({"metric", value_text(vector_last(&runs->list)->metric)}),
+                          &rows, error))
         return false;
     for (size_t row = 0; row < rows_count(&rows); row++)
-        (void)table_intern(&aliases->table, (struct alias){rows_integer(&rows, row, "id"),
-                                                           rows_integer(&rows, row, "newest")});
+        (void)table_intern(&aliases->table, (struct alias){rows_integer(&rows, row, "function_id"),
+                                                           rows_integer(&rows, row, "heir_id")});
     return true;
 }
 

@@ -21,9 +21,8 @@ struct run {
     bool is_file; /* it was given as one, and is stored only for now */
     int64_t twin; /* of a file: the id of a stored run that has the same bytes, or 0 */
     double weight;
-    struct store *store; /* that holds it */
-    struct store
-        *unscoped_store; /* if it is narrowed there: one that holds it whole, by the same id */
+    struct store *store;        /* that holds it whole */
+    const struct profile *file; /* or else, for a file that the store has only a part of, all of it */
 };
 
 /* In the order of a series. */
@@ -41,7 +40,7 @@ struct runs {
 void runs_add(struct runs *runs, struct run run);
 void runs_append(struct runs *runs, const struct runs *more);
 void runs_free(struct runs *runs);
-/* For the :runs and :weights of a query, and valid as long as the list. */
+/* As JSON arrays, which are valid as long as the list. The weights are a null if all are 1. */
 struct value runs_ids(struct runs *runs);
 struct value runs_weights(struct runs *runs);
 /* The sum of their weights. */

@@ -45,11 +45,9 @@ void runs_free(struct runs *runs)
 static struct value json_array(struct runs *runs, bool of_weights)
 {
     AUTO(buffer) json = {0};
-    FOR_EACH (run, &runs->list) {
-        buffer_add(&json, json.size ? "," : "");
-        json_add_value(&json, of_weights ? value_real(run->weight) : value_integer(run->id));
-    }
-    return value_text(arena_printf(&runs->arena, "[%s]", buffer_string(&json)));
+    FOR_EACH (run, &runs->list)
+        json_push(&json, of_weights ? value_real(run->weight) : value_integer(run->id));
+    return value_text(arena_string(&runs->arena, json_pushed(&json).text.data));
 }
 
 struct value runs_ids(struct runs *runs)

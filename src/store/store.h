@@ -50,6 +50,9 @@ struct parameter {
 
 #define PARAMETERS(...) ((const struct parameter[]){__VA_ARGS__, {0}})
 
+/* One list, in which those of `first`, which may be NULL, win. The caller frees it. */
+struct parameter *parameters_join(const struct parameter *first, const struct parameter *second);
+
 /* Runs every statement in `sql`. `rows`, if given, gets the result of the last that has columns. */
 bool store_query(struct store *store, const char *sql, const struct parameter *parameters,
                  struct rows *rows, struct error *error);

@@ -3,6 +3,7 @@
 #include "embedded.h"
 #include "profile/order.h"
 #include "store/write_records.h"
+#include "profile/nesting.h"
 
 /* As in queries/verify.sql. */
 enum { CHECKSUM_MODULUS = 1000000007, OWNER_MODULUS = 1000003, MIXER = 31 };
@@ -153,6 +154,36 @@ static bool clear_run(struct store *store, int64_t run, struct error *error)
            store_query(store, sql_edit_delete_costs, parameters, NULL, error);
 }
 
+static bool has_inclusive_costs(const struct profile *profile)
+{
+    FOR_EACH (cost, &profile->costs[OF_FUNCTION])
+        if (cost->inclusive != UNKNOWN)
+            return true;
+    return false;
+}
+
+bool store_write_nesting(struct store *store, int64_t run, const struct profile *profile,
+                         struct identities *ids, struct error *error)
+{
+    if (!has_inclusive_costs(profile))
+        return true;
+    if (!store_find_keys(store, profile, ids, error))
+        return false;
+    AUTO_FREE int64_t *nested = nested_costs(profile, ids->keys);
+    for (size_t i = 0; i < profile->costs[OF_FUNCTION].count; i++) {
+        struct cost_key key = profile->costs[OF_FUNCTION].items[i].key;
+        const char *metric = profile_string(profile, profile->metrics.items[key.metric].key);
+        if (nested[i] &&
+            !store_query(store, sql_write_nested,
+                         PARAMETERS({"run", value_integer(run)}, {"metric", value_text(metric)},
+                                    {"function", value_integer(ids->functions[key.owner])},
+                                    {"nested", value_of_figure(nested[i])}),
+                         NULL, error))
+            return false;
+    }
+    return true;
+}
+
 static int compare_ids(const void *context, uint32_t a, uint32_t b)
 {
     const int64_t *ids = context;
@@ -172,7 +203,8 @@ bool store_write_run(struct store *store, struct run *run, const struct profile 
     writer.ranks = order_to_ranks(
         sort_positions((struct ordering){count, writer.ids.functions, .compare = compare_ids}),
         count);
-    return write_records(&writer) && write_totals_and_warnings(&writer);
+    return write_records(&writer) && write_totals_and_warnings(&writer) &&
+ store_write_nesting(store, run->id, profile, &writer.ids, error);
 }
 
 bool store_write_provenance(struct store *store, int64_t run, const struct input_files *sources,

@@ -66,7 +66,7 @@ bool accept_save(struct context *context, const struct accept_request *request)
     struct found_function function = {.stable_name = EVERYTHING};
     if (!store || !select_runs(context, store, request->runs, &query.runs) ||
         (!same_string(request->function, EVERYTHING) &&
-         !find_function(&query, request->function, SAME_STABLE_NAME, &function)) ||
+         !find_function(&query, request->function, &function)) ||
         !query_rows(&query, sql_edit_accept,
                     PARAMETERS({"function", value_text(function.stable_name)},
                                {"functions", function.ids},

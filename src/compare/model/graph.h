@@ -15,6 +15,7 @@ struct node {
     uint32_t first_in, first_out;
     struct function_row function; /* the first that it was seen as */
     bool was_renamed;
+    bool is_tangled; /* some run cannot tell its inclusive cost, so that counts as 0 in all */
     bool is_unnamed; /* it stands for code without symbols, which nobody can go and look at */
 };
 

@@ -22,7 +22,7 @@ struct snapshot {
     const char *unit;
     double total;
     double samples_per_unit; /* noise follows the number of samples, never of nanoseconds */
-    bool has_self, has_inclusive, has_calls;
+    bool by_maximum, has_self, has_inclusive, has_calls;
     bool has_lost_callers; /* they were pruned by a profdb that did not keep them */
     uint64_t hash_function;
     /* Those that came to the graph later lie past the ends. */

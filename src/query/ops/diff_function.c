@@ -1,5 +1,4 @@
 /* diff --function: the blocks, edges, callees and lines that account for one function's change. */
-#include "base/json.h"
 #include "compare/explain/lines.h"
 #include "embedded.h"
 #include "query/find_function.h"
@@ -22,33 +21,25 @@ bool diff_function(struct query *query, struct answer *answer)
                   {"edges", query_diff_places},
                   {"callees", query_diff_callees}};
     struct comparison *comparison = answer->comparison;
-    AUTO(rows) same = {0};
-    AUTO(buffer) pairs = {0};
     struct found_function function;
-    json_put_rows(&pairs, NULL, &comparison->renames);
-    if (!find_function(query, query->request->function, SAME_STABLE_NAME, &function) ||
-        !query_rows(
-            query, sql_compare_with_renamed,
-            PARAMETERS({"functions", function.ids}, {"renames", value_text(buffer_string(&pairs))}),
-            &same))
+    if (!find_function(query, query->request->function, &function) ||
+        !lineage_widen(query, &function.ids))
         return false;
     keep_named(&comparison->functions, function.stable_name);
     answer_add_function(answer, &function);
 
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct answer_table *table = answer_add(answer, tables[i].name);
-        if (!query_rows(query, tables[i].sql,
-                        PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
-                                   {"new", runs_ids(&query->runs)},
-                                   {"base_weights", runs_weights(&query->base)},
-                                   {"scale", value_real(comparison->summary.scale)},
-                                   {"functions", rows_get(&same, 0, "ids")}),
-                        &table->rows))
+        if (!(tables[i].sql == query_diff_callees ? query_sums_around : query_sums)(
+                query, tables[i].sql, function.ids,
+                PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
+                           {"scale", value_real(comparison->summary.scale)}),
+                &table->rows))
             return false;
         answer_keep_first(table, query->request->limit);
     }
     struct answer_table *lines = answer_add(answer, "lines");
-    if (!diff_lines(query, rows_get(&same, 0, "ids"), comparison->summary.scale, &lines->rows))
+    if (!diff_lines(query, function.ids, comparison->summary.scale, &lines->rows))
         return false;
     answer_keep_first(lines, query->request->limit);
     return true;

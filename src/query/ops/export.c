@@ -147,7 +147,8 @@ bool export_runs(struct context *context, const struct request *request,
         return fail_usage(query.error, "--to source gives back whole files, and takes no scope");
     const int policy = (int)conflict_policy_for_output(export->policy);
     return query_select(&query, (struct needs){"latest", ALL_PARTS, .ignores_settings = true,
-                                               .sources = wants_sources, .policy = &policy}) &&
+                                               .sources = wants_sources,
+                                               .takes_flawed = wants_sources, .policy = &policy}) &&
            context_check_output(context, export->output) &&
            (wants_sources ? export_sources(&query, export->output) : export_sum(&query, export));
 }

@@ -24,8 +24,9 @@ static bool answer_runs(struct query *query, struct answer *answer)
     bool is_summary = query->request->summary;
     bool wants_all = !query->request->runs && !query->context->series; /* which may be none */
     if (!(wants_all ? query_open(query)
-                    : query_select(query, (struct needs){"*", .any_series = true,
-                                                         .ignores_settings = true})))
+                    : query_select(query,
+                                   (struct needs){"*", .any_series = true, .ignores_settings = true,
+                                                  .takes_flawed = true})))
         return false;
     if (!query_rows(query, is_summary ? query_runs_summary : query_runs,
                     wants_all ? PARAMETERS({"runs", value_null()}) : NULL, &table->rows))

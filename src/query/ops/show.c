@@ -15,7 +15,7 @@ static void add_options(struct request *request, struct options *options)
 static bool add_source(struct query *query, struct value functions, struct answer *answer)
 {
     AUTO(rows) heat = {0};
-    if (!query_rows(query, query_heat, PARAMETERS({"functions", functions}), &heat))
+    if (!query_sums(query, query_heat, functions, NULL, &heat))
         return false;
     answer_add_source(query, &heat, answer);
     return true;
@@ -34,15 +34,19 @@ static bool answer_show(struct query *query, struct answer *answer)
     struct found_function function;
     if ((request->source && !source_check_directory(request->source, query->error)) ||
         !query_prepare(query, (struct needs){"latest", PART_CALLS | PART_PLACES}) ||
-        !find_function(query, request->function, SAME_SYMBOL, &function))
+        !find_merged_function(query, request->function, &function))
         return false;
     answer_add_function(answer, &function);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct answer_table *table = answer_add(answer, tables[i].name);
-        if (!query_rows(query, tables[i].sql,
-                        PARAMETERS({"functions", function.ids},
-                                   {"callers", value_integer(!strcmp(table->name, "callers"))}),
-                        &table->rows))
+        bool is_of_calls = tables[i].sql == query_show_neighbours;
+        struct value inclusive =
+            is_of_calls ? rows_get(answer_rows(answer, "costs"), 0, "inclusive") : value_null();
+        if (!(is_of_calls ? query_sums_around : query_sums)(
+                query, tables[i].sql, function.ids,
+                PARAMETERS({"inclusive", inclusive},
+                           {"callers", value_integer(!strcmp(table->name, "callers"))}),
+                &table->rows))
             return false;
         answer_keep_first(table, tables[i].sql == query_show_costs ? 0 : request->limit);
     }

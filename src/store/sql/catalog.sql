@@ -59,34 +59,6 @@ SELECT DISTINCT r.id, r.name FROM runs r CROSS JOIN sources s ON s.run_id = r.id
 WHERE r.series = :series AND s.digest = :digest
   AND r.build IS :build AND r.taken_at = coalesce(:taken_at, r.taken_at);
 
--- name: overflow
--- Why a sum of costs overflowed: the function with the largest part of it, beside each of its runs,
--- largest first. The sum is over :runs or :base, or without those, over a set or over all runs.
-WITH members (selection, run_id) AS (
-    SELECT 'runs', value FROM json_each(:runs)
-    UNION ALL SELECT 'base', value FROM json_each(:base)
-    UNION ALL SELECT '@' || run_set, run_id FROM run_sets WHERE :runs IS NULL
-    UNION ALL SELECT 'all', id FROM runs WHERE :runs IS NULL
-),
-parts AS (
-    SELECT selection, c.metric, function_id, total(self) AS self, total(inclusive) AS inclusive
-    FROM members CROSS JOIN costs c USING (run_id) CROSS JOIN metrics m ON m.name = c.metric
-    WHERE m.combine = 'sum' GROUP BY selection, c.metric, function_id
-),
-sums AS (
-    SELECT selection, metric FROM parts GROUP BY selection, metric
-    HAVING max(total(self), max(inclusive)) >= 9223372036854775807.0
-    UNION SELECT selection, metric FROM members CROSS JOIN totals USING (run_id)
-    GROUP BY selection, metric HAVING total(total) >= 9223372036854775807.0
-),
-largest AS (
-    SELECT * FROM sums JOIN parts USING (selection, metric)
-    ORDER BY selection = 'all', metric IS NOT :metric, self DESC, inclusive DESC LIMIT 1
-)
-SELECT l.metric, f.name AS function, iif(r.series = 'default', '', r.series || '/') || r.name AS run
-FROM largest l
-CROSS JOIN functions f ON f.id = l.function_id
-CROSS JOIN members USING (selection)
-CROSS JOIN runs r ON r.id = members.run_id
-CROSS JOIN totals t ON t.run_id = r.id AND t.metric = l.metric
-ORDER BY t.total DESC, r.id;
+-- name: metrics
+-- Those of the JSON array :runs, and how many of the runs have each.
+SELECT metric, unit, count(*) AS runs FROM json_each(:runs) CROSS JOIN run_totals ON run_id = value GROUP BY metric;

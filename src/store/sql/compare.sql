@@ -4,7 +4,7 @@
 -- name: totals
 -- Where a tool gives no number of samples, take a sample to be 10 ms, and a millisecond of measured
 -- time to be as good as one.
-SELECT t.total, t.kind, m.unit, r.hash_func,
+SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, r.hash_func,
        CASE WHEN t.samples AND t.total THEN 1.0 * t.samples / t.total
             WHEN m.unit <> 'nanoseconds' THEN 1.0
             WHEN t.kind = 'sampled' THEN 1e-7
@@ -17,26 +17,17 @@ WHERE r.id = :run;
 SELECT take(f.id, stable_key, name = '[unknown]') FROM json_each(:ids) CROSS JOIN functions f ON f.id = value;
 
 -- name: code
--- The low bits of a hash are left out, so that it fits a double.
--- LLVM's hashes may have only those bits, so there they are folded in. They cover control flow alone, which
--- many functions share, so the name goes in too: such a hash tells an edit, but never a rename.
-SELECT take(0, function_id, iif(places = 'blocks', hash >> 16,
-                                (hash >> 16) + (hash & 0xFFFF) * 4294967311
-                                + (SELECT stable_key >> 16 FROM functions WHERE id = function_id)), NULL)
+-- The low bits of a hash are left out, so that it fits a double. LLVM's hashes may have only those bits, so
+-- there they are folded in.
+SELECT take(0, function_id, iif(places = 'blocks', hash >> 16, (hash >> 16) + (hash & 0xFFFF) * 4294967311 + 1), NULL)
 FROM runs r CROSS JOIN formats traits ON traits.name = r.format CROSS JOIN run_functions ON run_id = r.id WHERE r.id = :run;
 
 -- name: costs
-SELECT take(0, function_id, self, inclusive) FROM costs WHERE run_id = :run AND metric = :metric;
+SELECT take(0, function_id, self, iif(nested NOTNULL, inclusive - nested, -1)) FROM costs WHERE run_id = :run AND metric = :metric;
 
 -- name: calls
 SELECT take(from_id, to_id, count, NULL) FROM edges WHERE run_id = :run AND kind_id = 1 AND count > 0;
 SELECT take(from_id, to_id, self, NULL) FROM pruned_calls WHERE run_id = :run AND metric = 'calls';
-
--- name: calls_without_callers
-SELECT take(0, function_id, self, NULL) FROM costs WHERE run_id = :run AND metric = 'calls' AND :metric <> 'calls';
-
--- name: redos
-SELECT take(0, function_id, self, NULL) FROM costs WHERE run_id = :run AND metric = 'redos' AND self > 0;
 
 -- name: call_costs
 SELECT take(from_id, to_id, self, inclusive) FROM edge_costs WHERE run_id = :run AND metric = :metric;
@@ -50,16 +41,6 @@ SELECT stable_name, symbol, module, stable_key,
                   OR f.stable_name GLOB glob.value OR f.name GLOB glob.value OR f.symbol GLOB glob.value
                   OR substr(f.name, 1, length(glob.value) + 1) = glob.value || '(') AS is_ignored
 FROM json_each(:ids) given LEFT JOIN functions f ON f.id = given.value;
-
--- name: with_renamed
--- The JSON array of ids :functions, and those whose stable key is paired with theirs in :renames.
-WITH given AS (SELECT f.id, stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value),
-renames AS (SELECT value ->> 'old_key' AS old_key, value ->> 'new_key' AS new_key FROM json_each(:renames))
-SELECT json_group_array(id) AS ids FROM (
-    SELECT id FROM given
-    UNION SELECT f.id FROM given
-    CROSS JOIN renames ON given.stable_key IN (old_key, new_key)
-    CROSS JOIN functions f ON f.stable_key IN (old_key, new_key));
 
 -- name: any_line
 SELECT 1 FROM line_costs WHERE run_id = :run AND metric = :metric LIMIT 1;

@@ -60,25 +60,3 @@ SELECT take(scope, fid, place, call_offset, to_fid, to_place, key, value) FROM p
 -- name: pgo_records
 SELECT take(id, parent_id, kind_id, function_id, name, place, discriminator, hash, count, attributes)
 FROM pgo_records WHERE run_id = :run;
-
--- name: summed_totals
--- Of each metric, over the JSON array :runs with their :weights. It fails if a sum of integers overflows.
-SELECT iif(m.combine = 'max', max(t.total), sum(t.total * coalesce(:weights ->> key, 1))) AS total
-FROM json_each(:runs) CROSS JOIN totals t ON t.run_id = value CROSS JOIN metrics m ON m.name = t.metric
-GROUP BY t.metric;
-
--- name: aliases
--- For a sum of the JSON array :runs: the functions that are one with a newer, by the rule of queries/top.sql.
--- A compiler looks a function up by its exact symbol, so those of LLVM's profiles stay apart.
-WITH present AS MATERIALIZED (
-    SELECT r.id AS run_id, f.id, stable_key, file
-    FROM json_each(:runs) CROSS JOIN runs r ON r.id = value
-    CROSS JOIN costs c ON c.run_id = r.id AND c.metric = r.metric CROSS JOIN functions f ON f.id = function_id
-    WHERE EXISTS (SELECT 1 FROM functions other WHERE other.stable_key = f.stable_key AND other.id <> f.id)
-      AND NOT EXISTS (SELECT 1 FROM pgo_records WHERE run_id = r.id)
-),
-families AS (
-    SELECT json_group_array(DISTINCT id) AS ids, max(id) AS newest
-    FROM present GROUP BY stable_key, file HAVING count(*) = count(DISTINCT run_id)
-)
-SELECT value AS id, newest FROM families CROSS JOIN json_each(ids) WHERE value <> newest;

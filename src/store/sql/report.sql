@@ -26,6 +26,19 @@ CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (t.run_id, t.metric,
 WHERE stable_name IN wanted OR name IN wanted
 GROUP BY f.id ORDER BY 2 DESC, 1;
 
+-- name: costs
+-- For each id in the JSON array :functions, the figures of the row of `top` that it is in.
+WITH whole AS MATERIALIZED (
+    SELECT iif(combine = 'max', NULL, coalesce(nullif(total, 0), 1e999)) AS total
+    FROM merged_totals WHERE run_set = :set AND metric = :metric
+),
+listed AS MATERIALIZED (
+    SELECT CAST(value AS INTEGER) AS id, self, inclusive FROM merged_costs CROSS JOIN json_each(function_ids)
+    WHERE run_set = :set AND metric = :metric
+)
+SELECT value AS id, self, 100.0 * self / total AS self_pct, inclusive, 100.0 * inclusive / total AS inclusive_pct
+FROM json_each(:functions) LEFT JOIN listed ON listed.id = value LEFT JOIN whole;
+
 -- name: others
 -- The functions that `top` ranks in one run, but for those in the JSON array :functions.
 SELECT count(*) AS functions, total(iif(combine = 'max', NULL, 100.0 * self / t.total)) AS self_pct
@@ -50,29 +63,9 @@ SELECT id FROM (
     SELECT other.id, other.taken_at
     FROM runs own CROSS JOIN runs other USING (series, format)
     CROSS JOIN totals t ON t.run_id = other.id AND t.metric = :metric
-    WHERE own.id = :run
+    WHERE own.id = :run AND other.flaw IS NULL
     ORDER BY abs(julianday(other.taken_at) - julianday(own.taken_at)), abs(other.id - own.id) LIMIT :limit)
 ORDER BY taken_at, id;
-
--- name: maybe_renamed
--- The only functions for which `history` can find another name in :runs. They are those of :renames, and those
--- that came or went between two runs while code with the same hash did the opposite.
-WITH steps AS MATERIALIZED (
-    SELECT r.id AS new, lag(r.id) OVER (ORDER BY taken_at, r.id) AS old
-    FROM json_each(:runs) chosen CROSS JOIN runs r ON r.id = chosen.value
-    WHERE EXISTS (SELECT 1 FROM run_functions WHERE run_id = r.id)
-),
-swaps AS (
-    SELECT json_group_array(function_id) AS ids
-    FROM steps CROSS JOIN run_functions code ON run_id IN (old, new)
-    WHERE old AND hash AND NOT EXISTS (SELECT 1 FROM run_functions other
-                                       WHERE (other.run_id, other.function_id) = (old + new - code.run_id, code.function_id))
-    GROUP BY new, hash HAVING min(run_id) < max(run_id)
-)
-SELECT id FROM functions WHERE stable_key IN (
-    SELECT stable_key FROM swaps CROSS JOIN json_each(ids) CROSS JOIN functions f ON f.id = value
-    UNION SELECT value ->> 'old_key' FROM json_each(:renames)
-    UNION SELECT value ->> 'new_key' FROM json_each(:renames));
 
 -- name: has_tree
 SELECT 1 FROM json_each(:runs) CROSS JOIN frames ON run_id = value LIMIT 1;

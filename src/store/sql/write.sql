@@ -55,6 +55,12 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 -- name: find_function
 SELECT id FROM functions WHERE digest = ?;
 
+-- name: keys
+SELECT take(key, stable_key) FROM json_each(:ids) CROSS JOIN functions f ON f.id = value;
+
+-- name: nested
+UPDATE costs SET nested = :nested WHERE (run_id, metric, function_id) = (:run, :metric, :function);
+
 -- name: last_function
 SELECT max(id) AS id FROM functions;
 
