@@ -179,6 +179,15 @@ def test_the_shell_reads_archived_runs_with_the_library(twins, flags):
     assert not shell.stderr
 
 
+def test_without_the_library_a_view_names_the_archived_run_that_it_would_leave_out(twins):
+    archive_old(twins)
+    db = sqlite3.connect(twins.db)
+    for query in SUMS[:3]:
+        with pytest.raises(sqlite3.OperationalError, match="default/old is archived"):
+            db.execute(query).fetchall()
+    assert db.execute("SELECT sum(calls) FROM call_graph WHERE run = 'new'").fetchall() == [(242,)]
+
+
 @loads_library
 def test_the_shell_does_not_dump_the_overlay_for_the_tables(twins):
     shell = subprocess.run(["sqlite3", twins.db, f".load {LIBRARY}", ".dump"],
