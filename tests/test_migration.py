@@ -8,6 +8,7 @@ import pytest
 
 import pprof
 from conftest import DATA, SANITIZED, version_1, zstd
+from server import needs_server, serve  # noqa: F401 (a fixture)
 
 INPUTS = dict(map(str.split, (DATA / "version-1" / "inputs.txt").read_text().splitlines()))
 ONE_CALL = "1 f 4 1 main 0 0 1\n"
@@ -218,6 +219,19 @@ def test_a_reader_needs_no_write_access_and_leaves_nothing_when_killed(old, tmp_
         old.folder.chmod(0o755)
     assert "profdb upgrade" in said
     assert list(scratch.iterdir()) == [] and old.db.read_bytes() == before
+
+
+@needs_server
+def test_the_workers_of_a_server_share_its_copy(old, serve, capfd):  # noqa: F811
+    server = serve()
+    assert server.json("/runs")["runs"] == server.json("/runs")["runs"] == old.rows("runs")
+    assert capfd.readouterr().err.count("profdb upgrade") == 1
+
+
+def test_a_backup_keeps_the_old_format(old):
+    old.run("backup", "copy.db")
+    old.db = old.folder / "copy.db"
+    assert old.query("PRAGMA user_version") == [(1,)]
 
 
 def test_a_reader_sees_what_is_still_in_the_log(old):

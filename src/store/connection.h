@@ -31,7 +31,7 @@ struct store {
     bool sees_archives;    /* see archive.h */
     int migrated_from;     /* the version that the open transaction has left behind, or 0 */
     struct buffer renamed; /* what that migration did to the user's own objects, for a note */
-    struct text image;     /* what is read in place of an older file: see copy.h */
+    struct copy *copy;     /* what is read in place of an older file: see copy.h */
 };
 
 /* Gives the store a new connection, with SQLite's `flags`. Without a path, its file is temporary.

@@ -12,11 +12,8 @@
 
 enum { JOURNAL_MODE_OFFSET = 18 }; /* in the header of an SQLite file */
 
-static struct {
-    pthread_mutex_t lock;
-    int file;
-    struct stamp stamp;
-} kept = {PTHREAD_MUTEX_INITIALIZER, -1};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* over `kept` and all counts of users */
+static struct copy *kept;
 
 /* An empty log counts as none, because any reader may make one. */
 static void stamp_file(const char *path, int64_t stamp[4])
@@ -43,7 +40,8 @@ struct stamp stamp_of(const char *path)
 
 static bool copy_pages(struct store *original, struct store *copy, int file, struct error *error)
 {
-    if (!store_query(copy, sql_open_configure_copy, NULL, NULL, error))
+    if (!store_query(copy, sql_open_configure_copy, NULL, NULL, error) ||
+        !store_expect_one_pass(original, error) || !store_expect_one_pass(copy, error))
         return false;
     sqlite3_backup *backup = sqlite3_backup_init(copy->db, "main", original->db, "main");
     if (backup)
@@ -55,7 +53,14 @@ static bool copy_pages(struct store *original, struct store *copy, int file, str
     return pwrite(file, "\1\1", 2, JOURNAL_MODE_OFFSET) == 2 || fail_errno(error, copy->path);
 }
 
-static bool make_copy(struct store *original, struct stamp stamp, struct error *error)
+static bool map(int file, const char *title, struct text *image, struct error *error)
+{
+    image->size = (size_t)lseek(file, 0, SEEK_END);
+    image->data = mmap(NULL, image->size, PROT_READ, MAP_SHARED, file, 0);
+    return image->data != MAP_FAILED || fail_errno(error, title);
+}
+
+static bool make_image(struct store *original, struct text *image, struct error *error)
 {
     const char *folder = getenv("TMPDIR");
     AUTO(buffer) name = {0};
@@ -72,14 +77,10 @@ static bool make_copy(struct store *original, struct stamp stamp, struct error *
     bool ok = store_connect(copy, path, SQLITE_OPEN_READWRITE, error);
     unlink(path);
     ok = ok && copy_pages(original, copy, file, error) && migrate(copy, error) &&
-         store_query(copy, "COMMIT", NULL, NULL, error);
-    int unwanted = ok ? kept.file : file;
-    if (unwanted >= 0)
-        close(unwanted);
+         store_query(copy, "COMMIT", NULL, NULL, error) && map(file, copy->path, image, error);
+    close(file);
     if (!ok)
         return false;
-    kept.file = file;
-    kept.stamp = stamp;
     note(original->context,
          "reading a converted copy of %s, which has format version %d: `profdb upgrade` converts "
          "the file%s",
@@ -87,27 +88,42 @@ static bool make_copy(struct store *original, struct stamp stamp, struct error *
     return true;
 }
 
-static bool map(const char *path, struct text *image, struct error *error)
+static void let_go(struct copy *copy)
 {
-    size_t size = (size_t)lseek(kept.file, 0, SEEK_END);
-    const char *data = mmap(NULL, size, PROT_READ, MAP_SHARED, kept.file, 0);
-    if (data == MAP_FAILED)
-        return fail_errno(error, path);
-    *image = (struct text){data, size};
+    if (!copy || --copy->users)
+        return;
+    munmap((void *)copy->image.data, copy->image.size);
+    free(copy);
+}
+
+static bool renew_kept(struct store *original, struct stamp stamp, struct error *error)
+{
+    struct text image;
+    if (kept && memcmp(&stamp, &kept->stamp, sizeof stamp) == 0)
+        return true;
+    if (!make_image(original, &image, error))
+        return false;
+    let_go(kept);
+    kept = allocate(1, sizeof *kept);
+    *kept = (struct copy){image, stamp, .users = 1};
     return true;
 }
 
-bool copy_map(struct store *original, struct stamp stamp, struct text *image, struct error *error)
+struct copy *copy_take(struct store *original, struct stamp stamp, struct error *error)
 {
-    pthread_mutex_lock(&kept.lock);
-    bool is_kept = kept.file >= 0 && memcmp(&stamp, &kept.stamp, sizeof stamp) == 0;
-    bool ok = (is_kept || make_copy(original, stamp, error)) && map(original->path, image, error);
-    pthread_mutex_unlock(&kept.lock);
-    return ok;
+    pthread_mutex_lock(&lock);
+    struct copy *copy = renew_kept(original, stamp, error) ? kept : NULL;
+    if (copy)
+        copy->users++;
+    pthread_mutex_unlock(&lock);
+    return copy;
 }
 
-void copy_unmap(struct text image)
+void copy_release(struct copy *copy)
 {
-    if (image.size)
-        munmap((void *)image.data, image.size);
+    if (!copy) /* as for the stores that make one, under the lock */
+        return;
+    pthread_mutex_lock(&lock);
+    let_go(copy);
+    pthread_mutex_unlock(&lock);
 }

@@ -15,6 +15,12 @@ struct stamp {
 
 struct stamp stamp_of(const char *path);
 
-/* Maps a migrated copy of what `original` is reading. `stamp` was taken before it began to. */
-bool copy_map(struct store *original, struct stamp stamp, struct text *image, struct error *error);
-void copy_unmap(struct text image);
+struct copy {
+    struct text image; /* the file, mapped */
+    struct stamp stamp;
+    int users;
+};
+
+/* A migrated copy of what `original` is reading. `stamp` was taken before it began to. */
+struct copy *copy_take(struct store *original, struct stamp stamp, struct error *error);
+void copy_release(struct copy *copy);

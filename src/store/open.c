@@ -144,17 +144,17 @@ static bool connect_to_read(struct store *store, struct error *error)
 
 static bool open_copy(struct store *store, struct stamp stamp, struct error *error)
 {
-    if (!copy_map(store, stamp, &store->image, error) ||
-        !store_connect(store, NULL, SQLITE_OPEN_READONLY, error))
+    store->copy = copy_take(store, stamp, error);
+    if (!store->copy || !store_connect(store, NULL, SQLITE_OPEN_READONLY, error))
         return false;
-    int64_t size = (int64_t)store->image.size;
-    if (sqlite3_deserialize(store->db, "main", (unsigned char *)store->image.data, size, size,
+    int64_t size = (int64_t)store->copy->image.size;
+    if (sqlite3_deserialize(store->db, "main", (unsigned char *)store->copy->image.data, size, size,
                             SQLITE_DESERIALIZE_READONLY) != SQLITE_OK)
         return store_fail(store, error);
     return run(store, sql_open_begin_reading, error);
 }
 
-static bool open_to_read(struct store *store, struct error *error)
+static bool open_to_read(struct store *store, bool as_it_is, struct error *error)
 {
     int version;
     struct stamp stamp = stamp_of(store->path);
@@ -164,7 +164,7 @@ static bool open_to_read(struct store *store, struct error *error)
     /* A database with nothing in it reads as a warehouse with no runs. */
     if (!version)
         return open_to_write(store, NULL, error);
-    return version == schema_version() || open_copy(store, stamp, error);
+    return as_it_is || version == schema_version() || open_copy(store, stamp, error);
 }
 
 static bool check_exists(const char *path, struct error *error)
@@ -185,9 +185,11 @@ static struct store *open_at(struct context *context, const char *path, enum sto
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 #endif
     struct store *store = allocate(1, sizeof *store);
-    *store = (struct store){NULL, path ?: "temporary warehouse", context, access};
-    if (access == STORE_READ ? open_to_read(store, &context->error)
-                             : open_to_write(store, path, &context->error))
+    bool as_it_is = access == STORE_READ_AS_IT_IS;
+    *store = (struct store){NULL, path ?: "temporary warehouse", context,
+                            as_it_is ? STORE_READ : access};
+    if (store->access == STORE_READ ? open_to_read(store, as_it_is, &context->error)
+                                    : open_to_write(store, path, &context->error))
         return store;
     store_close(store);
     return NULL;
@@ -240,7 +242,7 @@ void store_close(struct store *store)
         return;
     int cause = errno; /* of a failure to print, perhaps, which is yet to be reported */
     disconnect(store);
-    copy_unmap(store->image);
+    copy_release(store->copy);
     buffer_free(&store->renamed);
     free(store);
     errno = cause;

@@ -12,9 +12,10 @@
 struct store;
 
 enum store_access {
-    STORE_READ,   /* needs no write access to the file or its folder */
-    STORE_WRITE,  /* the warehouse must exist */
-    STORE_CREATE, /* it is made if it does not */
+    STORE_READ,          /* needs no write access to the file or its folder */
+    STORE_READ_AS_IT_IS, /* the same, but an older file keeps its format: for a backup */
+    STORE_WRITE,         /* the warehouse must exist */
+    STORE_CREATE,        /* it is made if it does not */
 };
 
 /* Opens the context's warehouse, or returns NULL with the context's error. */

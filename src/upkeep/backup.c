@@ -43,7 +43,7 @@ bool backup(struct context *context, const char *path)
     struct error *error = &context->error;
     if (!check_target(context, path))
         return false;
-    AUTO_STORE *store = store_open(context, STORE_READ);
+    AUTO_STORE *store = store_open(context, STORE_READ_AS_IT_IS);
     AUTO(output) output = {0};
     if (!store || !output_open_copy(&output, path, context->warehouse, error))
         return false;

@@ -13,7 +13,7 @@ const struct command upgrade_command = {
     .name = "upgrade",
     .summary = "Convert a warehouse that an older profdb wrote",
     .details = "Until then, each command that reads it converts a temporary copy.\n"
-               "An older profdb cannot open the result, so take a backup with it first.\n",
+               "An older profdb cannot open the result, so take a backup first.\n",
     .examples = "profdb upgrade\n",
     .run = run,
 };
