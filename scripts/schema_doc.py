@@ -22,7 +22,9 @@ INTRODUCTION = """\
 <!-- Made by scripts/schema_doc.py from the comments in schema/. Edit those. -->
 
 A warehouse is an ordinary SQLite database. The sqlite3 shell, Python and Datasette read every
-table and view with no extension. Start from the views; the [cookbook](cookbook.md) shows how.
+table and view with no extension, but for the detail of
+[archived runs](sql-functions.md#archived-runs). Start from the views; the [cookbook](cookbook.md)
+shows how.
 
 - **Unknown is NULL, never 0.** fdata has no inclusive cost, and a sampler has no call counts.
 - **Run names repeat across series.** Filter by `series` too, or by `run_id`.

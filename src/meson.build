@@ -29,6 +29,7 @@ library_sources = files(
   'base/yaml_text.c',
 
   'profile/add.c',
+  'profile/bolt_costs.c',
   'profile/call_sites.c',
   'profile/conflict.c',
   'profile/demangle.c',
@@ -48,10 +49,12 @@ library_sources = files(
   'profile/symbol.c',
   'profile/tree.c',
   'profile/tree_view.c',
+  'profile/units.c',
 
   'store/lock.c',
   'store/names.c',
   'store/read_sum.c',
+  'store/repair.c',
   'store/runs.c',
   'store/select.c',
   'store/sums.c',
@@ -79,7 +82,6 @@ library_sources = files(
   'ingest/locate.c',
   'ingest/merge.c',
   'ingest/read_inputs.c',
-  'ingest/repair.c',
   'ingest/warnings.c',
 
   'scope/excerpt.c',

@@ -182,9 +182,10 @@ def test_an_order_needs_the_binarys_symbols(profdb, form):
 def test_every_format_is_in_the_help_and_the_docs(profdb):
     message = profdb.refuses("export", "--to", "none", status=2)
     forms = re.findall(r" ([\w-]+),", message.partition("--to takes")[2].splitlines()[0])
-    usage, page = profdb.run("export", "--help").stdout, (ROOT / "docs/commands.md").read_text()
+    usage = profdb.run("export", "--help").stdout
+    page = "".join((ROOT / f"docs/{name}.md").read_text() for name in ("exports", "bolt", "llvm"))
     assert "pprof" in forms
-    assert [form for form in forms if f" {form}" not in usage or f"`{form}`" not in page] == []
+    assert [form for form in forms if f" {form}" not in usage or form not in page] == []
 
 
 def test_a_name_that_is_not_utf8_is_exported_as_it_is_shown(profdb):

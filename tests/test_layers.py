@@ -10,9 +10,10 @@ DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer
 GENERATED = {"embedded.h", "version.h"}
 
 C_FILES = sorted([*ROOT.glob("src/**/*.[ch]"), *ROOT.glob("importers/**/*.[ch]")])
+# A migration must know what each older importer did.
 SQL_FILES = sorted(path for folder in ("src", "importers", "queries", "schema")
                    for path in ROOT.glob(f"{folder}/**/*.sql")
-                   if not path.match("schema/00*.sql") and not path.match("schema/version-*.sql"))
+                   if not path.match("schema/00*.sql") and path.stem not in ("migrate", "repair"))
 
 
 def folder_of(path):

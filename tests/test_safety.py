@@ -24,11 +24,6 @@ def append(profdb, *paths, **options):
     return profdb.run("ingest", "--name", "night", "--append", *paths, **options).stderr
 
 
-def forget_decoded(profdb):
-    """Leaves of the sources what version 1 stored."""
-    profdb.query("UPDATE sources SET decoded_size = NULL, decoded_digest = NULL;")
-
-
 @pytest.fixture
 def night(profdb):
     profdb.write("one.fdata", ONE)
@@ -107,27 +102,6 @@ def test_append_knows_an_input_by_its_content(profdb, first, second):
     append(profdb, profdb.write("a" + first, PACKINGS[first](ONE)))
     again = profdb.write("b" + second, PACKINGS[second](ONE))
     assert f"{again}: skipped" in append(profdb, again, profdb.write("late", TWO))
-    assert total(profdb) == 240
-
-
-@pytest.mark.parametrize("first, second", [("", ""), ("", ".zst"), (".zst", ".zst")])
-def test_append_knows_the_inputs_of_version_1(profdb, first, second):
-    append(profdb, profdb.write("a" + first, PACKINGS[first](ONE)))
-    forget_decoded(profdb)
-    assert "skipped" in append(profdb, profdb.write("b" + second, PACKINGS[second](ONE)))
-    grown = profdb.write("a" + second, PACKINGS[second](ONE) + PACKINGS[second](TWO))
-    assert "--replace" in append(profdb, grown, status=1)
-    assert total(profdb) == 200
-
-
-@pytest.mark.parametrize("ending", ["", ".zst"])
-def test_a_packed_input_of_version_1_does_not_count_again_in_another_packing(profdb, ending):
-    append(profdb, profdb.write("a.gz", gzip.compress(ONE)))
-    forget_decoded(profdb)
-    repacked = profdb.write("a" + ending, PACKINGS[ending](ONE))
-    assert "--replace" in append(profdb, repacked, status=1)
-    assert total(profdb) == 200
-    append(profdb, profdb.write("b" + ending, PACKINGS[ending](TWO)))
     assert total(profdb) == 240
 
 

@@ -268,7 +268,7 @@ def test_version_1_is_read_as_it_is(profdb):
     (["config", "ignore", REASON], "settings"), (["tag", "fdata", f"why={REASON}"], "tags")])
 def test_version_1_is_migrated_by_triage(profdb, change, table):
     profdb.db.write_bytes(version_1())
-    assert "from format version 1 to 2" in profdb.run(*change).stderr
+    assert "from format version 1 to 3" in profdb.run(*change).stderr
     assert sum(REASON in row for row in profdb.query(f"SELECT * FROM {table}")) == 1
     profdb.run("verify")
 

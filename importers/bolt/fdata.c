@@ -9,9 +9,9 @@
  * Messages keep merge-fdata's words where it has any, because scripts look for them.
  */
 #include "base/utf8.h"
-#include "importers/bolt/costs.h"
 #include "importers/bolt/prescan.h"
 #include "importers/importer.h"
+#include "profile/bolt_costs.h"
 
 enum { LINES_TO_SNIFF = 8, MOST_LOOSE_EDGES = 256 * 1024 };
 

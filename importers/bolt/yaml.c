@@ -4,8 +4,8 @@
  * Keys come in any order, so a function's blocks, edges and probes wait in lists until its name
  * and fid are known. Each mapping fills in what it knows of the records read inside it.
  */
-#include "importers/bolt/costs.h"
 #include "importers/bolt/yaml_reader.h"
+#include "profile/bolt_costs.h"
 #include "profile/conflict.h"
 #include "profile/symbol.h"
 

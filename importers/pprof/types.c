@@ -11,7 +11,7 @@ static bool read_type(const struct pprof_index *index, struct text message, stru
         !pprof_string(index, message, fields[TYPE_UNIT], &unit))
         return false;
     type->message = message;
-    type->unit = pprof_base_unit(unit);
+    type->unit = base_unit_of(unit);
     return true;
 }
 

@@ -3,11 +3,11 @@
 
 #include "base/bounds.h"
 #include "importers/pprof/index.h"
-#include "importers/pprof/units.h"
+#include "profile/units.h"
 
 struct pprof_type {
     struct text message, name;
-    struct pprof_unit unit;
+    struct base_unit unit;
     const char *negative; /* the first sample with a value below 0: the type is then left out */
     int64_t records;      /* how many samples have a value above 0 */
     uint32_t metric;

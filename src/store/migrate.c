@@ -2,9 +2,11 @@
 
 #include "base/buffer.h"
 #include "embedded.h"
-#include "ingest/repair.h"
 #include "profile/symbol.h"
+#include "store/archive.h"
 #include "store/clashes.h"
+#include "store/repair.h"
+#include "store/write_records.h"
 
 enum { APPLICATION_ID = 0x50524F46 }; /* "PROF" */
 
@@ -62,6 +64,29 @@ static bool renew_names(struct store *store, struct error *error)
     return store_query(store, sql_migrate_renew_names, NULL, NULL, error);
 }
 
+/* A damaged run must not stop the migration. It only cannot tell. */
+static bool find_nesting_in(struct store *store, int64_t run, struct error *error)
+{
+    AUTO_PROFILE *profile = store_read_run(store, run, PART_CALLS | PART_STACKS, error);
+    AUTO(identities) ids = {0};
+    if (!profile)
+        return store_query(store, sql_migrate_forget_nesting,
+                           PARAMETERS({"run", value_integer(run)}), NULL, error);
+    return store_find_identities(store, profile, &ids, error) &&
+           store_write_nesting(store, run, profile, &ids, error);
+}
+
+static bool find_nesting(struct store *store, struct error *error)
+{
+    AUTO(rows) runs = {0};
+    AUTO(rows) overlay = {0};
+    bool ok = store_query(store, sql_migrate_runs_with_namesakes, NULL, &runs, error) &&
+              store_lay_overlay(store, &overlay, error);
+    for (size_t row = 0; ok && row < rows_count(&runs); row++)
+        ok = find_nesting_in(store, rows_integer(&runs, row, "id"), error);
+    return ok && store_lift_overlay(store, &overlay, error);
+}
+
 /* What SQL alone cannot do for a file that is older than `version`. The steps run in this order
  * once the tables and views are all of today's version, so they can use the whole store. */
 static const struct {
@@ -70,6 +95,7 @@ static const struct {
 } steps[] = {
     {2, renew_names},
     {3, repair_runs},
+    {3, find_nesting},
 };
 
 bool migrate_tables(struct store *store, int from, int to, struct error *error)

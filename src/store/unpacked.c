@@ -84,24 +84,35 @@ static int connect(sqlite3 *db, void *context, int count, const char *const *arg
     return status;
 }
 
-/* The position of a usable test of that column for equality, or -1. */
-static int find_equality(sqlite3_index_info *plan, size_t column)
+/* The position of a usable test of that column with that operator, or -1. */
+static int find_test(sqlite3_index_info *plan, size_t column, int op)
 {
     for (int i = 0; i < plan->nConstraint; i++)
         if (plan->aConstraint[i].usable && plan->aConstraint[i].iColumn == (int)column &&
-            plan->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_EQ &&
+            plan->aConstraint[i].op == op &&
             !sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY"))
             return i;
     return -1;
 }
 
-/* SQLite still tests each row, so a search may ignore a value that is not of its column's type. */
+/* SQLite still tests each row, so a search may ignore a value that is not of its column's type.
+ * The plan's number is 1 if its last two arguments are the ends of a range. */
 static int best_index(sqlite3_vtab *base, sqlite3_index_info *plan)
 {
     const struct detail_shape *shape = &((struct unpacked_table *)base)->shape;
     size_t known = 0;
-    for (int test; known < shape->key_size && (test = find_equality(plan, shape->key[known])) >= 0;)
+    for (int test; known < shape->key_size &&
+                   (test = find_test(plan, shape->key[known], SQLITE_INDEX_CONSTRAINT_EQ)) >= 0;)
         plan->aConstraintUsage[test].argvIndex = (int)++known;
+    int low = known < shape->key_size
+                  ? find_test(plan, shape->key[known], SQLITE_INDEX_CONSTRAINT_GE)
+                  : -1,
+        high = low < 0 ? -1 : find_test(plan, shape->key[known], SQLITE_INDEX_CONSTRAINT_LE);
+    plan->idxNum = high >= 0;
+    if (plan->idxNum) {
+        plan->aConstraintUsage[low].argvIndex = (int)++known;
+        plan->aConstraintUsage[high].argvIndex = (int)known + 1;
+    }
     plan->estimatedCost = known == shape->key_size ? 1 : 1 + 1e8 / pow(300, (double)known);
     plan->estimatedRows = (sqlite3_int64)plan->estimatedCost;
     return SQLITE_OK;
@@ -246,15 +257,21 @@ static bool refuses_dump(struct unpacked_table *table)
     return is_dumping;
 }
 
-static int filter(sqlite3_vtab_cursor *base, int plan, const char *name, int count,
+static int filter(sqlite3_vtab_cursor *base, int has_range, const char *name, int count,
                   sqlite3_value **arguments)
 {
-    (void)plan, (void)name;
+    (void)name;
     struct unpacked_cursor *cursor = (struct unpacked_cursor *)base;
     const struct detail_table *detail = table_of(cursor)->shape.table;
     if (refuses_dump(table_of(cursor)))
         return SQLITE_ERROR;
     end_search(cursor);
+    if (has_range) /* only one that holds a single number narrows the search */
+        count -= sqlite3_value_type(arguments[count - 1]) == SQLITE_INTEGER &&
+                         sqlite3_value_int64(arguments[count - 1]) ==
+                             sqlite3_value_int64(arguments[count - 2])
+                     ? 1
+                     : 2;
     take_key(cursor, count, arguments);
     const struct value *key = cursor->key.cells.items;
     size_t size = cursor->key.cells.count;

@@ -13,6 +13,17 @@ renewed AS (
 UPDATE functions SET (name, stable_form, stable_key) = (r.name, nullif(r.stable_name, r.name), r.stable_key)
 FROM renewed r WHERE r.id = functions.id AND r.stable_key <> functions.stable_key;
 
+-- name: runs_with_namesakes
+WITH namesakes AS MATERIALIZED (
+    SELECT id, stable_key FROM functions WHERE stable_key IN (SELECT stable_key FROM functions GROUP BY 1 HAVING count(*) > 1)
+)
+SELECT r.id FROM runs r CROSS JOIN formats traits ON traits.name = r.format AND places = 'source' WHERE EXISTS (
+    SELECT 1 FROM costs c JOIN namesakes n ON n.id = function_id WHERE run_id = r.id AND inclusive
+    GROUP BY metric, stable_key HAVING count(*) > 1);
+
+-- name: forget_nesting
+UPDATE costs SET nested = NULL WHERE run_id = :run AND inclusive;
+
 -- name: names
 -- Triggers have names of their own. A table would also hide one of unpacked.c's.
 SELECT json_group_array(name) AS names

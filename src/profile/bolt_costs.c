@@ -1,4 +1,4 @@
-#include "importers/bolt/costs.h"
+#include "profile/bolt_costs.h"
 
 enum { BRANCHES, MISPREDICTS, CALLS, INSTRUCTIONS, SAMPLES, ACCESSES, METRIC_COUNT };
 

@@ -1,10 +1,10 @@
-#include "ingest/repair.h"
+#include "store/repair.h"
 
 #include "base/compress.h"
 #include "base/input.h"
 #include "embedded.h"
-#include "importers/bolt/costs.h"
-#include "importers/pprof/units.h"
+#include "profile/bolt_costs.h"
+#include "profile/units.h"
 #include "store/archive.h"
 #include "store/run.h"
 
@@ -46,7 +46,7 @@ static bool repair_unit(struct store *store, const char *metric, const char *old
                         struct error *error)
 {
     AUTO(rows) runs = {0};
-    struct pprof_unit unit = pprof_base_unit(text_of(old_unit));
+    struct base_unit unit = base_unit_of(text_of(old_unit));
     struct parameter parameters[] = {{"run"},
                                      {"new_name"},
                                      {"metric", value_text(metric)},

@@ -1,4 +1,4 @@
-#include "importers/pprof/units.h"
+#include "profile/units.h"
 
 #include "base/memory.h"
 
@@ -31,11 +31,11 @@ static bool spells(struct text unit, struct text spelling)
            !strncasecmp(unit.data, spelling.data, spelling.size);
 }
 
-struct pprof_unit pprof_base_unit(struct text unit)
+struct base_unit base_unit_of(struct text unit)
 {
     for (size_t i = 0; i < COUNT_OF(units); i++)
         for (struct text rest = text_of(units[i].spellings); rest.size;)
             if (spells(unit, text_take_word(&rest)))
-                return (struct pprof_unit){text_of(units[i].base), units[i].factor};
-    return (struct pprof_unit){unit.size ? unit : text_of("count"), 1};
+                return (struct base_unit){text_of(units[i].base), units[i].factor};
+    return (struct base_unit){unit.size ? unit : text_of("count"), 1};
 }
