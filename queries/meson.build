@@ -1,6 +1,5 @@
 query_files = files(
   'acceptances.sql',
-  'around.sql',
   'call_pairs.sql',
   'cause_lines.sql',
   'contenders.sql',
@@ -13,9 +12,9 @@ query_files = files(
   'function_lines.sql',
   'heat.sql',
   'history.sql',
-  'lineage_ids.sql',
   'merged_function.sql',
   'metrics.sql',
+  'neighbourhood.sql',
   'renamed_code.sql',
   'renames.sql',
   'runs.sql',

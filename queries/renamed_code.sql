@@ -4,16 +4,16 @@
 --   :runs       a JSON array of run ids, oldest first
 --   :functions  optional: a JSON array of function ids. Only where one of them comes or goes is looked at
 WITH coded AS MATERIALIZED (
-    SELECT chosen.key AS position, r.id, hash_func,
+    SELECT chosen.key AS position, r.id, hash_func, iif(build_id GLOB '*[^0-9a-f]*', NULL, nullif(build_id, '')) AS binary_id,
            EXISTS (SELECT 1 FROM run_functions WHERE run_id = r.id AND function_id IN (SELECT value FROM json_each(:functions))) AS has_it
     FROM json_each(:runs) chosen CROSS JOIN runs r ON r.id = chosen.value
     WHERE r.format IN (SELECT name FROM formats WHERE places = 'blocks')  -- LLVM's hashes are of control flow alone
 ),
 steps AS MATERIALIZED (
     SELECT old, new FROM (SELECT lag(id) OVER in_time AS old, id AS new, lag(hash_func) OVER in_time IS hash_func AS are_alike,
-                                 lag(has_it) OVER in_time <> has_it AS is_border
+                                 lag(binary_id) OVER in_time = binary_id AS is_one_binary, lag(has_it) OVER in_time <> has_it AS is_border
                           FROM coded WINDOW in_time AS (ORDER BY position))
-    WHERE old AND are_alike AND (is_border OR :functions IS NULL)
+    WHERE old AND are_alike AND is_one_binary IS NOT 1 AND (is_border OR :functions IS NULL)
 ),
 -- A function that has only got another symbol is on both sides here.
 went_or_came AS (

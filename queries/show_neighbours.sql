@@ -4,7 +4,11 @@
 --   :metric     such as 'time'
 --   :inclusive  the function's inclusive cost
 --   :callers    1 for callers, else callees
-WITH family AS MATERIALIZED (SELECT function_id, heir_id FROM merged_functions WHERE run_set = :set AND metric = :metric),
+WITH family AS MATERIALIZED (  -- the functions of a single run all stand alone
+    SELECT function_id, heir_id FROM merged_functions
+    WHERE run_set = :set AND metric = :metric AND function_id <> heir_id
+    LIMIT (SELECT -(count(*) > 1) FROM selection WHERE name = :set)
+),
 neighbours AS (
     SELECT coalesce(heir_id, iif(:callers, caller_id, callee_id)) AS id, sum(calls) AS calls, sum(self) AS self, sum(inclusive) AS inclusive
     FROM merged_calls LEFT JOIN family ON function_id = iif(:callers, caller_id, callee_id)

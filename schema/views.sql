@@ -383,22 +383,25 @@ SELECT run_set,             -- the set's name
        '[' || iif(is_one, ids, f.id) || ']'
            AS function_ids, -- a JSON array of all the functions.id that it stands for
        f.digest             -- functions.digest
-FROM (SELECT s.name AS run_set, t.metric, m.combine = 'max' AS by_maximum, group_concat(DISTINCT f.id) AS ids, max(f.id) AS newest,
-             min(f.id) = max(f.id) OR count(*) = count(DISTINCT r.id) AS is_one, count(c.run_id) AS runs,
-             iif(m.combine = 'max', max(c.self), sum(c.self * (weight = 1)) + CAST(round(total(c.self * nullif(weight, 1))) AS INTEGER)) AS self,
-             iif(m.combine = 'max', max(c.inclusive),
-                 sum(c.inclusive * (weight = 1)) + CAST(round(total(c.inclusive * nullif(weight, 1))) AS INTEGER)) AS inclusive,
-             iif(count(c.nested) = count(c.run_id), CAST(round(total(c.nested * weight)) AS INTEGER), NULL) AS nested
-      FROM selection s
-      CROSS JOIN runs r ON r.id = s.run_id
-      CROSS JOIN totals t ON t.run_id = r.id
-      CROSS JOIN metrics m ON m.name = t.metric
-      CROSS JOIN selected_functions
-      -- Every function of a run has a row in the metric that ranks it, so all metrics get the same families.
-      CROSS JOIN costs listed ON (listed.run_id, listed.metric) = (r.id, r.metric) AND listed.function_id BETWEEN first_id AND last_id
-      CROSS JOIN functions f ON f.id = listed.function_id
-      LEFT JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.id, t.metric, f.id)
-      GROUP BY s.name, t.metric, f.stable_key, f.file HAVING count(c.run_id)) family
+FROM (SELECT *, iif(oldest = newest, newest, (SELECT group_concat(DISTINCT value) FROM json_each('[' || all_ids || ']'))) AS ids,
+             iif(oldest = newest, 1, (SELECT count(*) = count(DISTINCT value) FROM json_each('[' || run_ids || ']'))) AS is_one
+      FROM (SELECT s.name AS run_set, t.metric, m.combine = 'max' AS by_maximum, min(f.id) AS oldest, max(f.id) AS newest,
+                   group_concat(f.id) AS all_ids, group_concat(r.id) AS run_ids, count(c.run_id) AS runs,
+                   iif(m.combine = 'max', max(c.self), sum(c.self * (weight = 1)) + CAST(round(total(c.self * nullif(weight, 1))) AS INTEGER)) AS self,
+                   iif(m.combine = 'max', max(c.inclusive),
+                       sum(c.inclusive * (weight = 1)) + CAST(round(total(c.inclusive * nullif(weight, 1))) AS INTEGER)) AS inclusive,
+                   iif(count(c.nested) = count(c.run_id), CAST(round(total(c.nested * weight)) AS INTEGER), NULL) AS nested
+            FROM selection s
+            CROSS JOIN runs r ON r.id = s.run_id
+            CROSS JOIN totals t ON t.run_id = r.id
+            CROSS JOIN metrics m ON m.name = t.metric
+            CROSS JOIN selected_functions
+            -- Every function of a run has a row in the metric that ranks it, so all metrics get the same families.
+            CROSS JOIN costs listed ON (listed.run_id, listed.metric) = (r.id, r.metric) AND listed.function_id BETWEEN first_id AND last_id
+            CROSS JOIN functions f ON f.id = listed.function_id
+            LEFT JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.id, t.metric, f.id)
+            GROUP BY s.name, t.metric, f.stable_key, f.file HAVING count(c.run_id))
+      ) family
 -- A filter reaches no view under a second GROUP BY, so a family that is not one is taken apart here.
 CROSS JOIN json_each('[' || iif(is_one, newest, ids) || ']') member
 CROSS JOIN functions f ON f.id = member.value

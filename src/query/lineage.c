@@ -9,8 +9,13 @@ struct renamed_key {
     int64_t heir; /* itself, if no other stands for it */
 };
 
+struct settled_runs {
+    uint64_t key; /* a digest of their ids */
+};
+
 void lineage_free(struct lineage *lineage)
 {
+    table_free(&lineage->settled);
     table_free(&lineage->keys);
 }
 
@@ -64,6 +69,11 @@ static bool join_same_code(struct query *query, struct store *store, struct runs
 /* Files, and only the runs that are named with them, are in the query's own store. */
 bool lineage_settle(struct query *query, struct runs *runs)
 {
+    size_t settled = query->lineage.settled.count;
+    (void)table_intern(&query->lineage.settled,
+                       (struct settled_runs){text_digest(runs_ids(runs).text)});
+    if (query->lineage.settled.count == settled)
+        return true;
     return join_declared(query) &&
            (!query->warehouse || join_same_code(query, query->warehouse, runs, value_null())) &&
            (!query_has_files(query) || join_same_code(query, query->store, runs, value_null()));
@@ -77,17 +87,20 @@ bool lineage_settle_sides(struct query *query)
 
 bool lineage_widen(struct query *query, struct value *ids)
 {
-    AUTO(buffer) keys = {0};
+    const struct lineage *lineage = &query->lineage;
     AUTO(rows) found = {0};
-    FOR_EACH (renamed, &query->lineage.keys) {
-        AUTO(buffer) pair = {0};
-        json_push(&pair, value_integer(renamed->key));
-        json_push(&pair, value_integer(lineage_key(&query->lineage, renamed->key)));
-        json_push(&keys, value_json(buffer_string(&pair)));
+    AUTO(buffer) keys = {0};
+    if (!query_rows(query, sql_catalog_keys, PARAMETERS({"functions", *ids}), &found))
+        return false;
+    for (size_t row = 0; row < rows_count(&found); row++) {
+        int64_t own = rows_integer(&found, row, "stable_key");
+        json_push(&keys, value_integer(own));
+        if (lineage_was_renamed(lineage, own))
+            FOR_EACH (other, &lineage->keys)
+                if (lineage_key(lineage, other->key) == lineage_key(lineage, own))
+                    json_push(&keys, value_integer(other->key));
     }
-    if (!store_query(query->store, query_lineage_ids,
-                     PARAMETERS({"functions", *ids}, {"heirs", json_pushed(&keys)}), &found,
-                     query->error))
+    if (!query_rows(query, sql_catalog_ids, PARAMETERS({"keys", json_pushed(&keys)}), &found))
         return false;
     *ids = value_text(arena_string(query->arena, rows_string(&found, 0, "ids")));
     return true;

@@ -14,6 +14,7 @@ struct query;
 /* A zeroed one knows of no rename. */
 struct lineage {
     TABLE(struct renamed_key) keys;
+    TABLE(struct settled_runs) settled; /* the lists of runs that it has the renames of */
 };
 
 void lineage_free(struct lineage *lineage);

@@ -137,13 +137,13 @@ bool query_sums(struct query *query, const char *sql, struct value functions,
                             all, rows, query->error);
 }
 
-bool query_sums_around(struct query *query, const char *sql, struct value functions,
-                       const struct parameter *more, struct rows *rows)
+bool query_around(struct query *query, struct value *functions)
 {
     AUTO(rows) around = {0};
-    AUTO_FREE struct parameter *all = parameters_join(more, PARAMETERS({"functions", functions}));
-    return query_sums(query, query_around, functions, NULL, &around) &&
-           query_sums(query, sql, rows_get(&around, 0, "ids"), all, rows);
+    if (!query_sums(query, query_neighbourhood, *functions, NULL, &around))
+        return false;
+    *functions = value_text(arena_string(query->arena, rows_string(&around, 0, "ids")));
+    return true;
 }
 
 bool query_check_scope(struct query *query)

@@ -71,9 +71,8 @@ bool query_rows(struct query *query, const char *sql, const struct parameter *mo
  * :set, :base, :functions and :metric. See store/sums.h. */
 bool query_sums(struct query *query, const char *sql, struct value functions,
                 const struct parameter *more, struct rows *rows);
-/* The same over merged_calls. Their callers and callees are added up too. */
-bool query_sums_around(struct query *query, const char *sql, struct value functions,
-                       const struct parameter *more, struct rows *rows);
+/* Adds their callers and callees to a JSON array of ids. Sums of calls need those. */
+bool query_around(struct query *query, struct value *functions);
 
 /* Once the scope has been applied to all runs: fails if it matched nothing. */
 bool query_check_scope(struct query *query);

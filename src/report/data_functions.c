@@ -143,8 +143,11 @@ bool data_add_functions(struct report_data *data)
 static bool find_neighbours(struct report_data *data, struct rows *pairs)
 {
     AUTO(buffer) ids = {0};
-    return query_sums_around(data->query, query_call_pairs, data_listed_ids(data, &ids),
-                             PARAMETERS({"limit", value_integer(MOST_NEIGHBOURS)}), pairs);
+    struct value listed = data_listed_ids(data, &ids), around = listed;
+    return query_around(data->query, &around) &&
+           query_sums(data->query, query_call_pairs, around,
+                      PARAMETERS({"functions", listed}, {"limit", value_integer(MOST_NEIGHBOURS)}),
+                      pairs);
 }
 
 bool data_list_neighbours(struct report_data *data, size_t count)

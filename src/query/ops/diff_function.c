@@ -30,11 +30,10 @@ bool diff_function(struct query *query, struct answer *answer)
 
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct answer_table *table = answer_add(answer, tables[i].name);
-        if (!(tables[i].sql == query_diff_callees ? query_sums_around : query_sums)(
-                query, tables[i].sql, function.ids,
-                PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
-                           {"scale", value_real(comparison->summary.scale)}),
-                &table->rows))
+        if (!query_sums(query, tables[i].sql, function.ids,
+                        PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
+                                   {"scale", value_real(comparison->summary.scale)}),
+                        &table->rows))
             return false;
         answer_keep_first(table, query->request->limit);
     }

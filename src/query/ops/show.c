@@ -36,17 +36,19 @@ static bool answer_show(struct query *query, struct answer *answer)
         !query_prepare(query, (struct needs){"latest", PART_CALLS | PART_PLACES}) ||
         !find_merged_function(query, request->function, &function))
         return false;
+    struct value around = function.ids;
+    if (!query_around(query, &around))
+        return false;
     answer_add_function(answer, &function);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct answer_table *table = answer_add(answer, tables[i].name);
         bool is_of_calls = tables[i].sql == query_show_neighbours;
         struct value inclusive =
             is_of_calls ? rows_get(answer_rows(answer, "costs"), 0, "inclusive") : value_null();
-        if (!(is_of_calls ? query_sums_around : query_sums)(
-                query, tables[i].sql, function.ids,
-                PARAMETERS({"inclusive", inclusive},
-                           {"callers", value_integer(!strcmp(table->name, "callers"))}),
-                &table->rows))
+        if (!query_sums(query, tables[i].sql, is_of_calls ? around : function.ids,
+                        PARAMETERS({"functions", function.ids}, {"inclusive", inclusive},
+                                   {"callers", value_integer(!strcmp(table->name, "callers"))}),
+                        &table->rows))
             return false;
         answer_keep_first(table, tables[i].sql == query_show_costs ? 0 : request->limit);
     }

@@ -62,3 +62,9 @@ WHERE r.series = :series AND s.digest = :digest
 -- name: metrics
 -- Those of the JSON array :runs, and how many of the runs have each.
 SELECT metric, unit, count(*) AS runs FROM json_each(:runs) CROSS JOIN run_totals ON run_id = value GROUP BY metric;
+
+-- name: keys
+SELECT DISTINCT stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value;
+
+-- name: ids
+SELECT json_group_array(id) AS ids FROM functions WHERE stable_key IN (SELECT value FROM json_each(:keys));
