@@ -60,6 +60,11 @@ class Profdb:
         """What a command prints with --format json."""
         return json.loads(self.run(*arguments, "--format", "json", **options).stdout)
 
+    def turn_into_version_2(self):
+        views = self.query("SELECT name FROM sqlite_schema WHERE type = 'view'")
+        self.query(*(f"DROP VIEW {name};" for name, in views), "ALTER TABLE costs DROP nested;",
+                   "ALTER TABLE runs DROP flaw; PRAGMA user_version = 2;")
+
     def refuses(self, *arguments, saying=(), status=1, **options):
         """Checks that a command fails with each phrase in its message, and returns the message."""
         message = self.run(*arguments, status=status, **options).stderr

@@ -294,7 +294,5 @@ def test_the_overlap_of_namesakes_is_worked_out_for_old_runs(old, archived):
     old.run("upgrade")
     old.run("ingest", "-", "--name", "split", stdin="main;work;work.part.0 8\nmain;work 2\n")
     old.run("archive", "--keep-last", 0 if archived else 99)
-    views = old.query("SELECT name FROM sqlite_schema WHERE type = 'view'")
-    old.query(*(f"DROP VIEW {name};" for name, in views), "ALTER TABLE costs DROP nested;",
-              "ALTER TABLE runs DROP flaw; PRAGMA user_version = 2;")
+    old.turn_into_version_2()
     assert [row["inclusive"] for row in old.rows("history", "work", "split")] == [10]

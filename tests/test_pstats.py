@@ -138,3 +138,14 @@ def test_modules_are_the_same_on_windows(profdb):
     path = profdb.write("run", marshal.dumps({(file, 1, "f"): SMALL[F] for file in files}, 2))
     profdb.run("ingest", path)
     assert dict(profdb.query("SELECT file, module FROM functions")) == files
+
+
+@pytest.mark.parametrize("was_stored_by_version_2", [False, True])
+def test_the_total_has_the_time_of_a_function_that_was_not_saved(profdb, was_stored_by_version_2):
+    profdb.run("ingest", profdb.write("lost", marshal.dumps({**SMALL, F: (1, 1, 0.5, 8.0, {})})))
+    if was_stored_by_version_2:
+        profdb.query("UPDATE totals SET total = total - unattributed, unattributed = 0;")
+        profdb.turn_into_version_2()
+    assert [row["inclusive_pct"] for row in profdb.rows("top")] == [18.75, 100]
+    assert profdb.rows("runs")[0]["total"] == 8 * 10**9
+    assert profdb.rows("verify") == []

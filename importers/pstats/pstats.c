@@ -10,6 +10,7 @@
 #include "importers/pstats/marshal.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 /* The metrics, in the order in which each profile gets them. */
 enum { TIME, CALLS };
@@ -181,6 +182,21 @@ static bool read_entry(struct pstats *self)
     return true;
 }
 
+/* Of several functions with one key, such as two comprehensions on a line, cProfile saves only one.
+ * The time of the others is then no function's own, but their callers still have it. */
+static void count_lost_time(struct profile *profile)
+{
+    int64_t saved = 0, longest = 0;
+    FOR_EACH (cost, &profile->costs[OF_FUNCTION]) {
+        if (cost->key.metric != TIME)
+            continue;
+        figure_add(&saved, cost->self);
+        longest = MAX(longest, cost->inclusive);
+    }
+    if (longest > saved)
+        profile_add_total(profile, TIME, longest, UNKNOWN);
+}
+
 static bool read_pstats(struct import *import)
 {
     AUTO(pstats) self = {{import}};
@@ -196,6 +212,7 @@ static bool read_pstats(struct import *import)
     while (!marshal_take_end(marshal))
         if (!read_entry(&self))
             return false;
+    count_lost_time(import->profile);
     marshal->offset = marshal->whole.size - marshal->rest.size;
     return !marshal->rest.size || marshal_fail(marshal, "the end of the file");
 }

@@ -1,4 +1,4 @@
-/* The step of a migration for runs that version 1 stored with other figures than their inputs give
+/* The step of a migration for runs that were stored with other figures than their inputs give
  * today. It repairs those that it can, and gives the others a flaw. */
 #pragma once
 

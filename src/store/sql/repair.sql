@@ -1,4 +1,4 @@
--- Repairing the runs that version 1 stored, or marking them. The temporary tables last until `finish`.
+-- Repairing the runs that older releases stored, or marking them. The temporary tables last until `finish`.
 
 -- name: begin
 -- Only version 1 left the decoded size of an input out. That shows even after an append or a prune.
@@ -83,6 +83,15 @@ WHERE id IN (SELECT r.id FROM old_runs r CROSS JOIN costs c ON (c.run_id, c.metr
 UPDATE runs SET flaw = 'profdb 0.1.0 lost the functions of its samples, which are from a hybrid CPU'
 WHERE id IN (SELECT id FROM old_runs r WHERE format = 'perf' AND rtrim(events, 'ukhIGHpPSDWe') GLOB '*:'
              AND (SELECT count(*) FROM costs WHERE run_id = r.id AND metric = r.metric) <= 1);
+
+-- Version 2 left the functions that cProfile does not save out of the total.
+CREATE TEMP TABLE lost_time AS
+SELECT r.id, max(inclusive) - total AS amount
+FROM runs r CROSS JOIN totals t ON (t.run_id, t.metric) = (r.id, 'time') CROSS JOIN costs c ON (c.run_id, c.metric) = (r.id, 'time')
+WHERE format = 'pstats' GROUP BY r.id HAVING amount > 0;
+UPDATE totals SET total = total + amount, unattributed = unattributed + amount FROM lost_time WHERE (run_id, metric) = (id, 'time');
+UPDATE runs SET revision = lower(hex(randomblob(8))) WHERE id IN (SELECT id FROM lost_time);
+DROP TABLE temp.lost_time;
 
 -- As in queries/verify.sql.
 UPDATE totals AS t SET checksum = (
