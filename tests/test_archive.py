@@ -152,6 +152,16 @@ def test_sql_reads_archived_runs(twins, flags):
         assert [list(row.values()) for row in twins.rows("sql", query, *flags)] == [[484]]
 
 
+def test_archiving_changes_the_columns_of_no_table_or_view(twins):
+    def columns():
+        return twins.rows("sql", """SELECT s.name, (SELECT group_concat(name)
+            FROM pragma_table_xinfo(s.name)) AS columns FROM main.sqlite_schema s
+            WHERE type IN ('table', 'view') ORDER BY 1""")
+    before = columns()
+    archive_old(twins)
+    assert columns() == before
+
+
 def test_sql_that_writes_reads_archived_runs_and_changes_the_file(twins):
     archive_old(twins)
     twins.run("sql", "--write", """
