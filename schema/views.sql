@@ -311,7 +311,7 @@ GROUP BY base.id, new.id, iif(base.series = new.series, base.series, NULL), base
 -- The weighted sum of runs.
 --
 -- These views are written over `selection` and `selected_functions`, which here stand for the saved sets. A
--- command lays temporary tables of those names over them, and reads the same views: see src/store/selection.h.
+-- command lays temporary tables of those names over them, and reads the same views: see src/store/sums.h.
 --
 -- Counts of weight 1 are added as integers, which is exact. The others are added as floating point and
 -- rounded once.

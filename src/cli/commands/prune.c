@@ -45,8 +45,7 @@ const struct command archive_command = {
     .summary = "Pack the detail of old runs, and lose nothing",
     .details =
         "It chooses runs as prune does. Every command answers for them as before. Other SQLite\n"
-        "clients see their function costs, and their blocks, edges and frames only after "
-        "restore.\n",
+        "clients see their function costs, but need libprofdb.so or restore for their detail.\n",
     .examples = "profdb archive --keep-last 14\n",
     .shared = WITH_SERIES | WITH_ROWS,
     .run = run_archive,

@@ -1,4 +1,4 @@
-/* The program's text, coloured by cost. src/cli/print_source.c has this scale for a terminal. */
+/* The program's text, coloured by cost. src/print/listing.c has this scale for a terminal. */
 /* global data, names, metrics, byId, element, amount, percent, withShare, state, groupBy, placeOf,
    sentences, show */
 /* exported drawSource, drawSourceFiles, startSource, sourceLink, lineLink */
