@@ -289,6 +289,7 @@ def test_every_new_name_may_be_taken(figures, kind):
         assert figures.query(f"SELECT * FROM {now}") == [(7,)]
     assert figures.rows("top", "cpu/whole") and figures.rows("verify") == []
 
+
 @pytest.mark.parametrize("archived", [False, True])
 def test_the_overlap_of_namesakes_is_worked_out_for_old_runs(old, archived):
     old.run("upgrade")
