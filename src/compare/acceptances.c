@@ -135,8 +135,8 @@ static bool costs_as_much(struct query *query, const struct runs *accepted,
         !same_string(changed->format, accepted->list.items->format) ||
         !compare_with_earlier(query, accepted, &after, options, &since))
         return false;
-    return !find_rise(&since, function) &&
-           (!since.summary.is_spread_thinly || strcmp(function, EVERYTHING) != 0);
+    return !find_rise(&since, function) && (!verdict_is_worse(since.summary.net.spread_verdict) ||
+                                            strcmp(function, EVERYTHING) != 0);
 }
 
 static bool was_searched(const struct runs *runs, const struct run *accepted)

@@ -28,7 +28,7 @@ struct ruling acceptances_rule(const struct acceptances *acceptances, const stru
     const struct finding *finding = &names->judgement->nodes[node];
     const char *function = name_of(names, node), *cause = name_of(names, finding->cause);
     struct ruling ruling = {0};
-    if (!acceptances || finding->change <= 0 || finding->verdict == MOVED)
+    if (!acceptances || judged_change(names->judgement, finding) <= 0 || finding->verdict == MOVED)
         return ruling;
     FOR_EACH (acceptance, &acceptances->list) {
         if (!acceptance_covers(acceptance->function, function, cause))
@@ -37,7 +37,8 @@ struct ruling acceptances_rule(const struct acceptances *acceptances, const stru
         ruling.further_cause = rise ? rise->cause ?: rise->function : NULL;
         /* A thin rise since then has no rows, so only a function that stands out is clear of it. */
         bool stands_out = finding->is_notable && !same_string(acceptance->function, EVERYTHING);
-        if (!ruling.further_cause && (stands_out || !acceptance->since.summary.is_spread_thinly))
+        if (!ruling.further_cause &&
+            (stands_out || !verdict_is_worse(acceptance->since.summary.net.spread_verdict)))
             return (struct ruling){acceptance};
     }
     return ruling;

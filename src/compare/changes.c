@@ -71,6 +71,7 @@ static struct judgement judge_pair(const struct series *self, size_t night, size
         member.follows = at > window.first && at != night;
         vector_push(&members->list, member);
     }
+    members->whole_graph = sides_whole_graph(&self->sides);
     return judge(&self->sides.panel.graph, members, self->options->rules);
 }
 
@@ -87,12 +88,13 @@ static void confirm(const struct series *self, const struct judgement *judgement
     AUTO(members) members = {0};
     AUTO(judgement) other = judge_pair(self, night, base, new, &members);
     /* Each judgement's costs are at the scale of its own base. */
-    double scale = members.list.items[night - 1 - window_around(self, night).first].cost_scale;
+    double scale = scale_of(&members.list.items[night - 1 - window_around(self, night).first]);
     confirmed[0] |= net_of(&other, NULL).all >= net_of(judgement, NULL).spread / 2;
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         const struct finding *own = &judgement->nodes[node], *again = &other.nodes[node];
-        double seen = again->change != 0 ? again->change : again->cost[NEW] - again->cost[BASE];
-        double part = own->change != 0 ? scale * seen / own->change : 0;
+        const double *cost = own->beneath != 0 ? again->inclusive.cost : again->self.cost;
+        double seen = own_change(again) ?: cost[NEW] - cost[BASE];
+        double part = own_change(own) != 0 ? scale * seen / own_change(own) : 0;
         confirmed[node] |= part >= 0.5 || (part > 0 && has_changed(again));
     }
 }
@@ -134,7 +136,7 @@ static void try_night(void *context, void *job)
     size_t night = trial->nights.first;
     trial_free(trial);
     trial->judgement = judge_pair(self, night, night - 1, night, &trial->members);
-    bool is_spread = net_of(judgement, NULL).is_spread_thinly, any = is_spread;
+    bool is_spread = verdict_is_worse(net_of(judgement, NULL).spread_verdict), any = is_spread;
     for (uint32_t node = 1; node < judgement->node_count; node++)
         any |= has_changed(&judgement->nodes[node]);
     if (!any)
@@ -153,7 +155,6 @@ static void add_change(struct series *self, uint32_t node, size_t night, struct 
 {
     const struct run *run = &self->runs.list.items[night];
     struct arena *arena = self->options->arena;
-    finding.cost[NEW] = finding.cost[BASE] + finding.change;
     if (finding.verdict == SUSPECT) /* two nights on each side are enough for a verdict */
         finding.verdict = REGRESSED;
     struct judged change = judged_of(names, node, &finding, total, arena);
@@ -177,8 +178,9 @@ static bool record_night(void *context, void *job)
     struct trial *trial = job;
     const struct judgement *judgement = &trial->judgement;
     size_t night = trial->nights.first;
+    self->tracks.exact_steps += judgement->is_exact ? 1 : -1;
     /* Where nearly everything changed, the rest would seem to drift the other way. */
-    if (judgement->spread != 1 || judgement->scaling.is_overruled)
+    if (effect_is_real(&judgement->price))
         for (uint32_t node = 1; node < judgement->node_count; node++)
             tracks_cut(&self->tracks, node, night);
     if (!trial->stays)
@@ -191,20 +193,33 @@ static bool record_night(void *context, void *job)
     AUTO(naming) names = {0};
     if (!naming_read(&names, judgement, self->options, self->error))
         return false;
-    double total = judgement->totals[BASE];
-    for (uint32_t node = 1; node < judgement->node_count; node++) {
-        if (!has_changed(&judgement->nodes[node]) || !lasts(trial, node))
-            continue;
-        tracks_cut(&self->tracks, node, night);
-        if (!is_ignored(&names, node))
-            add_change(self, node, night, judgement->nodes[node], &names, total);
-    }
     struct net net = net_of(judgement, &names);
-    if (net.is_spread_thinly && lasts(trial, 0))
-        add_change(
-            self, 0, night,
-            (struct finding){{total}, .change = total * net.spread / 100, .verdict = REGRESSED},
-            &names, total);
+    double total = judgement->totals[BASE], rest = net.all;
+    size_t first = self->changes->list.count;
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        const struct finding *finding = &judgement->nodes[node];
+        if (!has_changed(finding))
+            continue;
+        bool is_lasting =
+            lasts(trial, node) && (finding->verdict != MOVED || lasts(trial, finding->counterpart));
+        if (is_lasting)
+            tracks_cut(&self->tracks, node, night);
+        if (is_ignored(&names, node))
+            continue;
+        rest -= percent_of(added_change(finding), total);
+        if (is_lasting)
+            add_change(self, node, night, *finding, &names, total);
+    }
+    if (verdict_is_worse(net.spread_verdict) && lasts(trial, 0)) {
+        struct measure all = {{total}, total * net.spread / 100};
+        add_change(self, 0, night, (struct finding){all, .verdict = REGRESSED, .is_notable = true},
+                   &names, total);
+    }
+    rest -= verdict_is_worse(net.spread_verdict) ? net.spread : 0;
+    if (first < self->changes->list.count) {
+        self->changes->list.items[first].rest_pct = rest;
+        self->changes->list.items[first].doubt_pct = net.high - net.all;
+    }
     return true;
 }
 
@@ -224,14 +239,16 @@ static bool explain_drift(struct series *self, const struct drift *drift)
         member.follows = i % LOOK_BACK;
         vector_push(&members.list, member);
     }
+    members.whole_graph = sides_whole_graph(sides);
     AUTO(judgement) judgement = judge(&sides->panel.graph, &members, self->options->rules);
     struct finding *finding = &judgement.nodes[drift->node];
-    finding->cost[BASE] = drift->before;
-    finding->change = drift->after - drift->before;
-    finding->score = drift->score;
+    finding->self = (struct measure){
+        {drift->before, drift->after}, drift->after - drift->before, .score = drift->score};
+    finding->beneath = 0;
     finding->is_notable = true;
     if (finding->verdict != MOVED) {
-        finding->verdict = finding->change > 0 ? REGRESSED : IMPROVED;
+        finding->moved = 0;
+        finding->verdict = finding->self.change > 0 ? REGRESSED : IMPROVED;
         finding->cause = find_cause(&judgement, drift->node);
     }
     AUTO(naming) names = {0};
@@ -269,7 +286,8 @@ static bool list_recorded(struct series *self, const struct runs *runs)
                                     {"metric", value_text(self->options->metric)}),
                          &totals, self->error))
             return false;
-        if (rows_real(&totals, 0, "total") > 0)
+        if (rows_real(&totals, 0, "total") > 0 ||
+            (rows_count(&totals) && !same_string(run->metric, self->options->metric)))
             runs_add(&self->runs, *run);
     }
     return true;

@@ -19,7 +19,7 @@ bool query_compare(struct query *query, const struct runs *base, const struct ru
     if (!check_one_series(query, base) || !check_one_series(query, new) ||
         !compare_with_earlier(query, base, new, &own, comparison))
         return false;
-    if (!verdict_is_worse(comparison->summary.verdict) && !comparison->summary.is_slower)
+    if (!verdict_is_worse(comparison_worst(comparison)) && !comparison->summary.net.is_slower)
         return true;
     if (!acceptances_find(&accepted, query, base, new, &own, comparison))
         return false;

@@ -59,6 +59,13 @@ enum verdict judged_worst(const struct judged_list *judged)
     return worst;
 }
 
+enum verdict comparison_worst(const struct comparison *comparison)
+{
+    enum verdict worst = judged_worst(&comparison->functions),
+                 spread = comparison->summary.net.spread_verdict;
+    return spread < worst ? spread : worst;
+}
+
 void comparison_free(struct comparison *comparison)
 {
     judged_list_free(&comparison->functions);

@@ -30,6 +30,23 @@ static inline double known_or_zero(double figure)
     return isnan(figure) ? 0 : figure;
 }
 
+/* No change is 0%, even of nothing. */
+static inline double percent_of(double change, double whole)
+{
+    return change == 0 ? 0 : 100 * change / whole;
+}
+
+/* The change of the whole on equal work, in percent of the base's total. */
+struct net {
+    double all, low, high;       /* with its interval; without what is ignored */
+    double accepted;             /* a part of that */
+    double ignored;              /* what is not */
+    double spread;               /* the part that is neither accepted nor a rise with a verdict */
+    enum verdict spread_verdict; /* UNCHANGED unless that is a rise in itself */
+    /* Whether what is not accepted passes --min-impact, and whether its interval reaches that. */
+    bool is_slower, may_be_slower;
+};
+
 /* One function between two sides, or one lasting change of it. */
 struct judged {
     const char *function, *symbol, *module, *series;
@@ -37,7 +54,10 @@ struct judged {
     double base_value, new_value, delta; /* whole numbers */
     double change, delta_pct;            /* before rounding */
     double base_pct, impact_pct;         /* of the base's total */
+    double added_pct;                    /* its impact, without what only moved to it or from it */
     double z, edited;                    /* the latter is 1 if its code differs, else 0 */
+    const char *cost;                    /* "self" or "inclusive": what those figures are of */
+    bool is_beneath;                     /* its change is spread over its callees */
     const char *cause, *counterpart;
     const char *reason, *accepted_at;
     const char *commits; /* as JSON; see commits.h */
@@ -46,6 +66,9 @@ struct judged {
     /* Only of a lasting change: the run that began it, and for how many it lasted. */
     const char *run, *build, *taken_at, *previous_build;
     double runs;
+    /* On one change of each night: the part of its net that no change has, and how far the net's
+     * interval reaches above it. */
+    double rest_pct, doubt_pct;
     size_t night;  /* the run's position in its series */
     uint32_t node; /* the function in that series' graph; 0 for EVERYTHING */
 };
@@ -69,16 +92,16 @@ struct summary {
     unsigned verdict; /* see verdict_name */
     const char *headline, *series;
     const char *base, *new, *base_build, *new_build;
-    const char *metric, *unit, *kind, *normalize, *cost;
+    const char *metric, *unit, *kind, *normalize, *cost, *workload;
     double base_runs, new_runs, base_total, new_total; /* whole numbers */
-    double total_pct, scale, overlap_pct, net_pct, detectable_pct;
+    double total_pct, scale, overlap_pct, detectable_pct;
+    struct net net;
+    struct noise noise; /* of a cost, for finer comparisons */
+    double samples_per_unit;
     double edited, stale_pct; /* how many functions have other code, and their share of the base */
     double thin;              /* how many series have too little data for a verdict */
     double counts[VERDICTS];  /* of notable functions: the same with --all as without */
-    double open_net;          /* the part of the net that is real and not accepted, in percent */
-    bool is_compared, is_inclusive, is_scaled;
-    bool is_slower; /* its net is a real rise that passes --min-impact */
-    bool is_spread_thinly;
+    bool is_compared, is_inclusive, is_narrowed, is_partial;
 };
 
 struct comparison {
@@ -88,4 +111,6 @@ struct comparison {
     VECTOR(struct summary) series; /* of a suite, worst first; its lists follow this order */
 };
 
+/* The worst that is said of any function or of the spread, whatever the whole did. */
+enum verdict comparison_worst(const struct comparison *comparison);
 void comparison_free(struct comparison *comparison);

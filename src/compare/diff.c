@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-enum { LEAST_OVERLAP = 5, LEAST_KEPT = 50 }; /* percent */
-
 struct diffing {
     const struct compare_options *options;
     struct sides sides;
@@ -33,7 +31,7 @@ static void mark_renames(struct diffing *self)
             continue;
         finding->verdict = MOVED;
         finding->is_notable =
-            100 * finding->cost[NEW] >= judgement->rules.min_impact * judgement->totals[BASE];
+            100 * finding->self.cost[NEW] >= judgement->rules.min_impact * judgement->totals[BASE];
     }
 }
 
@@ -41,7 +39,7 @@ static void mark_renames(struct diffing *self)
 static void find_causes_of_small_rises(struct judgement *judgement)
 {
     for (uint32_t node = 1; node < judgement->node_count; node++)
-        if (judgement->nodes[node].change > 0 && !judgement->nodes[node].is_notable)
+        if (own_change(&judgement->nodes[node]) > 0 && !judgement->nodes[node].is_notable)
             judgement->nodes[node].cause = find_cause(judgement, node);
 }
 
@@ -73,21 +71,12 @@ static bool is_listed(const struct diffing *self, uint32_t node)
            !is_ignored(&self->names, node);
 }
 
-/* Its new cost is on equal work where it has a verdict for that, and otherwise as measured. */
 static struct judged describe_function(const struct diffing *self, uint32_t node)
 {
     const struct naming *names = &self->names;
     struct arena *arena = self->options->arena;
-    struct finding finding = self->judgement.nodes[node];
-    if (finding.is_notable && finding.change != 0)
-        finding.cost[NEW] = finding.cost[BASE] + finding.change;
-    if (self->judgement.rules.inclusive && self->judgement.graph->nodes.items[node].is_tangled)
-        finding.cost[BASE] = finding.cost[NEW] = NAN;
-    finding.change = finding.cost[NEW] - finding.cost[BASE];
-    finding.cause = finding.is_notable ? finding.cause : 0;
-    finding.counterpart = finding.is_notable && finding.verdict <= MOVED ? finding.counterpart : 0;
-
-    struct judged judged = judged_of(names, node, &finding, self->judgement.totals[BASE], arena);
+    struct judged judged =
+        judged_of(names, node, &self->judgement.nodes[node], self->judgement.totals[BASE], arena);
     struct ruling ruling = acceptances_rule(self->options->accepted, names, node);
     int edited = is_edited(&self->judgement, node);
     judged.series = self->comparison->summary.series;
@@ -129,7 +118,7 @@ static void list_edited(struct diffing *self)
     double stale = 0, all = 0;
     bool can_tell = false;
     for (uint32_t node = 1; node < judgement->node_count; node++) {
-        double cost = judgement->nodes[node].cost[BASE];
+        double cost = judged_cost(judgement, &judgement->nodes[node])->cost[BASE];
         int has_changed = is_edited(judgement, node);
         all += cost;
         can_tell |= has_changed != UNKNOWN;
@@ -141,28 +130,6 @@ static void list_edited(struct diffing *self)
     judged_sort(edited, costliest_first);
     summary->stale_pct = can_tell ? 100 * stale / all : NAN;
     summary->edited = isnan(summary->stale_pct) ? NAN : (double)edited->list.count;
-}
-
-/* Inclusive costs overlap, so the net is always that of self costs. */
-static bool find_net(struct diffing *self, struct net *net, struct error *error)
-{
-    struct judge_rules rules = self->judgement.rules;
-    *net = net_of(&self->judgement, &self->names);
-    if (!rules.inclusive)
-        return true;
-    double detectable = net->detectable;
-    *net = (struct net){NAN, .detectable = detectable};
-    FOR_EACH (member, &self->sides.members.list)
-        if (member->side != NO_SIDE && !member->whole->has_self)
-            return true;
-    rules.inclusive = false;
-    AUTO(judgement) of_self = judge(&self->sides.panel.graph, &self->sides.members, rules);
-    AUTO(naming) names = {0};
-    if (!apply_triage(&of_self, &names, self->options, error))
-        return false;
-    *net = net_of(&of_self, &names);
-    net->detectable = detectable;
-    return true;
 }
 
 static double count_side(const struct members *members, enum side side)
@@ -186,96 +153,77 @@ static struct summary describe_sides(const struct diffing *self, struct compared
         .new_build = arena_string(arena, runs_build(runs.new)),
         .metric = arena_string(arena, self->options->metric),
         .unit = arena_string(arena, vector_last(&self->sides.members.list)->snapshot->unit),
-        .kind = metric_kind_names[judgement->noise.kind],
-        .normalize = normalization_names[judgement->scaling.method],
+        .kind = metric_kind_names[judgement->kind],
+        .normalize =
+            normalization_names[judgement->is_exact ? NORMALIZE_NONE : judgement->rules.normalize],
+        .workload = workload_names[judgement->workload],
         .cost = judgement->rules.inclusive ? "inclusive" : "self",
         .base_runs = count_side(judgement->members, BASE),
         .new_runs = count_side(judgement->members, NEW),
         .base_total = round(totals[BASE]),
         .new_total = round(totals[NEW]),
-        .total_pct = 100 * (totals[NEW] - totals[BASE]) / totals[BASE],
+        .total_pct = percent_of(totals[NEW] - totals[BASE], totals[BASE]),
         .scale = judgement->scale,
+        .noise = judgement->noise,
+        .samples_per_unit = judgement->samples_per_unit,
         .thin = judgement->is_thin,
         .is_compared = true,
         .is_inclusive = judgement->rules.inclusive,
-        .is_scaled = judgement->scaling.method != NORMALIZE_NONE};
+        .is_narrowed = self->sides.whole.snapshots.count,
+        .is_partial = judgement->is_partial,
+        .detectable_pct = least_detectable(judgement),
+        .net = net_of(judgement, &self->names)};
 }
 
-static enum verdict verdict_of_whole(const struct diffing *self, struct net net)
+/* The total decides, and functions explain. */
+static enum verdict verdict_of_whole(const struct comparison *comparison)
 {
-    if (net.is_spread_thinly && !self->options->rules.inclusive) /* there, its callers show it */
-        return REGRESSED;
-    for (enum verdict verdict = REGRESSED; verdict <= IMPROVED; verdict++)
-        if (self->comparison->summary.counts[verdict] > 0)
-            return verdict;
-    if (net.all - net.open >= LARGE_IMPACT)
+    const struct summary *summary = &comparison->summary;
+    const struct net *net = &summary->net;
+    enum verdict worst = comparison_worst(comparison);
+    if (verdict_is_worse(worst) && net->may_be_slower)
+        return worst;
+    if (!(net->all < 0) && (summary->counts[ACCEPTED] > 0 || net->accepted >= tuning.large_impact))
         return ACCEPTED;
-    return net.all <= -LARGE_IMPACT && !self->judgement.is_thin ? IMPROVED : UNCHANGED;
+    if (summary->counts[IMPROVED] > 0 ? !(net->all >= 0) : net->high <= -tuning.large_impact)
+        return IMPROVED;
+    return summary->counts[ACCEPTED] > 0 ? ACCEPTED : UNCHANGED;
 }
 
-static void summarize(struct diffing *self, struct compared_runs runs, double overlap,
-                      struct net net)
+/* A vast rise leaves the sides little overlap, but the base is still there underneath it. A vast
+ * fall looks just like a job that died as it started. */
+static bool are_comparable(const struct diffing *self, struct likeness likeness)
 {
-    struct comparison *comparison = self->comparison;
-    struct summary *summary = &comparison->summary;
-    *summary = describe_sides(self, runs);
-    list_functions(self);
-    list_edited(self);
-    summary->verdict = verdict_of_whole(self, net);
-    summary->overlap_pct = overlap;
-    summary->net_pct = net.all;
-    summary->detectable_pct = isfinite(net.detectable) ? net.detectable : NAN;
-    summary->open_net = self->judgement.is_thin ? 0 : net.open;
-    summary->is_slower = net.is_slower;
-    summary->is_spread_thinly = net.is_spread_thinly;
-
-    AUTO(buffer) headline = {0};
-    add_headline(&headline, comparison, self->sides.whole.snapshots.count);
-    summary->headline = arena_string(self->options->arena, buffer_string(&headline));
-}
-
-/* A vast rise leaves the sides little overlap, but the base is still there underneath it. The same
- * does not excuse a vast fall, which looks just like a job that died as it started. */
-static bool is_swamped(struct likeness likeness)
-{
-    return likeness.overlap < LEAST_OVERLAP && likeness.kept >= LEAST_KEPT;
-}
-
-static struct likeness judge_sides(struct diffing *self)
-{
-    struct sides *sides = &self->sides;
-    struct judge_rules rules = self->options->rules;
-    self->judgement = judge(&sides->panel.graph, &sides->members, rules);
-    struct likeness likeness = sides_likeness(&sides->members, rules.inclusive);
-    if (self->judgement.is_thin && is_swamped(likeness)) {
-        rules.trusts_one_run = true;
-        judgement_free(&self->judgement);
-        self->judgement = judge(&sides->panel.graph, &sides->members, rules);
-    }
-    return likeness;
+    return !(likeness.overlap < tuning.least_overlap) || likeness.kept >= tuning.least_kept ||
+           self->options->force;
 }
 
 bool compare_runs(struct compared_runs runs, const struct compare_options *options,
                   struct comparison *comparison, struct error *error)
 {
     AUTO(diffing) self = {options, .comparison = comparison};
+    struct summary *summary = &comparison->summary;
     if (!sides_read(&self.sides, runs, options, error))
         return false;
-    struct likeness likeness = judge_sides(&self);
-    double overlap = likeness.overlap;
-    if (overlap < LEAST_OVERLAP && !is_swamped(likeness) && !options->force)
+    self.judgement = judge(&self.sides.panel.graph, &self.sides.members, options->rules);
+    struct likeness likeness = sides_likeness(&self.sides.members, options->rules.inclusive);
+    if (!are_comparable(&self, likeness))
         return fail(error,
                     "%s and %s share only %.1f%% of their cost, so they seem to be of different "
                     "programs, or one did hardly any of its work; give --force to compare them all "
                     "the same",
                     vector_last(&runs.base->list)->name, vector_last(&runs.new->list)->name,
-                    overlap);
-    struct net net;
+                    likeness.overlap);
     if (!apply_triage(&self.judgement, &self.names, options, error))
         return false;
     mark_renames(&self);
-    if (!find_net(&self, &net, error))
-        return false;
-    summarize(&self, runs, overlap, net);
+    *summary = describe_sides(&self, runs);
+    summary->overlap_pct = likeness.overlap;
+    list_functions(&self);
+    list_edited(&self);
+    summary->verdict = verdict_of_whole(comparison);
+    AUTO(buffer) headline = {0};
+    add_headline(&headline, comparison);
+    summary->headline = arena_string(options->arena, buffer_string(&headline));
     return true;
 }

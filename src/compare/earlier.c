@@ -24,7 +24,7 @@ static bool find_earlier(struct query *query, const struct runs *base, const str
     /* Files alone belong to no series, unless one is given. */
     if (!query->warehouse || (are_files && !query->context->series))
         return true;
-    if (!store_list_earlier(query->warehouse, last, stored_id(last),
+    if (!store_list_earlier(query->warehouse, last, stored_id(last), stored_id(other),
                             RUNS_TO_LEARN_FROM + base->list.count + new->list.count, &found,
                             query->error))
         return false;

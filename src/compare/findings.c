@@ -38,7 +38,7 @@ static void add_function(struct gathering *self, const struct judged *judged, bo
     if (judged->verdict > sum->verdict)
         return;
     if (!is_inclusive)
-        sum->impact_pct += judged->impact_pct;
+        sum->impact_pct += judged->added_pct;
     else if (fabs(judged->impact_pct) > fabs(sum->impact_pct)) /* they overlap */
         sum->impact_pct = judged->impact_pct;
     sum->symptoms += !same_string(judged->function, first.cause);

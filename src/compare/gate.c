@@ -6,14 +6,22 @@
 struct compare_options gate_rules(struct query *query)
 {
     const __auto_type asked = &query->request->comparison;
+    double min_impact = asked->min_impact < 0 ? tuning.min_impact : asked->min_impact;
     return (struct compare_options){
         .query = query,
         .arena = query->arena,
         .metric = query->metric,
         .rules = {.inclusive = query->request->inclusive,
-                  .normalize = (enum normalization)asked->normalize,
+                  .normalize = asked->normalize < 0 ? NORMALIZE_MEDIAN
+                                                    : (enum normalization)asked->normalize,
+                  .workload =
+                      asked->workload < 0 ? WORKLOAD_UNKNOWN : (enum workload)asked->workload,
                   .threshold = asked->threshold,
-                  .min_impact = asked->min_impact < 0 ? USUAL_MIN_IMPACT : asked->min_impact,
+                  .min_impact = min_impact,
+                  .least_spread =
+                      asked->gate == GATE_NET
+                          ? min_impact
+                          : fmax(tuning.large_impact, fmax(min_impact, asked->threshold)),
                   .comparisons = query->suite_size},
         .all = asked->all,
         .force = asked->force,
@@ -21,13 +29,21 @@ struct compare_options gate_rules(struct query *query)
         .ignore_count = asked->ignore.list.count};
 }
 
-bool gate_fails(const struct query *query, unsigned verdict, bool is_slower)
+bool gate_fails(const struct query *query, enum verdict worst, const struct net *net)
 {
-    int gate = query->request->comparison.gate;
-    if (gate == GATE_NET)
-        return is_slower && !query->suite_size; /* a suite is judged by its mean */
-    return gate == GATE_SUSPECT ? verdict_is_worse(verdict)
-                                : gate == GATE_REGRESSED && verdict == REGRESSED;
+    switch ((enum gate)query->request->comparison.gate) {
+    case GATE_SLOWER:
+        return verdict_is_worse(worst) && net->may_be_slower;
+    case GATE_REGRESSED:
+        return worst == REGRESSED;
+    case GATE_SUSPECT:
+        return verdict_is_worse(worst);
+    case GATE_NET:
+        return net->is_slower && !query->suite_size; /* a suite is judged by its mean */
+    case GATE_OPEN:
+        break;
+    }
+    return false;
 }
 
 static bool find_total_of_scope(struct query *query, struct runs *side, double *total)

@@ -1,109 +1,130 @@
 #include "compare/headline.h"
 
+#include "compare/findings.h"
+
 #include <math.h>
 
-/* A change of the total that deserves a word although it is no change on equal work, in percent. */
-enum { NOTABLE_TOTAL = 10 };
+/* Less than this is written as 0.00%. */
+#define UNSEEN 0.005
 
-static void add_size(struct buffer *words, double percent)
+static void add_size(struct buffer *words, const char *before, double percent)
 {
-    buffer_printf(words, "%.*f%%", fabs(percent) < 0.995 ? 2 : 1, fabs(percent));
+    AUTO(buffer) size = {0};
+    buffer_printf(&size, "%.*f%%", fabs(percent) < 0.995 ? 2 : 1, fabs(percent));
+    buffer_add(words, before);
+    buffer_add(words, isfinite(percent) ? buffer_string(&size) : "infinitely");
+}
+
+static void add_change(struct buffer *words, const char *before, double percent)
+{
+    buffer_add(words, before);
+    add_size(words, percent <= -UNSEEN ? "-" : "+", percent);
 }
 
 void add_net_in_words(struct buffer *words, const struct summary *summary)
 {
-    double net_pct = summary->net_pct;
-    bool is_thin = summary->thin > 0;
-    buffer_add(words, is_thin ? "Perhaps " : "");
-    if (fabs(net_pct) < 0.005) {
-        buffer_add(words, is_thin ? "no change" : "No change");
+    const struct net *net = &summary->net;
+    if (fabs(net->all) < UNSEEN) {
+        buffer_add(words, summary->thin > 0 ? "Perhaps no change" : "No change");
+    } else if (isinf(net->all)) {
+        buffer_add(words, "Up from nothing");
     } else {
-        add_size(words, net_pct);
+        add_size(words, summary->thin > 0 ? "Perhaps " : "", net->all);
         if (same_string(summary->unit, "bytes"))
-            buffer_printf(words, " %s %s", net_pct > 0 ? "more" : "less", summary->metric);
+            buffer_printf(words, " %s %s", net->all > 0 ? "more" : "less", summary->metric);
         else
-            buffer_add(words, net_pct > 0 ? " slower" : " faster");
+            buffer_add(words, net->all > 0 ? " slower" : " faster");
     }
-    buffer_add(words, " on equal work");
+    if (same_string(summary->workload, workload_names[WORKLOAD_DIFFERS]))
+        buffer_add(words, " on equal work");
+    if (net->high - net->low >= UNSEEN && isfinite(net->high)) {
+        add_change(words, " (", net->low);
+        add_change(words, " to ", net->high);
+        buffer_add(words, ")");
+    }
+}
+
+/* All that the net leaves out, or that does not count against the build. */
+static void add_net(struct buffer *headline, const struct summary *summary)
+{
+    const struct net *net = &summary->net;
+    add_net_in_words(headline, summary);
+    buffer_add(headline, summary->is_narrowed ? " within the scope" : "");
+    if (fabs(net->accepted) >= UNSEEN) {
+        add_change(headline, ", of which ", net->accepted);
+        buffer_add(headline, " is accepted");
+    }
+    if (fabs(net->ignored) >= UNSEEN) {
+        add_change(headline, ", without ", net->ignored);
+        buffer_add(headline, " that is ignored");
+    }
+    if (fabs(summary->total_pct - net->all) >= 10 * UNSEEN) {
+        buffer_printf(headline, "; total %s", summary->metric);
+        add_change(headline, " as measured is ", summary->total_pct);
+    }
+    buffer_add(headline, summary->is_partial ? ". Some input of the new side was skipped. " : ". ");
 }
 
 static void add_worst_cause(struct buffer *headline, const struct summary *summary,
                             const struct judged_list *functions)
 {
     enum verdict verdict = judged_worst(functions);
-    const char *cause = NULL;
-    double impact = 0;
-    bool has_others = false, is_sure = verdict == REGRESSED;
-    FOR_EACH (judged, &functions->list)
-        if (judged->verdict == verdict)
-            cause = cause ?: judged->cause;
-    FOR_EACH (judged, &functions->list) {
-        if (judged->verdict == verdict && same_string(judged->cause, cause))
-            impact += judged->impact_pct;
-        else
-            has_others |= judged->verdict == verdict;
-    }
-    buffer_printf(headline, "%s: %s ", is_sure ? "Regressed" : "Suspect",
-                  cause ?: "code without symbols");
-    const char *metric = summary->metric;
-    if (summary->is_inclusive) { /* which do not add up */
-        buffer_printf(headline, "takes more %s, with all that it calls.", metric);
+    AUTO(findings) findings = findings_of(functions, summary->is_inclusive);
+    const struct judged *worst = findings.causes.items[0].hits;
+    bool has_others =
+        findings.causes.count > 1 && findings.causes.items[1].hits->verdict == verdict;
+    buffer_add(headline, !verdict_is_worse(summary->verdict) ? "The whole is no slower, but "
+                         : verdict == REGRESSED              ? "Regressed: "
+                                                             : "Suspect: ");
+    buffer_add(headline, worst->cause ?: "code without symbols");
+    if (summary->is_inclusive || !isfinite(worst->impact_pct)) { /* which do not add up */
+        buffer_printf(headline, " takes more %s%s.", summary->metric,
+                      summary->is_inclusive ? ", with all that it calls" : "");
         return;
     }
-    buffer_add(headline, is_sure ? "adds " : "may add ");
-    add_size(headline, impact);
-    buffer_printf(headline, " to total %s%s.", metric,
+    add_size(headline, verdict == REGRESSED ? " adds " : " may add ", worst->impact_pct);
+    buffer_printf(headline, " to total %s%s.", summary->metric,
                   has_others ? ", and it is not the only cause" : "");
 }
 
-static void add_all_clear(struct buffer *headline, const struct summary *summary, bool is_narrowed)
+static void add_all_clear(struct buffer *headline, const struct summary *summary)
 {
-    buffer_add(headline, summary->counts[IMPROVED] > 0
-                             ? "No regression, and some functions improved."
-                             : "No regression.");
-    double total = summary->total_pct;
-    if (fabs(total - known_or_zero(summary->net_pct)) >= NOTABLE_TOTAL) {
-        buffer_printf(headline, " Total %s went %s %.1f%%, ", summary->metric,
-                      total > 0 ? "up" : "down", fabs(total));
-        if (is_narrowed)
-            buffer_add(headline, "for the whole run.");
-        else if (!summary->is_scaled)
-            buffer_add(headline, "which these runs cannot tell from noise or from other input.");
-        else
-            buffer_printf(headline, "as with %s work.", total > 0 ? "more" : "less");
+    if (summary->verdict == ACCEPTED) {
+        buffer_add(headline, "No regression but what was accepted.");
+    } else if (summary->thin > 0) {
+        buffer_add(headline,
+                   "No function stands out, but one run a side shows only large changes.");
+    } else if (summary->detectable_pct >= 100) {
+        buffer_add(headline,
+                   "Too little data to tell: a hot function could have doubled the total unseen.");
+    } else if (summary->net.is_slower) {
+        buffer_add(headline, "The rise is under the floors.");
+    } else {
+        buffer_add(headline, summary->counts[IMPROVED] > 0
+                                 ? "No regression, and some functions improved."
+                                 : "No regression.");
+        if (isnan(summary->detectable_pct))
+            return;
+        add_size(headline, " A rise of ", summary->detectable_pct);
+        buffer_add(headline, " of the total in a typical hot function would have been found.");
     }
-    if (isnan(summary->detectable_pct))
-        return;
-    buffer_add(headline, " A rise of ");
-    add_size(headline, summary->detectable_pct);
-    buffer_add(headline, " of the total in a typical hot function would have been found.");
 }
 
-void add_headline(struct buffer *headline, const struct comparison *comparison, bool is_narrowed)
+void add_headline(struct buffer *headline, const struct comparison *comparison)
 {
     const struct summary *summary = &comparison->summary;
-    const struct judged_list *functions = &comparison->functions;
-    if (summary->thin > 0 && !verdict_is_worse(summary->verdict)) {
-        buffer_add(headline, "Too little data to tell: no function stands out, but no rise could "
-                             "have been called a regression.");
-        return;
-    }
-    if (summary->detectable_pct >= 100 && summary->verdict == UNCHANGED) {
-        buffer_add(headline, "Too little data to tell: no function stands out, but a typical hot "
-                             "one could have doubled the total unseen.");
-        return;
-    }
-    if (!isnan(summary->net_pct)) {
-        add_net_in_words(headline, summary);
-        buffer_add(headline, ". ");
-    }
-    if (verdict_is_worse(judged_worst(functions)))
-        add_worst_cause(headline, summary, functions);
-    else if (verdict_is_worse(summary->verdict))
-        buffer_add(headline,
-                   "Regressed: the rise is spread thinly, with no one function to blame.");
-    else if (summary->verdict == ACCEPTED)
-        buffer_add(headline, "No regression but what was accepted.");
+    bool is_worse = verdict_is_worse(summary->verdict);
+    if (!isnan(summary->net.all))
+        add_net(headline, summary);
+    enum verdict worst = judged_worst(&comparison->functions);
+    if (verdict_is_worse(worst) && worst <= summary->net.spread_verdict)
+        add_worst_cause(headline, summary, &comparison->functions);
+    else if (verdict_is_worse(summary->net.spread_verdict))
+        buffer_printf(headline, "%s: the rise is spread thinly, with no one function to blame.",
+                      summary->net.spread_verdict == REGRESSED ? "Regressed" : "Suspect");
     else
-        add_all_clear(headline, summary, is_narrowed);
+        add_all_clear(headline, summary);
+    if (is_worse && same_string(summary->workload, workload_names[WORKLOAD_UNKNOWN]) &&
+        summary->overlap_pct >= 100 - summary->net.all / 4)
+        buffer_add(headline, " If the new side only did more work, give --workload varies.");
 }

@@ -8,4 +8,4 @@
 void add_net_in_words(struct buffer *words, const struct summary *summary);
 
 /* From the rest of the summary, and the functions. */
-void add_headline(struct buffer *headline, const struct comparison *comparison, bool is_narrowed);
+void add_headline(struct buffer *headline, const struct comparison *comparison);

@@ -12,17 +12,10 @@ struct named_node {
     bool is_read;
 };
 
-static const struct snapshot *last_of(const struct judgement *judgement, enum side side)
-{
-    const struct snapshot *last = NULL;
-    FOR_EACH (member, &judgement->members->list)
-        last = member->side == (int)side ? member->snapshot : last;
-    return last;
-}
-
 int is_edited(const struct judgement *judgement, uint32_t node)
 {
-    const struct snapshot *base = last_of(judgement, BASE), *new = last_of(judgement, NEW);
+    const struct snapshot *base = members_last(judgement->members, BASE)->snapshot,
+                          *new = members_last(judgement->members, NEW)->snapshot;
     int64_t before = snapshot_node(base, node).code, after = snapshot_node(new, node).code;
     return before && after && base->hash_function == new->hash_function ? before != after : UNKNOWN;
 }
@@ -86,7 +79,8 @@ bool naming_read(struct naming *names, const struct judgement *judgement,
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         const struct finding *finding = &judgement->nodes[node];
         if (options->all || finding->is_notable ||
-            ((options->ignore_count || options->accepted) && finding->change != 0) ||
+            ((options->ignore_count || options->accepted) &&
+             (own_change(finding) != 0 || finding->measured != 0)) ||
             judgement->graph->nodes.items[node].was_renamed || is_edited(judgement, node) == true)
             want_all_about(names, node);
     }
@@ -112,25 +106,41 @@ struct value naming_get(const struct naming *names, uint32_t node, enum side sid
     return named ? rows_get(&names->rows, named->row, column) : value_null();
 }
 
+/* Its new cost is on equal work where it has a verdict for that, and otherwise as measured. */
 struct judged judged_of(const struct naming *names, uint32_t node, const struct finding *finding,
                         double total, struct arena *arena)
 {
-    double base = finding->cost[BASE];
+    const struct judgement *judgement = names->judgement;
+    const struct measure *measure = judged_cost(judgement, finding);
+    bool is_inclusive = measure == &finding->inclusive;
+    double base = measure->cost[BASE], new = measure->cost[NEW];
+    if (finding->is_notable && measure->change != 0)
+        new = base + measure->change;
+    if (is_inclusive && judgement->graph->nodes.items[node].is_tangled)
+        base = new = NAN;
+    double change =
+        finding->beneath != 0 && !judgement->rules.inclusive ? own_change(finding) : new - base;
+    double added = judgement->rules.inclusive ? change : change - copysign(finding->moved, change);
     return (struct judged){
         .function = node ? arena_string(arena, name_of(names, node)) : EVERYTHING,
         .symbol = arena_string(arena, value_as_string(naming_get(names, node, NEW, "symbol"))),
         .module = arena_string(arena, value_as_string(naming_get(names, node, NEW, "module"))),
         .verdict = finding->verdict,
         .base_value = round(base),
-        .new_value = round(finding->cost[NEW]),
-        .delta = round(finding->cost[NEW]) - round(base),
-        .change = finding->change,
-        .delta_pct = 100 * finding->change / base,
-        .base_pct = 100 * base / total,
-        .impact_pct = 100 * finding->change / total,
-        .z = node ? finding->score : NAN,
-        .cause = arena_string(arena, name_of(names, finding->cause)),
-        .counterpart = arena_string(arena, name_of(names, finding->counterpart)),
+        .new_value = round(new),
+        .delta = round(new) - round(base),
+        .change = change,
+        .delta_pct = 100 * (new - base) / base,
+        .base_pct = percent_of(base, total),
+        .impact_pct = percent_of(change, total),
+        .added_pct = percent_of(added, total),
+        .z = node ? measure->score : NAN,
+        .is_beneath = is_inclusive && !judgement->rules.inclusive,
+        .cost = is_inclusive ? "inclusive" : "self",
+        .cause = finding->is_notable ? arena_string(arena, name_of(names, finding->cause)) : NULL,
+        .counterpart = finding->is_notable && finding->verdict <= MOVED
+                           ? arena_string(arena, name_of(names, finding->counterpart))
+                           : NULL,
         .node = node};
 }
 

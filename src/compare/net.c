@@ -2,74 +2,99 @@
 
 #include <math.h>
 
-/* The hot functions are the costliest, up to this many, or until they have this share of the cost.
- */
-enum { TYPICAL_HOT = 20, HOT_PERCENT = 90 };
-
-static double least_seen(const struct judgement *judgement, const struct finding *finding)
+/* Typical is the median, if each function counts by its cost. */
+double least_detectable(const struct judgement *judgement)
 {
-    return fmax(finding->least_rise,
-                least_counted(judgement->rules, finding->cost[BASE], judgement->totals[BASE]));
-}
-
-static double least_hot_cost(double *costs, size_t count)
-{
-    double all = 0, hot = 0, least = 0;
-    for (size_t i = 0; i < count; i++)
-        all += costs[i];
-    if (count > TYPICAL_HOT) {
-        least_of_largest(costs, count, TYPICAL_HOT); /* which leaves those at the end */
-        costs += count - TYPICAL_HOT;
-        count = TYPICAL_HOT;
-    }
-    for (size_t rank = 1; rank <= TYPICAL_HOT && 100 * hot < HOT_PERCENT * all; rank++)
-        hot += least = least_of_largest(costs, count, rank);
-    return least;
-}
-
-static double find_detectable(const struct judgement *judgement)
-{
-    AUTO_FREE double *figures = allocate(judgement->node_count, sizeof *figures);
+    AUTO_FREE struct vote *votes = allocate(judgement->node_count, sizeof *votes);
+    double total = judgement->totals[BASE];
     size_t count = 0;
-    for (uint32_t node = 1; node < judgement->node_count; node++)
-        if (judgement->nodes[node].cost[BASE] > 0)
-            figures[count++] = judgement->nodes[node].cost[BASE];
-    if (judgement->is_thin || !count)
-        return NAN;
-    double least_hot = least_hot_cost(figures, count);
-    count = 0;
-    for (uint32_t node = 1; node < judgement->node_count; node++)
-        if (judgement->nodes[node].cost[BASE] >= least_hot)
-            figures[count++] = least_seen(judgement, &judgement->nodes[node]);
-    return median(figures, count);
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        const struct measure *measure = judged_cost(judgement, &judgement->nodes[node]);
+        double cost = measure->cost[BASE];
+        if (cost > 0 && !is_negligible(judgement, measure->cost))
+            votes[count++] =
+                (struct vote){fmax(measure->least, least_counted(judgement->rules, cost, total)),
+                              lesser(cost / total, tuning.largest_vote / 2)};
+    }
+    double least =
+        count && !judgement->is_thin ? percent_of(weighted_median(votes, count), total) : NAN;
+    return isfinite(least) ? least : NAN;
 }
 
-/* Floors that a user has raised to let a function pass must not send it to the spread instead. */
-static bool has_a_verdict_of_its_own(const struct judgement *judgement,
-                                     const struct finding *finding)
+/* Sums over the functions, in the metric's unit. */
+struct sums_of_changes {
+    double open, accepted, ignored;
+    double measured; /* `open` before any test or scale */
+    double spread;   /* the sure part of `open`, without the rises that have a verdict */
+    double cost;     /* on the new side */
+    double doubt;    /* the squares of the margins */
+};
+
+static struct sums_of_changes add_up(const struct judgement *judgement, const struct naming *names)
 {
-    const struct judge_rules usual = {.threshold = -1, .min_impact = USUAL_MIN_IMPACT};
-    return finding->verdict <= ACCEPTED ||
-           (!finding->is_notable && judgement->spread == 1 &&
-            finding->change >= least_counted(usual, finding->cost[BASE], judgement->totals[BASE]));
+    struct sums_of_changes sums = {0};
+    bool has_price = stands_out(judgement, judgement->price.chance);
+    for (uint32_t node = 0; node < judgement->node_count; node++) {
+        const struct finding *finding = &judgement->nodes[node];
+        bool is_noise = finding->verdict == MOVED && judgement->kind != KIND_EXACT;
+        double change = is_noise ? 0 : added_change(finding);
+        if (names && is_ignored(names, node)) {
+            sums.ignored += change;
+        } else if (finding->verdict == ACCEPTED) {
+            sums.accepted += change;
+        } else {
+            bool has_verdict = finding->verdict <= SUSPECT && !judgement->rules.inclusive;
+            sums.open += change;
+            sums.measured += finding->measured;
+            sums.spread += !has_verdict && (change < 0 || has_price || is_sure(judgement, finding))
+                               ? change
+                               : 0;
+            sums.cost += finding->self.cost[BASE] + change;
+            sums.doubt += finding->self.margin * finding->self.margin;
+        }
+    }
+    return sums;
 }
 
 struct net net_of(const struct judgement *judgement, const struct naming *names)
 {
     const struct judge_rules *rules = &judgement->rules;
-    double percent = 100 / judgement->totals[BASE];
-    struct net net = {.detectable = percent * find_detectable(judgement)};
-    for (uint32_t node = 1; node < judgement->node_count; node++) {
-        const struct finding *finding = &judgement->nodes[node];
-        if (finding->change == 0 || (names && is_ignored(names, node)))
-            continue;
-        net.all += percent * finding->change;
-        net.open += finding->verdict == ACCEPTED ? 0 : percent * finding->change;
-        net.spread += has_a_verdict_of_its_own(judgement, finding) ? 0 : percent * finding->change;
+    const struct effect *price = &judgement->price;
+    if (!judgement->has_self)
+        return (struct net){NAN, NAN, NAN, .may_be_slower = true, .spread_verdict = UNCHANGED};
+    struct sums_of_changes sums = add_up(judgement, names);
+
+    /* A factor that is common to all may hide in its noise, even if it does not stand out. */
+    double total = judgement->totals[BASE], margin = sqrt(sums.doubt);
+    double hidden = effect_is_real(price) ? 0 : price->shift, unsure = effect_margin(price);
+    double low = sums.open - hypot(margin, sums.cost * lesser(expm1(hidden - unsure), 0)),
+           high = sums.open + hypot(margin, sums.cost * greater(expm1(hidden + unsure), 0));
+    double least_spread = total * rules->least_spread / 100;
+    enum verdict spread_verdict = UNCHANGED;
+    if (sums.spread > (effect_is_real(price) ? 0 : margin) && sums.spread >= least_spread)
+        spread_verdict = judgement->is_thin ? SUSPECT : REGRESSED;
+
+    /* Exact counts of unknown work have two readings, and the net is the one that was measured. */
+    if (judgement->kind == KIND_EXACT && judgement->workload == WORKLOAD_UNKNOWN) {
+        low = lesser(low, sums.measured);
+        high = greater(high, sums.measured);
+        sums.spread += sums.measured - sums.open;
+        sums.open = sums.measured;
+        if (spread_verdict == UNCHANGED && sums.spread > 0 && sums.spread >= least_spread)
+            spread_verdict = SUSPECT;
     }
-    net.is_slower = !judgement->is_thin && net.open > 0 && net.open >= rules->min_impact;
-    net.is_spread_thinly =
-        !judgement->is_thin &&
-        net.spread >= fmax(LARGE_IMPACT, fmax(rules->min_impact, rules->threshold));
-    return net;
+    if (judgement->is_partial) { /* what it lost may have cost anything */
+        sums.open = greater(sums.open, 0);
+        high = greater(high, sums.open);
+    }
+    double least = total * rules->min_impact / 100;
+    return (struct net){.all = percent_of(sums.open + sums.accepted, total),
+                        .low = percent_of(greater(low + sums.accepted, -total), total),
+                        .high = percent_of(high + sums.accepted, total),
+                        .accepted = percent_of(sums.accepted, total),
+                        .ignored = percent_of(sums.ignored, total),
+                        .spread = percent_of(sums.spread, total),
+                        .spread_verdict = spread_verdict,
+                        .is_slower = !judgement->is_thin && sums.open > 0 && sums.open >= least,
+                        .may_be_slower = judgement->is_partial || (high > 0 && high >= least)};
 }

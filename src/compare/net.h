@@ -1,17 +1,10 @@
-/* Step 9: what a judgement comes to as a whole. Figures are in percent of the base's total. */
+/* What a judgement comes to as a whole. Figures are in percent of the base's total. */
 #pragma once
 
 #include "compare/naming.h"
 
-struct net {
-    double all;    /* the change on equal work, without what is ignored */
-    double open;   /* that, without what is accepted */
-    double spread; /* that, without the rises that are large enough to have a verdict */
-    double
-        detectable; /* the smallest rise of a typical hot function that is seen; NAN if none is */
-    bool is_slower; /* `open` is a real rise that passes --min-impact */
-    bool is_spread_thinly; /* `spread` is a regression in itself */
-};
-
-/* Without `names`, nothing is ignored. */
+/* Without `names`, nothing is ignored. The net is that of self costs, which do not overlap. */
 struct net net_of(const struct judgement *judgement, const struct naming *names);
+
+/* The smallest rise of a typical hot function that would be seen, or NAN if none would. */
+double least_detectable(const struct judgement *judgement);

@@ -148,6 +148,7 @@ static bool read_totals(struct reading *self)
     snapshot->total = rows_real(&rows, 0, "total");
     snapshot->samples_per_unit = rows_real(&rows, 0, "samples_per_unit");
     snapshot->has_lost_callers = rows_integer(&rows, 0, "has_lost_callers");
+    snapshot->is_partial = rows_integer(&rows, 0, "is_partial");
     snapshot->hash_function = text_digest(text_of(rows_string(&rows, 0, "hash_func")));
     return true;
 }
@@ -236,6 +237,7 @@ static bool read_call_costs(struct reading *self)
             self->snapshot, graph_arc(&self->panel->graph, ends.caller, ends.callee));
         figures->self += record->figures[0];
         figures->inclusive += record->figures[1];
+        self->snapshot->has_call_costs |= record->are_known[1];
     }
     return true;
 }

@@ -18,10 +18,11 @@ void sides_free(struct sides *sides);
 
 /* Reads one more run into the panels. */
 enum opening sides_add_run(struct sides *sides, const struct run *run);
+const struct graph *sides_whole_graph(const struct sides *sides);
 /* A member for the run at that position in the panels, on no side. */
 struct member sides_member(const struct sides *sides, size_t position);
 
-/* How alike the sides are as wholes, in percent. */
+/* How alike the sides are as wholes, in percent. Both are NAN if one has no cost. */
 struct likeness {
     double overlap; /* the sum of each function's smaller share */
     double kept;    /* how much of the base's cost the same functions still have on the new side */

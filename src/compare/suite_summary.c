@@ -13,7 +13,8 @@ struct summary summary_without_figures(const char *series, unsigned verdict, con
 {
     struct summary none = {verdict, why, series, .counts = {[0 ... VERDICTS - 1] = NAN}};
     none.base_runs = none.new_runs = none.base_total = none.new_total = none.total_pct = NAN;
-    none.scale = none.overlap_pct = none.net_pct = none.detectable_pct = NAN;
+    none.scale = none.overlap_pct = none.detectable_pct = NAN;
+    none.net = (struct net){NAN, NAN, NAN, .spread_verdict = UNCHANGED};
     none.edited = none.stale_pct = none.thin = NAN;
     return none;
 }
@@ -31,7 +32,7 @@ static int worst_first(const void *one, const void *other)
     const struct summary *a = &((const struct comparison *)one)->summary,
                          *b = &((const struct comparison *)other)->summary;
     return COMPARE(rank_of(a), rank_of(b))
-               ?: COMPARE(known_or_zero(b->net_pct), known_or_zero(a->net_pct))
+               ?: COMPARE(known_or_zero(b->net.all), known_or_zero(a->net.all))
                ?: strcmp(a->series, b->series);
 }
 
@@ -53,6 +54,7 @@ static void add_summary(struct summary *suite, const struct summary *series)
     keep_if_alike(suite, &suite->kind, series->kind);
     keep_if_alike(suite, &suite->normalize, series->normalize);
     keep_if_alike(suite, &suite->cost, series->cost);
+    keep_if_alike(suite, &suite->workload, series->workload);
     add_known(&suite->base_runs, series->base_runs);
     add_known(&suite->new_runs, series->new_runs);
     add_known(&suite->edited, series->edited);
@@ -77,12 +79,25 @@ static double add_to_mean(struct mean *mean, double percent)
     return 100 * expm1(mean->growth / mean->count);
 }
 
+/* The series' errors are their own, so those of the logarithms add up as squares. */
+static double end_of_interval(const struct comparison *series, size_t count, struct mean net,
+                              int side)
+{
+    double squares = 0;
+    for (const struct comparison *one = series; one < series + count; one++) {
+        const struct net *own = &one->summary.net;
+        squares += pow(
+            known_or_zero(log((100 + (side < 0 ? own->low : own->high)) / (100 + own->all))), 2);
+    }
+    return 100 * expm1((net.growth + side * sqrt(squares)) / net.count);
+}
+
 /* `counts` says how many series have each verdict. */
 static void add_suite_headline(struct buffer *headline, const struct comparison *suite,
                                const size_t *counts)
 {
     const struct summary *summary = &suite->summary;
-    if (!isnan(summary->net_pct)) {
+    if (!isnan(summary->net.all)) {
         add_net_in_words(headline, summary);
         buffer_add(headline, ", as a geometric mean. ");
     }
@@ -112,8 +127,10 @@ void summarize_suite(const struct query *whole, struct comparison *series, size_
         if (one->summary.is_compared)
             add_summary(summary, &one->summary);
         summary->total_pct = add_to_mean(&total, one->summary.total_pct);
-        summary->net_pct = add_to_mean(&net, one->summary.net_pct);
+        summary->net.all = add_to_mean(&net, one->summary.net.all);
     }
+    summary->net.low = end_of_interval(series, count, net, -1);
+    summary->net.high = end_of_interval(series, count, net, 1);
     qsort(series, count, sizeof *series, worst_first);
     for (const struct comparison *one = series; one < series + count; one++) {
         vector_push(&suite->series, one->summary);

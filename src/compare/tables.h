@@ -6,7 +6,7 @@
 
 #define DIFF_COLUMNS                                                                               \
     "function base_value new_value delta delta_pct impact_pct verdict cause counterpart edited z " \
-    "symbol module series reason accepted_at"
+    "symbol module series reason accepted_at cost"
 #define CHANGES_COLUMNS                                                                            \
     "run build taken_at function before after delta_pct impact_pct verdict cause counterpart "     \
     "runs z symbol module series previous_build reason accepted_at"
@@ -15,9 +15,11 @@
 #define SUMMARY_COLUMNS                                                                            \
     "verdict headline base new metric unit kind base_runs new_runs base_total new_total "          \
     "total_pct scale normalize overlap_pct stale_pct edited cost thin regressed suspect improved " \
-    "moved added removed net_pct detectable_pct accepted base_build new_build"
+    "moved added removed net_pct detectable_pct accepted base_build new_build net_low_pct "        \
+    "net_high_pct workload"
 #define SERIES_COLUMNS                                                                             \
-    "series verdict net_pct base_total new_total metric unit base_build new_build headline"
+    "series verdict net_pct base_total new_total metric unit base_build new_build headline "       \
+    "net_low_pct net_high_pct workload"
 
 struct rows tabulate_judged(const struct judged_list *judged, const char *columns);
 struct rows tabulate_summaries(const struct summary *summaries, size_t count, const char *columns);

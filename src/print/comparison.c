@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { EDITED_NAMED = 3, LONGEST_NAME = 120, ALIKE_OVERLAP = 95 };
+enum { EDITED_NAMED = 3, LONGEST_NAME = 120 };
 
 const struct column diff_layout[] = {
     {"verdict", NULL, STYLE_VERDICT},
@@ -46,7 +46,9 @@ void print_diff_totals(const struct printer *printer, const struct summary *summ
     add_amount(&line, summary->new_total, printer->unit);
     buffer_add(&line, " (");
     add_percent(&line, summary->total_pct, true);
-    buffer_printf(&line, "), overlap %.1f%%", summary->overlap_pct);
+    buffer_add(&line, ")");
+    if (!isnan(summary->overlap_pct))
+        buffer_printf(&line, ", overlap %.1f%%", summary->overlap_pct);
     buffer_printf(&line,
                   fabs(scale - 1) < 0.0005 ? "." : ". New figures are divided by the scale, %.3f.",
                   scale);
@@ -76,6 +78,7 @@ static void add_row(struct rows *table, const struct judged *judged, const char 
     AUTO(buffer) name = {0};
     buffer_add(&name, indent);
     add_name_and_counterpart(&name, judged);
+    buffer_add(&name, judged->is_beneath ? " [with its callees]" : "");
     buffer_add(&name, judged->edited > 0 ? " [edited]" : "");
     rows_add_row(
         table, (struct value[]){value_text(verdict_name(judged->verdict)),
@@ -112,7 +115,7 @@ static struct group take_group(const struct comparison *comparison, size_t first
             group.own = judged;
         else
             vector_push(&group.symptoms, judged);
-        group.impact += judged->impact_pct;
+        group.impact += judged->added_pct;
     }
     if (comparison->summary.is_inclusive) /* they overlap */
         group.impact = (group.own ?: group.first)->impact_pct;
@@ -225,12 +228,6 @@ static void print_edited(const struct printer *printer, const struct comparison 
                    buffer_string(&names), comparison->summary.stale_pct);
 }
 
-static bool looks_longer(const struct summary *summary)
-{
-    return verdict_is_worse(summary->verdict) && !summary->is_scaled &&
-           summary->overlap_pct >= ALIKE_OVERLAP && summary->total_pct > 2 * (100 - ALIKE_OVERLAP);
-}
-
 void print_diff(const struct printer *printer, struct answer *answer, size_t limit)
 {
     const struct summary *summary = &answer->comparison->summary;
@@ -238,13 +235,11 @@ void print_diff(const struct printer *printer, struct answer *answer, size_t lim
     print_diff_totals(printer, summary);
     print_edited(printer, answer->comparison);
     if (summary->thin > 0)
-        print_note(printer,
-                   "One %s run on a side is too little for a verdict. Take three runs a side, or "
-                   "compare within a series that has five earlier runs.",
-                   summary->kind);
-    if (looks_longer(summary))
-        print_note(printer, "The runs are not scaled, and their shares are much alike. If the new "
-                            "one only did more work, use --normalize total.");
+        print_note(
+            printer,
+            "One %s run a side does not show its noise, so a rise is only suspect. Take more "
+            "runs, or compare within a series.",
+            summary->kind);
     print_functions(printer, answer, limit);
     if (printer->format == FORMAT_TABLE)
         print_commits(printer, answer);

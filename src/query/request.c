@@ -1,7 +1,8 @@
 #include "query/request.h"
 
-const char *const gate_names[] = {"regressed", "suspect", "net", NULL};
+const char *const gate_names[] = {"slower", "regressed", "suspect", "net", NULL};
 const char *const normalization_names[] = {"median", "total", "none", NULL};
+static const char *const workload_words[] = {"fixed", "varies", NULL};
 
 struct request request_new(void)
 {
@@ -10,6 +11,8 @@ struct request request_new(void)
                             .comparison = {.threshold = NOT_GIVEN,
                                            .min_impact = NOT_GIVEN,
                                            .max_total = NOT_GIVEN,
+                                           .normalize = NOT_GIVEN,
+                                           .workload = NOT_GIVEN,
                                            .gate = GATE_OPEN}};
 }
 
@@ -78,6 +81,9 @@ void request_add_gate_options(struct request *request, struct options *options)
          .number = &rules->threshold},
         {"min-impact", "PCT", "the least change that counts, as a share of the total (default 0.1)",
          .number = &rules->min_impact},
+        {"workload", NULL,
+         "whether every run does the same work (default: as their counts of calls show)",
+         .choice = &rules->workload, .choices = workload_words},
         {"normalize", NULL, "how runs are brought to one scale (default median)",
          .choice = &rules->normalize, .choices = normalization_names},
         {"ignore", "GLOB", "leave out these functions and their symptoms; may be repeated",
@@ -85,9 +91,10 @@ void request_add_gate_options(struct request *request, struct options *options)
         {"repo", "DIR", "list the commits of this git repository that touched each cause",
          .text = &request->repository},
         {"fail", NULL,
-         "exit with 3 if any function has this verdict or a worse one; with net, only if the whole "
-         "got slower",
-         .choice = &rules->gate, .choices = gate_names, .implied = "regressed"},
+         "exit with 3 if a function is regressed or suspect, unless the whole is surely no slower; "
+         "with regressed or suspect, whatever the whole did; with net, only if the whole got "
+         "slower",
+         .choice = &rules->gate, .choices = gate_names, .implied = "slower"},
         {0},
     };
     options_add(options, table);

@@ -3,10 +3,13 @@
 
 #include "scope/scope.h"
 
-/* The verdict at which a gate fails, or that it looks only at the whole. */
-enum gate { GATE_OPEN = NOT_GIVEN, GATE_REGRESSED, GATE_SUSPECT, GATE_NET };
+/* What a gate looks at: the verdicts of functions, the whole, or by default both. */
+enum gate { GATE_OPEN = NOT_GIVEN, GATE_SLOWER, GATE_REGRESSED, GATE_SUSPECT, GATE_NET };
 
 enum normalization { NORMALIZE_MEDIAN, NORMALIZE_TOTAL, NORMALIZE_NONE };
+
+/* How much work the sides did. A user can say the first two. */
+enum workload { WORKLOAD_SAME, WORKLOAD_DIFFERS, WORKLOAD_UNKNOWN };
 
 /* By those enums, and then NULL. */
 extern const char *const gate_names[], *const normalization_names[];
@@ -33,7 +36,8 @@ struct request {
 
     struct {
         double threshold, min_impact, max_total; /* percent; each may be NOT_GIVEN */
-        int normalize;                           /* an enum normalization */
+        int normalize;                           /* an enum normalization, or NOT_GIVEN */
+        int workload;                            /* an enum workload, or NOT_GIVEN */
         int gate;                                /* an enum gate */
         struct words ignore, renames;
         bool all, force;

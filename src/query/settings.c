@@ -5,8 +5,8 @@
 
 void settings_add_options(struct request *request, struct options *options)
 {
-    static const char *const keys[] = {"threshold", "min-impact", "metric",
-                                       "ignore",    "hide",       "rename"};
+    static const char *const keys[] = {"threshold", "min-impact", "metric",    "ignore",   "hide",
+                                       "rename",    "workload",   "normalize", "max-total"};
     AUTO(options) all = {0};
     request_add_diff_options(request, &all);
     request_add_scope_options(request, &all);
@@ -19,6 +19,8 @@ static bool is_given(const struct option_spec *option)
 {
     if (option->number)
         return *option->number >= 0;
+    if (option->choice)
+        return *option->choice >= 0;
     return option->text ? *option->text != NULL : (option->pairs ?: option->words)->list.count > 0;
 }
 
@@ -26,6 +28,8 @@ static void copy_value(const struct option_spec *to, const struct option_spec *f
 {
     if (to->number)
         *to->number = *from->number;
+    else if (to->choice)
+        *to->choice = *from->choice;
     else if (to->text)
         *to->text = *from->text;
     else

@@ -8,7 +8,8 @@
 
 struct baseline baseline_of(const struct summary *summary)
 {
-    return (struct baseline){true, summary->scale > 0 ? summary->scale : 1, summary->base_total};
+    return (struct baseline){true, summary->scale > 0 ? summary->scale : 1, summary->base_total,
+                             summary->noise, summary->samples_per_unit};
 }
 
 bool baseline_find(struct query *query, struct baseline *baseline)
@@ -37,8 +38,10 @@ static uint64_t digest_of_subject(const struct query *query)
 void baseline_write(const struct query *query, const struct baseline *baseline,
                     struct buffer *words)
 {
-    buffer_printf(words, "%" PRIu64 " %.17g %.17g", digest_of_subject(query), baseline->scale,
-                  baseline->total);
+    const struct noise *noise = &baseline->noise;
+    buffer_printf(words, "%" PRIu64 " %.17g %.17g %.17g %.17g %.17g %.17g %d",
+                  digest_of_subject(query), baseline->scale, baseline->total, baseline->rate,
+                  noise->dispersion, noise->floor, noise->freedom, noise->is_sampled);
 }
 
 bool baseline_read(const struct query *query, const char *words, struct baseline *baseline)
@@ -46,10 +49,17 @@ bool baseline_read(const struct query *query, const char *words, struct baseline
     char *rest;
     if (strtoull(words, &rest, 10) != digest_of_subject(query))
         return false;
-    double scale = strtod(rest, &rest), total = strtod(rest, &rest);
-    if (*rest || !isnormal(scale) || scale < 0 || !isfinite(total))
+    double figures[7];
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        if (!isfinite(figures[i] = strtod(rest, &rest)) || figures[i] < 0)
+            return false;
+    if (*rest || !isnormal(figures[0]) || !isnormal(figures[2]))
         return false;
-    *baseline = (struct baseline){true, scale, total};
+    *baseline = (struct baseline){true,
+                                  figures[0],
+                                  figures[1],
+                                  {figures[3], figures[4], figures[5], figures[6] != 0},
+                                  figures[2]};
     return true;
 }
 

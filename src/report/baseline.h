@@ -5,9 +5,11 @@
 #include "query/query.h"
 
 struct baseline {
-    bool is_given; /* the query has a base. Without one, the rest is zero */
-    double scale;  /* what the new side's figures are divided by */
-    double total;  /* of a run of the base, on average */
+    bool is_given;      /* the query has a base. Without one, the rest is zero */
+    double scale;       /* what the new side's figures are divided by */
+    double total;       /* of a run of the base, on average */
+    struct noise noise; /* that is usual for a cost */
+    double rate;        /* of samples for each unit of cost */
 };
 
 struct baseline baseline_of(const struct summary *summary);

@@ -9,8 +9,6 @@
 /* A tree can be far larger than its graph, so it is grown only down to this part of what each box
  * would get if all got the same. One from the roots then grows finer until its graph is full. */
 enum { FINEST_PART = 8 };
-/* How many standard errors of sampling a change must pass. */
-enum { SAMPLING_BAR = 2 };
 
 static bool name_functions(struct flame *flame, struct flame_side *side)
 {
@@ -50,16 +48,14 @@ static bool read_repeats(struct flame *flame, const struct runs *runs, struct fl
     double mean_weight = runs_weight(runs) / (double)runs->list.count;
     FOR_EACH (run, &repeats.list)
         run->weight /= mean_weight;
-    side->divisor = (double)runs->list.count * (side == &flame->new ? flame->baseline->scale : 1);
+    side->runs = (double)runs->list.count;
+    side->divisor = side->runs * (side == &flame->new ? flame->baseline->scale : 1);
     if (side == &flame->new &&mean_weight == 1)
         side->profile = flame->shown.profile;
     else if (!read_side(flame->query, &repeats, side))
         return false;
     if (!side->profile)
         return true;
-    const struct metric *metric = profile_find_metric(side->profile, flame->query->metric);
-    if (metric->kind == KIND_SAMPLED && metric->samples > 0)
-        side->sample = (double)metric->total / (double)metric->samples;
     return name_functions(flame, side);
 }
 
@@ -80,7 +76,8 @@ bool flame_read(struct query *query, const struct baseline *baseline, struct fla
         return false;
     if (!baseline->is_given)
         return true;
-    return lineage_settle_sides(query) && name_functions(flame, &flame->shown) && read_repeats(flame, &query->runs, &flame->new) &&
+    return lineage_settle_sides(query) && name_functions(flame, &flame->shown) &&
+           read_repeats(flame, &query->runs, &flame->new) &&
            read_repeats(flame, &query->base, &flame->base);
 }
 
@@ -111,20 +108,23 @@ struct cost flame_cost(const struct flame *flame, uint32_t function)
 struct flame_floors flame_floors(const struct flame *flame)
 {
     struct judge_rules rules = gate_rules(flame->query).rules;
-    return (struct flame_floors){rules.threshold < 0 ? USUAL_THRESHOLD : rules.threshold,
+    return (struct flame_floors){rules.threshold < 0 ? tuning.threshold : rules.threshold,
                                  rules.min_impact};
 }
 
-/* 1, -1, or 0 if the change is under a floor or may be an accident of sampling. */
+/* 1, -1, or 0 if the change is under a floor or may be noise. */
 static int direction(const struct flame *flame, double before, double after)
 {
     struct flame_floors floors = flame_floors(flame);
     double least = MAX(before * floors.of_box, flame->baseline->total * floors.of_total) / 100;
-    double variance = before * flame->base.sample / flame->base.divisor +
-                      after * flame->new.sample / flame->new.divisor;
-    return fabs(after - before) < MAX(least, SAMPLING_BAR * sqrt(variance))
-               ? 0
-               : (after > before) - (after < before);
+    if (after == before || fabs(after - before) < least)
+        return 0;
+    const struct baseline *baseline = flame->baseline;
+    struct effect effect =
+        effect_between(baseline->noise, (double[]){before * baseline->rate, after * baseline->rate},
+                       (double[]){flame->base.runs, flame->new.runs},
+                       MIN((before + after) / baseline->total / 2, 1));
+    return !effect_is_real(&effect) ? 0 : after > before ? 1 : -1;
 }
 
 static struct tree_node *follow(const struct flame *flame, const struct flame_side *side,

@@ -16,8 +16,8 @@ struct stable_key {
 struct flame_side {
     struct profile *profile; /* NULL if they have no tree */
     uint32_t *names;         /* by function: a position in `keys` */
-    double sample;           /* what one sample costs, or 0 if the metric is not sampled */
-    double divisor;          /* that makes a sum into what is compared */
+    double runs;
+    double divisor; /* that makes a sum into what is compared */
 };
 
 /* The trees that all graphs of one query are made from. */
@@ -55,7 +55,7 @@ struct flame_graph {
     /*
      * One for each node: depth, id, self and inclusive. With a base:
      * before, after and delta_pct of its inclusive cost; `change`, which is 1 or -1 if that rose or
-     * fell past the floors and the error of sampling, and 2 or -2 if its self cost did; and
+     * fell past the floors and the comparison's noise, and 2 or -2 if its self cost did; and
      * `is_shared`, if these figures are those of several functions with one stable name.
      */
     struct rows boxes;

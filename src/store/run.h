@@ -21,8 +21,9 @@ struct run {
     bool is_file; /* it was given as one, and is stored only for now */
     int64_t twin; /* of a file: the id of a stored run that has the same bytes, or 0 */
     double weight;
-    struct store *store;        /* that holds it whole */
-    const struct profile *file; /* or else, for a file that the store has only a part of, all of it */
+    struct store *store; /* that holds it whole */
+    const struct profile
+        *file; /* or else, for a file that the store has only a part of, all of it */
 };
 
 /* In the order of a series. */
@@ -64,8 +65,8 @@ bool store_list_neighbours(struct store *store, int64_t run, size_t before, size
                            struct runs *runs, struct error *error);
 /* The last `count` runs with the series and format of `like` that come before the run `end`, or
  * with 0 the last of all. */
-bool store_list_earlier(struct store *store, const struct run *like, int64_t end, size_t count,
-                        struct runs *runs, struct error *error);
+bool store_list_earlier(struct store *store, const struct run *like, int64_t end, int64_t base,
+                        size_t count, struct runs *runs, struct error *error);
 bool store_read_sources(struct store *store, int64_t run, struct input_files *sources,
                         struct error *error);
 

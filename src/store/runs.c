@@ -153,13 +153,13 @@ bool store_list_neighbours(struct store *store, int64_t run, size_t before, size
                 runs, error);
 }
 
-bool store_list_earlier(struct store *store, const struct run *like, int64_t end, size_t count,
-                        struct runs *runs, struct error *error)
+bool store_list_earlier(struct store *store, const struct run *like, int64_t end, int64_t base,
+                        size_t count, struct runs *runs, struct error *error)
 {
     return list(store, sql_catalog_earlier,
                 PARAMETERS({"series", value_text(like->series)},
                            {"format", value_text(like->format)}, {"end", value_integer(end)},
-                           {"count", value_integer((int64_t)count)}),
+                           {"base", value_integer(base)}, {"count", value_integer((int64_t)count)}),
                 runs, error);
 }
 

@@ -39,7 +39,7 @@ static bool can_be_blamed(const struct walk *walk, uint32_t node)
 {
     const struct finding *finding = &walk->judgement->nodes[node];
     bool went_the_other_way = finding->verdict <= IMPROVED && !finding->counterpart &&
-                              (finding->change > 0) != (walk->high == NEW);
+                              (judged_change(walk->judgement, finding) > 0) != (walk->high == NEW);
     return !walk->graph->nodes.items[node].is_unnamed && !went_the_other_way;
 }
 
@@ -53,8 +53,7 @@ static uint32_t leading_caller(struct walk *walk, uint32_t node)
     vector_push(&walk->visited, node);
     FOR_EACH_CALLER (arc, walk->graph, node) {
         const struct traffic *traffic = &judgement->arcs[arc];
-        double grown =
-            growth(walk, judgement->scaling.has_calls ? traffic->calls : traffic->inclusive);
+        double grown = growth(walk, judgement->has_calls ? traffic->calls : traffic->inclusive);
         if (grown > most && !was_visited(walk, graph_ends(walk->graph, arc).caller)) {
             most = grown;
             leader = arc;
@@ -88,18 +87,44 @@ static uint32_t climb_by_calls(struct walk *walk, uint32_t node, double grown_by
     return node;
 }
 
-/* Without call counts, a caller that loops more shows it in its own samples. */
+/* Whether the call along that arc shows more than its callee got dearer: the caller is new, has
+ * grown elsewhere too, or is the only one under which the callee did. */
+static bool is_callers_doing(const struct walk *walk, uint32_t arc, double grown_by)
+{
+    const struct judgement *judgement = walk->judgement;
+    struct arc_key ends = graph_ends(walk->graph, arc);
+    const double *caller = judgement->nodes[ends.caller].inclusive.cost,
+                 *callee = judgement->nodes[ends.callee].inclusive.cost,
+                 *along = judgement->arcs[arc].inclusive;
+    double beside[] = {caller[BASE] - along[BASE], caller[NEW] - along[NEW]},
+           elsewhere[] = {callee[BASE] - along[BASE], callee[NEW] - along[NEW]};
+    double rate = judgement->samples_per_unit / (judgement->noise.dispersion ?: 1);
+    bool grew_beside =
+        ratio(walk, beside) >= sqrt(grown_by) &&
+        growth(walk, beside) * rate > tuning.likely * sqrt((beside[BASE] + beside[NEW]) * rate);
+    return caller[walk->low] <= 0 || grew_beside ||
+           (elsewhere[walk->low] >= along[walk->low] && ratio(walk, elsewhere) < sqrt(grown_by));
+}
+
+/* Without call counts, blame rises for as long as a caller's inclusive cost grew by the square root
+ * of what is to be explained. It stays with the last that has more to show than its callee. */
 static uint32_t climb_by_samples(struct walk *walk, uint32_t node)
 {
-    double rate = walk->judgement->samples_per_unit;
+    const struct judgement *judgement = walk->judgement;
+    uint32_t cause = node;
     for (uint32_t arc; (arc = leading_caller(walk, node));) {
         uint32_t caller = graph_ends(walk->graph, arc).caller;
-        const double *self = walk->judgement->nodes[caller].self;
-        if (growth(walk, self) * rate <= 2 * sqrt((self[BASE] + self[NEW]) * rate))
+        double grown_by = ratio(walk, judgement->arcs[arc].inclusive);
+        const double *own = judgement->nodes[caller].self.cost;
+        double rate = judgement->samples_per_unit;
+        bool loops_more = growth(walk, own) * rate > 2 * sqrt((own[BASE] + own[NEW]) * rate);
+        if (!loops_more && ratio(walk, judgement->nodes[caller].inclusive.cost) < sqrt(grown_by))
             break;
+        if (loops_more || is_callers_doing(walk, arc, grown_by))
+            cause = caller;
         node = caller;
     }
-    return node;
+    return cause;
 }
 
 /* An inclusive cost grows in every ancestor: go down for as long as one callee brings most of it.
@@ -127,12 +152,14 @@ static uint32_t descend(struct walk *walk, uint32_t node, const double **cost)
 uint32_t find_cause(const struct judgement *judgement, uint32_t node)
 {
     const struct finding *finding = &judgement->nodes[node];
-    bool rose = finding->change > 0;
-    AUTO(walk) walk = {judgement, judgement->graph, rose ? BASE : NEW, rose ? NEW : BASE};
-    const double *cost = (double[]){finding->cost[BASE], finding->cost[BASE] + finding->change};
-    if (judgement->rules.inclusive)
+    double change = judged_change(judgement, finding),
+           before = judged_cost(judgement, finding)->cost[BASE];
+    AUTO(walk)
+    walk = {judgement, judgement->graph, change > 0 ? BASE : NEW, change > 0 ? NEW : BASE};
+    const double *cost = (double[]){before, before + change};
+    if (judged_cost(judgement, finding) == &finding->inclusive)
         node = descend(&walk, node, &cost);
-    node = judgement->scaling.has_calls ? climb_by_calls(&walk, node, ratio(&walk, cost))
-                                        : climb_by_samples(&walk, node);
+    node = judgement->has_calls ? climb_by_calls(&walk, node, ratio(&walk, cost))
+                                : climb_by_samples(&walk, node);
     return walk.graph->nodes.items[node].is_unnamed ? 0 : node;
 }

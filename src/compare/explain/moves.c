@@ -35,19 +35,22 @@ static void search_free(struct search *self)
 
 static double shift_of(const struct judgement *judgement, const struct finding *finding)
 {
-    const double likely = 1.5; /* standard deviations */
-    const double *cost = finding->cost;
-    if (is_negligible(judgement, cost))
-        return 0;
-    bool is_likely = fabs(finding->score) > likely ||
+    const double *cost = finding->self.cost;
+    bool is_likely = fabs(finding->self.score) > tuning.likely ||
                      lesser(cost[BASE], cost[NEW]) * 2 < greater(cost[BASE], cost[NEW]);
-    return finding->change != 0 ? finding->change : is_likely ? cost[NEW] - cost[BASE] : 0;
+    if (is_negligible(judgement, judged_cost(judgement, finding)->cost))
+        return 0;
+    return own_change(finding) ?: is_likely ? cost[NEW] - cost[BASE] : 0;
 }
 
 /* The work that passes along an arc: calls if they are counted, else cost. */
 static const double *traffic_of(const struct judgement *judgement, uint32_t arc)
 {
-    return judgement->scaling.has_calls ? judgement->arcs[arc].calls : judgement->arcs[arc].self;
+    const struct traffic *traffic = &judgement->arcs[arc];
+    if (judgement->has_calls)
+        return traffic->calls;
+    bool is_beneath = judgement->nodes[graph_ends(judgement->graph, arc).callee].beneath != 0;
+    return is_beneath ? traffic->inclusive : traffic->self;
 }
 
 /* How much more of it there is in the direction of the callee's shift. */
@@ -55,7 +58,7 @@ static double growth_of(const struct search *self, uint32_t arc, uint32_t callee
 {
     const double *traffic = traffic_of(self->judgement, arc);
     double growth = copysign(1, self->shifts[callee]) * (traffic[NEW] - traffic[BASE]);
-    return growth >= greater(traffic[BASE], traffic[NEW]) / 10 ? growth : 0;
+    return growth >= greater(traffic[BASE], traffic[NEW]) * tuning.other_calls ? growth : 0;
 }
 
 static void share_among_callers(struct search *self, uint32_t node)
@@ -72,15 +75,15 @@ static void add_passage(struct search *self, uint32_t one, uint32_t other, doubl
 {
     const struct finding *nodes = self->judgement->nodes;
     if (amount > 0 && self->shifts[one] * self->shifts[other] < 0 &&
-        (nodes[one].change != 0 || nodes[other].change != 0))
+        (own_change(&nodes[one]) != 0 || own_change(&nodes[other]) != 0))
         vector_push(&self->passages,
                     (struct passage){{one, other}, lesser(amount, fabs(self->shifts[other]))});
 }
 
 static bool ran_on_one_side(const struct finding *finding)
 {
-    return (finding->cost[BASE] + finding->calls[BASE] > 0) !=
-           (finding->cost[NEW] + finding->calls[NEW] > 0);
+    return (finding->self.cost[BASE] + finding->calls[BASE] > 0) !=
+           (finding->self.cost[NEW] + finding->calls[NEW] > 0);
 }
 
 /* A caller that came or went was itself inlined or replaced, so its own callers are tried too. */
@@ -103,6 +106,29 @@ static void add_passages_along(struct search *self, uint32_t arc)
             if (count < MOST_CALLERS_PASSED)
                 callers[count++] = graph_ends(graph, above).caller;
     }
+}
+
+/* Where a profile names no caller, a function that came may still stand for one that went. */
+static void add_passages_between_strangers(struct search *self)
+{
+    const struct judgement *judgement = self->judgement;
+    VECTOR(uint32_t) strangers = {0};
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        bool has_caller = false;
+        FOR_EACH_CALLER (arc, judgement->graph, node)
+            has_caller |= graph_ends(judgement->graph, arc).caller;
+        if (!has_caller && ran_on_one_side(&judgement->nodes[node]) &&
+            100 * fabs(self->shifts[node]) >= tuning.min_impact * judgement->totals[BASE])
+            vector_push(&strangers, node);
+    }
+    FOR_EACH (one, &strangers)
+        FOR_EACH (other, &strangers) {
+            double size = fabs(self->shifts[*one]),
+                   slack = greater(size * tuning.unmoved, judgement->nodes[*one].self.least);
+            if (fabs(self->shifts[*one] + self->shifts[*other]) <= slack)
+                add_passage(self, *one, *other, size);
+        }
+    free(strangers.items);
 }
 
 static int widest_first(const void *context, uint32_t a, uint32_t b)
@@ -142,6 +168,7 @@ void find_moves(struct judgement *judgement)
     for (uint32_t arc = 1; arc < judgement->arc_count; arc++)
         if (self.shares[arc] != 0)
             add_passages_along(&self, arc);
+    add_passages_between_strangers(&self);
     AUTO_FREE uint32_t *order =
         sort_positions((struct ordering){self.passages.count, &self, .compare = widest_first});
     for (size_t i = 0; i < self.passages.count; i++)
@@ -149,7 +176,7 @@ void find_moves(struct judgement *judgement)
 
     /* A faint change that made up for a real one is as real. */
     for (uint32_t node = 1; node < judgement->node_count; node++)
-        if (judgement->nodes[node].change == 0)
-            judgement->nodes[node].change =
+        if (own_change(&judgement->nodes[node]) == 0)
+            judgement->nodes[node].self.change =
                 copysign(judgement->nodes[node].moved, self.shifts[node]);
 }

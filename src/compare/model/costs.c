@@ -1,194 +1,195 @@
-/* Testing each function's scaled cost, and what the scale itself says. */
+/* Testing each function's cost beside the others', and what all of them have in common. */
+#include "base/sort.h"
 #include "compare/model/judgement.h"
 
 #include <math.h>
 
-/* A cost that moves this many times less than the scale does not follow the input. */
-enum { STEADIER = 100 };
-
-/* The usual bar allows for thousands of functions. Only a few can each move this share of the
- * total, so for them it is enough that chance would do so once in a hundred times. */
-#define DOMINANT_SHARE 0.1
-#define BAR_FOR_DOMINANT 2.33
-
-static double cost_in(const struct judgement *judgement, struct node_figures figures)
+struct noise assumed_noise(const struct judgement *judgement, bool is_counted_exactly)
 {
-    return judgement->rules.inclusive ? figures.inclusive : figures.self;
+    if (judgement->is_exact)
+        return (struct noise){0};
+    return (struct noise){1, tuning.spread * tuning.spread, tuning.freedom, !is_counted_exactly};
 }
 
-static bool measure_cost(const struct judgement *judgement, uint32_t node, bool is_scaled,
-                         struct ratio *ratio)
+void weigh_evidence(struct measure *measure, const struct effect *effect)
 {
-    struct observation *next = judgement->members->observations;
-    FOR_EACH (member, &judgement->members->list) {
-        double rate = member->snapshot->samples_per_unit;
-        double samples = rate * cost_in(judgement, snapshot_node(member->snapshot, node));
-        *next++ =
-            (struct observation){samples, rate * (is_scaled ? member->cost_scale : 1), samples};
+    if (effect->chance >= measure->chance)
+        return;
+    measure->chance = effect->chance;
+    measure->score = effect->score;
+}
+
+/* Whether the reading without the scale is the one to go by: it is far steadier, or shows less. */
+static bool prefers_counted(const struct effect *scaled, const struct effect *counted)
+{
+    double steadier = tuning.steadier * tuning.steadier;
+    if (scaled->own.value > steadier * counted->own.value)
+        return true;
+    return fabs(counted->shift) * tuning.steadier < fabs(scaled->shift);
+}
+
+void test_over_scale(const struct judgement *judgement, struct family *family,
+                     struct observer counted)
+{
+    family_learn(family);
+    family_test(family, (1 - tuning.whole_stake) /
+                            (judgement->has_calls && judgement->workload != WORKLOAD_SAME ? 3 : 2));
+    family->observer = counted;
+    FOR_EACH (effect, &family->effects) {
+        struct effect other = *effect;
+        if (judgement->workload == WORKLOAD_SAME || judgement->kind != KIND_EXACT)
+            return;
+        effect_test(&other, family);
+        if (prefers_counted(effect, &other))
+            *effect = other;
     }
-    return ratio_measure(ratio, judgement->members);
 }
 
-static bool is_called_equally(const struct members *members, uint32_t node)
+struct costing {
+    bool inclusive, scaled;
+};
+
+static void observe_cost(const void *context, uint32_t node, const struct member *member,
+                         struct observation *observation)
 {
-    double calls = -1;
-    FOR_EACH (member, &members->list) {
-        if (member->side == NO_SIDE)
-            continue;
-        double own = snapshot_node(member->snapshot, node).calls;
-        if (calls >= 0 && own != calls)
-            return false;
-        calls = own;
+    const struct costing *costing = context;
+    struct node_figures figures = snapshot_node(member->snapshot, node);
+    double rate = member->snapshot->samples_per_unit;
+    *observation =
+        (struct observation){rate * (costing->inclusive ? figures.inclusive : figures.self),
+                             rate * (costing->scaled ? scale_of(member) : 1)};
+}
+
+static struct measure *measure_of(struct judgement *judgement, uint32_t node, bool inclusive)
+{
+    return inclusive ? &judgement->nodes[node].inclusive : &judgement->nodes[node].self;
+}
+
+static struct noise test_measures(struct judgement *judgement, bool inclusive)
+{
+    const struct costing scaled = {inclusive, true}, counted = {inclusive, false};
+    AUTO(family)
+    family = family_new(judgement->members, (struct observer){observe_cost, &scaled},
+                        assumed_noise(judgement, judgement->kind == KIND_EXACT));
+    for (uint32_t node = 1; node < judgement->node_count; node++) {
+        struct measure *measure = measure_of(judgement, node, inclusive);
+        if (!is_negligible(judgement, measure->cost))
+            family_add(&family, node, measure->cost[BASE] + measure->cost[NEW]);
+        else if (judgement->is_exact)
+            measure->change = measure->cost[NEW] - measure->cost[BASE];
     }
-    return true;
-}
-
-/* Whether a function's cost stayed as it was while the scale moved, over the series or between the
- * sides. `scaled` is how it moved over the scale. */
-static bool is_fixed(const struct judgement *judgement, const struct ratio *scaled)
-{
-    const double *cost = judgement->nodes[scaled->owner].cost;
-    struct ratio counted;
-    if (judgement->scaling.method != NORMALIZE_MEDIAN || !judgement->scaling.has_calls ||
-        judgement->noise.kind != KIND_EXACT || lesser(cost[BASE], cost[NEW]) <= 0 ||
-        !measure_cost(judgement, scaled->owner, false, &counted))
-        return false;
-    bool in_series = judgement->noise.steps >= STEPS_TO_LEARN &&
-                     counted.own.freedom >= STEPS_TO_LEARN / 2.0 &&
-                     STEADIER * sqrt(counted.own.value) < sqrt(scaled->own.value);
-    return in_series || (is_called_equally(judgement->members, scaled->owner) &&
-                         STEADIER * fabs(counted.shift) < fabs(scaled->shift));
-}
-
-/* Scaling by the median has taken it out already. */
-static double common_shift(const struct judgement *judgement, const struct ratio *family,
-                           size_t count)
-{
-    if (judgement->scaling.method == NORMALIZE_MEDIAN || !count)
-        return 0;
-    AUTO_FREE double *shifts = allocate(count, sizeof *shifts);
-    for (size_t i = 0; i < count; i++)
-        shifts[i] = family[i].shift;
-    return median(shifts, count);
-}
-
-static void test_dominant_costs(struct judgement *judgement, struct ratio *family, size_t count,
-                                struct noise_rules rules)
-{
-    double large =
-        DOMINANT_SHARE * fmin(judgement->totals[BASE], judgement->totals[NEW] / judgement->scale);
-    rules.bar = score_for_many(BAR_FOR_DOMINANT, judgement->rules.comparisons ?: 1);
-    noise_judge(family, count, rules);
-    for (const struct ratio *ratio = family; ratio < family + count; ratio++) {
-        struct finding *finding = &judgement->nodes[ratio->owner];
-        double seen = finding->cost[NEW] - finding->cost[BASE];
-        finding->least_rise =
-            fmin(finding->least_rise, fmax(large, finding->cost[BASE] * expm1(ratio->least)));
-        if (fabs(seen) >= large && fabs(ratio->score) >= rules.bar)
-            finding->change = seen;
+    test_over_scale(judgement, &family, (struct observer){observe_cost, &counted});
+    FOR_EACH (effect, &family.effects) {
+        struct measure *measure = measure_of(judgement, effect->owner, inclusive);
+        double higher = greater(effect->level[BASE], effect->level[NEW]);
+        memcpy(measure->cost, effect->level, sizeof effect->level);
+        if (judgement->is_exact || effect_is_real(effect))
+            measure->change = effect->level[NEW] - effect->level[BASE];
+        measure->least = higher * effect->least;
+        measure->margin = lesser(higher * effect_margin(effect), fabs(measure->change) ?: higher);
+        weigh_evidence(measure, effect);
     }
+    return family.noise;
 }
 
 void test_costs(struct judgement *judgement)
 {
-    AUTO_FREE struct ratio *family = allocate(judgement->node_count, sizeof *family);
-    size_t count = 0;
+    judgement->noise = test_measures(judgement, false);
+    if (judgement->has_inclusive)
+        test_measures(judgement, true);
+}
+
+static double growth_of(const double cost[SIDES])
+{
+    return cost[NEW] - cost[BASE];
+}
+
+/* As much of `amount` as lies between 0 and `most`. */
+static double within(double amount, double most)
+{
+    return middle_of(0, amount, most);
+}
+
+static int cheapest_first(const void *judgement, uint32_t a, uint32_t b)
+{
+    const struct finding *nodes = ((const struct judgement *)judgement)->nodes;
+    const double *one = nodes[a].inclusive.cost, *other = nodes[b].inclusive.cost;
+    return COMPARE(one[BASE] + one[NEW], other[BASE] + other[NEW]) ?: COMPARE(a, b);
+}
+
+/* What a function's callees have gained. One that only came from another caller has gained nothing.
+ */
+struct gain {
+    double all;
+    double found; /* the part that is a real change of some function at or below it */
+    bool is_known;
+};
+
+/* Callees cost less than their callers, and so come first. Each change is found once, at the lowest
+ * function that shows it. */
+void test_subtrees(struct judgement *judgement)
+{
+    const struct graph *graph = judgement->graph;
+    AUTO_FREE struct gain *gains = allocate(judgement->node_count, sizeof *gains);
+    AUTO_FREE uint32_t *order = sort_positions(
+        (struct ordering){judgement->node_count, judgement, .compare = cheapest_first});
+    for (size_t i = 0; i < judgement->node_count; i++) {
+        struct finding *finding = &judgement->nodes[order[i]];
+        struct gain gain = {growth_of(finding->self.cost), finding->self.change, true};
+        FOR_EACH_CALLEE (arc, graph, order[i]) {
+            uint32_t callee = graph_ends(graph, arc).callee;
+            const struct finding *below = &judgement->nodes[callee];
+            struct gain own =
+                gains[callee].is_known
+                    ? gains[callee]
+                    : (struct gain){growth_of(below->inclusive.cost), below->self.change};
+            gain.all += within(growth_of(judgement->arcs[arc].inclusive), own.all);
+            gain.found += within(growth_of(judgement->arcs[arc].inclusive), own.found);
+        }
+        double rest = growth_of(finding->inclusive.cost) - gain.found;
+        if (finding->inclusive.change * rest > 0 && fabs(rest) > finding->inclusive.margin &&
+            (gain.all - gain.found) / rest > 0.5)
+            gain.found += finding->beneath = rest;
+        gains[order[i]] = gain;
+    }
+}
+
+static void observe_price(const void *context, uint32_t owner, const struct member *member,
+                          struct observation *observation)
+{
+    (void)context, (void)owner;
+    const double many = 1e12; /* its noise is all between runs */
+    *observation = (struct observation){many * member->price, many};
+}
+
+static void raise_measure(struct measure *measure, double factor)
+{
+    measure->change = (measure->cost[BASE] + measure->change) * factor - measure->cost[BASE];
+    measure->cost[NEW] *= factor;
+}
+
+/* A time also follows the machine. A count has only the noise that its votes and its steps show. */
+void test_price(struct judgement *judgement, struct factor price)
+{
+    double spread = judgement->kind == KIND_EXACT ? price.scatter : tuning.machine_spread;
+    AUTO(family)
+    family = family_new(judgement->members, (struct observer){observe_price},
+                        (struct noise){0, spread * spread + 1e-12, tuning.freedom});
+    if (judgement->kind != KIND_EXACT) /* a machine that was slow once may be so again */
+        family.stray = INFINITY;
+    judgement->price = (struct effect){.freedom = INFINITY, .chance = INFINITY};
+    if (isnan(price.shift) || !family_add(&family, 0, 1))
+        return;
+    family_test(&family, tuning.whole_stake);
+    judgement->price = family.effects.items[0];
+    if (!effect_is_real(&judgement->price))
+        return;
+    double factor = exp(judgement->price.shift);
+    judgement->scale /= factor;
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         struct finding *finding = &judgement->nodes[node];
-        if (is_negligible(judgement, finding->cost)) {
-            if (judgement->noise.is_deterministic)
-                finding->change = finding->cost[NEW] - finding->cost[BASE];
-            continue;
-        }
-        family[count] =
-            (struct ratio){node, .doubt = judgement->scaling.mix * judgement->scaling.mix / 2};
-        if (!measure_cost(judgement, node, true, &family[count]))
-            continue;
-        finding->is_fixed = is_fixed(judgement, &family[count]);
-        count += !finding->is_fixed; /* over the scale, it would pass for noise */
+        raise_measure(&finding->self, factor);
+        raise_measure(&finding->inclusive, factor);
+        finding->beneath *= factor;
     }
-    struct noise_rules rules = judgement->noise;
-    rules.common_shift = common_shift(judgement, family, count);
-    noise_judge(family, count, rules);
-    for (const struct ratio *ratio = family; ratio < family + count; ratio++) {
-        struct finding *finding = &judgement->nodes[ratio->owner];
-        finding->score = ratio->score;
-        finding->least_rise = finding->cost[BASE] * expm1(ratio->least);
-        if (fabs(ratio->score) >= judgement->noise.bar)
-            finding->change = finding->cost[NEW] - finding->cost[BASE];
-    }
-    /* Inclusive costs overlap, so any number of them can be that large. */
-    if (rules.kind != KIND_EXACT && !judgement->rules.inclusive)
-        test_dominant_costs(judgement, family, count, rules);
-}
-
-/* With call counts it is the cost of a typical call. Without, it is the scale, which stands out
- * only in a series whose runs all do the same work. */
-static bool measure_spread(const struct judgement *judgement, struct ratio *spread)
-{
-    struct observation *next = judgement->members->observations;
-    FOR_EACH (member, &judgement->members->list) {
-        double level = judgement->scaling.has_calls ? member->call_cost : member->cost_scale;
-        bool can_tell = member->whole->has_calls || !judgement->scaling.has_calls;
-        *next++ = (struct observation){MANY_EVENTS * level, can_tell, MANY_EVENTS};
-    }
-    return ratio_measure(spread, judgement->members);
-}
-
-static bool is_real(const struct judgement *judgement, const struct ratio *spread)
-{
-    const struct noise_rules *noise = &judgement->noise;
-    double size = fabs(spread->shift);
-    if (judgement->scaling.has_calls && size <= noise->bar * judgement->scaling.call_cost_error)
-        return false;
-    if (noise->steps < STEPS_TO_LEARN) /* a time also follows the machine */
-        return judgement->scaling.has_calls && noise->kind == KIND_EXACT;
-    return stands_out(spread, judgement->members, noise->bar);
-}
-
-void test_spread(struct judgement *judgement)
-{
-    struct ratio spread;
-    if (judgement->scaling.method != NORMALIZE_MEDIAN || !measure_spread(judgement, &spread) ||
-        !is_real(judgement, &spread))
-        return;
-    double factor = judgement->spread = exp(spread.shift);
-    judgement->scale /= factor;
-    for (struct finding *finding = judgement->nodes;
-         finding < judgement->nodes + judgement->node_count; finding++) {
-        finding->change = (finding->cost[BASE] + finding->change) * factor - finding->cost[BASE];
-        finding->cost[NEW] *= factor;
-    }
-}
-
-static void judge_fixed_cost(struct judgement *judgement, uint32_t node,
-                             const struct ratio *counted)
-{
-    struct finding *finding = &judgement->nodes[node];
-    *finding = (struct finding){.is_fixed = true};
-    FOR_EACH (member, &judgement->members->list) {
-        if (member->side == NO_SIDE)
-            continue;
-        struct node_figures figures = snapshot_node(member->snapshot, node);
-        finding->cost[member->side] += member->weight * cost_in(judgement, figures);
-        finding->self[member->side] += member->weight * figures.self;
-        finding->calls[member->side] += member->weight * figures.calls;
-    }
-    if (judgement->noise.steps < STEPS_TO_LEARN)
-        return;
-    double deviation = sqrt(counted->own.value * judgement->noise.sides);
-    finding->least_rise = finding->cost[BASE] *
-                          expm1(t_of_score(judgement->noise.bar, counted->own.freedom) * deviation);
-    if (!stands_out(counted, judgement->members, judgement->noise.bar))
-        return;
-    finding->change = finding->cost[NEW] - finding->cost[BASE];
-    finding->score = score_of_t(counted->shift / deviation, counted->own.freedom);
-}
-
-void test_fixed_costs(struct judgement *judgement)
-{
-    struct ratio counted;
-    for (uint32_t node = 1; node < judgement->node_count; node++)
-        if (judgement->nodes[node].is_fixed && measure_cost(judgement, node, false, &counted))
-            judge_fixed_cost(judgement, node, &counted);
 }

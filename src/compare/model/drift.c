@@ -4,10 +4,7 @@
 
 #include <math.h>
 
-/* The bar is higher than for one pair of runs, because every split of every function is tried. */
-#define BAR 4.5
-
-enum { SHORTEST_STRETCH = 3, FEWEST_FOR_MEDIAN = 20 };
+enum { SHORTEST_STRETCH = 3 };
 
 struct night {
     double total, rate; /* samples for each unit of cost */
@@ -53,7 +50,7 @@ static struct track *track_of(struct tracks *tracks, uint32_t key)
 static void add_costs(struct tracks *tracks, const struct snapshot *snapshot, uint32_t mark)
 {
     double least =
-        snapshot->total * fmax(tracks->rules.min_impact, USUAL_MIN_IMPACT / 10) / 100 / 2;
+        snapshot->total * fmax(tracks->rules.min_impact, tuning.min_impact / 10) / 100 / 2;
     for (uint32_t node = 1; node < snapshot->nodes.count; node++)
         if (snapshot->nodes.items[node].self >= least)
             track_of(tracks, node | mark)->costs[tracks->scales.count] =
@@ -83,7 +80,7 @@ static double median_cost(const struct tracks *tracks, const struct track *track
     for (size_t night = 0; night < tracks->nights; night++)
         if (!isnan(track->costs[night]))
             scratch[count++] = track->costs[night];
-    return 2 * count >= tracks->nights ? median(scratch, count) : NAN;
+    return 2 * count >= tracks->nights ? exp(median(scratch, count)) : 0;
 }
 
 /* Each night is held against every function's median over the series, so that errors do not pile
@@ -92,24 +89,27 @@ static void scale_nights(struct tracks *tracks)
 {
     size_t functions = tracks->functions.count;
     uint32_t mark = 0;
+    double all = 0;
+    if (tracks->exact_steps > 0 || tracks->rules.normalize == NORMALIZE_NONE)
+        return;
     FOR_EACH (track, &tracks->functions)
         mark |= track->key & OF_WHOLE;
-    AUTO_FREE double *scratch = allocate(tracks->nights + functions, sizeof *scratch);
+    AUTO_FREE double *own = allocate(tracks->nights + functions, sizeof *own);
     AUTO_FREE double *usual = allocate(functions, sizeof *usual);
+    AUTO_FREE double *shares = allocate(functions, sizeof *shares);
     for (size_t i = 0; i < functions; i++) {
         const struct track *track = &tracks->functions.items[i];
-        usual[i] = (track->key & OF_WHOLE) == mark ? median_cost(tracks, track, scratch) : NAN;
+        all += usual[i] = (track->key & OF_WHOLE) == mark ? median_cost(tracks, track, own) : 0;
     }
+    for (size_t i = 0; i < functions; i++)
+        shares[i] = usual[i] / all;
     for (size_t night = 0; night < tracks->nights; night++) {
-        struct night *own = &tracks->scales.items[night];
-        size_t count = 0;
         for (size_t i = 0; i < functions; i++)
-            if (!isnan(scratch[count] = tracks->functions.items[i].costs[night] - usual[i]))
-                count++;
-        if (tracks->rules.normalize == NORMALIZE_TOTAL)
-            own->scale = log(own->total / tracks->scales.items[0].total);
-        else if (tracks->rules.normalize == NORMALIZE_MEDIAN && count >= FEWEST_FOR_MEDIAN)
-            own->scale = median(scratch, count);
+            own[i] = exp((double)tracks->functions.items[i].costs[night]);
+        struct night *whole = &tracks->scales.items[night];
+        whole->scale = tracks->rules.normalize == NORMALIZE_TOTAL
+                           ? log(whole->total ?: 1)
+                           : common_factor(usual, own, shares, functions).shift;
     }
 }
 
@@ -117,7 +117,7 @@ static void scale_nights(struct tracks *tracks)
 struct search {
     const struct tracks *tracks;
     double *scaled, *sums, *steps;
-    struct variance noise;
+    struct noise noise;
     bool *splits;
 };
 
@@ -149,21 +149,32 @@ static struct drift split_at(const struct search *self, struct range nights, siz
     double earlier = (double)(night - nights.first), later = (double)(nights.end - night);
     double before = (sums[night] - sums[nights.first]) / earlier,
            after = (sums[nights.end] - sums[night]) / later;
-    return (struct drift){
-        0,     night,      before,
-        after, own->total, (after - before) / sqrt(self->noise.value * (1 / earlier + 1 / later))};
+    return (struct drift){0,
+                          night,
+                          before,
+                          after,
+                          own->total,
+                          (after - before) / sqrt(1 / earlier + 1 / later),
+                          {earlier, later}};
 }
 
-/* Turns its logarithms into costs, at the scale of the night before it. */
+/* Turns its logarithms into costs, at the scale of the night before it. The function's part of the
+ * error rate is shared among all its splits. */
 static bool is_change(const struct search *self, struct drift *drift)
 {
-    double scale = self->tracks->scales.items[drift->night - 1].scale;
-    drift->before = exp(drift->before + scale);
-    drift->after = exp(drift->after + scale);
-    drift->score = score_of_t(drift->score, self->noise.freedom);
-    return fabs(drift->score) >= score_for_many(BAR, self->tracks->rules.comparisons ?: 1) &&
-           fabs(drift->after - drift->before) >=
-               least_counted(self->tracks->rules, fmin(drift->before, drift->after), drift->total);
+    const struct tracks *tracks = self->tracks;
+    const struct night *night = &tracks->scales.items[drift->night - 1];
+    drift->before = exp(drift->before + night->scale);
+    drift->after = exp(drift->after + night->scale);
+    double lower = lesser(drift->before, drift->after),
+           stake =
+               lower / drift->total / (double)(tracks->nights * (tracks->rules.comparisons ?: 1));
+    struct effect effect = effect_between(
+        self->noise, (double[]){night->rate * drift->before, night->rate * drift->after},
+        drift->nights, stake);
+    drift->score = effect.score;
+    return effect_is_real(&effect) &&
+           fabs(drift->after - drift->before) >= least_counted(tracks->rules, lower, drift->total);
 }
 
 static void split_stretch(struct search *self, struct range whole)
@@ -177,7 +188,7 @@ static void split_stretch(struct search *self, struct range whole)
             struct drift drift = split_at(self, nights, night);
             best = fabs(drift.score) > fabs(best.score) ? drift : best;
         }
-        if (fabs(best.score) < BAR || !is_change(self, &best))
+        if (!best.night || !is_change(self, &best))
             continue;
         self->splits[best.night] = true;
         vector_push(&pending, (struct range){nights.first, best.night});
@@ -214,21 +225,18 @@ static void search_stretch(struct search *self, uint32_t node, struct range nigh
 
 static void learn_noise(struct search *self, const struct track *track)
 {
-    const double rounding = 1e-10; /* of a logarithm that is kept as a float */
     const struct night *nights = self->tracks->scales.items;
-    double chance = 0;
     size_t steps = 0;
     for (size_t night = 0; night < self->tracks->nights; night++) {
         self->scaled[night] = track->costs[night] - nights[night].scale;
-        if (night && !isnan(self->steps[steps] = self->scaled[night] - self->scaled[night - 1])) {
-            chance += nights[night].is_exact
-                          ? 0
-                          : 1 / (exp((double)track->costs[night]) * nights[night].rate);
-            steps++;
-        }
+        steps +=
+            night && !isnan(self->steps[steps] = self->scaled[night] - self->scaled[night - 1]);
     }
-    self->noise = variance_of_steps(self->steps, steps, true);
-    self->noise.value = fmax(self->noise.value, rounding + (steps ? chance / (double)steps : 0));
+    struct variance own = variance_of_steps(self->steps, steps, tuning.stray, 0);
+    self->noise =
+        self->tracks->exact_steps > 0
+            ? (struct noise){0}
+            : (struct noise){0, own.value + 1e-10, greater(own.freedom, 1), !nights->is_exact};
 }
 
 struct drifts tracks_find_drifts(struct tracks *tracks)

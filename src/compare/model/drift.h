@@ -12,6 +12,7 @@
 struct tracks {
     size_t nights;
     struct judge_rules rules;
+    int exact_steps; /* how many more of the steps were of equal work, counted exactly, than not */
     TABLE(struct track) functions;
     VECTOR(struct night) scales;
 };
@@ -29,6 +30,7 @@ struct drift {
     uint32_t node;
     size_t night; /* the first with the new cost */
     double before, after, total, score;
+    double nights[SIDES];
 };
 
 struct drifts {

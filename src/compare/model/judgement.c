@@ -2,28 +2,85 @@
 
 #include <math.h>
 
-#define BAR_FOR_SUSPECTS 3.0
-
 const char *const verdict_names[VERDICTS] = {"regressed", "suspect", "accepted", "improved",
                                              "moved",     "added",   "removed",  "unchanged"};
+
+static void describe_sides(struct judgement *self)
+{
+    self->has_self = self->has_calls = self->has_inclusive = true;
+    FOR_EACH (member, &self->members->list) {
+        const struct snapshot *snapshot = member->snapshot;
+        if (member->side == NO_SIDE)
+            continue;
+        self->kind = snapshot->kind > self->kind ? snapshot->kind : self->kind;
+        self->has_calls &= member->whole->has_calls;
+        self->has_self &= member->whole->has_self || member->whole->total == 0;
+        self->has_inclusive &= snapshot->has_inclusive;
+        self->is_partial |= member->side == NEW && snapshot->is_partial;
+        self->totals[member->side] += member->weight * snapshot->total;
+        self->samples_per_unit += member->weight * snapshot->samples_per_unit / SIDES;
+    }
+}
+
+static enum workload settle_workload(const struct judgement *self)
+{
+    bool has_lost_input = false;
+    FOR_EACH (member, &self->members->list)
+        has_lost_input |= member->side != NO_SIDE && member->snapshot->is_partial;
+    if (self->rules.normalize == NORMALIZE_NONE)
+        return WORKLOAD_SAME;
+    if (self->rules.normalize == NORMALIZE_TOTAL || has_lost_input)
+        return WORKLOAD_DIFFERS;
+    return self->rules.workload != WORKLOAD_UNKNOWN ? self->rules.workload
+                                                    : workload_shown(self->members);
+}
+
+/* With exact counts of the same work, a step between two builds is a real commit, and no noise. */
+static void learn_from_repeats_alone(struct members *members)
+{
+    FOR_EACH (member, &members->list) {
+        const char *build = member->follows ? member->snapshot->run->build : NULL;
+        member->follows = build && same_string(build, member[-1].snapshot->run->build);
+    }
+}
+
+/* Where exact counts do not tell, the other reading is simply what was measured. */
+static bool may_be_other_work(const struct judgement *self)
+{
+    return self->workload == WORKLOAD_DIFFERS ||
+           (self->workload == WORKLOAD_UNKNOWN && self->kind == KIND_EXACT);
+}
+
+/* Gives the factor by which everything costs more on equal work. */
+static struct factor scale_members(const struct judgement *self)
+{
+    if (self->rules.normalize == NORMALIZE_TOTAL)
+        scale_by_totals(self->members);
+    else if (self->is_exact || self->rules.normalize == NORMALIZE_NONE)
+        scale_not_at_all(self->members);
+    else
+        return (self->has_calls ? scale_by_calls : scale_by_costs)(self->members,
+                                                                   may_be_other_work(self));
+    return NO_FACTOR;
+}
 
 static void add_member(struct judgement *self, const struct member *member)
 {
     const struct snapshot *snapshot = member->snapshot;
     int side = member->side;
-    double of_costs = member->weight / member->cost_scale,
-           of_calls = member->weight / member->call_scale;
-    self->totals[side] += member->weight * snapshot->total;
-    self->scale += side == NEW ? member->weight * member->cost_scale : 0;
-    self->samples_per_unit += member->weight * snapshot->samples_per_unit / SIDES;
-    for (size_t node = 0; node < snapshot->nodes.count; node++) {
+    double of_costs = member->weight / scale_of(member), of_calls = member->weight / member->work;
+    self->scale += side == NEW ? member->weight * scale_of(member) : 0;
+    double toward = side == NEW ? member->weight : -member->weight, rest = snapshot->total;
+    for (size_t node = 1; node < snapshot->nodes.count; node++) {
         const struct node_figures *figures = &snapshot->nodes.items[node];
         struct finding *finding = &self->nodes[node];
-        finding->cost[side] +=
-            of_costs * (self->rules.inclusive ? figures->inclusive : figures->self);
-        finding->self[side] += of_costs * figures->self;
+        finding->self.cost[side] += of_costs * figures->self;
+        finding->inclusive.cost[side] += of_costs * figures->inclusive;
         finding->calls[side] += of_calls * figures->calls;
+        finding->measured += toward * figures->self;
+        rest -= figures->self;
     }
+    self->nodes[0].measured += snapshot == member->whole ? toward * rest : 0;
     for (size_t arc = 0; arc < snapshot->arcs.count; arc++) {
         const struct arc_figures *figures = &snapshot->arcs.items[arc];
         self->arcs[arc].calls[side] += of_calls * figures->calls;
@@ -38,102 +95,88 @@ static void average_sides(struct judgement *self)
     self->arc_count = self->graph->arcs.count;
     self->nodes = allocate(self->node_count, sizeof *self->nodes);
     self->arcs = allocate(self->arc_count, sizeof *self->arcs);
+    for (size_t node = 0; node < self->node_count; node++)
+        self->nodes[node].self.chance = self->nodes[node].inclusive.chance = INFINITY;
     FOR_EACH (member, &self->members->list)
         if (member->side != NO_SIDE)
             add_member(self, member);
-}
-
-/* Among a few steps, a real change cannot be told from noise. Only the runs of one side are sure to
- * be of one build. */
-static void distrust_short_history(struct members *members)
-{
-    if (members_steps(members) < STEPS_TO_LEARN)
-        FOR_EACH (member, &members->list)
-            member->follows =
-                member->follows && member->side != NO_SIDE && member->side == member[-1].side;
-}
-
-static void settle_noise_rules(struct judgement *self)
-{
-    struct noise_rules *noise = &self->noise;
-    size_t runs[SIDES + 1] = {0};
-    distrust_short_history(self->members);
-    *noise = (struct noise_rules){KIND_EXACT, self->scaling.is_deterministic,
-                                  members_steps(self->members)};
-    FOR_EACH (member, &self->members->list) {
-        runs[member->side]++;
-        noise->sides += member->weight * member->weight;
-        if (member->side != NO_SIDE && member->snapshot->kind > noise->kind)
-            noise->kind = member->snapshot->kind;
-    }
-    self->is_thin = noise->kind != KIND_EXACT && (runs[BASE] == 1 || runs[NEW] == 1) &&
-                    noise->steps < STEPS_TO_LEARN && !self->rules.trusts_one_run;
-    noise->bar =
-        score_for_many(self->is_thin ? BAR_FOR_SUSPECTS : USUAL_BAR, self->rules.comparisons ?: 1);
+    self->nodes[0].self.change = self->is_exact ? self->nodes[0].measured : 0;
 }
 
 double least_counted(struct judge_rules rules, double cost, double total)
 {
-    double by_function = rules.threshold >= 0 ? rules.threshold * cost
-                                              : fmin(USUAL_THRESHOLD * cost, LARGE_IMPACT * total);
+    double by_function = rules.threshold >= 0
+                             ? rules.threshold * cost
+                             : fmin(tuning.threshold * cost, tuning.large_impact * total);
     return fmax(by_function, rules.min_impact * total) / 100;
 }
 
 /* A fall is held to the floors of the rise that it would be with the sides swapped. */
-static double floor_for(const struct judgement *self, const struct finding *finding)
+static double floor_for(const struct judgement *self, double cost, double change)
 {
     const double rounding = 1 - 1e-9;
-    if (finding->change >= 0)
-        return rounding * least_counted(self->rules, finding->cost[BASE], self->totals[BASE]);
-    return rounding * least_counted(self->rules, finding->cost[BASE] + finding->change,
-                                    self->totals[NEW] / self->scale);
+    return rounding * (change >= 0 ? least_counted(self->rules, cost, self->totals[BASE])
+                                   : least_counted(self->rules, cost + change,
+                                                   self->totals[NEW] / self->scale));
 }
 
-/* A change has moved if all but a fifth of it has, and what is left is no large part of the total.
- */
-static bool has_moved(const struct judgement *self, const struct finding *finding)
+/* Most of it has, and what is left is under the floors, within the noise or a small part of it. */
+static bool has_moved(const struct judgement *self, const struct finding *finding, double floor)
 {
-    double size = fabs(finding->change), left = size - finding->moved;
-    double allowed = fmin(size / 5, self->totals[BASE] * LARGE_IMPACT / 100);
-    return finding->moved >= size / 2 && left < fmax(allowed, floor_for(self, finding));
+    double size = fabs(own_change(finding)), left = size - finding->moved;
+    double small = fmin(size * tuning.unmoved, self->totals[BASE] * tuning.large_impact / 100);
+    return !self->rules.inclusive && finding->moved >= left &&
+           left < fmax(fmax(small, floor), judged_cost(self, finding)->least);
 }
 
-/* Step 7. */
+bool is_sure(const struct judgement *self, const struct finding *finding)
+{
+    const struct measure *judged = judged_cost(self, finding);
+    return (self->is_exact && judged->margin == 0) ||
+           stands_out(self, lesser(judged->chance, finding->self.chance));
+}
+
 static void give_verdict(const struct judgement *self, struct finding *finding)
 {
-    const double *cost = finding->cost;
-    finding->is_notable = finding->change != 0 && fabs(finding->change) >= floor_for(self, finding);
-    if (finding->is_notable && has_moved(self, finding)) {
+    const struct measure *judged = judged_cost(self, finding);
+    const double *cost = judged->cost;
+    double change = judged_change(self, finding), floor = floor_for(self, cost[BASE], change);
+    finding->is_notable = change != 0 && fabs(change) >= floor;
+    if (finding->is_notable && has_moved(self, finding, floor)) {
         finding->verdict = MOVED;
-    } else if (finding->is_notable) {
-        finding->verdict = finding->change < 0 ? IMPROVED : self->is_thin ? SUSPECT : REGRESSED;
-    } else if (self->noise.kind == KIND_EXACT && (cost[BASE] > 0) != (cost[NEW] > 0)) {
+    } else if (finding->is_notable && is_sure(self, finding) && (change > 0 || !self->is_partial)) {
+        finding->verdict = change < 0 ? IMPROVED : self->is_thin ? SUSPECT : REGRESSED;
+    } else if (self->kind == KIND_EXACT && (cost[BASE] > 0) != (cost[NEW] > 0)) {
         finding->verdict = cost[NEW] > 0 ? ADDED : REMOVED;
         finding->is_notable =
             cost[BASE] + cost[NEW] >= self->totals[BASE] * self->rules.min_impact / 100;
     } else {
         finding->verdict = UNCHANGED;
+        finding->is_notable = false;
     }
 }
 
 struct judgement judge(const struct graph *graph, struct members *members, struct judge_rules rules)
 {
-    struct judgement self = {graph, members, rules, .spread = 1};
-    members->observations =
-        reallocate(members->observations, members->list.count, sizeof *members->observations);
-    self.scaling = scale_members(graph, members, rules.normalize);
+    struct judgement self = {graph, members, rules};
+    describe_sides(&self);
+    self.workload = settle_workload(&self);
+    self.is_exact = self.workload == WORKLOAD_SAME && self.kind == KIND_EXACT;
+    if (self.is_exact)
+        learn_from_repeats_alone(members);
+    self.is_thin = self.kind != KIND_EXACT && !members_steps(members);
+    struct factor price = scale_members(&self);
     average_sides(&self);
-    settle_noise_rules(&self);
+
     test_costs(&self);
-    /* Ratios differ too much in their noise for one pair of runs to tell it. */
-    if (self.scaling.has_calls && self.noise.steps >= STEPS_TO_LEARN &&
-        !self.noise.is_deterministic && !rules.inclusive)
+    if (self.has_calls && may_be_other_work(&self))
         test_ratios(&self);
-    test_spread(&self);
-    test_fixed_costs(&self);
-    if (!rules.inclusive)
-        find_moves(&self);
-    for (uint32_t node = 0; node < self.node_count; node++)
+    else if (self.has_inclusive && !self.is_exact)
+        test_subtrees(&self);
+    find_moves(&self);
+    test_price(&self, price);
+    self.nodes[0].verdict = UNCHANGED;
+    for (uint32_t node = 1; node < self.node_count; node++)
         give_verdict(&self, &self.nodes[node]);
     for (uint32_t node = 1; node < self.node_count; node++)
         if (self.nodes[node].verdict <= IMPROVED)

@@ -1,42 +1,47 @@
 /*
  * What a comparison finds out about each function, and the method that gets there.
  *
- * judge() takes the steps in order. Each has a file, and fills in more of the same struct.
- * docs/regressions.md explains them with an example.
+ * judge() settles how much work each side did, and from that what the runs are divided by. Every
+ * test after that is one of effect.h. docs/regressions.md explains it with an example.
  */
 #pragma once
 
-#include "compare/model/noise.h"
+#include "compare/model/effect.h"
 #include "compare/model/scale.h"
+#include "compare/model/workload.h"
 
 /* In order of importance. */
 enum verdict { REGRESSED, SUSPECT, ACCEPTED, IMPROVED, MOVED, ADDED, REMOVED, UNCHANGED, VERDICTS };
 
 extern const char *const verdict_names[VERDICTS];
 
-#define USUAL_THRESHOLD 5.0  /* percent of a function */
-#define USUAL_MIN_IMPACT 0.1 /* percent of the total */
-#define LARGE_IMPACT 0.5     /* the same; it counts however small a part of its function it is */
-
 struct judge_rules {
     bool inclusive;
     enum normalization normalize;
-    double threshold; /* below 0 if none is given */
+    enum workload workload; /* as the user says; unknown if they do not */
+    double threshold;       /* below 0 if none is given */
     double min_impact;
-    size_t comparisons;  /* that are made together, and share one allowance of false alarms */
-    bool trusts_one_run; /* the sides differ too vastly for sampling to be the reason */
+    double least_spread; /* of a rise that no function has a verdict for, in percent of the total */
+    size_t comparisons;  /* that are made together, and share one error rate for their verdicts */
 };
 
-/* Figures are means over a side's runs, at the base's scale. */
+/* A function's cost on the two sides, at the base's scale. */
+struct measure {
+    double cost[SIDES];
+    double change;        /* on equal work; 0 if that is only noise */
+    double margin;        /* half the width of its interval */
+    double least;         /* the smallest change that would be real */
+    double score, chance; /* of the best evidence for it; see struct effect */
+};
+
 struct finding {
-    double cost[SIDES], self[SIDES], calls[SIDES];
-    double change;     /* of its cost on equal work; 0 if that is only noise */
-    double score;      /* of the best evidence for it, in standard deviations */
-    double least_rise; /* that would have been seen */
-    double moved;      /* how much of the change is found again elsewhere */
+    struct measure self, inclusive;
+    double calls[SIDES];
+    double beneath;  /* a real change of its callees that none of them shows by itself */
+    double measured; /* the change of its self cost, before any test or scale */
+    double moved;    /* how much of its own change is found again elsewhere */
     enum verdict verdict;
     bool is_notable; /* it is listed without being asked for */
-    bool is_fixed;   /* its cost does not follow the input */
     uint32_t cause, counterpart;
 };
 
@@ -49,46 +54,92 @@ struct judgement {
     struct members *members;
     struct judge_rules rules;
 
-    struct scaling scaling;
-    struct noise_rules noise;
-    bool is_thin;         /* the sides are too little for any verdict but suspect */
+    enum metric_kind kind;
+    enum workload workload;
+    bool has_self, has_inclusive, has_calls; /* on both sides */
+    bool is_exact;        /* the same work, counted exactly: every difference is real */
+    bool is_thin;         /* no step tells the noise, so a rise is only suspect */
+    bool is_partial;      /* the new side has lost some of its input */
+    struct noise noise;   /* of the functions' costs */
+    struct effect price;  /* of everything; see test_price */
     double totals[SIDES]; /* as measured */
     double scale;         /* what the new side's costs are divided by */
     double samples_per_unit;
-    double spread; /* the factor by which nearly everything costs more; else 1 */
 
     size_t node_count, arc_count;
-    struct finding *nodes;
+    struct finding *nodes; /* the first has the part of the total that is in no function */
     struct traffic *arcs;
 };
 
-/* The members must hold runs of both sides, none of which has a total of 0. */
+/* The members must hold runs of both sides. */
 struct judgement judge(const struct graph *graph, struct members *members,
                        struct judge_rules rules);
 void judgement_free(struct judgement *judgement);
+
+static inline double own_change(const struct finding *finding)
+{
+    return finding->self.change + finding->beneath;
+}
+
+/* What it adds to the net: the part of that which did not merely move. */
+static inline double added_change(const struct finding *finding)
+{
+    double change = own_change(finding);
+    return change > 0 ? change - finding->moved : change + finding->moved;
+}
+
+/* Whether a chance is too small for noise, in all the comparisons that are made together. */
+static inline bool stands_out(const struct judgement *judgement, double chance)
+{
+    return chance * (double)(judgement->rules.comparisons ?: 1) < tuning.error_rate;
+}
+
+/* Whether its own change does. */
+bool is_sure(const struct judgement *judgement, const struct finding *finding);
+
+/* The cost that its verdict is about, and the change of that which counts. */
+static inline const struct measure *judged_cost(const struct judgement *judgement,
+                                                const struct finding *finding)
+{
+    return judgement->rules.inclusive || finding->beneath != 0 ? &finding->inclusive
+                                                               : &finding->self;
+}
+
+static inline double judged_change(const struct judgement *judgement, const struct finding *finding)
+{
+    return judgement->rules.inclusive ? finding->inclusive.change : own_change(finding);
+}
 
 /* The smallest rise of a function of this cost that passes the floors, if `total` is that of the
  * side where it costs that. */
 double least_counted(struct judge_rules rules, double cost, double total);
 
-/* Steps 2 and 3 for each function's cost as a whole. It is the method where nothing better can be
- * done, and otherwise bounds it. */
-void test_costs(struct judgement *judgement);
-/* Steps 2 to 4 for its cost per call and its calls per call. */
-void test_ratios(struct judgement *judgement);
-/* Step 5: whether nearly everything costs more, which scaling has hidden from the other steps. */
-void test_spread(struct judgement *judgement);
-/* Steps 2 and 3 again, without the scale, for what does not follow the input, such as start-up. */
-void test_fixed_costs(struct judgement *judgement);
-/* Step 6: which changes only moved: by inlining, by outlining, or to a replacement. */
-void find_moves(struct judgement *judgement);
-/* Step 8, for one function with a verdict: it is its own cause unless it is a symptom. */
-uint32_t find_cause(const struct judgement *judgement, uint32_t node);
-
-/* Whether a cost is too small a part of the total to be worth a test. */
 static inline bool is_negligible(const struct judgement *judgement, const double cost[SIDES])
 {
-    double least = judgement->rules.min_impact < USUAL_MIN_IMPACT ? judgement->rules.min_impact
-                                                                  : USUAL_MIN_IMPACT;
-    return cost[BASE] + cost[NEW] <= judgement->totals[BASE] * least / 100 / 50;
+    double least = lesser(tuning.negligible, judgement->rules.min_impact);
+    return cost[BASE] + cost[NEW] <= judgement->totals[BASE] * least / 100;
 }
+
+/* The steps of judge(), in order. */
+
+/* Each function's cost over the scale, self and inclusive. */
+void test_costs(struct judgement *judgement);
+/* On other work: its cost per call, and its calls per call. */
+void test_ratios(struct judgement *judgement);
+/* Which function has a change beneath it that is spread over many callees. */
+void test_subtrees(struct judgement *judgement);
+/* Whether everything costs more, which the scale has hidden from the other tests. */
+void test_price(struct judgement *judgement, struct factor price);
+/* Which changes only moved: by inlining, by outlining, or to a replacement. */
+void find_moves(struct judgement *judgement);
+/* For one function with a verdict: it is its own cause unless it is a symptom. */
+uint32_t find_cause(const struct judgement *judgement, uint32_t node);
+
+/* Tests a family of ratios over the scale. On other work, what does not follow the input, such as
+ * start-up, must have changed as it was counted too. `counted` observes it so. */
+void test_over_scale(const struct judgement *judgement, struct family *family,
+                     struct observer counted);
+/* What a family of ratios starts from. */
+struct noise assumed_noise(const struct judgement *judgement, bool is_counted_exactly);
+/* Takes the effect as evidence of a change, if it is the best so far. */
+void weigh_evidence(struct measure *measure, const struct effect *effect);

@@ -1,4 +1,4 @@
-/* Which snapshots a comparison is about, and which it learns its noise from. */
+/* Which runs a comparison is about, and which it learns its noise from. */
 #pragma once
 
 #include "compare/model/snapshot.h"
@@ -14,28 +14,24 @@ struct member {
     double weight;                /* among those of its side, whose weights add up to 1 */
     bool follows;                 /* the step to it from the member before is taken for noise */
 
-    /* How much more it costs than the base as a whole, how many more calls it makes, and how much
-     * more each call costs. See scale.h. */
-    double cost_scale, call_scale, call_cost;
-};
-
-/* What one run says of a ratio. */
-struct observation {
-    double count;   /* of the samples or events in the numerator */
-    double divisor; /* 0 if the run cannot tell */
-    double events;  /* how many independent ones stand behind the ratio */
+    /* How much more work it did than the base, and how much more each piece of that costs. Their
+     * product is its scale. See scale.h. */
+    double work, price;
 };
 
 struct members {
     VECTOR(struct member) list;
-    bool is_deterministic;            /* see scale.h */
-    struct observation *observations; /* one for each, of the ratio that is being measured */
+    const struct graph *whole_graph;
 };
 
 static inline void members_free(struct members *members)
 {
     free(members->list.items);
-    free(members->observations);
+}
+
+static inline double scale_of(const struct member *member)
+{
+    return member->work * member->price;
 }
 
 /* How many steps there are to learn from. */
@@ -45,4 +41,12 @@ static inline size_t members_steps(const struct members *members)
     FOR_EACH (member, &members->list)
         steps += member->follows;
     return steps;
+}
+
+static inline const struct member *members_last(const struct members *members, enum side side)
+{
+    const struct member *last = vector_last(&members->list);
+    while (last->side != (int)side)
+        last--;
+    return last;
 }

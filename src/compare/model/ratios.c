@@ -10,27 +10,32 @@
 
 #include <math.h>
 
-enum { OFTEN_CALLED = 25 };
-
 struct testing {
     struct judgement *judgement;
     bool *works_per_call, *cost_changed; /* by node */
-    bool *arc_changed;
-    double *least_cost_rise; /* by node, from the test of its cost as a whole */
+    double *arc_chances;                 /* see struct effect */
+    double *least_cost_change;           /* by node, from the test of its cost as a whole */
 };
 
 static void testing_free(struct testing *self)
 {
     free(self->works_per_call);
     free(self->cost_changed);
-    free(self->arc_changed);
-    free(self->least_cost_rise);
+    free(self->arc_chances);
+    free(self->least_cost_change);
 }
+
+/* With or without the scale, for a function whose calls do not measure its work. */
+struct reading {
+    const struct testing *testing;
+    bool scaled;
+};
 
 static bool is_often_called(const struct finding *finding)
 {
     for (int side = BASE; side < SIDES; side++)
-        if (finding->calls[side] < OFTEN_CALLED && finding->cost[side] + finding->calls[side] > 0)
+        if (finding->calls[side] < tuning.few_events &&
+            finding->self.cost[side] + finding->calls[side] > 0)
             return false;
     return finding->calls[BASE] + finding->calls[NEW] > 0;
 }
@@ -47,103 +52,83 @@ static bool works_per_call(const struct judgement *judgement, uint32_t node)
            (calls_vary && finding->calls[BASE] > 0 && finding->calls[NEW] > 0);
 }
 
-static void observe_own_cost(struct testing *self, uint32_t node)
+static void observe_own_cost(const void *context, uint32_t node, const struct member *member,
+                             struct observation *observation)
 {
-    struct observation *next = self->judgement->members->observations;
-    FOR_EACH (member, &self->judgement->members->list) {
-        const struct snapshot *snapshot = member->snapshot;
-        struct node_figures figures = snapshot_node(snapshot, node);
-        double samples = figures.self * snapshot->samples_per_unit;
-        double work =
-            self->works_per_call[node] ? figures.calls * member->call_cost : member->cost_scale;
-        *next++ = (struct observation){samples, snapshot->samples_per_unit * work, samples};
-    }
+    const struct reading *reading = context;
+    struct node_figures figures = snapshot_node(member->snapshot, node);
+    double rate = member->snapshot->samples_per_unit, work = reading->testing->works_per_call[node]
+                                                                 ? figures.calls
+                                                             : reading->scaled ? member->work
+                                                                               : 1;
+    *observation = (struct observation){rate * figures.self, rate * work * member->price};
 }
 
-static void observe_arc(struct testing *self, uint32_t arc)
+static void observe_arc(const void *context, uint32_t arc, const struct member *member,
+                        struct observation *observation)
 {
-    uint32_t caller = graph_ends(self->judgement->graph, arc).caller;
-    struct observation *next = self->judgement->members->observations;
-    FOR_EACH (member, &self->judgement->members->list) {
-        const struct snapshot *snapshot = member->snapshot;
-        double calls = snapshot_arc(snapshot, arc).calls;
-        double work = self->works_per_call[caller] ? snapshot_node(snapshot, caller).calls
-                                                   : member->call_scale * snapshot->has_calls;
-        *next++ = (struct observation){calls, work, calls};
-    }
-}
-
-/* The scale says little about one part of the work if the input's mix has changed. */
-static struct ratio ratio_of(const struct testing *self, uint32_t owner, uint32_t function)
-{
-    double mix = self->works_per_call[function] ? 0 : self->judgement->scaling.mix;
-    return (struct ratio){owner, .doubt = mix * mix / 2};
-}
-
-static void keep_best_score(struct finding *finding, double score)
-{
-    if (fabs(score) > fabs(finding->score))
-        finding->score = score;
+    const struct reading *reading = context;
+    uint32_t caller = graph_ends(reading->testing->judgement->graph, arc).caller;
+    double work = reading->testing->works_per_call[caller]
+                      ? snapshot_node(member->snapshot, caller).calls
+                  : reading->scaled ? member->work
+                                    : 1;
+    *observation = (struct observation){snapshot_arc(member->snapshot, arc).calls,
+                                        work * member->whole->has_calls};
 }
 
 /* A ratio that only one side has belongs to code that came or went, and has changed. */
 static void test_own_costs(struct testing *self)
 {
     struct judgement *judgement = self->judgement;
-    AUTO_FREE struct ratio *family = allocate(judgement->node_count, sizeof *family);
-    size_t count = 0;
+    const struct reading scaled = {self, true}, counted = {self, false};
+    AUTO(family)
+    family = family_new(judgement->members, (struct observer){observe_own_cost, &scaled},
+                        assumed_noise(judgement, judgement->kind == KIND_EXACT));
     for (uint32_t node = 1; node < judgement->node_count; node++) {
-        if (is_negligible(judgement, judgement->nodes[node].cost))
-            continue;
-        observe_own_cost(self, node);
-        family[count] = ratio_of(self, node, node);
-        if (ratio_measure(&family[count], judgement->members))
-            count++;
-        else
-            self->cost_changed[node] = true;
+        const double *cost = judgement->nodes[node].self.cost;
+        self->cost_changed[node] =
+            !is_negligible(judgement, cost) && !family_add(&family, node, cost[BASE] + cost[NEW]);
     }
-    noise_judge(family, count, judgement->noise);
-    for (const struct ratio *ratio = family; ratio < family + count; ratio++) {
-        struct finding *finding = &judgement->nodes[ratio->owner];
-        self->cost_changed[ratio->owner] = fabs(ratio->score) >= judgement->noise.bar;
-        finding->least_rise = finding->cost[BASE] * expm1(ratio->least);
-        keep_best_score(finding, ratio->score);
+    test_over_scale(judgement, &family, (struct observer){observe_own_cost, &counted});
+    FOR_EACH (effect, &family.effects) {
+        struct measure *measure = &judgement->nodes[effect->owner].self;
+        self->cost_changed[effect->owner] = effect_is_real(effect);
+        measure->least = lesser(measure->least, measure->cost[BASE] * effect->least);
+        measure->margin = lesser(measure->margin, measure->cost[BASE] * effect_margin(effect));
+        weigh_evidence(measure, effect);
     }
 }
 
-/* One that brings its callee a hundredth of its calls or less can change little. */
-static bool is_small(const struct testing *self, uint32_t arc)
-{
-    const struct judgement *judgement = self->judgement;
-    const struct finding *callee = &judgement->nodes[graph_ends(judgement->graph, arc).callee];
-    const double *calls = judgement->arcs[arc].calls;
-    return calls[BASE] + calls[NEW] < OFTEN_CALLED ||
-           100 * (calls[BASE] + calls[NEW]) <= callee->calls[BASE] + callee->calls[NEW];
-}
-
+/* An arc stands for its part of what its callee costs. */
 static void test_arcs(struct testing *self)
 {
     struct judgement *judgement = self->judgement;
-    AUTO_FREE struct ratio *family = allocate(judgement->arc_count, sizeof *family);
-    size_t count = 0;
+    const struct reading scaled = {self, true}, counted = {self, false};
+    AUTO(family)
+    family = family_new(judgement->members, (struct observer){observe_arc, &scaled},
+                        assumed_noise(judgement, true));
     for (uint32_t arc = 1; arc < judgement->arc_count; arc++) {
-        if (is_small(self, arc))
-            continue;
-        observe_arc(self, arc);
-        family[count] = ratio_of(self, arc, graph_ends(judgement->graph, arc).caller);
-        if (ratio_measure(&family[count], judgement->members))
-            count++;
-        else
-            self->arc_changed[arc] = true;
+        const struct finding *callee = &judgement->nodes[graph_ends(judgement->graph, arc).callee];
+        const double *calls = judgement->arcs[arc].calls, *cost = callee->self.cost;
+        double part = (calls[BASE] + calls[NEW]) / (callee->calls[BASE] + callee->calls[NEW]);
+        bool matters = calls[BASE] + calls[NEW] >= tuning.few_events &&
+                       !is_negligible(judgement, (double[]){part * cost[BASE], part * cost[NEW]});
+        self->arc_chances[arc] =
+            matters && !family_add(&family, arc, part * (cost[BASE] + cost[NEW])) ? 0 : INFINITY;
     }
-    noise_judge(family, count, judgement->noise);
-    for (const struct ratio *ratio = family; ratio < family + count; ratio++) {
-        if (fabs(ratio->score) < judgement->noise.bar)
-            continue;
-        self->arc_changed[ratio->owner] = true;
-        keep_best_score(&judgement->nodes[graph_ends(judgement->graph, ratio->owner).callee],
-                        ratio->score);
+    test_over_scale(judgement, &family, (struct observer){observe_arc, &counted});
+    FOR_EACH (effect, &family.effects) {
+        self->arc_chances[effect->owner] = effect->chance;
+        if (effect_is_real(effect))
+            weigh_evidence(
+                &judgement->nodes[graph_ends(judgement->graph, effect->owner).callee].self, effect);
     }
+}
+
+static bool arc_has_changed(const struct testing *self, uint32_t arc)
+{
+    return self->arc_chances[arc] < tuning.error_rate;
 }
 
 /* What `figures` would be on the input of side `from`, with the code of the other side, given how
@@ -155,7 +140,8 @@ static double project(const struct testing *self, const double figures[SIDES], b
     if (!self->works_per_call[owner])
         return figures[has_changed ? !from : from];
     /* Calls that are many more or fewer are other calls, which need not be like the old ones. */
-    bool has_other_calls = calls[!from] > 0 && fabs(owner_calls - calls[from]) > calls[from] / 10;
+    bool has_other_calls =
+        calls[!from] > 0 && fabs(owner_calls - calls[from]) > calls[from] * tuning.other_calls;
     enum side side = has_changed || has_other_calls ? !from : from;
     return calls[side] > 0 ? figures[side] * owner_calls / calls[side] : 0;
 }
@@ -164,12 +150,14 @@ static double project(const struct testing *self, const double figures[SIDES], b
 struct carried {
     enum side from;
     double *arcs, *nodes;
+    double *chances; /* by node: that noise alone has moved its calls */
 };
 
 static void carried_free(struct carried *carried)
 {
     free(carried->arcs);
     free(carried->nodes);
+    free(carried->chances);
 }
 
 /* In a cycle of calls a change feeds itself, so no arc may get far beyond what was seen on either
@@ -178,29 +166,35 @@ static void carry_along(const struct testing *self, struct carried *carried, uin
 {
     const double beyond = 1.25, *seen = self->judgement->arcs[arc].calls;
     struct arc_key ends = graph_ends(self->judgement->graph, arc);
-    double calls = project(self, seen, self->arc_changed[arc], ends.caller,
+    double calls = project(self, seen, arc_has_changed(self, arc), ends.caller,
                            carried->nodes[ends.caller], carried->from);
     calls = greater(lesser(calls, beyond * greater(seen[BASE], seen[NEW])),
                     lesser(seen[BASE], seen[NEW]) / beyond);
     carried->nodes[ends.callee] =
         greater(0, carried->nodes[ends.callee] + calls - carried->arcs[arc]);
+    if (calls != carried->arcs[arc]) /* a symptom is as sure as what it follows from */
+        carried->chances[ends.callee] =
+            lesser(carried->chances[ends.callee],
+                   lesser(self->arc_chances[arc], carried->chances[ends.caller]));
     carried->arcs[arc] = calls;
 }
 
-/* Step 4: starts from the arcs that changed, and goes on from each function whose calls that moves.
- */
+/* Starts from the arcs that changed, and goes on from each function whose calls that moves. */
 static struct carried carry_calls(const struct testing *self, enum side from)
 {
     const double easing = 1.4;
     const struct judgement *judgement = self->judgement;
     struct carried carried = {from, allocate(judgement->arc_count, sizeof(double)),
+                              allocate(judgement->node_count, sizeof(double)),
                               allocate(judgement->node_count, sizeof(double))};
     AUTO_FREE double *passed_on = allocate(judgement->node_count, sizeof *passed_on);
-    for (uint32_t node = 0; node < judgement->node_count; node++)
+    for (uint32_t node = 0; node < judgement->node_count; node++) {
         carried.nodes[node] = passed_on[node] = judgement->nodes[node].calls[from];
+        carried.chances[node] = INFINITY;
+    }
     for (uint32_t arc = 1; arc < judgement->arc_count; arc++) {
         carried.arcs[arc] = judgement->arcs[arc].calls[from];
-        if (self->arc_changed[arc])
+        if (arc_has_changed(self, arc))
             carry_along(self, &carried, arc);
     }
     /* A large cycle may never come to rest, so each sweep asks for a larger move. */
@@ -219,15 +213,6 @@ static struct carried carry_calls(const struct testing *self, enum side from)
     return carried;
 }
 
-/* Then its calls may well have changed, but what they cost is not known. */
-static bool has_few_samples(const struct judgement *judgement, const struct finding *finding)
-{
-    enum { FEWEST_SAMPLES = 10 };
-    return judgement->noise.kind != KIND_EXACT &&
-           (finding->cost[BASE] + finding->cost[NEW]) * judgement->samples_per_unit <
-               FEWEST_SAMPLES;
-}
-
 /* On each side's input in turn, so that swapping the sides changes nothing. */
 static void carry_changes(struct testing *self)
 {
@@ -236,19 +221,20 @@ static void carry_changes(struct testing *self)
     AUTO(carried) new = carry_calls(self, NEW);
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         struct finding *finding = &judgement->nodes[node];
-        const double *cost = finding->cost;
+        struct measure *measure = &finding->self;
+        const double *cost = measure->cost;
         bool changed = self->cost_changed[node];
         double change = (project(self, cost, changed, node, base.nodes[node], BASE) - cost[BASE] +
                          cost[NEW] - project(self, cost, changed, node, new.nodes[node], NEW)) /
                         2;
-        /* What it leaves unexplained must be within the noise of the whole cost. A cost of next to
-         * nothing has no such measure, so there one of the two tests must have found something. */
+        /* What it leaves unexplained must be within the noise of the whole cost. */
         double seen = cost[NEW] - cost[BASE];
-        bool is_found = finding->change != 0 || fabs(change) > 1e-9 * cost[BASE];
-        change = is_found && fabs(change - seen) > self->least_cost_rise[node] ? seen : change;
-        if (finding->change == 0 && has_few_samples(judgement, finding))
-            change = 0;
-        finding->change = fabs(change) > 1e-9 * cost[BASE] ? fmax(change, -cost[BASE]) : 0;
+        bool is_found = measure->change != 0 || fabs(change) > 1e-9 * cost[BASE];
+        change = is_found && fabs(change - seen) > self->least_cost_change[node] ? seen : change;
+        bool is_measured =
+            (cost[BASE] + cost[NEW]) * judgement->samples_per_unit >= tuning.few_events;
+        measure->change = is_found && is_measured ? fmax(change, -cost[BASE]) : 0;
+        measure->chance = lesser(measure->chance, lesser(base.chances[node], new.chances[node]));
         double *calls = finding->calls;
         calls[NEW] = (base.nodes[node] + calls[BASE] + calls[NEW] - new.nodes[node]) / 2;
     }
@@ -263,12 +249,15 @@ void test_ratios(struct judgement *judgement)
     size_t nodes = judgement->node_count;
     AUTO(testing)
     self = {judgement, allocate(nodes, sizeof(bool)), allocate(nodes, sizeof(bool)),
-            allocate(judgement->arc_count, sizeof(bool)), allocate(nodes, sizeof(double))};
+            allocate(judgement->arc_count, sizeof(double)), allocate(nodes, sizeof(double))};
     for (uint32_t node = 1; node < nodes; node++) {
         self.works_per_call[node] = works_per_call(judgement, node);
-        self.least_cost_rise[node] = is_negligible(judgement, judgement->nodes[node].cost)
-                                         ? INFINITY
-                                         : judgement->nodes[node].least_rise;
+        const struct measure *measure = &judgement->nodes[node].self;
+        self.least_cost_change[node] = is_negligible(judgement, measure->cost)
+                                           ? INFINITY
+                                           : measure->least *
+                                                 lesser(measure->cost[BASE], measure->cost[NEW]) /
+                                                 greater(measure->cost[BASE], measure->cost[NEW]);
     }
     test_own_costs(&self);
     test_arcs(&self);

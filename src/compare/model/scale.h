@@ -1,24 +1,33 @@
 /*
- * Step 1: how much longer, or slower, each run is than the base as a whole.
+ * How much more work each run did than the base, and how much more each piece of that costs.
  *
- * Dividing by totals would make every function look changed when one is. The median ratio of the
- * hot functions does not move when a few of them do.
+ * Dividing by totals would make every function look changed when one is. So the parts of a program
+ * vote, by their cost, and those that have changed are outvoted.
  */
 #pragma once
 
 #include "compare/model/members.h"
-#include "query/request.h"
 
-struct scaling {
-    enum normalization method; /* with too few hot functions for a median, it is none */
-    bool has_calls;            /* both sides count them */
-    bool is_deterministic;     /* most hot functions cost exactly the same on both sides */
-    bool is_overruled;         /* most hot functions changed, so a few others gave the scale */
-    double call_cost_error;    /* the standard error of the sides' difference in call_cost */
-    double mix; /* how much the hot functions disagree about the size of the input: a deviation */
+#include <math.h>
+
+/* A factor between the sides. */
+struct factor {
+    double shift;   /* its logarithm */
+    double scatter; /* the standard error that follows from how far the votes are apart */
 };
 
-/* Sets the members' scales, so that the base's average 1. Where the sides are deterministic, steps
- * that are not are no longer taken for noise. */
-struct scaling scale_members(const struct graph *graph, struct members *members,
-                             enum normalization method);
+#define NO_FACTOR ((struct factor){NAN, NAN})
+
+/* Each sets the members' `work` and `price`, so that the base's average 1. */
+void scale_not_at_all(struct members *members);
+void scale_by_totals(struct members *members);
+/* What all costs have in common is taken for work, or else for price. */
+struct factor scale_by_costs(struct members *members, bool is_work);
+/* Price is what a call costs. The calls that enter the hot code may be taken for work. Gives the
+ * price. */
+struct factor scale_by_calls(struct members *members, bool is_work);
+
+/* The same for any figures: what those of `after` have in common over those of `before`, if each
+ * has that share of the cost. */
+struct factor common_factor(const double *before, const double *after, const double *shares,
+                            size_t count);

@@ -1,16 +1,14 @@
 #include "compare/model/statistics.h"
 
 #include "base/memory.h"
+#include "base/sort.h"
 
 #include <math.h>
 #include <string.h>
 
 #define MEDIAN_SIZE 0.6745 /* of a standard normal value */
 
-/* A step of this many deviations is a change. The median of a few steps can be far too low, so it
- * must be generous. */
-enum { OUTLYING = 5 };
-enum { FEW_STEPS = 64 };
+enum { A_CHANGE_AND_ITS_UNDOING = 2 }; /* steps */
 
 /* Moves the values below `bound` to the front, and returns how many they are. It has no branch on
  * them, since none could be predicted. */
@@ -59,15 +57,6 @@ double percentile(double *values, size_t count, double percent)
     return above == values[below] ? above : (1 - part) * values[below] + part * above;
 }
 
-double median_factor(double *factors, size_t count)
-{
-    select_rank(factors, count, count / 2);
-    double above = factors[count / 2], below = count % 2 ? above : 0;
-    for (size_t i = 0; i < count / 2; i++)
-        below = greater(below, factors[i]);
-    return below == above ? above : sqrt(below * above);
-}
-
 double least_of_largest(double *values, size_t count, size_t wanted)
 {
     size_t rank = count > wanted ? count - wanted : 0;
@@ -75,11 +64,47 @@ double least_of_largest(double *values, size_t count, size_t wanted)
     return count ? values[rank] : 0;
 }
 
-double typical_deviation(double *values, size_t count)
+static int by_value(const void *a, const void *b)
 {
+    return COMPARE(((const struct vote *)a)->value, ((const struct vote *)b)->value);
+}
+
+/* On a tie it lies halfway, so that turning all signs turns its own. */
+double weighted_median(struct vote *votes, size_t count)
+{
+    double above = 0, below = 0;
+    qsort(votes, count, sizeof *votes, by_value);
     for (size_t i = 0; i < count; i++)
-        values[i] = fabs(values[i]);
-    return median(values, count) / MEDIAN_SIZE;
+        above += votes[i].weight;
+    size_t at = 0;
+    for (; at + 1 < count && below + votes[at].weight < (above / 2) * (1 - 1e-9); at++)
+        below += votes[at].weight;
+    bool is_tie = at + 1 < count && below + votes[at].weight <= (above / 2) * (1 + 1e-9);
+    return is_tie ? (votes[at].value + votes[at + 1].value) / 2 : votes[at].value;
+}
+
+double robust_mean(struct vote *votes, size_t count, double outvoted, double *error)
+{
+    enum { ROUNDS = 5 };
+    double centre = weighted_median(votes, count);
+    AUTO_FREE struct vote *distances = allocate(count, sizeof *distances);
+    for (size_t i = 0; i < count; i++)
+        distances[i] = (struct vote){fabs(votes[i].value - centre), votes[i].weight};
+    double deviation = weighted_median(distances, count) / MEDIAN_SIZE;
+    *error = 0;
+    for (int round = 0; round < ROUNDS && deviation > 0; round++) {
+        double sum = 0, weights = 0, squares = 0;
+        for (const struct vote *vote = votes; vote < votes + count; vote++) {
+            double nearness = 1 - pow((vote->value - centre) / (outvoted * deviation), 2),
+                   weight = nearness > 0 ? vote->weight * nearness * nearness : 0;
+            sum += weight * vote->value;
+            weights += weight;
+            squares += weight * weight;
+        }
+        centre = sum / weights;
+        *error = deviation * sqrt(squares) / weights;
+    }
+    return centre;
 }
 
 /* How many of the steps larger than `least` have one of about their size in the other direction. */
@@ -95,20 +120,20 @@ static size_t count_undone(const double *steps, size_t count, double least)
     return undone;
 }
 
-/* Past this size, a step is taken for a change. */
-static double largest_noise(const double *steps, size_t count)
+static double usual_step(const double *steps, size_t count)
 {
-    double few[FEW_STEPS];
-    AUTO_FREE double *many = count > FEW_STEPS ? allocate(count, sizeof *many) : NULL;
-    return OUTLYING * typical_deviation(memcpy(many ?: few, steps, count * sizeof *steps), count);
+    AUTO_FREE double *sizes = allocate(count, sizeof *sizes);
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = fabs(steps[i]);
+    return median(sizes, count) / MEDIAN_SIZE;
 }
 
-struct variance variance_of_steps(const double *steps, size_t count, bool may_flicker)
+struct variance variance_of_steps(const double *steps, size_t count, double stray, double least)
 {
     if (!count)
         return (struct variance){0, 0};
-    double most = largest_noise(steps, count), squares = 0, kept = 0;
-    if (may_flicker && count_undone(steps, count, most) > A_CHANGE_AND_ITS_UNDOING)
+    double most = stray * greater(usual_step(steps, count), least), squares = 0, kept = 0;
+    if (count_undone(steps, count, most) > A_CHANGE_AND_ITS_UNDOING)
         most = INFINITY;
     for (size_t i = 0; i < count; i++) {
         squares += fabs(steps[i]) <= most ? steps[i] * steps[i] : 0;
@@ -135,13 +160,15 @@ double t_of_score(double score, double freedom)
     return copysign(sqrt(freedom * expm1(plain * plain / freedom)), score);
 }
 
-double score_for_many(double score, size_t tests)
+double chance_of_score(double score)
 {
-    enum { HALVINGS = 40, WIDEST = 8 };
-    double wanted = erfc(score / M_SQRT2) / (double)tests, low = score, high = score + WIDEST;
-    for (int i = 0; i < HALVINGS; i++) {
-        double middle = (low + high) / 2;
-        *(erfc(middle / M_SQRT2) > wanted ? &low : &high) = middle;
-    }
-    return low;
+    return erfc(score / M_SQRT2) / 2;
+}
+
+/* Hastings's approximation. */
+double score_of_chance(double chance)
+{
+    double t = sqrt(-2 * log(chance));
+    return t - (2.515517 + t * (0.802853 + t * 0.010328)) /
+                   (1 + t * (1.432788 + t * (0.189269 + t * 0.001308)));
 }

@@ -28,30 +28,35 @@ static inline double median(double *values, size_t count)
     return percentile(values, count, 50);
 }
 
-/* The median of positive values on a logarithmic scale. */
-double median_factor(double *factors, size_t count);
-
 /* The smallest of the `wanted` largest values, or of all if there are fewer; 0 if there are none.
  */
 double least_of_largest(double *values, size_t count, size_t wanted);
 
-/* The standard deviation of normal values about 0, from their median size. */
-double typical_deviation(double *values, size_t count);
+/* A value, and how much it counts. */
+struct vote {
+    double value, weight;
+};
 
-enum { A_CHANGE_AND_ITS_UNDOING = 2 }; /* steps */
+/* There must be at least one. */
+double weighted_median(struct vote *votes, size_t count);
+/* Tukey's mean, in which a vote counts the less the further it is from the others, and nothing past
+ * `outvoted` deviations. Sets its standard error. */
+double robust_mean(struct vote *votes, size_t count, double outvoted, double *error);
 
 /* The variance of one run, and how many degrees of freedom stand behind it. */
 struct variance {
     double value, freedom;
 };
 
-/* From the steps between successive runs. Those far beyond the median step are real changes, and
- * are left out, unless the figure `may_flicker` and they keep going up and down. */
-struct variance variance_of_steps(const double *steps, size_t count, bool may_flicker);
+/* From the steps between successive runs. Those `stray` times the usual step, which is at least
+ * `least`, are real changes or stray runs. They are left out, unless they keep going up and down.
+ */
+struct variance variance_of_steps(const double *steps, size_t count, double stray, double least);
 
 /* The normal score that is as unlikely as Student's t, and back. Freedom may be infinite. */
 double score_of_t(double t, double freedom);
 double t_of_score(double score, double freedom);
 
-/* The score that is `tests` times as unlikely as this one. */
-double score_for_many(double score, size_t tests);
+/* The chance of a normal score at least this high, and back, to three digits. */
+double chance_of_score(double score);
+double score_of_chance(double chance);

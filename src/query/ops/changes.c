@@ -7,24 +7,35 @@
 #include "compare/tables.h"
 #include "query/ops/operations.h"
 
-/* Whether the changes of any one night add up to a rise, as a mean over that many series. */
-static bool any_night_is_slower(const struct judged_list *changes, double min_impact, size_t series)
+/* What one night's changes come to, in a series or as a mean over several. */
+struct night {
+    uint64_t key;
+    double net, doubt;
+    enum verdict worst;
+};
+
+/* Each night is held to the gate as `diff` would hold it. */
+static bool any_night_fails(struct query *query, const struct judged_list *changes, size_t series)
 {
-    TABLE(struct night {
-        uint64_t key;
-        double net;
-    }) nights = {0};
+    bool is_of_mean = series > 1 && query->request->comparison.gate == GATE_NET, fails = false;
+    TABLE(struct night) nights = {0};
     FOR_EACH (change, &changes->list) {
-        const char *name = series > 1 ? night_of(change) : change->run;
-        if (change->verdict != ACCEPTED)
-            table_intern(&nights, (struct night){text_digest(text_of(name))})->net +=
-                change->impact_pct / (double)series;
+        uint64_t key = is_of_mean ? text_digest(text_of(night_of(change)))
+                                  : text_digest(text_of(change->series)) + change->night;
+        struct night *night = table_intern(&nights, (struct night){key, .worst = UNCHANGED});
+        night->net += change->rest_pct + (change->verdict == ACCEPTED ? 0 : change->added_pct);
+        night->doubt += change->doubt_pct;
+        night->worst = change->verdict < night->worst ? change->verdict : night->worst;
     }
-    bool is_slower = false;
-    FOR_EACH (night, &nights)
-        is_slower |= night->net > 0 && night->net >= min_impact;
+    double least = gate_rules(query).rules.min_impact;
+    FOR_EACH (night, &nights) {
+        double net = night->net / (double)(is_of_mean ? series : 1);
+        fails |= gate_fails(query, night->worst,
+                            &(struct net){.is_slower = net > 0 && net >= least,
+                                          .may_be_slower = !(net + night->doubt < least)});
+    }
     table_free(&nights);
-    return is_slower;
+    return fails;
 }
 
 static bool find_in_series(struct query *query, struct judged_list *changes)
@@ -75,9 +86,7 @@ static bool answer_changes(struct query *query, struct answer *answer)
         !(runs_span_series(&query->runs) ? find_in_suite(query, answer, &series)
                                          : find_in_series(query, changes)))
         return false;
-    answer->fails_gate =
-        gate_fails(query, judged_worst(changes),
-                   any_night_is_slower(changes, gate_rules(query).rules.min_impact, series));
+    answer->fails_gate = any_night_fails(query, changes, series);
     table->left_out = judged_keep_last(changes, (size_t)query->request->limit);
     if (!find_commits(query, changes, &answer_add(answer, "commits")->rows))
         return false;

@@ -23,7 +23,7 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
         !gate_check_total(query, &comparison->summary, fails))
         return false;
     *fails |= !is_of_function &&
-              gate_fails(query, comparison->summary.verdict, comparison->summary.is_slower);
+              gate_fails(query, comparison_worst(comparison), &comparison->summary.net);
     return true;
 }
 
@@ -48,7 +48,7 @@ static bool diff_pair(struct query *query, struct answer *answer)
         return false;
     vector_push(&comparison->series, comparison->summary);
     answer->fails_gate |=
-        gate_fails(query, judged_worst(&comparison->functions), comparison->summary.is_slower);
+        gate_fails(query, judged_worst(&comparison->functions), &comparison->summary.net);
     return true;
 }
 

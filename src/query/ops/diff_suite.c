@@ -95,7 +95,9 @@ static void compare_one(struct suite_diff *self, const struct suite_series *seri
         return;
     }
     self->answer->fails_gate |= fails;
-    self->open_growth += log1p(comparison.summary.open_net / 100);
+    const struct summary *summary = &comparison.summary;
+    if (summary->thin == 0)
+        self->open_growth += log1p(known_or_zero(summary->net.all - summary->net.accepted) / 100);
     self->min_impacts += gate_rules(&part).rules.min_impact;
     self->compared++;
     vector_push(&self->series, comparison);

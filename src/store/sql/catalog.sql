@@ -24,10 +24,13 @@ LEFT JOIN formats f ON f.name = format
 ORDER BY taken_at, id;
 
 -- name: earlier
+-- Those of another branch than the run :base are other code, and say nothing of its noise.
 SELECT id, series, r.name, build, taken_at, format, metric, detailed, places, flaw
 FROM (SELECT * FROM runs
       WHERE series = :series AND format = :format
         AND (NOT :end OR (taken_at, id) < (SELECT taken_at, id FROM runs WHERE id = :end))
+        AND NOT EXISTS (SELECT 1 FROM tags WHERE :base AND run_id = runs.id AND key = 'branch'
+                        AND value IS NOT (SELECT value FROM tags WHERE run_id = :base AND key = 'branch'))
       ORDER BY taken_at DESC, id DESC LIMIT :count) r
 LEFT JOIN formats f ON f.name = format
 ORDER BY taken_at, id;

@@ -9,7 +9,8 @@ SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, r.hash_func,
             WHEN m.unit <> 'nanoseconds' THEN 1.0
             WHEN t.kind = 'sampled' THEN 1e-7
             ELSE 1e-6 END AS samples_per_unit,
-       NOT r.detailed AND NOT EXISTS (SELECT 1 FROM pruned_calls WHERE run_id = :run) AS has_lost_callers
+       NOT r.detailed AND NOT EXISTS (SELECT 1 FROM pruned_calls WHERE run_id = :run) AS has_lost_callers,
+       EXISTS (SELECT 1 FROM warnings WHERE run_id = :run AND message GLOB 'skipped the whole file: *') AS is_partial
 FROM runs r CROSS JOIN totals t ON t.run_id = r.id AND t.metric = :metric CROSS JOIN metrics m ON m.name = t.metric
 WHERE r.id = :run;
 

@@ -1,0 +1,53 @@
+#include "compare/model/workload.h"
+
+#include "compare/model/statistics.h"
+#include "compare/model/tuning.h"
+
+#include <math.h>
+
+const char *const workload_names[] = {"same", "differs", "unknown"};
+
+/* The share of the cost that is in functions with exactly equal counts, or NAN if none has many. On
+ * another input only start-up code has them, which costs little. */
+static double equal_share(const struct snapshot *a, const struct snapshot *b, bool of_calls)
+{
+    double equal = 0, all = 0;
+    for (uint32_t node = 1; node < a->nodes.count && node < b->nodes.count; node++) {
+        const struct node_figures *one = &a->nodes.items[node], *other = &b->nodes.items[node];
+        double before = of_calls ? one->calls : one->self,
+               after = of_calls ? other->calls : other->self, cost = 1 + one->self + other->self;
+        if (lesser(before, after) < tuning.counted_calls)
+            continue;
+        all += cost;
+        equal += before == after ? cost : 0;
+    }
+    return equal / all;
+}
+
+/* Exact costs that are equal show the same input too. Those that differ may be dearer code. */
+static enum workload workload_between(const struct snapshot *a, const struct snapshot *b)
+{
+    double calls = equal_share(a, b, true);
+    bool are_exact = a->kind == KIND_EXACT && b->kind == KIND_EXACT;
+    if (calls >= tuning.same_share || (are_exact && equal_share(a, b, false) >= tuning.same_share))
+        return WORKLOAD_SAME;
+    return calls < tuning.other_share ? WORKLOAD_DIFFERS : WORKLOAD_UNKNOWN;
+}
+
+/* One pair of builds can be ambiguous, while the usual step of a series is not. */
+enum workload workload_shown(const struct members *members)
+{
+    const struct snapshot *base = members_last(members, BASE)->whole,
+                          *new = members_last(members, NEW)->whole;
+    enum workload pair = workload_between(base, new);
+    int votes[] = {
+        [WORKLOAD_SAME] = 0, [WORKLOAD_DIFFERS] = pair == WORKLOAD_DIFFERS, [WORKLOAD_UNKNOWN] = 0};
+    bool can_tell = base->kind == KIND_EXACT || !isnan(equal_share(base, new, true));
+    FOR_EACH (member, &members->list)
+        if (member->follows && can_tell)
+            votes[workload_between(member[-1].whole, member->whole)]++;
+    int others = votes[WORKLOAD_DIFFERS] + votes[WORKLOAD_UNKNOWN];
+    if (pair == WORKLOAD_SAME || votes[WORKLOAD_SAME] > others)
+        return WORKLOAD_SAME;
+    return others > votes[WORKLOAD_SAME] ? WORKLOAD_DIFFERS : pair;
+}
