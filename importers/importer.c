@@ -22,6 +22,14 @@ bool import_name(struct import *import, struct text name, uint32_t *string)
     return true;
 }
 
+bool import_result(struct import *import, struct repeat repeat)
+{
+    if (results_add(&import->profile->results, repeat, import->error))
+        return true;
+    import->error->line = import->input->line;
+    return false;
+}
+
 bool import_check(struct import *import)
 {
     if (profile_check(import->profile, import->error))

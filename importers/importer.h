@@ -72,6 +72,8 @@ const struct importer *importer_for_merge(struct input *input, struct error *err
 PRINTF_LIKE(2, 3) bool import_fail(struct import *import, const char *format, ...);
 /* Interns a name, unless it is too long or holds a NUL. */
 bool import_name(struct import *import, struct text name, uint32_t *string);
+/* Adds a repeat of a result, or blames the line last read. */
+bool import_result(struct import *import, struct repeat repeat);
 /* Fails if a sum has overflowed, and blames the line last read. */
 bool import_check(struct import *import);
 /* Closes the profile that was read and starts a new one, in a file that holds several. */

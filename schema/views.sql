@@ -21,6 +21,21 @@ SELECT r.id,                 -- runs.id
            AS detail_id      -- what to join the run_id of a table of detail to
 FROM runs r;
 
+-- Each repeat of each result: a figure for a whole benchmark, such as its wall time.
+DROP VIEW IF EXISTS results;
+CREATE VIEW results AS
+SELECT r.series,                           -- the run's series
+       r.name AS run,                      -- the run's name
+       r.build,                            -- the run's build
+       r.taken_at,                         -- the run's time
+       nullif(benchmark, '') AS benchmark, -- its name; NULL for the run as a whole
+       measure,                            -- wall, cpu, peak_rss, alloc, allocations, or a harness's own
+       unit,                               -- nanoseconds, bytes, count, or a harness's own
+       repeat,                             -- from 1
+       value,                              -- for one operation
+       run_id                              -- runs.id
+FROM runs r CROSS JOIN run_results ON run_id = r.id;
+
 -- Each run's total in each metric.
 DROP VIEW IF EXISTS run_totals;
 CREATE VIEW run_totals AS

@@ -45,6 +45,7 @@ library_sources = files(
   'profile/profile.c',
   'profile/reconcile.c',
   'profile/rescale.c',
+  'profile/results.c',
   'profile/sum.c',
   'profile/symbol.c',
   'profile/tree.c',
@@ -60,6 +61,7 @@ library_sources = files(
   'store/sums.c',
   'store/write.c',
   'store/write_records.c',
+  'store/write_results.c',
 
   'export/callgrind.c',
   'export/calls.c',
@@ -76,6 +78,7 @@ library_sources = files(
   'export/yaml.c',
 
   'ingest/formats.c',
+  'ingest/given.c',
   'ingest/held.c',
   'ingest/ingest.c',
   'ingest/ingest_run.c',

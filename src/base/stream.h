@@ -20,6 +20,8 @@ struct fingerprint {
     char digest[33]; /* XXH3-128 in hex; empty if it is not known */
 };
 
+struct fingerprint fingerprint_of(struct text bytes);
+
 static inline bool same_fingerprint(const struct fingerprint *a, const struct fingerprint *b)
 {
     return a->digest[0] && !strcmp(a->digest, b->digest);

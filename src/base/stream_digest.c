@@ -14,13 +14,22 @@ struct digesting {
     int64_t size;
 };
 
-static struct fingerprint fingerprint_so_far(const struct digesting *self)
+static struct fingerprint in_hex(int64_t size, XXH128_hash_t hash)
 {
-    struct fingerprint fingerprint = {self->size};
-    XXH128_hash_t hash = XXH3_128bits_digest(self->state);
+    struct fingerprint fingerprint = {size};
     snprintf(fingerprint.digest, sizeof fingerprint.digest, "%016" PRIx64 "%016" PRIx64,
              hash.high64, hash.low64);
     return fingerprint;
+}
+
+struct fingerprint fingerprint_of(struct text bytes)
+{
+    return in_hex((int64_t)bytes.size, XXH3_128bits(bytes.data, bytes.size));
+}
+
+static struct fingerprint fingerprint_so_far(const struct digesting *self)
+{
+    return in_hex(self->size, XXH3_128bits_digest(self->state));
 }
 
 /* Checks the beginnings that end here, and returns how many of `size` bytes come before the next

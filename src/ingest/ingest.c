@@ -1,6 +1,7 @@
 #include "ingest/ingest.h"
 
 #include "base/timestamp.h"
+#include "ingest/given.h"
 #include "ingest/held.h"
 #include "ingest/ingest_run.h"
 #include "ingest/read_inputs.h"
@@ -58,7 +59,8 @@ static bool check_request(const struct ingest_request *request, const char *seri
             fail_more(error, " %s%s", (*importer)->name, importer[1] ? "," : "");
         return false;
     }
-    return (!request->name || name_check("run", request->name, error)) &&
+    return given_check(request, error) &&
+           (!request->name || name_check("run", request->name, error)) &&
            (!series || name_check("series", series, error));
 }
 
@@ -88,7 +90,7 @@ static bool plan_run(struct ingestion *self, const char *const *paths, size_t co
             return false;
     note_left_out(context, files, "");
     self->bytes_in_all += files->total_size;
-    return files->paths.count || request->allow_empty ||
+    return files->paths.count || !count || request->allow_empty ||
            fail_for(&context->error, paths[0], "no inputs: the directory is empty");
 }
 
@@ -128,7 +130,8 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
                                .on_progress = report_progress,
                                .context = self};
     reading_free(reading);
-    if (!read_inputs(&arrival->files, &how, reading, error))
+    if (!read_inputs(&arrival->files, &how, reading, error) ||
+        !given_add(request, &arrival->held, reading, error))
         return false;
     self->bytes_parsed += arrival->files.total_size;
     held_warn_of_packed_copies(&reading->sources, reading->profile);
@@ -189,6 +192,16 @@ static bool store(struct ingestion *self, struct arrival *arrival)
     return true;
 }
 
+static const char *count_contents(struct context *context, const struct admission *admission)
+{
+    size_t functions = admission->functions, results = admission->results;
+    const char *of_profile =
+        arena_printf(&context->arena, "%zu function%s", functions, plural(functions));
+    return !results ? of_profile
+                    : arena_printf(&context->arena, "%s%s%zu result%s", functions ? of_profile : "",
+                                   functions ? " and " : "", results, plural(results));
+}
+
 static void report(struct context *context, const struct admission *admission, bool has_binary)
 {
     static const char *const verbs[] = {[ADMITTED_NEW] = "stored",
@@ -199,9 +212,12 @@ static void report(struct context *context, const struct admission *admission, b
         note(context, "%s/%s already holds these inputs; nothing changed%s", run->series, run->name,
              has_binary ? " (to read its lines anew, give --replace)" : "");
     else
-        note(context, "%s %s/%s: %s, %zu function%s, from %zu input%s", verbs[admission->outcome],
-             run->series, run->name, run->format ?: "empty", admission->functions,
-             plural(admission->functions), admission->inputs, plural(admission->inputs));
+        note(context, "%s %s/%s: %s, %s, from %zu input%s", verbs[admission->outcome], run->series,
+             run->name,
+             run->format
+                 ?: admission->results ? "values"
+                                       : "empty",
+             count_contents(context, admission), admission->inputs, plural(admission->inputs));
 }
 
 static bool parse_and_store(struct ingestion *self)
@@ -228,6 +244,7 @@ bool ingest(struct context *context, const struct ingest_request *request)
     bool ok = check_request(request, context->series, &context->error);
     for (size_t i = 0; ok && i < paths->list.count; i += paths_a_run)
         ok = plan_run(&self, &paths->list.items[i], paths_a_run);
+    ok = ok && (paths->list.count || plan_run(&self, NULL, 0));
     if (!ok || !look_ahead(&self) || !parse_and_store(&self) ||
         !store_finish(self.store, &context->error))
         return false;

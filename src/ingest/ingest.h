@@ -9,7 +9,8 @@ struct ingest_request {
     const struct words *paths;
     bool each; /* one run of each path, and not one of them all */
     const char *name, *build, *time;
-    struct words tags, binaries;
+    struct words tags, binaries, values;
+    double work;        /* above 0 if it is given */
     const char *format; /* NULL to tell it from each input's content */
     int kind;           /* an enum metric_kind, or NOT_GIVEN */
     int policy;         /* an enum conflict_policy */
@@ -19,6 +20,7 @@ struct ingest_request {
 static inline void ingest_request_free(struct ingest_request *request)
 {
     words_free(&request->tags);
+    words_free(&request->values);
     words_free(&request->binaries);
 }
 

@@ -189,6 +189,7 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
     run->format = arena_string(arena, run->format);
     run->metric = arena_string(arena, run->metric);
     admission->functions = (*profile)->functions.count - 1;
+    admission->results = (*profile)->results.list.count;
     admission->inputs = sources->list.count;
     return store_write_provenance(store, run->id, sources, admission->tags, admission->tag_count,
                                   error);

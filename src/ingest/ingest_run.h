@@ -14,7 +14,7 @@ struct admission {
     enum conflict_policy policy;
 
     enum { ADMITTED_NEW, ADMITTED_REPLACED, ADMITTED_APPENDED, ADMITTED_ALREADY } outcome;
-    size_t functions, inputs;
+    size_t functions, results, inputs;
 };
 
 /* The inputs of the run with this one's series and name; none if there is no such run. */

@@ -184,7 +184,8 @@ static bool read_whole(struct job *job)
  * another format than the one that was named. */
 static bool check_has_records(const struct read_options *options, struct job *job)
 {
-    if (!options->importer || !job->file->importer || options->allow_empty)
+    if (!options->importer || !job->file->importer || options->allow_empty ||
+        job->sum.results.list.count)
         return true;
     FOR_EACH (build, &job->sum.builds)
         if (!profile_is_empty(*build))
@@ -261,6 +262,8 @@ static bool add_job(struct reader *self, struct job *job)
     FOR_EACH (build, &job->sum.builds)
         if (!sum_add(&self->sum, profile_take(build), file->path, self->error))
             return fail_in(self->error, file->path);
+    if (!results_take(&self->sum.results, &job->sum.results, self->error))
+        return fail_in(self->error, file->path);
     if (file->split && !job->hooks->add_to_sum(job->chunk, &self->sum, file->path, self->error))
         return fail_in(self->error, file->path);
     if (job->is_last)

@@ -4,6 +4,9 @@
 #include "base/memory.h"
 #include "base/stream.h"
 
+/* Stands for the figures that were given as options, and has no bytes to keep. */
+#define GIVEN_PATH "(options)"
+
 struct input_file {
     const char *path;
     struct receipt receipt;

@@ -43,6 +43,7 @@ void profile_delete(struct profile *profile)
     table_free(&profile->pgo.records);
     free(profile->pgo.loose.items);
     free(profile->pgo.loose_counters.items);
+    results_free(&profile->results);
     free(profile->warnings.items);
     free(profile->loose_edges.items);
     arena_free(&profile->arena);
@@ -131,6 +132,8 @@ void profile_add_cost(struct profile *profile, enum cost_owner table, struct cos
 
 bool profile_measures_nothing(const struct profile *profile)
 {
+    if (profile->results.list.count)
+        return false;
     if (!profile->shapes.count)
         return profile_is_empty(profile);
     FOR_EACH (metric, &profile->metrics)

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "profile/header.h"
 #include "profile/pgo_record.h"
+#include "profile/results.h"
 
 /* A figure that the profile does not give. All others are 0 or more. */
 enum { UNKNOWN = -1 };
@@ -172,6 +173,7 @@ struct profile {
     TABLE(struct frame) frames;
     TABLE(struct probe) probes;
     struct pgo pgo;
+    struct results results;
     VECTOR(struct warning) warnings;
     /* Edges that have not been looked up in `edges`, which saves hashing them twice in a profile
      * that is only read to be added to another. Everything else needs profile_settle first. */
@@ -292,7 +294,8 @@ static inline bool profile_is_empty(const struct profile *profile)
     return profile->functions.count == 1;
 }
 
-/* Whether it is empty, or only describes a binary's functions and has no count for any. */
+/* Whether it is empty, or only describes a binary's functions and has no count for any, and has
+ * no results either. */
 bool profile_measures_nothing(const struct profile *profile);
 
 PRINTF_LIKE(3, 4) void profile_warn(struct profile *profile, int64_t line, const char *format, ...);

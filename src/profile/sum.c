@@ -53,6 +53,8 @@ static void blame_warnings(struct profile *build, size_t first, const char *path
 bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
 {
     AUTO_PROFILE *part = given;
+    if (!results_take(&sum->results, &part->results, error))
+        return false;
     if (!sum->builds.count || profile_is_empty(*vector_last(&sum->builds)))
         profile_settle(part); /* it becomes the sum */
     if (!sum->builds.count) {
@@ -108,6 +110,8 @@ struct profile *sum_finish(struct sum *sum, struct error *error)
         result = reconcile(sum->builds.items, sum->builds.count, sum->policy);
     else
         result = sum->builds.count ? profile_take(&sum->builds.items[0]) : profile_new();
+    result->results = sum->results;
+    sum->results = (struct results){0};
     sum_free(sum);
     return pgo_finish(result, sum->policy, error) && profile_check(result, error)
                ? profile_take(&result)
@@ -119,5 +123,6 @@ void sum_free(struct sum *sum)
     FOR_EACH (build, &sum->builds)
         profile_delete(*build);
     free(sum->builds.items);
+    results_free(&sum->results);
     *sum = (struct sum){.policy = sum->policy};
 }

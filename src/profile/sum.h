@@ -25,6 +25,7 @@ static inline enum conflict_policy conflict_policy_for_output(int choice)
 struct sum {
     enum conflict_policy policy;
     VECTOR(struct profile *) builds; /* owned; the one added to last comes last */
+    struct results results;          /* of them all, which are repeats of each other */
 };
 
 /* Takes over `part`, even on failure. `path`, if given, is blamed for the warnings that arise. */

@@ -15,11 +15,11 @@ static const struct {
     {"minute min", "nanoseconds", 60000000000},
     {"hour hr", "nanoseconds", 3600000000000},
     {"byte b", "bytes", 1},
-    {"kilobyte kbyte kb", "bytes", INT64_C(1) << 10},
-    {"megabyte mbyte mb", "bytes", INT64_C(1) << 20},
-    {"gigabyte gbyte gb", "bytes", INT64_C(1) << 30},
-    {"terabyte tbyte tb", "bytes", INT64_C(1) << 40},
-    {"petabyte pbyte pb", "bytes", INT64_C(1) << 50},
+    {"kilobyte kbyte kb kib", "bytes", INT64_C(1) << 10},
+    {"megabyte mbyte mb mib", "bytes", INT64_C(1) << 20},
+    {"gigabyte gbyte gb gib", "bytes", INT64_C(1) << 30},
+    {"terabyte tbyte tb tib", "bytes", INT64_C(1) << 40},
+    {"petabyte pbyte pb pib", "bytes", INT64_C(1) << 50},
 };
 
 /* In any case of letters, and in the singular or the plural. */

@@ -80,7 +80,8 @@ enum run_parts {
 
 /*
  * Stores the profile under the run's series, name, build and time, and sets its id. If it has one
- * already, the profile takes the place of that run's. Its warnings are added to the run's.
+ * already, the profile takes the place of that run's. Its warnings, results and work are added to
+ * the run's.
  */
 bool store_write_run(struct store *store, struct run *run, const struct profile *profile,
                      unsigned parts, struct error *error);

@@ -1,9 +1,9 @@
 /* Storing a run: its header, its totals and checksums, and where it came from. */
 #include "base/sort.h"
 #include "embedded.h"
+#include "profile/nesting.h"
 #include "profile/order.h"
 #include "store/write_records.h"
-#include "profile/nesting.h"
 
 /* As in queries/verify.sql. */
 enum { CHECKSUM_MODULUS = 1000000007, OWNER_MODULUS = 1000003, MIXER = 31 };
@@ -203,8 +203,8 @@ bool store_write_run(struct store *store, struct run *run, const struct profile 
     writer.ranks = order_to_ranks(
         sort_positions((struct ordering){count, writer.ids.functions, .compare = compare_ids}),
         count);
-    return write_records(&writer) && write_totals_and_warnings(&writer) &&
- store_write_nesting(store, run->id, profile, &writer.ids, error);
+    return write_records(&writer) && write_totals_and_warnings(&writer) && write_results(&writer) &&
+           store_write_nesting(store, run->id, profile, &writer.ids, error);
 }
 
 bool store_write_provenance(struct store *store, int64_t run, const struct input_files *sources,

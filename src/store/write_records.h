@@ -24,3 +24,5 @@ bool write_records(const struct writer *writer);
 /* Fills in costs.nested for a stored run, from its profile with its calls and stacks. */
 bool store_write_nesting(struct store *store, int64_t run, const struct profile *profile,
                          struct identities *ids, struct error *error);
+
+bool write_results(const struct writer *writer);

@@ -13,6 +13,10 @@ static bool run(struct cli *cli)
         {"time", "T", "when, in ISO 8601 (default: a date that starts the name, else now)",
          .text = &request.time},
         {"tag", "K=V", "tag the run; may be repeated", .pairs = &request.tags},
+        {"value", "NAME=NUMBER[UNIT]",
+         "add a result, such as wall=0.21s; given again, it is a repeat", .pairs = &request.values},
+        {"work", "N", "how much work the run did, such as requests; comparisons divide by it",
+         .number = &request.work, .positive = true},
         {"binary", "FILE",
          "store the source lines that this binary has for a BOLT profile; with --each, may be "
          "repeated",
@@ -40,7 +44,7 @@ static bool run(struct cli *cli)
 
 const struct command ingest_command = {
     .name = "ingest",
-    .operands = "PATH...",
+    .operands = "[PATH...]",
     .summary = "Add profiles up and store them as a run",
     .details =
         "A PATH is a file, a directory, a pipe or -, plain or compressed with zstd or gzip.\n"
@@ -49,7 +53,6 @@ const struct command ingest_command = {
     .examples = "profdb ingest --name 2026-11-01 --build 4f2a91c profiles/\n"
                 "profdb ingest --each --series nightly archive/*.fdata.zst\n"
                 "profdb ingest --name 2026-11-01 --append --skip-bad late-shards/\n",
-    .fewest_operands = 1,
     .most_operands = ANY_NUMBER,
     .shared = WITH_SERIES,
     .run = run,

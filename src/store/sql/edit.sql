@@ -101,6 +101,8 @@ UPDATE runs SET flaw = NULL WHERE id = :run;
 DELETE FROM tags WHERE run_id = :run;
 DELETE FROM sources WHERE run_id = :run;
 DELETE FROM warnings WHERE run_id = :run;
+DELETE FROM run_results WHERE run_id = :run;
+UPDATE runs SET work = NULL WHERE id = :run;
 
 -- name: delete_unused_functions
 -- Every function of a run has a row in costs.

@@ -112,3 +112,20 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 -- name: pgo_records
 INSERT OR FAIL INTO pgo_records (run_id, id, parent_id, kind_id, function_id, name, place, discriminator, hash, count, attributes)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: result
+INSERT INTO run_results (run_id, benchmark, measure, repeat, unit, value)
+SELECT :run, :benchmark, :measure, held + key + 1, :unit, value
+FROM (SELECT coalesce(max(repeat), 0) AS held FROM run_results WHERE (run_id, benchmark, measure) = (:run, :benchmark, :measure))
+CROSS JOIN json_each(:values);
+
+-- name: other_unit_of_result
+-- A result has one unit in a series. All that is stored agrees, so the newest run that has it speaks for the rest.
+SELECT * FROM (
+    SELECT unit, r.series || '/' || r.name AS run
+    FROM runs r CROSS JOIN run_results ON (run_id, benchmark, measure, repeat) = (r.id, :benchmark, :measure, 1)
+    WHERE +r.series = (SELECT series FROM runs WHERE id = :run) ORDER BY r.id DESC LIMIT 1)
+WHERE unit <> :unit;
+
+-- name: work
+UPDATE runs SET work = coalesce(work, 0) + :work WHERE id = :run;
