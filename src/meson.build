@@ -37,6 +37,7 @@ library_sources = files(
   'profile/header.c',
   'profile/input_file.c',
   'profile/name_parts.c',
+  'profile/name_rules.c',
   'profile/nesting.c',
   'profile/order.c',
   'profile/pgo.c',

@@ -1,4 +1,6 @@
 """The three names of a function: its symbol, what a person reads, and what outlasts a build."""
+import json
+
 import pytest
 
 from bolt import escape
@@ -20,6 +22,7 @@ NAMES = [
     ("f.cold.1", "f.cold.1", "f"),
     ("f.lto_priv.7", "f.lto_priv.7", "f"),
     ("f.__uniq.1234.llvm.99", "f.__uniq.1234.llvm.99", "f"),
+    ("__strlen_evex/1", "__strlen_evex", "__strlen"),
     ("table.1", "table.1", "table.1"),
     ("net/http.(*conn).serve", "net/http.(*conn).serve", "net/http.(*conn).serve"),
     ("net/http.(*conn).serve/1", "net/http.(*conn).serve", "net/http.(*conn).serve"),
@@ -96,6 +99,31 @@ LABELS = [
     ("thread (pool)", "thread (pool)"),
     ('process 15087:"python w.py"', 'process:"python w.py"'),
     ("process 2 files", "process 2 files"),
+    ("tid:4242", "tid"),
+    ("a/Cart$$Lambda$lambda$total$2$2630017609.0x0000000000010385.call",
+     "a/Cart$$Lambda$lambda$total$2.call"),
+    ("Shop$$Lambda$41+0x0000000800c03a10.1831932724.run", "Shop$$Lambda.run"),
+    ("java/lang/invoke/LambdaForm$DMH/603745927.invoke", "java/lang/invoke/LambdaForm$DMH.invoke"),
+    ("java.lang.invoke.LambdaForm$MH.603745927.invoke", "java.lang.invoke.LambdaForm$MH.invoke"),
+    ("Cart$HibernateProxy$aZ3kP0qx.total", "Cart$HibernateProxy$.total"),
+    ("Cart$$EnhancerByGuice$$1f3a9c.total", "Cart$$EnhancerByGuice$$.total"),
+    ("Cart$1.run", "Cart$1.run"),
+    ("<shelf[369c8b9e1df8da3a]::Unit as core[a1df8da3a369c8b]::Debug>::fmt",
+     "<shelf::Unit as core::Debug>::fmt"),
+    ("shelf::emit::h0123456789abcdef (.llvm.123)", "shelf::emit"),
+    ("Table[16]::get", "Table[16]::get"),
+    ("__memcpy_avx_unaligned_erms", "__memcpy"),
+    ("__strcasecmp_l_sse42", "__strcasecmp_l"),
+    ("__ieee754_exp_fma", "__ieee754_exp"),
+    ("__fma_fma3", "__fma"),
+    ("__strtol_internal", "__strtol_internal"),
+    ("blur_avx2", "blur_avx2"),
+    ("JS:*tick /app.3f9a1c2b.js:12:3", "tick /app.js"),
+    ("JS:*tick /main.3f9a1c.chunk.js:12:3", "tick /main.chunk.js"),
+    ("JS:*tick /my-app-BxK3-a9Z.js:12:3", "tick /my-app.js"),
+    ("JS:*tick /user.facade.js:12:3", "tick /user.facade.js"),
+    ("JS:*tick /date-renderer.js:12:3", "tick /date-renderer.js"),
+    ("org.Base64Ut.json.parse", "org.Base64Ut.json.parse"),
 ]
 
 
@@ -122,3 +150,34 @@ def test_namesakes_of_one_run_stay_apart_in_a_sum(profdb):
         profdb.run("ingest", "-", "--name", name,
                    stdin="m;S$$Lambda$1.run 1\nm;S$$Lambda$2.run 2\n")
     assert [row["self"] for row in profdb.rows("top", "*")] == [4, 2, 0]
+
+
+def bundle(name):
+    frames = [{"functionName": "(root)", "url": ""},
+              {"functionName": "draw", "url": f"file:///web/{name}", "lineNumber": 1}]
+    return json.dumps({
+        "nodes": [{"id": 1, "callFrame": frames[0], "children": [2]},
+                  {"id": 2, "callFrame": frames[1]}],
+        "startTime": 0, "endTime": 2000, "samples": [2, 2], "timeDeltas": [0, 1000]})
+
+
+def test_a_bundle_keeps_its_functions_when_its_hash_changes(profdb):
+    for name in "app.3f9a1c2b.js", "app.77e0d4aa.js", "vendor.77e0d4aa.js":
+        profdb.run("ingest", "-", "--name", name, stdin=bundle(name))
+    assert profdb.query("SELECT count(*) FROM functions WHERE name = 'draw' GROUP BY stable_key "
+                        "ORDER BY 1") == [(1,), (2,)]
+
+
+def test_stored_runs_and_their_acceptances_get_the_stable_names_of_today(profdb):
+    profdb.run("ingest", "-", "--name", "js", stdin=bundle("app.3f9a1c2b.js"))
+    profdb.run("ingest", "-", "--name", "bolt", stdin="no_lbr\n1 __strlen_evex/1 0 1\n")
+    profdb.run("ingest", "-", "--name", "c", stdin="main;__memcpy_evex 5\n")
+    profdb.run("accept", "__memcpy_evex", "c", "--reason", "larger rows")
+    names = "SELECT name, stable_name, stable_key FROM functions"
+    today = profdb.query(names)
+    profdb.query("UPDATE functions SET stable_form = NULL, stable_key = id;",
+                 "UPDATE acceptances SET function = '__memcpy_evex';")
+    profdb.turn_into_version_2()
+    profdb.run("upgrade")
+    assert profdb.query(names) == today
+    assert profdb.query("SELECT function FROM acceptances") == [("__memcpy",)]

@@ -1,10 +1,9 @@
 #include "profile/symbol.h"
 
 #include "profile/demangle.h"
+#include "profile/name_rules.h"
 
-#include <ctype.h>
-
-enum { RUST_HASH_DIGITS = 16, FEWEST_ADDRESS_DIGITS = 8 };
+enum { FEWEST_ADDRESS_DIGITS = 8 };
 
 struct text symbol_without_aliases(struct text symbol)
 {
@@ -44,40 +43,6 @@ struct text symbol_for_linker(struct text symbol)
     struct text file = rest, first = text_take_until(&file, "/");
     bool has_file = is_mangled(first) || ends_like_source_file(rest) || !text_find(rest, ".");
     return has_file && first.size ? first : rest;
-}
-
-/* Drops one of the endings that a compiler gives to its own copies and pieces of a function. */
-static bool drop_compiler_suffix(struct text *name)
-{
-    static const char *const suffixes[] = {".llvm",      ".__uniq",     ".lto_priv",
-                                           ".constprop", ".isra",       ".part",
-                                           ".cold",      ".localalias", ".specialized"};
-    struct text rest = *name;
-    bool numbered = text_drop_while(&rest, DIGITS).size && text_drop(&rest, ".");
-    if (!numbered && !text_ends(rest = *name, ".cold") && !text_ends(rest, ".localalias"))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        if (text_drop(&rest, suffixes[i]) && rest.size) {
-            *name = rest;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Drops " [clone .cold]", Rust's "::h0123456789abcdef", or a Java object's "@2c5cb336". */
-static bool drop_printed_suffix(struct text *name)
-{
-    const char *clone = text_ends(*name, "]") ? text_find(*name, " [clone .") : NULL;
-    struct text rest = *name;
-    size_t digits = text_drop_while(&rest, HEX_DIGITS).size;
-    if (clone)
-        rest = text_between(name->data, clone);
-    else if (!(digits == RUST_HASH_DIGITS && text_drop(&rest, "::h")) &&
-             !(digits >= 5 && digits <= 8 && text_drop(&rest, "@")))
-        return false;
-    *name = rest;
-    return true;
 }
 
 static bool is_source_path(struct text text)
@@ -154,64 +119,6 @@ static struct text without_python_line(struct text name)
     return drop_line(&rest, &line) && text_ends(rest, ".py") && text_find(rest, " ") ? rest : name;
 }
 
-/* py-spy roots its stacks in frames with an id: "thread (4242): Main" and process 4242:"app.py". */
-static void take_task_id(struct text *name, struct buffer *stable_name)
-{
-    struct text rest = *name;
-    struct text kind = text_take_until(&rest, " ");
-    bool is_thread = text_is(kind, "thread") && text_skip(&rest, "(");
-    if (!(is_thread || text_is(kind, "process")) ||
-        !text_take_while(&rest, HEX_DIGITS "ABCDEFx").size ||
-        !(is_thread ? text_skip(&rest, ")") : text_starts(rest, ":\"")))
-        return;
-    buffer_add_text(stable_name, kind);
-    *name = rest;
-}
-
-/* The JVM numbers a lambda's class, and may add a hash: $$Lambda$41/1831932724. */
-static bool take_lambda(struct text *name)
-{
-    struct text rest = *name;
-    if (!text_skip(&rest, "$$Lambda$") || !text_take_while(&rest, DIGITS).size)
-        return false;
-    *name = rest;
-    if (text_take_while(&rest, "/.").size && text_take_while(&rest, DIGITS).size &&
-        !text_starts(rest, "x"))
-        *name = rest;
-    return true;
-}
-
-/* Takes a word that a runtime makes up anew in each run, and gives the part of it that lasts. */
-static const char *take_passing_word(struct text *name)
-{
-    static const struct {
-        const char *start, *characters, *lasting;
-        size_t fewest;
-    } words[] = {
-        {"/0x", HEX_DIGITS, "", FEWEST_ADDRESS_DIGITS}, /* the JVM's hidden classes */
-        {".0x", HEX_DIGITS, "", FEWEST_ADDRESS_DIGITS},
-        {"$Proxy", DIGITS, "$Proxy", 1},
-        {"GeneratedMethodAccessor", DIGITS, "GeneratedMethodAccessor", 1},
-        {"GeneratedConstructorAccessor", DIGITS, "GeneratedConstructorAccessor", 1},
-        {"CGLIB$$", HEX_DIGITS, "CGLIB$$", 1},
-        {" at 0x", HEX_DIGITS, "", 6}, /* Python's <function f at 0x7f3a1c3b8ec0> */
-        {":0x", HEX_DIGITS, "", 1},    /* Ruby's #<Class:0x7eeb38b2> */
-    };
-    if (take_lambda(name))
-        return "$$Lambda";
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        struct text rest = *name;
-        if (rest.data[0] == words[i].start[0] && text_skip(&rest, words[i].start) &&
-            text_take_while(&rest, words[i].characters).size >= words[i].fewest &&
-            (words[i].start[0] == ':' ? text_starts(rest, ">")
-                                      : !rest.size || !isalnum((unsigned char)rest.data[0]))) {
-            *name = rest;
-            return words[i].lasting;
-        }
-    }
-    return NULL;
-}
-
 /* Without its version, hash or process id: lua-5.4.6, bench-ffb08a71a5cd7e07, perf-4242.map. */
 static void add_stable_binary(struct buffer *stable_name, struct text binary)
 {
@@ -259,32 +166,23 @@ static void add_stable_label(struct buffer *stable_name, struct text name)
         add_stable_binary(stable_name, name);
         return;
     }
-    take_task_id(&name, stable_name);
-    name = without_python_line(frame_text_parse(without_v8_marks(name)).function);
-    while (drop_compiler_suffix(&name) || drop_printed_suffix(&name))
-        continue;
-    while (name.size) {
-        const char *lasting = take_passing_word(&name);
-        buffer_add(stable_name, lasting);
-        if (!lasting) {
-            buffer_add_byte(stable_name, name.data[0]);
-            name = text_after(name, 1);
-        }
-    }
+    buffer_add_text(stable_name,
+                    without_python_line(frame_text_parse(without_v8_marks(name)).function));
+    name_keep_lasting(stable_name);
 }
 
 static void name_linker_symbol(struct text symbol, struct buffer *name, struct buffer *stable_name)
 {
-    struct text stable = symbol = symbol_for_linker(symbol);
+    symbol = symbol_for_linker(symbol);
     demangle(symbol, name);
     if (!stable_name)
         return;
-    while (drop_compiler_suffix(&stable))
-        continue;
+    struct text stable = name_without_copies(symbol);
     if (stable.size < symbol.size)
         demangle(stable, stable_name);
     else
         buffer_add_text(stable_name, buffer_text(name));
+    name_keep_routine(stable_name);
 }
 
 void symbol_names(struct text symbol, enum symbol_kind kind, struct buffer *name,
@@ -317,10 +215,13 @@ void function_names(const struct profile *profile, uint32_t function, struct buf
 int64_t stable_key_of(struct text name, struct text stable_name, const char *module)
 {
     AUTO(buffer) both = {0};
+    AUTO(buffer) home = {0};
     struct text file = text_equal(name, stable_name) ? text_of("") : frame_text_parse(name).file;
+    buffer_add_text(&home, file.size ? file : text_of(module));
+    name_keep_lasting(&home);
     buffer_add_text(&both, stable_name);
     buffer_add_byte(&both, '\0');
-    buffer_add_text(&both, file.size ? file : text_of(module));
+    buffer_add_text(&both, buffer_text(&home));
     buffer_add_byte(&both, '\0');
     return (int64_t)text_digest(buffer_text(&both));
 }

@@ -38,16 +38,17 @@ bool migrate_find_version(struct store *store, int *version, struct error *error
     return fail_in(error, store->path);
 }
 
-/* renewed_name(name), renewed_stable_name(name) or renewed_stable_key(name, module). */
+/* renewed_name(text, kind), renewed_stable_name(text, kind), renewed_stable_key(text, kind,
+ * module). */
 static void renew(sqlite3_context *call, int count, sqlite3_value **arguments)
 {
     AUTO(buffer) name = {0};
     AUTO(buffer) stable = {0};
-    symbol_names(text_of((const char *)sqlite3_value_text(arguments[0])), SYMBOL_LABEL, &name,
-                 &stable);
-    if (count > 1)
+    symbol_names(text_of((const char *)sqlite3_value_text(arguments[0])),
+                 (enum symbol_kind)sqlite3_value_int(arguments[1]), &name, &stable);
+    if (count > 2)
         sqlite3_result_int64(call, stable_key_of(buffer_text(&name), buffer_text(&stable),
-                                                 (const char *)sqlite3_value_text(arguments[1])));
+                                                 (const char *)sqlite3_value_text(arguments[2])));
     else
         sqlite3_result_text(call, buffer_string(sqlite3_user_data(call) ? &stable : &name), -1,
                             SQLITE_TRANSIENT);
@@ -57,9 +58,9 @@ static bool renew_names(struct store *store, struct error *error)
 {
     const int flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC;
     sqlite3 *db = store->db;
-    if (sqlite3_create_function(db, "renewed_name", 1, flags, NULL, renew, NULL, NULL) ||
-        sqlite3_create_function(db, "renewed_stable_name", 1, flags, store, renew, NULL, NULL) ||
-        sqlite3_create_function(db, "renewed_stable_key", 2, flags, NULL, renew, NULL, NULL))
+    if (sqlite3_create_function(db, "renewed_name", 2, flags, NULL, renew, NULL, NULL) ||
+        sqlite3_create_function(db, "renewed_stable_name", 2, flags, store, renew, NULL, NULL) ||
+        sqlite3_create_function(db, "renewed_stable_key", 3, flags, NULL, renew, NULL, NULL))
         return store_fail(store, error);
     return store_query(store, sql_migrate_renew_names, NULL, NULL, error);
 }
@@ -93,7 +94,7 @@ static const struct {
     int version;
     bool (*run)(struct store *store, struct error *error);
 } steps[] = {
-    {2, renew_names},
+    {3, renew_names},
     {3, repair_runs},
     {3, find_nesting},
 };

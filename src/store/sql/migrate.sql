@@ -1,17 +1,25 @@
 -- What a migration does besides the SQL in schema/. The SQL functions are migrate.c's.
 
 -- name: renew_names
--- Version 2 makes names by better rules, but not BOLT's. Only two formats had modules that are no binaries.
+-- Makes stable names by today's rules. Of a linker's symbols, only glibc's have come out otherwise.
+CREATE TEMP TABLE renewed AS
 WITH in_languages AS MATERIALIZED (
-    SELECT DISTINCT function_id FROM runs r CROSS JOIN costs ON run_id = r.id WHERE format IN ('ghc', 'swipl')
+    SELECT DISTINCT function_id FROM runs r
+    CROSS JOIN formats traits ON traits.name = r.format AND places = 'source' AND NOT modules_are_binaries
+    CROSS JOIN costs ON run_id = r.id
 ),
-renewed AS (
-    SELECT id, renewed_name(name) AS name, renewed_stable_name(name) AS stable_name,
-           renewed_stable_key(name, iif(module IS NOT NULL AND id IN in_languages, module, NULL)) AS stable_key
-    FROM (SELECT 1 FROM formats WHERE places = 'source' LIMIT 1) CROSS JOIN functions WHERE symbol_kind = 3
+named AS (
+    SELECT *, iif(symbol_kind = 3, name, symbol) AS text FROM functions
+    WHERE symbol_kind = 3 OR symbol_kind AND (name GLOB '__*' OR name GLOB '_dl_*')
 )
+SELECT id, stable_name AS old_name, renewed_name(text, symbol_kind) AS name, renewed_stable_name(text, symbol_kind) AS stable_name,
+       renewed_stable_key(coalesce(symbol_bytes, text), symbol_kind, iif(module IS NOT NULL AND id IN in_languages, module, NULL))
+           AS stable_key
+FROM named;
 UPDATE functions SET (name, stable_form, stable_key) = (r.name, nullif(r.stable_name, r.name), r.stable_key)
 FROM renewed r WHERE r.id = functions.id AND r.stable_key <> functions.stable_key;
+UPDATE OR REPLACE acceptances SET function = r.stable_name FROM renewed r WHERE function = old_name AND old_name <> r.stable_name;
+DROP TABLE temp.renewed;
 
 -- name: runs_with_namesakes
 WITH namesakes AS MATERIALIZED (
