@@ -37,11 +37,15 @@ struct query query_borrowing(struct context *context, const struct request *requ
                              struct store *warehouse);
 void query_free(struct query *query);
 
+/* Which settings an operation uses. Each purpose also uses those of the ones before it. */
+enum purpose { FOR_FIGURES, FOR_VERDICTS, FOR_CHANGES, FOR_DIFF };
+
 /* What an operation needs of the runs. */
 struct needs {
     const char *usual_runs; /* if the request names none */
     unsigned parts;         /* that it reads, of enum run_parts */
     bool any_series;        /* runs that are named without a series may be of several */
+    enum purpose purpose;
     bool ignores_settings;
     bool takes_flawed; /* it only lists them, or gives back their files */
     /* For files */

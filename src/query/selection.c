@@ -76,26 +76,55 @@ static bool resolve(struct query *query, const char *text, bool any_series, stru
     return true;
 }
 
-/* Keeps the newest of each series. A run that is to be judged is no part of its own base. */
-static bool keep_last_of_base(struct query *query, int64_t count)
+struct series_count {
+    uint64_t key;
+    int64_t most; /* of its runs that the base keeps; may be NOT_GIVEN */
+    int64_t left;
+};
+
+struct series_counts {
+    TABLE(struct series_count) table;
+};
+
+static void series_counts_free(struct series_counts *counts)
 {
-    if (count == 0)
+    table_free(&counts->table);
+}
+
+static bool count_base(struct query *query, struct series_counts *counts)
+{
+    const char *only = runs_span_series(&query->base) ? NULL : settings_series(query);
+    FOR_EACH (run, &query->base.list) {
+        size_t known = counts->table.count;
+        struct series_count *count =
+            table_intern(&counts->table, (struct series_count){text_digest(text_of(run->series)),
+                                                               query->request->base_last});
+        count->left += !runs_find(&query->runs, run->id);
+        if (counts->table.count == known || count->most >= 0)
+            continue;
+        AUTO(request) settings = request_new();
+        if (!settings_read(query, only ?: run->series, FOR_DIFF, &settings))
+            return false;
+        count->most = settings.base_last;
+    }
+    return true;
+}
+
+/* For --base-last. A run that is to be judged is then no part of its own base. */
+static bool keep_last_of_base(struct query *query)
+{
+    AUTO(series_counts) counts = {0};
+    if (query->request->base_last == 0)
         return fail_usage(query->error, "--base-last takes a number above 0");
-    TABLE(struct series_count {
-        uint64_t key;
-        int64_t left;
-    }) counts = {0};
+    if (!count_base(query, &counts))
+        return false;
     AUTO(runs) all = query->base;
     query->base = (struct runs){0};
-    FOR_EACH (run, &all.list)
-        table_intern(&counts, (struct series_count){text_digest(text_of(run->series))})->left +=
-            !runs_find(&query->runs, run->id);
-    FOR_EACH (run, &all.list)
-        if (!runs_find(&query->runs, run->id) &&
-            table_intern(&counts, (struct series_count){text_digest(text_of(run->series))})
-                    ->left-- <= count)
+    FOR_EACH (run, &all.list) {
+        struct series_count *count = table_find(&counts.table, text_digest(text_of(run->series)));
+        if (count->most < 0 || (!runs_find(&query->runs, run->id) && count->left-- <= count->most))
             runs_add(&query->base, *run);
-    table_free(&counts);
+    }
     return query->base.list.count || query->base_paths.list.count ||
            fail(query->error, "'%s' has no runs but the new ones", query->request->base);
 }
@@ -111,8 +140,7 @@ bool query_resolve(struct query *query, struct needs needs)
     bool has_history = request->base && query->context->series && exists(query->context->warehouse);
     return (!request->base || resolve(query, request->base, needs.any_series, &base)) &&
            resolve(query, request->runs ?: needs.usual_runs, needs.any_series, &new) &&
-           (request->base_last < 0 || keep_last_of_base(query, request->base_last)) &&
-           (!has_history || query_open(query));
+           (!request->base || keep_last_of_base(query)) && (!has_history || query_open(query));
 }
 
 /* The one place that refuses a run which an older profdb misread. */
@@ -132,7 +160,9 @@ static bool select_runs(struct query *query, struct needs needs, bool narrows)
 {
     struct grouping grouping; /* wrong usage is reported before any file is looked for */
     if (!grouping_parse(query->request->scope.by, &grouping, query->error) ||
-        !query_resolve(query, needs) || (!needs.ignores_settings && !query_apply_settings(query)))
+        !query_resolve(query, needs) ||
+        (!needs.ignores_settings && !query_apply_settings(query, needs.purpose)) ||
+        !grouping_parse(query->request->scope.by, &grouping, query->error))
         return false;
     if (!needs.takes_flawed && !check_flaws(query))
         return false;
@@ -141,7 +171,9 @@ static bool select_runs(struct query *query, struct needs needs, bool narrows)
     /* What is said of a whole series, or of a whole suite, need not occur in every run. */
     scoping->is_hiding_by_default = query->settings.scope.hide.list.count;
     scoping->hide.may_match_nothing = query->suite_size || scoping->is_hiding_by_default;
-    scoping->exclude.may_match_nothing = query->suite_size;
+    scoping->exclude.may_match_nothing =
+        query->suite_size || query->settings.scope.exclude.list.count;
+    needs.parts |= query->request->repository ? PART_PLACES : 0;
     if (query->request->binaries.list.count && !query_has_files(query))
         return fail_usage(
             query->error,

@@ -78,5 +78,7 @@ const struct suite_series *view_chosen_series(struct view *view)
 /* Every part copies the same of a narrowed run, so that a function has one id in all of them. */
 bool view_prepare(struct query *query)
 {
-    return query_prepare(query, (struct needs){"latest", ALL_PARTS});
+    return query_prepare(query,
+                         (struct needs){"latest", ALL_PARTS,
+                                        .purpose = query->request->base ? FOR_DIFF : FOR_VERDICTS});
 }

@@ -12,8 +12,10 @@ static bool check_setting(const char *key, const char *value, bool *is_list, str
     const struct option_spec *option = options_find(&options, key);
     if (option) {
         *is_list = option->words || option->pairs;
+        struct grouping grouping;
         return !value ||
-               (*value ? option_set(option, value, error)
+               (*value ? setting_set(option, value, error) &&
+                             grouping_parse(scratch.scope.by, &grouping, error)
                        : fail_usage(error, "%s cannot be empty; --delete removes it", key));
     }
     fail_usage(error, "there is no setting '%s'; there is", key);

@@ -24,10 +24,15 @@ const struct command config_command = {
     .operands = "[KEY [VALUE]]",
     .summary = "Keep the defaults of a series in the warehouse",
     .details =
-        "KEY is threshold, min-impact, metric, ignore, hide or rename, and means what that flag\n"
-        "does. A flag wins over a setting. The last three keep every VALUE that they are given.\n"
-        "--series may be a glob. Without VALUE, lists the settings.\n",
+        "KEY is the name of a flag, and means what that flag does. A flag wins over a setting.\n"
+        "metric, hide and rename hold for every question about the series. These hold only for\n"
+        "comparisons: threshold, min-impact, ignore, workload, normalize, repo, focus, exclude,\n"
+        "label, by, fail, max-total, base-last, and inclusive and force, which are true or false.\n"
+        "A KEY whose flag may be repeated keeps every VALUE. The series of a suite must agree on\n"
+        "inclusive and repo. SQL calls and `serve` leave out fail and repo. --series may be a\n"
+        "glob. Without VALUE, lists the settings.\n",
     .examples = "profdb config --series sort threshold 10\n"
+                "profdb config --series '*' workload fixed\n"
                 "profdb config --series '*' ignore 'malloc*'\n"
                 "profdb config --series sort rename lex=tokenize\n"
                 "profdb config --series sort threshold --delete\n",

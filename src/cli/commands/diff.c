@@ -89,7 +89,11 @@ const struct command diff_command = {
     .details =
         "BASE and NEW are runs or files. Several runs on a side are repeats of one build, from\n"
         "which the noise is learned. Runs of several series are a suite: each series is compared\n"
-        "with itself, and one that NEW lacks fails the gate.\n",
+        "with itself, and one that NEW lacks fails the gate.\n"
+        "The net is the change of the total on equal work, with a 95% interval. It decides "
+        "whether\n"
+        "the build is slower, and the functions say why. If every run has the same input, say so\n"
+        "with --workload fixed.\n",
     .examples = "profdb diff old.yaml new.yaml\n"
                 "profdb diff @baseline latest --fail --format markdown\n"
                 "profdb diff '*/@baseline' '*/latest' --fail\n"

@@ -6,6 +6,7 @@
 #include "compare/suite.h"
 #include "compare/tables.h"
 #include "query/ops/operations.h"
+#include "query/settings.h"
 
 /* What one night's changes come to, in a series or as a mean over several. */
 struct night {
@@ -14,10 +15,10 @@ struct night {
     enum verdict worst;
 };
 
-/* Each night is held to the gate as `diff` would hold it. */
+/* Each night is held to the gate as `diff` would hold it. Several series count by their mean. */
 static bool any_night_fails(struct query *query, const struct judged_list *changes, size_t series)
 {
-    bool is_of_mean = series > 1 && query->request->comparison.gate == GATE_NET, fails = false;
+    bool is_of_mean = series > 1, fails = false;
     TABLE(struct night) nights = {0};
     FOR_EACH (change, &changes->list) {
         uint64_t key = is_of_mean ? text_digest(text_of(night_of(change)))
@@ -29,7 +30,7 @@ static bool any_night_fails(struct query *query, const struct judged_list *chang
     }
     double least = gate_rules(query).rules.min_impact;
     FOR_EACH (night, &nights) {
-        double net = night->net / (double)(is_of_mean ? series : 1);
+        double net = night->net / (double)series;
         fails |= gate_fails(query, night->worst,
                             &(struct net){.is_slower = net > 0 && net >= least,
                                           .may_be_slower = !(net + night->doubt < least)});
@@ -40,9 +41,7 @@ static bool any_night_fails(struct query *query, const struct judged_list *chang
 
 static bool find_in_series(struct query *query, struct judged_list *changes)
 {
-    if (!query_prepare(
-            query,
-            (struct needs){"*", PART_CALLS | (query->request->repository ? PART_PLACES : 0)}))
+    if (!query_prepare(query, (struct needs){"*", PART_CALLS, .purpose = FOR_CHANGES}))
         return false;
     struct compare_options rules = gate_rules(query);
     return query_find_changes(query, &query->runs, &rules, changes);
@@ -53,27 +52,60 @@ static int oldest_first(const struct judged *a, const struct judged *b)
     return strcmp(a->taken_at, b->taken_at);
 }
 
-/* `count` gets how many series were searched. */
-static bool find_in_suite(struct query *query, struct answer *answer, size_t *count)
+/* The series of a suite that are gated by their mean net. */
+struct pool {
+    struct judged_list changes;
+    size_t series;
+    double min_impacts; /* the sum of theirs */
+};
+
+static void pool_free(struct pool *pool)
+{
+    judged_list_free(&pool->changes);
+}
+
+static void pool_add(struct pool *pool, struct query *part, const struct judged_list *changes)
+{
+    judged_append(&pool->changes, changes);
+    pool->series++;
+    pool->min_impacts += gate_rules(part).rules.min_impact;
+}
+
+static bool pool_fails(const struct pool *pool, struct context *context)
+{
+    AUTO(request) request = request_new();
+    request.comparison.gate = GATE_NET;
+    request.comparison.min_impact = pool->min_impacts / (double)(pool->series ?: 1);
+    AUTO(query) query = query_new(context, &request);
+    return any_night_fails(&query, &pool->changes, pool->series);
+}
+
+static bool find_in_suite(struct query *query, struct answer *answer)
 {
     AUTO(suite) suite = {0};
+    AUTO(pool) pool = {0};
     struct judged_list *all = &answer->comparison->functions;
-    if (!suite_split(&suite, query))
+    bool has_searched = false;
+    if (!suite_split(&suite, query) || !query_apply_suite_settings(query, FOR_CHANGES))
         return false;
-    *count = 0;
     FOR_EACH (series, &suite.series) {
         AUTO(query) part = suite_query(&suite, series);
         AUTO(judged_list) changes = {0};
         if (find_in_series(&part, &changes)) {
-            ++*count;
+            has_searched = true;
+            if (part.request->comparison.gate == GATE_NET)
+                pool_add(&pool, &part, &changes);
+            else
+                answer->fails_gate |= any_night_fails(&part, &changes, 1);
             judged_append(all, &changes);
         } else if (!suite_leaves_out(&part)) {
             suite_note_refusal(&suite, series, answer);
         }
     }
     answer->is_of_suite = true;
+    answer->fails_gate |= pool_fails(&pool, query->context);
     judged_sort(all, oldest_first);
-    return *count ||
+    return has_searched ||
            fail(query->error, "%s", answer->refusal ?: "the scope matches nothing in any series");
 }
 
@@ -81,12 +113,11 @@ static bool answer_changes(struct query *query, struct answer *answer)
 {
     struct answer_table *table = answer_add(answer, "changes");
     struct judged_list *changes = &answer_add_comparison(answer)->functions;
-    size_t series = 1;
     if (!query_resolve(query, (struct needs){"*", .any_series = true}) ||
-        !(runs_span_series(&query->runs) ? find_in_suite(query, answer, &series)
+        !(runs_span_series(&query->runs) ? find_in_suite(query, answer)
                                          : find_in_series(query, changes)))
         return false;
-    answer->fails_gate = any_night_fails(query, changes, series);
+    answer->fails_gate |= !answer->is_of_suite && any_night_fails(query, changes, 1);
     table->left_out = judged_keep_last(changes, (size_t)query->request->limit);
     if (!find_commits(query, changes, &answer_add(answer, "commits")->rows))
         return false;

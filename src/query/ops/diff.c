@@ -12,10 +12,9 @@
 bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
 {
     bool is_of_function = query->request->function;
-    if (!query_prepare(
-            query, (struct needs){
-                       .parts = PART_CALLS |
-                                (is_of_function || query->request->repository ? PART_PLACES : 0)}))
+    if (!query_prepare(query,
+                       (struct needs){.parts = PART_CALLS | (is_of_function ? PART_PLACES : 0),
+                                      .purpose = FOR_DIFF}))
         return false;
     struct compare_options rules = gate_rules(query);
     rules.all |= is_of_function;
@@ -67,7 +66,7 @@ static bool answer_diff(struct query *query, struct answer *answer)
         !(query_is_of_suite(query) ? diff_suite : diff_pair)(query, answer) ||
         !find_commits(query, &found->functions, &answer_add(answer, "commits")->rows))
         return false;
-    AUTO(findings) findings = findings_of(&found->functions, request->inclusive);
+    AUTO(findings) findings = findings_of(&found->functions, query->request->inclusive);
     add_table(answer, "summary", tabulate_summaries(&found->summary, 1, SUMMARY_COLUMNS), 0);
     add_table(answer, "series",
               tabulate_summaries(found->series.items, found->series.count, SERIES_COLUMNS), 0);

@@ -3,6 +3,7 @@
 #include "compare/suite.h"
 #include "compare/suite_summary.h"
 #include "query/ops/diff.h"
+#include "query/settings.h"
 
 #include <math.h>
 
@@ -11,9 +12,10 @@ struct suite_diff {
     struct answer *answer;
     VECTOR(struct comparison) series;
     struct runs bygone; /* the earlier runs of the series that have reached the newest night */
+    /* Of the series that are gated by their mean net */
     double open_growth; /* the sum of the logarithms of the nets that are real and not accepted */
-    double min_impacts; /* the sum of those that the series were judged by */
-    double compared;    /* how many were */
+    double min_impacts; /* the sum of those that they were judged by */
+    double compared;    /* how many there are */
 };
 
 static void suite_diff_free(struct suite_diff *self)
@@ -96,22 +98,35 @@ static void compare_one(struct suite_diff *self, const struct suite_series *seri
     }
     self->answer->fails_gate |= fails;
     const struct summary *summary = &comparison.summary;
-    if (summary->thin == 0)
-        self->open_growth += log1p(known_or_zero(summary->net.all - summary->net.accepted) / 100);
-    self->min_impacts += gate_rules(&part).rules.min_impact;
-    self->compared++;
+    if (part.request->comparison.gate == GATE_NET) {
+        if (summary->thin == 0)
+            self->open_growth +=
+                log1p(known_or_zero(summary->net.all - summary->net.accepted) / 100);
+        self->min_impacts += gate_rules(&part).rules.min_impact;
+        self->compared++;
+    }
     vector_push(&self->series, comparison);
     comparison = (struct comparison){0};
 }
 
+static void add_missing(struct suite_diff *self, const struct suite_series *series)
+{
+    AUTO(query) part = suite_query(&self->suite, series);
+    if (!query_apply_settings(&part, FOR_DIFF)) {
+        add_uncompared(self, series, REFUSED,
+                       suite_note_refusal(&self->suite, series, self->answer));
+        return;
+    }
+    add_uncompared(self, series, MISSING, "It has no new run.");
+    self->answer->missing = arena_string(part.arena, series->name);
+    self->answer->fails_gate |=
+        part.request->comparison.gate != GATE_OPEN || part.request->comparison.max_total >= 0;
+}
+
 static void add_series(struct suite_diff *self, const struct suite_series *series)
 {
-    const struct request *request = self->suite.whole->request;
     if (!series->runs.count || has_stopped(self, *vector_last(&series->runs))) {
-        add_uncompared(self, series, MISSING, "It has no new run.");
-        self->answer->missing = arena_string(self->suite.whole->arena, series->name);
-        self->answer->fails_gate |=
-            request->comparison.gate != GATE_OPEN || request->comparison.max_total >= 0;
+        add_missing(self, series);
     } else if (!series->base.count) {
         add_uncompared(self, series, ADDED, "The base has no run of it.");
     } else {
@@ -129,10 +144,8 @@ static bool are_all_added(const struct suite_diff *self)
 
 static bool net_fails(const struct suite_diff *self)
 {
-    const struct query *whole = self->suite.whole;
-    double net = 100 * expm1(self->open_growth / self->compared);
-    return whole->request->comparison.gate == GATE_NET && net > 0 &&
-           net >= self->min_impacts / self->compared;
+    double net = self->compared > 0 ? 100 * expm1(self->open_growth / self->compared) : 0;
+    return net > 0 && net >= self->min_impacts / self->compared;
 }
 
 static void warn_of_mixed_builds(struct query *query)
@@ -154,7 +167,8 @@ bool diff_suite(struct query *query, struct answer *answer)
     if (query->request->function)
         return fail(query->error, "--function looks into one series, but these runs are of "
                                   "several: give --series");
-    if (!suite_split(&self.suite, query) || !find_bygone(&self))
+    if (!suite_split(&self.suite, query) || !query_apply_suite_settings(query, FOR_DIFF) ||
+        !find_bygone(&self))
         return false;
     warn_of_mixed_builds(query);
     FOR_EACH (series, &self.suite.series)
