@@ -178,7 +178,7 @@ static bool record_night(void *context, void *job)
     struct trial *trial = job;
     const struct judgement *judgement = &trial->judgement;
     size_t night = trial->nights.first;
-    self->tracks.exact_steps += judgement->is_exact ? 1 : -1;
+    tracks_describe_step(&self->tracks, night, judgement->is_exact);
     /* Where nearly everything changed, the rest would seem to drift the other way. */
     if (effect_is_real(&judgement->price))
         for (uint32_t node = 1; node < judgement->node_count; node++)

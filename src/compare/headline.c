@@ -59,7 +59,8 @@ static void add_net(struct buffer *headline, const struct summary *summary)
         buffer_add(headline, " that is ignored");
     }
     if (fabs(summary->total_pct - net->all) >= 10 * UNSEEN) {
-        buffer_printf(headline, "; total %s", summary->metric);
+        buffer_printf(headline, "; %stotal %s", summary->is_narrowed ? "the whole run's " : "",
+                      summary->metric);
         add_change(headline, " as measured is ", summary->total_pct);
     }
     buffer_add(headline, summary->is_partial ? ". Some input of the new side was skipped. " : ". ");

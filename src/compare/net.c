@@ -87,7 +87,8 @@ struct net net_of(const struct judgement *judgement, const struct naming *names)
         sums.open = greater(sums.open, 0);
         high = greater(high, sums.open);
     }
-    double least = total * rules->min_impact / 100;
+    /* Where no step tells the noise, a rise is shown only as far as its whole interval is. */
+    double least = total * rules->min_impact / 100, shown = judgement->is_thin ? low : sums.open;
     return (struct net){.all = percent_of(sums.open + sums.accepted, total),
                         .low = percent_of(greater(low + sums.accepted, -total), total),
                         .high = percent_of(high + sums.accepted, total),
@@ -95,6 +96,6 @@ struct net net_of(const struct judgement *judgement, const struct naming *names)
                         .ignored = percent_of(sums.ignored, total),
                         .spread = percent_of(sums.spread, total),
                         .spread_verdict = spread_verdict,
-                        .is_slower = !judgement->is_thin && sums.open > 0 && sums.open >= least,
+                        .is_slower = shown > 0 && shown >= least,
                         .may_be_slower = judgement->is_partial || (high > 0 && high >= least)};
 }

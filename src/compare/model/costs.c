@@ -19,13 +19,15 @@ void weigh_evidence(struct measure *measure, const struct effect *effect)
     measure->score = effect->score;
 }
 
-/* Whether the reading without the scale is the one to go by: it is far steadier, or shows less. */
+/* Whether the reading without the scale is the one to go by: it is far steadier, or about as steady
+ * and shows far less. A cost that follows the input may come out equal by accident. */
 static bool prefers_counted(const struct effect *scaled, const struct effect *counted)
 {
     double steadier = tuning.steadier * tuning.steadier;
     if (scaled->own.value > steadier * counted->own.value)
         return true;
-    return fabs(counted->shift) * tuning.steadier < fabs(scaled->shift);
+    return counted->own.value <= tuning.stray * tuning.stray * scaled->own.value &&
+           fabs(counted->shift) * tuning.steadier < fabs(scaled->shift);
 }
 
 void test_over_scale(const struct judgement *judgement, struct family *family,
@@ -34,11 +36,11 @@ void test_over_scale(const struct judgement *judgement, struct family *family,
     family_learn(family);
     family_test(family, (1 - tuning.whole_stake) /
                             (judgement->has_calls && judgement->workload != WORKLOAD_SAME ? 3 : 2));
+    if (!may_be_other_work(judgement))
+        return;
     family->observer = counted;
     FOR_EACH (effect, &family->effects) {
         struct effect other = *effect;
-        if (judgement->workload == WORKLOAD_SAME || judgement->kind != KIND_EXACT)
-            return;
         effect_test(&other, family);
         if (prefers_counted(effect, &other))
             *effect = other;

@@ -10,6 +10,7 @@ struct night {
     double total, rate; /* samples for each unit of cost */
     double scale;       /* as a logarithm */
     bool is_exact;
+    bool has_same_work; /* as the night before, counted exactly */
 };
 
 struct track {
@@ -67,6 +68,12 @@ void tracks_add(struct tracks *tracks, const struct snapshot *snapshot,
                                                 whole->kind == KIND_EXACT});
 }
 
+void tracks_describe_step(struct tracks *tracks, size_t night, bool is_exact)
+{
+    tracks->exact_steps += is_exact ? 1 : -1;
+    tracks->scales.items[night].has_same_work = is_exact;
+}
+
 void tracks_cut(struct tracks *tracks, uint32_t node, size_t night)
 {
     struct track *track = table_find(&tracks->functions, node);
@@ -84,12 +91,12 @@ static double median_cost(const struct tracks *tracks, const struct track *track
 }
 
 /* Each night is held against every function's median over the series, so that errors do not pile
- * up. */
+ * up. What they all gain over a step of the same work is no scale. */
 static void scale_nights(struct tracks *tracks)
 {
     size_t functions = tracks->functions.count;
     uint32_t mark = 0;
-    double all = 0;
+    double all = 0, gained = 0;
     if (tracks->exact_steps > 0 || tracks->rules.normalize == NORMALIZE_NONE)
         return;
     FOR_EACH (track, &tracks->functions)
@@ -110,6 +117,8 @@ static void scale_nights(struct tracks *tracks)
         whole->scale = tracks->rules.normalize == NORMALIZE_TOTAL
                            ? log(whole->total ?: 1)
                            : common_factor(usual, own, shares, functions).shift;
+        gained = whole->has_same_work ? whole->scale - whole[-1].scale : gained;
+        whole->scale -= gained;
     }
 }
 

@@ -23,6 +23,8 @@ void tracks_free(struct tracks *tracks);
 /* Adds the next night. */
 void tracks_add(struct tracks *tracks, const struct snapshot *snapshot,
                 const struct snapshot *whole);
+/* Says whether the step into that night was of equal work, counted exactly. */
+void tracks_describe_step(struct tracks *tracks, size_t night, bool is_exact);
 /* Says that the function's cost is known to change on that night, so that it is not found again. */
 void tracks_cut(struct tracks *tracks, uint32_t node, size_t night);
 

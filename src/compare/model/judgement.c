@@ -44,13 +44,6 @@ static void learn_from_repeats_alone(struct members *members)
     }
 }
 
-/* Where exact counts do not tell, the other reading is simply what was measured. */
-static bool may_be_other_work(const struct judgement *self)
-{
-    return self->workload == WORKLOAD_DIFFERS ||
-           (self->workload == WORKLOAD_UNKNOWN && self->kind == KIND_EXACT);
-}
-
 /* Gives the factor by which everything costs more on equal work. */
 static struct factor scale_members(const struct judgement *self)
 {

@@ -76,6 +76,13 @@ struct judgement judge(const struct graph *graph, struct members *members,
                        struct judge_rules rules);
 void judgement_free(struct judgement *judgement);
 
+/* Where exact counts do not tell, the other reading is simply what was measured. */
+static inline bool may_be_other_work(const struct judgement *judgement)
+{
+    return judgement->workload == WORKLOAD_DIFFERS ||
+           (judgement->workload == WORKLOAD_UNKNOWN && judgement->kind == KIND_EXACT);
+}
+
 static inline double own_change(const struct finding *finding)
 {
     return finding->self.change + finding->beneath;
