@@ -38,7 +38,7 @@ def test_steps_are_found_on_their_night_and_spikes_are_not(profdb, factors, expe
         [(f"n{night:02}", verdict, "draw", "draw") for night, verdict in expected.items()]
 
 
-@pytest.mark.parametrize("lengths", [(1, 1, 1, 9, 1, 1), (9, 9, 9, 1, 9, 9)], ids=["long", "short"])
+@pytest.mark.parametrize("lengths", [(1, 2, 1, 9, 1, 2), (9, 8, 9, 1, 9, 8)], ids=["long", "short"])
 def test_the_length_of_the_night_before_hides_no_step(profdb, lengths):
     store(profdb, "n", [Program().slow("draw", 1 + night // 4).fdata(night, length)
                         for night, length in enumerate(lengths)])

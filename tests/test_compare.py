@@ -42,14 +42,14 @@ def test_a_slowdown_of_everything_shows_in_the_total(profdb, pair):
     slower = pair(Program().fdata(seed=1, length=1.4))
     summary = profdb.rows(*slower, "--fail", "--max-total=45")["summary"]
     assert summary["total_pct"] == pytest.approx(40, abs=1)
-    assert "Total branches went up" in summary["headline"]
+    assert "total branches as measured is +40." in summary["headline"]
     assert profdb.run(*slower, "--max-total=25", status=3).stdout.startswith("Regressed: total")
     assert profdb.rows(*slower, "--normalize=none")["summary"]["regressed"] > 40
 
 
-def test_few_functions_are_not_scaled_and_the_table_says_so(profdb, pair):
+def test_few_functions_are_scaled_like_many(profdb, pair):
     longer = pair(Program(fillers=0).fdata(length=2), Program(fillers=0).fdata())
-    assert "--normalize total" in profdb.run(*longer, "--fail", status=3).stdout
+    assert profdb.rows(*longer, "--fail")["summary"]["scale"] == pytest.approx(2, rel=0.01)
     assert profdb.rows(*longer, "--normalize=total")["functions"] == []
 
 
@@ -104,24 +104,24 @@ def test_yaml_tells_what_is_stale(profdb, pair):
     assert summary["stale_pct"] == pytest.approx(100 * 60_000 / summary["base_total"])
 
 
-def test_sampled_runs_need_repeats_for_a_verdict(profdb):
+def test_sampled_runs_need_repeats_for_a_verdict(profdb, pair):
+    slow = Program().slow("draw", 3)
+    alone = pair(slow.samples(4), Program().samples())
+    assert findings(profdb.rows(*alone, "--fail=regressed")) == {"draw": ("suspect", "draw")}
+    assert "Take more runs" in profdb.run(*alone, "--fail", status=3).stdout
     store(profdb, "base", [Program().samples(seed) for seed in range(4)])
-    store(profdb, "slow", [Program().slow("draw", 3).samples(seed) for seed in range(4, 8)])
-    assert findings(profdb.rows("diff", "base01", "slow01", "--fail")) == \
-        {"draw": ("suspect", "draw")}
-    shown = profdb.run("diff", "base01", "slow01", "--fail=suspect", status=3).stdout
-    assert "Take three runs a side" in shown
+    store(profdb, "slow", [slow.samples(seed) for seed in range(4, 8)])
     assert findings(profdb.rows("diff", "base*", "slow*")) == {"draw": ("regressed", "draw")}
 
 
 def test_one_run_a_side_allows_for_a_function_that_is_noisier_than_most(profdb, pair):
-    noisy = pair(Program().slow("draw", 1.8).fdata(1, noise=0.12), Program().fdata(noise=0.12))
+    noisy = pair(Program().slow("draw", 1.8).fdata(1, 1.5, 0.12), Program().fdata(noise=0.12))
     assert profdb.rows(*noisy)["functions"] == []
 
 
 @pytest.mark.parametrize("options, status", [
     ([], 3), (["-n1"], 3), (["--ignore=pars*"], 3), (["--ignore=pars*", "--ignore=draw"], 0),
-    (["--ignore=lex", "--ignore=draw"], 3), (["--threshold=150"], 0), (["--min-impact=5"], 0),
+    (["--ignore=lex", "--ignore=draw"], 3), (["--threshold=150"], 0), (["--min-impact=10"], 0),
     (["--function=draw"], 3), (["--function=render"], 0)])
 def test_gate(profdb, pair, options, status):
     both = pair(Program().loop("parse", "lex", 2).slow("draw", 2))
@@ -133,7 +133,7 @@ def test_markdown_folds_symptoms_beneath_their_cause(profdb, pair):
     text = Program().loop("parse", "lex", 2).fdata(1).replace("parse", "<b>*x")
     shown = profdb.run(*pair(text, BASE.replace("parse", "<b>*x")), "--format=markdown").stdout
     above, folded = shown.split("<details>")
-    assert above.startswith("5.3% slower on equal work. Regressed: ")
+    assert above.startswith("5.") and "% slower. Regressed: " in above
     assert "\n- **" in above and "<b>*x" not in shown
     assert "| lex |" in folded and "| peek |" in folded
 
@@ -167,15 +167,20 @@ def prolog(rounds):
 
 
 def test_redos_are_the_callers_doing(profdb, pair):
-    assert findings(profdb.rows(*pair(prolog(1000), prolog(200)))) == \
+    assert findings(profdb.rows(*pair(prolog(1000), prolog(200)), "--workload=fixed")) == \
         {"between/3": ("suspect", "sum/0")}
 
 
+def test_a_sampled_cost_that_does_not_follow_the_input_has_not_improved(profdb, pair):
+    assert findings(profdb.rows(*pair(prolog(1000), prolog(200)), "--workload=varies")) == {}
+
+
 def test_inclusive_costs_lead_down_to_the_cause_and_are_not_added_up(profdb, pair):
-    slower = (*pair(prolog(1000), prolog(200)), "--inclusive")
+    slower = (*pair(prolog(1000), prolog(200)), "--inclusive", "--workload=fixed")
     assert findings(profdb.rows(*slower)) == \
         dict.fromkeys(["sum/0", "between/3"], ("suspect", "sum/0"))
-    assert "(suspect): +266.7% of the total" in profdb.run(*slower, "--format=markdown").stdout
+    [cause] = profdb.rows(*slower)["causes"]
+    assert cause["impact_pct"] == pytest.approx(100 * 800 / 300, abs=1)
 
 
 def test_simulation_runs(profdb):

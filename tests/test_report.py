@@ -7,6 +7,7 @@ import pytest
 
 from browser import CHROMIUM, Browser
 from conftest import DATA, ROOT
+from planted import Program, store_night
 
 GHC = DATA / "runtimes" / "ghc"
 LEDGER = (GHC / "calls.ticks.prof", "--source", GHC / "src" / "base")
@@ -108,7 +109,8 @@ def test_flame_graph_colours_only_what_changed(profdb, report):
 def test_a_series_opens_on_the_cause_with_its_trend_callers_and_flow(profdb, report):
     profdb.run("ingest", "--each", *sorted((ROOT / "examples" / "nightly").iterdir()))
     page = report("latest", "--base", "..2026-11-15")
-    assert page.each(".headline")[0].startswith("1.1% slower on equal work. Regressed: upperFunc")
+    headline = page.each(".headline")[0]
+    assert headline.startswith("1.1% slower on equal work") and "Regressed: upperFunc" in headline
     assert page.each("#detail h2") == ["upperFunc"]
     assert len(page.each(".trend circle")) == 8
     assert page.each(".change-point")[0].endswith("at 2026-11-16")
@@ -328,6 +330,17 @@ def test_a_suite_opens_on_its_series_worst_first(profdb, report):
     page.click("#to-suite")
     page.click("#suite a", "new")
     assert page.each("h1") == ["new/2026-01-03"] and page.each("#comparison .headline") == []
+
+
+def test_a_pair_has_the_same_net_on_its_page_and_on_that_of_its_suite(profdb, report):
+    for night in range(6):
+        store_night(profdb, f"n{night}", {
+            series: Program().slow("draw", 1 + night // 5 * number).samples(10 * night + number)
+            for number, series in enumerate("abcd")})
+    summary = profdb.rows("diff", "d/n4", "d/n5")["summary"]
+    assert report("d/n5", "--base", "d/n4").each(".headline") == [summary["headline"]]
+    rows = report("*/n5", "--base", "*/n4").each("#suite tr")
+    assert sum(f"+{summary['net_pct']:.1f}%" in row for row in rows) == 1
 
 
 def test_a_suite_names_its_scope_and_where_a_cause_is_accepted(profdb, report):

@@ -49,6 +49,9 @@ def test_callers_and_callees_by_keyboard(compared, width):
     compared.resize(width)
     compared.choose("#flame-view", "around")
     compared.tab_to(".frame.centre")
+    assert compared.evaluate(FOCUSED).startswith("right: 21.0k")  # the cause
+    for key in ("ArrowDown", "Enter"):
+        compared.press(key)
     assert compared.evaluate(FOCUSED).startswith("shared: 26.0k")
     for key in ("ArrowUp", "ArrowRight"):
         compared.press(key)
@@ -75,16 +78,18 @@ def test_sides_of_several_runs_are_compared_by_their_means(profdb, open_report):
 
 def test_a_few_samples_more_get_no_colour(profdb, open_report):
     page = open_report(profdb.write("new.folded", "main;few 9\nmain;many 900\n"),
-                       "--base", profdb.write("base.folded", "main;few 6\nmain;many 600\n"))
+                       "--base", profdb.write("base.folded", "main;few 6\nmain;many 600\n"),
+                       "--normalize=none")
     assert page.each(".frame.neutral") == ["all", ""]
     assert changes(page, "few") == ["6 to 9 (+50.0%)"]
     assert page.each(".frame.worse:not(.below)") == ["▲ many +50.0%"]
 
 
-def test_a_longer_run_is_no_change(profdb, open_report):
+def test_a_longer_run_is_no_change_if_the_workload_varies(profdb, open_report):
     base, new = ("".join(f"main;f{n} {times * (1000 + n)}\n" for n in range(30))
                  for times in (1, 2))
-    page = open_report(profdb.write("new.folded", new), "--base", profdb.write("base.folded", base))
+    page = open_report(profdb.write("new.folded", new), "--base", profdb.write("base.folded", base),
+                       "--workload=varies")
     assert page.each(".frame.worse, .frame.better") == []
     assert "divided by 2.000" in page.each("#flame-legend")[0]
 

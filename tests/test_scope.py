@@ -217,5 +217,5 @@ def test_max_total_tests_the_cost_in_scope(profdb, scope, of_lex, of_draw):
 
 def test_a_rise_outside_the_scope_is_not_put_down_to_more_work(profdb):
     base, new = profdb.write("base", FDATA), profdb.write("new", FDATA.replace(" 70", " 170"))
-    assert "went up 100.0%, for the whole run" in \
+    assert "the whole run's total branches as measured is +100.0%" in \
         profdb.run("diff", base, new, "--exclude=parse", "--fail").stdout

@@ -40,7 +40,8 @@ struct snapshot *trial_add(struct trial *trial, int side, struct program program
     size_t run = trial->members.list.count;
     assert_true(run < MOST_RUNS);
     struct snapshot *snapshot = &trial->snapshots[run];
-    *snapshot = (struct snapshot){.kind = trial->kind, .samples_per_unit = 1, .has_self = true};
+    *snapshot = (struct snapshot){&trial->run, .kind = trial->kind, .samples_per_unit = 1,
+                                  .has_self = true};
     double calls[FUNCTIONS] = {[MAIN] = length};
     for (uint32_t node = PARSE; node < FUNCTIONS; node++) {
         calls[node] = calls[caller_of(node)] * program.calls[node];
@@ -52,8 +53,9 @@ struct snapshot *trial_add(struct trial *trial, int side, struct program program
             snapshot_add_calls(snapshot, &trial->graph, (struct arc_key){caller_of(node), node},
                                calls[node]);
     }
-    vector_push(&trial->members.list,
-                (struct member){snapshot, snapshot, side, side != NO_SIDE, run && side != NEW});
+    trial->members.whole_graph = &trial->graph;
+    vector_push(&trial->members.list, (struct member){snapshot, snapshot, side, side != NO_SIDE,
+                                                      run && side != NEW, 1, 1});
     return snapshot;
 }
 

@@ -21,13 +21,19 @@ struct trial {
     double noise;          /* the most by which a function's cost strays, as a share of it */
     enum metric_kind kind; /* only exact runs count calls */
     struct graph graph;
+    struct run run; /* of every snapshot; it names no build */
     struct snapshot snapshots[MOST_RUNS];
     struct members members;
     struct judgement judgement;
     unsigned short seed[3];
 };
 
-#define USUAL_RULES ((struct judge_rules){.threshold = -1, .min_impact = USUAL_MIN_IMPACT})
+#define USUAL_RULES                                                                                \
+    ((struct judge_rules){.normalize = NORMALIZE_MEDIAN,                                           \
+                          .workload = WORKLOAD_UNKNOWN,                                            \
+                          .threshold = -1,                                                         \
+                          .min_impact = tuning.min_impact,                                         \
+                          .least_spread = tuning.large_impact})
 
 struct trial trial_new(double noise);
 void trial_free(struct trial *trial);

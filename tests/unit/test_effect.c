@@ -2,64 +2,83 @@
 
 #include <math.h>
 
-enum { FAMILY = 30, MANY = 1000000 };
+enum { FAMILY = 30, RUNS = 5, MANY = 1000000 };
 
-static const struct noise_rules learned = {KIND_EXACT, .steps = 10, .sides = 2, .bar = USUAL_BAR};
+/* What the first ratio of a family is multiplied by, in five runs of each side. */
+struct factors {
+    double by_run[SIDES * RUNS];
+    const struct member *first;
+};
 
-/* Each varies by 1% from run to run, and none has changed. */
-static void fill_family(struct ratio family[FAMILY])
+/* Every ratio also strays by up to 1% from run to run. */
+static void observe(const void *context, uint32_t owner, const struct member *member,
+                    struct observation *observation)
 {
-    for (size_t i = 0; i < FAMILY; i++)
-        family[i] = (struct ratio){.events = MANY, .own = {0.01 * 0.01, 7}};
+    const struct factors *factors = context;
+    size_t run = (size_t)(member - factors->first);
+    double noise = 1 + sin((double)((owner + 1) * (run + 3) * (run + 3))) / 100;
+    *observation = (struct observation){MANY * noise * (owner ? 1 : factors->by_run[run]), 1};
 }
 
-TEST(noise_is_learned_from_every_step_but_the_one_in_question)
+static struct effect test_first_of(struct factors factors)
 {
-    AUTO(trial) trial = trial_new(0);
-    struct observation *observations = allocate(6, sizeof *observations);
-    trial.members.observations = observations;
-    for (int run = 0; run < 5; run++) {
-        trial_add(&trial, run < 4 ? NO_SIDE : BASE, usual_program(), 1);
-        observations[run] = (struct observation){MANY * exp(run % 2 * 0.02), 1, MANY};
-    }
-    trial_add(&trial, NEW, usual_program(), 1);
-    observations[5] = (struct observation){6 * MANY, 2, MANY};
-    struct ratio ratio;
-    assert_true(ratio_measure(&ratio, &trial.members));
-    assert_near(ratio.shift, log(3), 1e-5);
-    assert_near(sqrt(2 * ratio.own.value), 0.02, 1e-5);
-    observations[5].divisor = 0;
-    assert_false(ratio_measure(&ratio, &trial.members));
+    AUTO(members) members = {0};
+    for (int run = 0; run < SIDES * RUNS; run++)
+        vector_push(
+            &members.list,
+            (struct member){.side = run / RUNS, .weight = 1.0 / RUNS, .follows = run % RUNS});
+    factors.first = members.list.items;
+    AUTO(family)
+    family = family_new(&members, (struct observer){observe, &factors},
+                        (struct noise){1, tuning.spread * tuning.spread, tuning.freedom, true});
+    for (uint32_t owner = 0; owner < FAMILY; owner++)
+        assert_true(family_add(&family, owner, 1));
+    family_learn(&family);
+    family_test(&family, 1);
+    for (uint32_t owner = 1; owner < FAMILY; owner++)
+        assert_false(effect_is_real(&family.effects.items[owner]));
+    return family.effects.items[0];
 }
 
-TEST(noise_sets_the_least_shift_that_reaches_the_bar)
+TEST(effect_has_an_interval_that_covers_the_truth)
 {
-    struct ratio family[FAMILY];
-    fill_family(family);
-    noise_judge(family, FAMILY, learned);
-    assert_near(family[0].least, USUAL_BAR * 0.01 * sqrt(2), 0.01);
-    family[0].shift = family[0].least;
-    family[1].shift = -family[1].least;
-    noise_judge(family, FAMILY, learned);
-    assert_near(family[0].score, USUAL_BAR, 0.01);
-    assert_near(family[1].score, -USUAL_BAR, 0.01);
-    assert_near(family[2].score, 0, 0);
+    struct effect effect =
+        test_first_of((struct factors){{1, 1, 1, 1, 1, 1.1, 1.1, 1.1, 1.1, 1.1}});
+    assert_true(effect_is_real(&effect));
+    assert_near(effect.shift, log(1.1), effect_margin(&effect));
+    assert_true(effect_margin(&effect) < 0.02);
 }
 
-TEST(noise_of_a_lucky_member_is_drawn_to_its_family_and_that_of_a_noisy_one_is_not)
+TEST(effect_is_neither_made_nor_hidden_by_a_stray_run)
 {
-    struct ratio family[FAMILY];
-    fill_family(family);
-    family[0].own.value = 0.003 * 0.003;
-    family[1].own.value = 0.1 * 0.1;
-    noise_judge(family, FAMILY, learned);
-    assert_true(family[0].least > 0.8 * family[2].least);
-    assert_true(family[1].least > 9 * family[2].least);
+    struct effect made = test_first_of((struct factors){{1, 1, 1, 1, 1, 1, 1, 3, 1, 1}}),
+                  hidden =
+                      test_first_of((struct factors){{1, 1, 4, 1, 1, 1.5, 1.5, 1.5, 1.5, 1.5}});
+    assert_false(effect_is_real(&made));
+    assert_true(effect_is_real(&hidden));
+    assert_near(hidden.shift, log(1.5), 0.02);
 }
 
-TEST(noise_is_nil_in_a_deterministic_pair)
+TEST(effect_of_an_unsteady_ratio_is_held_to_its_own_noise)
 {
-    struct ratio ratio = {.shift = 1e-6, .events = MANY};
-    noise_judge(&ratio, 1, (struct noise_rules){KIND_EXACT, true, .sides = 2, .bar = USUAL_BAR});
-    assert_true(isinf(ratio.score) && ratio.score > 0);
+    struct effect effect =
+        test_first_of((struct factors){{1, 1.4, 0.8, 1.3, 0.9, 1.5, 1, 1.4, 0.9, 1.3}});
+    assert_false(effect_is_real(&effect));
+    assert_true(effect_margin(&effect) > 0.1);
+}
+
+static bool is_real_between(struct noise noise, double base, double new, double runs)
+{
+    struct effect effect = effect_between(noise, (double[]){base, new}, (double[]){runs, runs}, 1);
+    return effect_is_real(&effect);
+}
+
+TEST(effect_needs_more_than_counting_explains)
+{
+    const struct noise counting = {1, 0, 100, true}, none = {0};
+    assert_false(is_real_between(counting, 100, 115, 1));
+    assert_true(is_real_between(counting, 100, 115, 10));
+    assert_true(is_real_between(counting, 10000, 11500, 1));
+    assert_true(is_real_between(none, MANY, MANY + 1, 1));
+    assert_false(is_real_between(none, MANY, MANY, 1));
 }

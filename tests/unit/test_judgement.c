@@ -30,26 +30,29 @@ static size_t count_changed(const struct trial *trial)
 {
     size_t count = 0;
     for (uint32_t node = MAIN; node < FUNCTIONS; node++)
-        count += trial->judgement.nodes[node].change != 0;
+        count += trial->judgement.nodes[node].self.change != 0;
     return count;
 }
 
 TEST(costs_change_only_beyond_the_noise)
 {
     AUTO(trial) trial = trial_new(0.02);
+    trial.kind = KIND_SAMPLED;
+    trial_add_history(&trial);
     const struct finding *found = trial_judge(&trial, with_work(DRAW, 1.5), USUAL_RULES);
-    assert_near(found[DRAW].change, 50000, 5000);
-    assert_true(found[DRAW].score > USUAL_BAR);
+    assert_near(found[DRAW].self.change, 50000, 5000);
+    assert_true(found[DRAW].self.score > 4);
     assert_int_equal(count_changed(&trial), 1);
 }
 
-TEST(costs_that_all_rise_unscaled_are_not_taken_for_noise)
+TEST(every_difference_of_exact_counts_on_the_same_work_is_real)
 {
-    AUTO(trial) trial = trial_new(0.02);
-    struct judge_rules rules = USUAL_RULES;
-    rules.normalize = NORMALIZE_NONE;
-    trial_judge(&trial, all_dearer(1.4), rules);
+    AUTO(trial) trial = trial_new(0);
+    trial_judge(&trial, all_dearer(1.4), USUAL_RULES);
     assert_int_equal(count_changed(&trial), 35);
+    struct net net = net_of(&trial.judgement, NULL);
+    assert_near(net.all, 40, 1e-6);
+    assert_true(net.low == net.all && net.high == net.all);
 }
 
 /* The input asks for a different amount of each part of the program in each run. */
@@ -63,9 +66,17 @@ static struct program with_mix(struct program program, unsigned run)
 
 static const struct finding *judge_on_varied_input(struct trial *trial, struct program new)
 {
-    for (unsigned run = 0; run <= 8; run++)
-        trial_add(trial, run < 8 ? NO_SIDE : BASE, with_mix(usual_program(), run), 1);
-    return trial_judge(trial, with_mix(new, 9), USUAL_RULES);
+    const unsigned base = 20;
+    for (unsigned run = 0; run <= base; run++)
+        trial_add(trial, run < base ? NO_SIDE : BASE, with_mix(usual_program(), run), 1);
+    return trial_judge(trial, with_mix(new, base + 1), USUAL_RULES);
+}
+
+/* A change is the mean of what it comes to on each side's input. */
+static void assert_rose_by(struct measure measure, double factor)
+{
+    double before = (measure.cost[BASE] + measure.cost[NEW] / factor) / 2;
+    assert_near(1 + measure.change / before, factor, 0.01);
 }
 
 TEST(ratios_see_a_dearer_call_through_varied_input)
@@ -73,7 +84,7 @@ TEST(ratios_see_a_dearer_call_through_varied_input)
     AUTO(trial) trial = trial_new(0.001);
     const struct finding *found = judge_on_varied_input(&trial, with_work(LEX, 1.1));
     assert_int_equal(found[LEX].verdict, REGRESSED);
-    assert_near(found[LEX].change / found[LEX].cost[BASE], 0.1, 0.03);
+    assert_rose_by(found[LEX].self, 1.1);
     assert_int_equal(count_changed(&trial), 1);
 }
 
@@ -81,8 +92,8 @@ TEST(ratios_carry_more_calls_down_the_graph)
 {
     AUTO(trial) trial = trial_new(0.001);
     const struct finding *found = judge_on_varied_input(&trial, with_calls(LEX, 2));
-    assert_near(found[LEX].change / found[LEX].cost[BASE], 1, 0.3);
-    assert_near(found[PEEK].change, found[LEX].change, 1000);
+    assert_rose_by(found[LEX].self, 2);
+    assert_near(found[PEEK].self.change, found[LEX].self.change, 1000);
     assert_int_equal(count_changed(&trial), 2);
 }
 
@@ -90,12 +101,13 @@ TEST(spread_is_what_every_call_costs_more)
 {
     AUTO(trial) trial = trial_new(0.001);
     trial_add_history(&trial);
-    const struct finding *found = trial_judge(&trial, all_dearer(1.03), USUAL_RULES);
-    assert_near(trial.judgement.spread, 1.03, 0.001);
-    assert_int_equal(found[DRAW].verdict, UNCHANGED);
+    trial_add(&trial, NEW, all_dearer(1.03), 1.5);
+    trial.judgement = judge(&trial.graph, &trial.members, USUAL_RULES);
+    assert_near(exp(trial.judgement.price.shift), 1.03, 0.001);
+    assert_int_equal(trial.judgement.nodes[DRAW].verdict, UNCHANGED);
     struct net net = net_of(&trial.judgement, NULL);
     assert_near(net.spread, 3, 0.1);
-    assert_true(net.is_spread_thinly);
+    assert_int_equal(net.spread_verdict, REGRESSED);
 }
 
 TEST(spread_is_not_more_work)
@@ -104,7 +116,7 @@ TEST(spread_is_not_more_work)
     trial_add_history(&trial);
     trial_add(&trial, NEW, usual_program(), 1.5);
     trial.judgement = judge(&trial.graph, &trial.members, USUAL_RULES);
-    assert_near(trial.judgement.spread, 1, 0);
+    assert_near(net_of(&trial.judgement, NULL).all, 0, 0);
     assert_near(trial.judgement.scale, 1.5, 0.01);
 }
 
@@ -180,7 +192,7 @@ TEST(one_sampled_pair_gives_only_a_suspect)
     trial.kind = KIND_SAMPLED;
     assert_int_equal(trial_judge(&trial, with_work(DRAW, 3), USUAL_RULES)[DRAW].verdict, SUSPECT);
     struct net net = net_of(&trial.judgement, NULL);
-    assert_true(isnan(net.detectable) && !net.is_slower);
+    assert_true(isnan(least_detectable(&trial.judgement)) && !net.is_slower && net.may_be_slower);
 }
 
 static uint32_t cause_of(uint32_t node, struct program program, uint32_t unnamed)
@@ -212,8 +224,8 @@ TEST(net_adds_up_rises_and_falls)
     trial_judge(&trial, traded, USUAL_RULES);
     struct net net = net_of(&trial.judgement, NULL);
     assert_near(net.all, 1 - 2, 1e-6);
-    assert_false(net.is_slower || net.is_spread_thinly);
-    assert_near(net.detectable, 5.0 / 35, 1e-6);
+    assert_false(net.is_slower || net.may_be_slower);
+    assert_near(least_detectable(&trial.judgement), 5.0 / 35, 1e-6);
 }
 
 TEST(net_leaves_what_is_accepted_out_of_the_gate)

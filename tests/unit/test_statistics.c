@@ -29,12 +29,6 @@ TEST(every_rank_is_found_among_repeated_and_infinite_values)
     }
 }
 
-TEST(median_factor_lies_between_the_middle_ones_on_a_logarithmic_scale)
-{
-    assert_near(median_factor((double[]){8, 1, 100, 2}, 4), 4, 1e-9);
-    assert_near(median_factor((double[]){8, 1, 100}, 3), 8, 0);
-}
-
 TEST(least_of_the_largest_values)
 {
     assert_near(least_of_largest((double[]){9, 1, 4, 2}, 4, 2), 4, 0);
@@ -42,23 +36,31 @@ TEST(least_of_the_largest_values)
     assert_near(least_of_largest((double[]){9}, 0, 2), 0, 0);
 }
 
-TEST(typical_deviation_ignores_an_outlier)
+TEST(weighted_median_follows_the_weights)
 {
-    assert_near(typical_deviation((double[]){0.1, -0.6745, 1000}, 3), 1, 1e-6);
+    assert_near(weighted_median((struct vote[]){{9, 5}, {1, 1}, {4, 1}}, 3), 9, 0);
+    assert_near(weighted_median((struct vote[]){{9, 1}, {1, 1}, {4, 1}}, 3), 4, 0);
+}
+
+TEST(robust_mean_gives_an_outlier_no_vote)
+{
+    struct vote votes[] = {{0.9, 1}, {1000, 1}, {1.1, 1}, {1, 1}, {1, 1}};
+    double error;
+    assert_near(robust_mean(votes, COUNT_OF(votes), 3, &error), 1, 0.01);
+    assert_true(error > 0 && error < 0.2);
 }
 
 TEST(variance_of_steps_leaves_out_real_changes)
 {
     const double changed[] = {1, -1, 50, 1, -1, -50, 1, -1};
-    assert_near(variance_of_steps(changed, 8, true).value, 0.5, 1e-6);
-    assert_near(variance_of_steps(changed, 0, true).freedom, 0, 0);
+    assert_near(variance_of_steps(changed, 8, 4.5, 0).value, 0.5, 1e-6);
+    assert_near(variance_of_steps(changed, 0, 4.5, 0).freedom, 0, 0);
 }
 
 TEST(variance_of_steps_keeps_a_flicker)
 {
     const double flickering[] = {0, 6, -6, 0, 0, 6, -6, 0, 0};
-    assert_near(variance_of_steps(flickering, 9, true).value, 8, 1e-6);
-    assert_near(variance_of_steps(flickering, 9, false).value, 0, 0);
+    assert_near(variance_of_steps(flickering, 9, 4.5, 0).value, 8, 1e-6);
 }
 
 /* The quantiles for 97.5% are 1.960 for the normal distribution, and 2.228 for t with 10 degrees.
@@ -68,6 +70,6 @@ TEST(scores_agree_with_the_tables)
     assert_near(score_of_t(2.228, 10), 1.960, 0.03);
     assert_near(t_of_score(score_of_t(-4, 5), 5), -4, 1e-6);
     assert_near(score_of_t(3, INFINITY), 3, 0);
-    assert_near(score_for_many(1.960, 1), 1.960, 1e-6);
-    assert_near(score_for_many(1.960, 5), 2.576, 0.001);
+    assert_near(chance_of_score(1.960), 0.025, 1e-4);
+    assert_near(score_of_chance(0.005), 2.576, 0.001);
 }
