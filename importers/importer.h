@@ -60,6 +60,7 @@ extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_
     jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,
     call_graph_importer, gprof_importer, pstats_importer, v8_importer, speedscope_importer,
     trace_event_importer, llvm_instr_importer, llvm_sample_importer;
+extern const struct importer massif_importer, dhat_importer, heaptrack_importer;
 
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */
