@@ -60,9 +60,5 @@ void stacks_finish(struct import *import, bool has_stacks)
     FOR_EACH (cost, &profile->costs[OF_FRAME])
         record_cost(import, profile->frames.items[cost->key.owner].key.function, cost->key.metric,
                     cost->self, UNKNOWN);
-    table_free(&profile->costs[OF_FRAME]);
-    table_free(&profile->frames);
-    memset(&profile->costs[OF_FRAME], 0, sizeof profile->costs[OF_FRAME]);
-    memset(&profile->frames, 0, sizeof profile->frames);
-    profile_frame(profile, (struct frame_key){0});
+    profile_drop_frames(profile);
 }

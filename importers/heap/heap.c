@@ -3,7 +3,7 @@
 static const struct {
     const char *name, *unit;
 } metrics[HEAP_METRICS] = {
-    [HEAP_PEAK] = {"peak", "bytes"},
+    [HEAP_PEAK] = {HEAP_PEAK_NAME, "bytes"},
     [HEAP_ALLOC] = {"alloc", "bytes"},
     [HEAP_ALLOCATIONS] = {"allocations", "count"},
     [HEAP_LEAKED] = {"leaked", "bytes"},
@@ -13,6 +13,7 @@ void heap_begin(struct import *import, enum heap_metric last)
 {
     struct profile *profile = import->profile;
     record_begin(import, metrics[HEAP_PEAK].name);
+    profile->header.origin = profile->header.format;
     for (uint32_t metric = 0; metric <= last; metric++) {
         profile_metric(profile, metrics[metric].name, metrics[metric].unit, KIND_EXACT);
         profile_add_total(profile, metric, 0, UNKNOWN);

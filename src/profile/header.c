@@ -80,8 +80,16 @@ static bool check_blocks(const struct header *a, const struct header *b, struct 
     return true;
 }
 
+bool header_is_heap_beside(const struct header *heap, const struct header *other)
+{
+    return same_string(heap->metric, HEAP_PEAK_NAME) && differ(other->metric, HEAP_PEAK_NAME) &&
+           !places_belong_to_binary(other->traits) && !pgo_is_profile(other);
+}
+
 bool header_check(const struct header *a, const struct header *b, struct error *error)
 {
+    if (header_is_heap_beside(b, a))
+        return true;
     if (differ(a->format, b->format) && places_belong_to_binary(a->traits) &&
         places_belong_to_binary(b->traits))
         return fail(error,
@@ -124,6 +132,10 @@ bool header_check_metrics(const struct profile *a, const struct profile *b, stru
 {
     if (places_belong_to_binary(a->header.traits))
         return true;
+    if (header_is_heap_beside(&b->header, &a->header) && profile_find_metric(a, HEAP_PEAK_NAME) &&
+        !list_has(a->header.origin, "; ", text_of(b->header.format)))
+        return fail(error, "cannot mix formats: this is %s, and a heap profile before it is not",
+                    b->header.format);
     const char *a_events = a->header.events, *b_events = b->header.events;
     if (differ(a_events, b_events) && !list_has(a_events, " ", text_of(b_events)))
         return fail(error, "cannot add a profile of %s events to one of %s events", b_events,

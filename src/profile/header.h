@@ -21,6 +21,12 @@ struct header {
 
 struct profile;
 
+/* The metric that ranks a heap profile, whose origin is its format. */
+#define HEAP_PEAK_NAME "peak"
+
+/* Whether `heap` is a heap profile that can share a run with `other`, though their formats differ.
+ */
+bool header_is_heap_beside(const struct header *heap, const struct header *other);
 bool header_has_flag(const struct header *header, const char *flag);
 /* The build id, unless it is one of BOLT's ways of saying that there is none. */
 const char *header_build_id(const struct header *header);

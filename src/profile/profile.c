@@ -96,6 +96,15 @@ uint32_t profile_frame(struct profile *profile, struct frame_key frame)
     return table_intern_id(&profile->frames, (struct frame){frame});
 }
 
+void profile_drop_frames(struct profile *profile)
+{
+    table_free(&profile->costs[OF_FRAME]);
+    table_free(&profile->frames);
+    memset(&profile->costs[OF_FRAME], 0, sizeof profile->costs[OF_FRAME]);
+    memset(&profile->frames, 0, sizeof profile->frames);
+    profile_frame(profile, (struct frame_key){0});
+}
+
 uint32_t profile_metric(struct profile *profile, const char *name, const char *unit,
                         enum metric_kind kind)
 {

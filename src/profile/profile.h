@@ -221,6 +221,7 @@ uint32_t profile_function(struct profile *profile, struct function_key function)
 uint32_t profile_linker_function(struct profile *profile, uint32_t symbol, enum symbol_kind kind);
 uint32_t profile_label_set(struct profile *profile, struct label_set_key labels);
 uint32_t profile_frame(struct profile *profile, struct frame_key frame);
+void profile_drop_frames(struct profile *profile);
 
 /* The metric of that name, which is added with an unknown total if it is new. */
 uint32_t profile_metric(struct profile *profile, const char *name, const char *unit,

@@ -50,6 +50,20 @@ static void blame_warnings(struct profile *build, size_t first, const char *path
         build->warnings.items[i].path = arena_string(&build->arena, path);
 }
 
+/* In whichever order they come, the other profile leads a heap profile. A run has a call tree for
+ * all its metrics or for none. */
+static void put_heap_second(struct profile **first, struct profile **second)
+{
+    if (header_is_heap_beside(&(*first)->header, &(*second)->header)) {
+        struct profile *heap = *first;
+        *first = *second;
+        *second = heap;
+        profile_settle(*first);
+    }
+    if (header_is_heap_beside(&(*second)->header, &(*first)->header) && (*first)->frames.count == 1)
+        profile_drop_frames(*second);
+}
+
 bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
 {
     AUTO_PROFILE *part = given;
@@ -66,6 +80,7 @@ bool sum_add(struct sum *sum, struct profile *given, const char *path, struct er
         add_empty(last, &part);
         return true;
     }
+    put_heap_second(last, &part);
     FOR_EACH (build, &sum->builds)
         if (!header_check(&(*build)->header, &part->header, error) ||
             !header_check_metrics(*build, part, error))

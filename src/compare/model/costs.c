@@ -141,10 +141,15 @@ void test_subtrees(struct judgement *judgement)
         FOR_EACH_CALLEE (arc, graph, order[i]) {
             uint32_t callee = graph_ends(graph, arc).callee;
             const struct finding *below = &judgement->nodes[callee];
+            /* One that costs just as much may come later, and will find its own change then. */
+            bool is_tied = callee != order[i] &&
+                           below->inclusive.cost[BASE] == finding->inclusive.cost[BASE] &&
+                           below->inclusive.cost[NEW] == finding->inclusive.cost[NEW];
             struct gain own =
                 gains[callee].is_known
                     ? gains[callee]
-                    : (struct gain){growth_of(below->inclusive.cost), below->self.change};
+                    : (struct gain){growth_of(below->inclusive.cost),
+                                    is_tied ? below->inclusive.change : below->self.change};
             gain.all += within(growth_of(judgement->arcs[arc].inclusive), own.all);
             gain.found += within(growth_of(judgement->arcs[arc].inclusive), own.found);
         }
