@@ -230,9 +230,33 @@ def gprof(bench: Bench) -> None:
     beside(bench, "gprof", file, "gprof", reader)
 
 
+def heaptrack(bench: Bench, allocations: int = 10_000_000) -> None:
+    """A program allocates 16 sizes from 1,024 stacks, and holds the last 4,096 blocks."""
+    source = """
+        #include <stdlib.h>
+        static void *held[4096];
+        static void *descend(unsigned path, int depth) {
+            if (!depth) return malloc(16 + path % 16 * 8);
+            if (path & 1) return descend(path / 2, depth - 1);
+            return descend(path >> 1, depth - 1);
+        }
+        int main(int count, char **words) {
+            for (int i = atoi(words[1]); i > 0; i--) {
+                free(held[i % 4096]);
+                held[i % 4096] = descend(rand(), 10);
+            }
+        }"""
+    program = bench.scratch / "churn"
+    subprocess.run(["cc", "-g", "-xc", "-", "-o", program], input=source, text=True, check=True)
+    run(["heaptrack", "-o", bench.scratch / "heap", program, str(allocations)])
+    [file] = bench.scratch.glob("heap.*")
+    beside(bench, "heaptrack", file, "heaptrack_print", ["heaptrack_print", file])
+
+
 FORMATS: dict[str, Callable[[Bench], None]] = {
     "pstats": python_profile,
     "gprof": gprof,
+    "heaptrack": heaptrack,
     "v8": v8,
     "speedscope": speedscope,
     "trace-event": trace_event,

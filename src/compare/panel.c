@@ -145,6 +145,7 @@ static bool read_totals(struct reading *self)
     snapshot->kind = metric_kind_named(rows_string(&rows, 0, "kind"));
     snapshot->unit = arena_string(&self->panel->arena, rows_string(&rows, 0, "unit"));
     snapshot->by_maximum = rows_integer(&rows, 0, "by_maximum");
+    snapshot->is_heap = same_string(rows_string(&rows, 0, "ranked_by"), HEAP_PEAK_NAME);
     snapshot->total = rows_real(&rows, 0, "total");
     snapshot->samples_per_unit = rows_real(&rows, 0, "samples_per_unit");
     snapshot->has_lost_callers = rows_integer(&rows, 0, "has_lost_callers");

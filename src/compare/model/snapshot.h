@@ -24,6 +24,7 @@ struct snapshot {
     double samples_per_unit; /* noise follows the number of samples, never of nanoseconds */
     bool by_maximum, has_self, has_inclusive, has_calls;
     bool has_call_costs;
+    bool is_heap;          /* the metric is one of a heap profile */
     bool is_partial;       /* some of its input was skipped */
     bool has_lost_callers; /* they were pruned by a profdb that did not keep them */
     uint64_t hash_function;

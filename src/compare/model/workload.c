@@ -31,7 +31,10 @@ static enum workload workload_between(const struct snapshot *a, const struct sna
     bool are_exact = a->kind == KIND_EXACT && b->kind == KIND_EXACT;
     if (calls >= tuning.same_share || (are_exact && equal_share(a, b, false) >= tuning.same_share))
         return WORKLOAD_SAME;
-    return calls < tuning.other_share ? WORKLOAD_DIFFERS : WORKLOAD_UNKNOWN;
+    if (calls < tuning.other_share)
+        return WORKLOAD_DIFFERS;
+    /* One function often holds most of a heap, and its growth would pass for a larger input. */
+    return a->is_heap ? WORKLOAD_SAME : WORKLOAD_UNKNOWN;
 }
 
 /* One pair of builds can be ambiguous, while the usual step of a series is not. */

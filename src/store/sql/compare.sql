@@ -4,7 +4,7 @@
 -- name: totals
 -- Where a tool gives no number of samples, take a sample to be 10 ms, and a millisecond of measured
 -- time to be as good as one.
-SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, r.hash_func,
+SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, ranked_by, r.hash_func,
        CASE WHEN t.samples AND t.total THEN 1.0 * t.samples / t.total
             WHEN m.unit <> 'nanoseconds' THEN 1.0
             WHEN t.kind = 'sampled' THEN 1e-7
