@@ -50,9 +50,9 @@ bool heap_entry(struct import *import, struct heap_place place, struct stack_ent
     struct named_function named = {place.name, .module = module_of_path(place.object),
                                    .file = place.file};
     if (!place.name.size) {
-        if (named.module.size)
-            buffer_printf(&name, "[unknown] in %.*s", TEXT_BRIEF(named.module));
-        named = (struct named_function){text_of("[unknown]"), buffer_text(&name), named.module};
+        buffer_printf(&name, "[unknown]%s%.*s", named.module.size ? " in " : "",
+                      TEXT_BRIEF(named.module));
+        named = (struct named_function){buffer_text(&name), .module = named.module};
     }
     bool has_line = place.file.size && place.line && place.line <= INT32_MAX;
     return record_function(import, named, &entry->function) &&

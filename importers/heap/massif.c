@@ -177,7 +177,7 @@ static bool record_tree(struct import *import, struct tree *tree)
         import->input->line = node->line;
         if (node->depth && !heap_valgrind_entry(import, node->label, &node->entry))
             return false;
-        if (node->bytes)
+        if (node->bytes || node == vector_last(&tree->nodes) || node[1].depth <= node->depth)
             record_stack(import, tree, node);
     }
     return true;
