@@ -40,7 +40,8 @@ struct importer {
     /* For `profdb formats`: what a file holds, in a few words, and one command that records it. */
     const char *holds, *recorded_by;
     struct format_traits traits;
-    /* Whether an input that starts with `head` has this format. */
+    bool is_harness; /* it gives results, and no profile */
+    /* Whether an input that starts with `head` has this format. Optional if it has `resembles`. */
     bool (*sniff)(struct text head);
     bool (*read)(struct import *import);
     /* Optional: reads the start of a file, before `read` gets the rest. */
@@ -61,10 +62,15 @@ extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_
     call_graph_importer, gprof_importer, pstats_importer, v8_importer, speedscope_importer,
     trace_event_importer, llvm_instr_importer, llvm_sample_importer;
 extern const struct importer massif_importer, dhat_importer, heaptrack_importer;
+extern const struct importer go_bench_importer, google_benchmark_importer, hyperfine_importer,
+    pytest_benchmark_importer, jmh_importer, libtest_importer, gnu_time_importer;
 
 const struct importer *importer_named(const char *name);
 /* NULL, with an error, if no importer knows the input. */
 const struct importer *importer_for(struct input *input, struct error *error);
+/* For one of a run's several inputs. It has the format that was named, unless it is plainly the
+ * harness's output beside such profiles, or the profile beside such output. */
+const struct importer *importer_beside(const struct importer *named, struct input *input);
 /* What has no other format is taken for fdata, as merge-fdata takes it. NULL, with an error, for a
  * format that `merge` does not write. */
 const struct importer *importer_for_merge(struct input *input, struct error *error);

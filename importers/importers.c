@@ -5,7 +5,7 @@
 enum { FIRST_LOOK = 64 * 1024 };
 
 /* Reports with a title or key of their own come first: the output around them can look like
- * anything. */
+ * anything. Harnesses come last, since a profile amid their output is still a profile. */
 const struct importer *const importers[] = {
     &jfr_importer,
     &pprof_importer,
@@ -31,6 +31,13 @@ const struct importer *const importers[] = {
     &fdata_importer,
     &yaml_importer,
     &folded_importer,
+    &go_bench_importer,
+    &google_benchmark_importer,
+    &hyperfine_importer,
+    &pytest_benchmark_importer,
+    &jmh_importer,
+    &libtest_importer,
+    &gnu_time_importer,
     NULL,
 };
 
@@ -97,11 +104,22 @@ const struct importer *importer_for(struct input *input, struct error *error)
         if (!check_unpacked(head, error))
             return NULL;
         for (const struct importer *const *importer = importers; *importer; importer++)
-            if ((*importer)->sniff(head))
+            if ((*importer)->sniff && (*importer)->sniff(head))
                 return *importer;
         if (!input->stream || size >= LIMIT_PREAMBLE_MIB * MEBIBYTE)
             return last_resort(head, !input->stream, error);
     }
+}
+
+const struct importer *importer_beside(const struct importer *named, struct input *input)
+{
+    struct error unknown = {0};
+    const struct importer *found = importer_for(input, &unknown);
+    if (!found || found->is_harness == named->is_harness)
+        return named;
+    /* A harness may print its figures after a long profile. */
+    struct text head = input_peek(input, named->is_harness ? LIMIT_PREAMBLE_MIB * MEBIBYTE : 0);
+    return (named->sniff ?: named->resembles)(head) ? named : found;
 }
 
 /* The formats that come after fdata in the table could claim fdata that is damaged. */

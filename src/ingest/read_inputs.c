@@ -79,14 +79,17 @@ static bool is_blank_file(struct input *input)
     return false;
 }
 
-static bool begin_file(const struct read_options *options, struct file *file, struct error *error)
+static bool begin_file(const struct reader *self, struct file *file, struct error *error)
 {
+    const struct read_options *options = self->options;
     if (!input_open(&file->input, file->path, &file->receipt) || is_blank_file(&file->input))
         return !file->input.failed;
     if (!check_needs_no_conversion(&file->input, file->path, error))
         return false;
     if (options->for_merge)
         file->importer = importer_for_merge(&file->input, error);
+    else if (options->importer && self->files->paths.count > 1)
+        file->importer = importer_beside(options->importer, &file->input);
     else
         file->importer = options->importer ?: importer_for(&file->input, error);
     if (!file->importer)
@@ -117,7 +120,7 @@ static void open_next_file(struct reader *self, struct job *job)
                                      .progress = &self->bytes_read};
     file->beginnings = held_watch(self->held, file->path, &file->receipt);
     file->start = profile_new();
-    job->failed = !begin_file(self->options, file, &job->error);
+    job->failed = !begin_file(self, file, &job->error);
     file->split = !job->failed && should_split(self, file);
     file->lines_folded = file->split ? file->input.line : 0;
     if (file->split && !self->hooks) {
@@ -191,7 +194,7 @@ static bool check_has_records(const struct read_options *options, struct job *jo
         if (!profile_is_empty(*build))
             return true;
     return fail(&job->error, "no records in the format %s; give --allow-empty if that is expected",
-                options->importer->name);
+                job->file->importer->name);
 }
 
 static bool weigh(struct job *job)

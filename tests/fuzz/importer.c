@@ -99,7 +99,7 @@ static void read_many_times(const struct profile *once)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct text bytes = {(const char *)data, size};
-    if (!importer->sniff(bytes) && size > LONGEST_FOREIGN)
+    if (!(importer->sniff ?: importer->resembles)(bytes) && size > LONGEST_FOREIGN)
         return 0;
     AUTO(reading) reading = {0};
     if (!read_bytes(bytes, importer, &reading))
