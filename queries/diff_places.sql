@@ -4,6 +4,7 @@
 --   :functions   a JSON array of function ids, which are taken as one function
 --   :metric      for formats that have several metrics for a block, and to count mispredicts of branches
 --   :edges       1 for branches, else blocks
+--   :other_code  1 if offsets of the two sides are not to be matched: see other_code.sql
 --
 -- Where YAML shows that the code changed, block numbers mean nothing across builds. Blocks are then matched
 -- by the part of their hash that covers their opcodes alone, and by their length.
@@ -20,7 +21,7 @@ spots AS MATERIALIZED (
     SELECT b.run_id, b.function_id, b.fid, b.place, is_new, weight,
            CASE WHEN b.span_id THEN s.file || ':' || s.line || coalesce(':' || s.start_column, '')
                 WHEN places = 'blocks' THEN 'block ' || b.place ELSE printf('0x%x', b.place) END AS label,
-           iif(has_changed, coalesce((b.hash >> 16 & 0xFFFF) || '*' || b.instructions, is_new || ':' || b.place), NULL) AS signature,
+           iif(has_changed OR :other_code, coalesce((b.hash >> 16 & 0xFFFF) || '*' || b.instructions, is_new || ':' || b.place), NULL) AS signature,
            iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count, c.self)
                * iif(:metric = 'instructions', coalesce(b.instructions, 1), 1) AS value
     FROM code CROSS JOIN sides CROSS JOIN runs r ON r.id = sides.run_id
@@ -35,7 +36,8 @@ items AS (
     UNION ALL
     SELECT sides.is_new,
            printf(iif(source.label IS NULL, '0x%x to 0x%x', 'block %d to %d'), e.from_place, e.to_place),
-           coalesce(source.signature, e.from_place) || ' ' || coalesce(target.signature, e.to_place),
+           coalesce(source.signature, e.from_place) || ' ' || coalesce(target.signature, e.to_place)
+               || iif(:other_code, ' ' || sides.is_new, ''),
            iif(:metric = 'mispredicts', e.mispredicts, e.count) * sides.weight
     FROM sides CROSS JOIN own
     CROSS JOIN edges e ON e.run_id = sides.run_id AND e.from_id = own.id AND e.kind_id = 0

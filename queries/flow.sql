@@ -16,7 +16,7 @@ WITH sides AS MATERIALIZED (
 ),
 versions AS MATERIALIZED (
     SELECT sides.*, r.taken_at, own.value AS function_id, coalesce(shape.fid, 0) AS fid, shape.hash, shape.entries,
-           coalesce(shape.hash, r.build) AS code, m.total > 0 AS has_mispredicts, is_new AND own.value = :function AS is_own
+           coalesce(shape.hash, r.build_id, r.build) AS code, m.total > 0 AS has_mispredicts, is_new AND own.value = :function AS is_own
     FROM sides CROSS JOIN runs r ON r.id = sides.run_id
     CROSS JOIN json_each(:functions) own
     LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id) = (r.id, own.value)

@@ -15,6 +15,7 @@ query_files = files(
   'merged_function.sql',
   'metrics.sql',
   'neighbourhood.sql',
+  'other_code.sql',
   'renamed_code.sql',
   'renames.sql',
   'runs.sql',

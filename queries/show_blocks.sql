@@ -8,7 +8,7 @@ way AS (SELECT EXISTS (SELECT 1 FROM blocks_of_own WHERE metric <> :metric) AS b
 summed AS (
     SELECT places, place, span_id, found_span_id, instructions, sum(count) AS count
     FROM way CROSS JOIN blocks_of_own WHERE NOT by_costs
-    GROUP BY hash, build, iif(places = 'offsets', function_id, NULL), place, span_id
+    GROUP BY hash, build, build_id, iif(places = 'offsets', function_id, NULL), place, span_id
     UNION ALL
     SELECT 'source', place, span_id, NULL, NULL, sum(self) FROM way CROSS JOIN merged_block_costs
     WHERE by_costs AND run_set = :set AND metric = :metric AND function_id IN own

@@ -6,7 +6,7 @@ WITH own AS (
            sum(count) AS count,
            iif((SELECT total FROM merged_totals WHERE run_set = :set AND metric = 'mispredicts'), sum(mispredicts), NULL) AS missed
     FROM merged_edges WHERE run_set = :set AND places <> 'source' AND from_id IN (SELECT value FROM json_each(:functions))
-    GROUP BY hash, build, iif(places = 'offsets', from_id, NULL), from_place, call_offset, to_id, to_place, kind
+    GROUP BY hash, build, build_id, iif(places = 'offsets', from_id, NULL), from_place, call_offset, to_id, to_place, kind
 )
 SELECT kind,
        printf(iif(in_blocks, 'block %d', '0x%x'), from_place) AS from_location,

@@ -18,7 +18,8 @@ SELECT r.id,                 -- runs.id
        r.metric,             -- the one to rank by
        iif(archived, (SELECT 0 FROM json_each('{}', 'run ' || series || '/' || name || ' is archived: load libprofdb.so,'
                                                     || ' or use profdb sql or profdb restore')), r.id)
-           AS detail_id      -- what to join the run_id of a table of detail to
+           AS detail_id,     -- what to join the run_id of a table of detail to
+       r.build_id            -- the binary's build id
 FROM runs r;
 
 -- Each repeat of each result: a figure for a whole benchmark, such as its wall time.
@@ -473,7 +474,8 @@ SELECT s.name AS run_set,                           -- the set's name
        iif(min(p.span_id) = max(p.span_id), max(p.span_id), NULL)
            AS found_span_id,                        -- with --binary: place_spans.span_id, where the runs agree
        iif(places = 'source' AND NOT counts_statements, r.metric, NULL)
-           AS metric                                -- what count measures; NULL if it is how often the block ran
+           AS metric,                               -- what count measures; NULL if it is how often the block ran
+       iif(places = 'offsets', r.build_id, NULL) AS build_id  -- fdata, with --binary: the binary that the offsets belong to
 FROM selection s
 CROSS JOIN run_details r ON r.id = s.run_id
 CROSS JOIN formats traits ON traits.name = r.format
@@ -483,7 +485,7 @@ CROSS JOIN functions f ON f.id = b.function_id
 LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
 LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0)
 GROUP BY s.name, f.id, r.format, iif(places = 'source', r.metric, NULL), shape.hash, shape.nblocks,
-         iif(places = 'offsets', r.build, NULL), b.place, b.span_id, b.instructions;
+         iif(places = 'offsets', r.build, NULL), iif(places = 'offsets', r.build_id, NULL), b.place, b.span_id, b.instructions;
 
 -- block_costs added over the runs of each set, by weight. Filter it by run_set and metric.
 DROP VIEW IF EXISTS merged_block_costs;
@@ -544,7 +546,8 @@ SELECT s.name AS run_set,                       -- the set's name
        nullif(e.to_id, 0) AS to_id,             -- functions.id
        places,                                  -- formats.places
        iif(min(p.span_id) = max(p.span_id), max(p.span_id), NULL)
-           AS found_span_id                     -- with --binary: place_spans.span_id, where the runs agree
+           AS found_span_id,                    -- with --binary: place_spans.span_id, where the runs agree
+       iif(places = 'offsets', r.build_id, NULL) AS build_id  -- fdata, with --binary: the binary that the offsets belong to
 FROM selection s
 CROSS JOIN run_details r ON r.id = s.run_id
 CROSS JOIN formats traits ON traits.name = r.format
@@ -554,4 +557,4 @@ LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = 
 LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset)
                          = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset)
 GROUP BY s.name, e.from_id, r.format, shape.hash, shape.nblocks, iif(places = 'offsets', r.build, NULL),
-         e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id;
+         iif(places = 'offsets', r.build_id, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id;

@@ -98,6 +98,7 @@ library_sources = files(
   'query/answer.c',
   'query/find_function.c',
   'query/lineage.c',
+  'query/offsets.c',
   'query/open_run.c',
   'query/ops/changes.c',
   'query/ops/diff.c',

@@ -193,7 +193,11 @@ def test_a_name_that_is_not_utf8_is_exported_as_it_is_shown(profdb):
     assert b") f\\xFE\n" in profdb.run("export", "--to", "callgrind", binary=True).stdout
 
 
-def test_a_file_named_after_another_format_gets_a_warning(profdb):
+@pytest.mark.parametrize("name, remedy", [
+    ("graph.dot", "--to dot"), ("x.pb.gz", "--to pprof"), ("week.profdata", "llvm-profdata")])
+def test_a_file_named_after_another_format_is_refused(profdb, name, remedy):
     path = profdb.write("a.fdata", "1 main 4 1 f 0 0 1\n")
-    assert "give --to dot" in profdb.run("export", path, "-o", "graph.dot").stderr
+    profdb.refuses("export", path, "-o", name, status=2, saying=["fdata", remedy])
+    assert not (profdb.folder / name).exists()
+    profdb.run("export", path, "-o", name, "--to", "fdata")
     assert "warning" not in profdb.run("export", path, "-o", "b.fdata").stderr

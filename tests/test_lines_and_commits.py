@@ -111,6 +111,33 @@ def test_without_a_commit_to_its_lines_those_to_its_file_are_named(profdb, commi
     ingest(profdb, "old", commits["Start <b> at *one*"], 5000)
     ingest(profdb, "new", commits["Include more"], 9000)
     assert subjects(profdb) == ["Include more", "Skip two in peek"]
+    command = "diff", "old", "new", "--repo", "repo"
+    assert profdb.rows(*command)["functions"][0]["commits"][0]["touched"] == "file"
+    comment = profdb.run(*command, "--format", "markdown")
+    assert "only its file" in comment.stdout and "only its file" in comment.stderr
+
+
+def test_it_is_said_that_no_commit_touched_the_cause(profdb, commits):
+    ingest(profdb, "old", commits["Start"], 5000)
+    ingest(profdb, "new", commits["Start"], 9000)
+    assert "no commit touched lex" in profdb.run("diff", "old", "new", "--repo", "repo").stderr
+
+
+@pytest.mark.parametrize("folder, expected", [("third_party/zip", ["Move 2"]), ("build/zip", None)])
+def test_a_file_from_elsewhere_is_not_its_namesake(profdb, folder, expected):
+    repo = profdb.write("repo/main.c", "int main;\n").parent
+    git(repo, "init")
+    for number, name in enumerate(["old", "new"], 1):
+        profdb.write("repo/util.c", f"int parse = {number};\n")
+        git(repo, "add", "main.c", "util.c")
+        git(repo, "commit", "-m", "Edit parse")
+        git(repo, "update-index", "--add", "--cacheinfo",
+            f"160000,{str(number) * 40},third_party/zip")
+        git(repo, "commit", "-m", f"Move {number}")
+        profdb.run("ingest", "-", "--name", name, "--build", git(repo, "rev-parse", "HEAD"), stdin=(
+            "# callgrind format\nevents: Ir\nfl=/app/main.c\nfn=main\n1 900000\n"
+            f"fl=/app/{folder}/util.c\nfn=squeeze\n1 {number}00000\n"))
+    assert subjects(profdb) == expected
 
 
 def test_a_suite_names_a_commit_once(profdb, commits):

@@ -59,6 +59,8 @@ def steps(profdb, path):
                                  cause=name, limit=10, callers=1)
         if path.stem in ("acceptances", "renamed_code"):
             parameters.update(function=None, functions=None)
+        if path.stem == "other_code":
+            parameters.update(set="offsets", functions=None)
         connection.set_progress_handler(lambda: counted.append(1), 10)
         rows = run_script(connection, path, parameters)
     assert any(cell is not None for row in rows for cell in row), f"{path.name} gives nothing"
@@ -70,6 +72,10 @@ def test_queries_read_only_the_runs_that_they_are_asked_about(profdb):
         profdb.run("ingest", "--series", "a", "--name", night, "-", stdin=blocks(FUNCTIONS, night))
     for night in range(4):
         profdb.run("ingest", "--series", "b", "--name", night, "-", stdin=lines(FUNCTIONS + night))
+    for night in range(2):
+        profdb.run("ingest", "--series", "c", "--name", night, "-",
+                   stdin="".join(f"1 f0 {night}{place} 1 f0 0 0 900\n" for place in range(3)))
+    profdb.run("set", "offsets", "c/*")
     for name, runs in ("base", "a/0,a/1"), ("new", "a/2,a/3"), ("lines", "b/*"):
         profdb.run("set", name, runs)
     profdb.run("accept", "f0", "a/3", "--reason", "meant")

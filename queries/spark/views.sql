@@ -57,7 +57,7 @@ GROUP BY s.run_set, c.metric, t.combine, c.function_id, f.name, f.symbol, f.stab
 CREATE OR REPLACE TEMPORARY VIEW merged_edges AS
 WITH members AS (
     SELECT s.run_set, s.weight, r.format, places, if(places = 'offsets', r.build, NULL) AS build, shape.hash, shape.nblocks,
-           source.name AS from_function, target.name AS to_function,
+           if(places = 'offsets', r.build_id, NULL) AS build_id, source.name AS from_function, target.name AS to_function,
            e.kind, e.from_id, e.from_place, e.call_offset, e.to_id, e.to_place, e.count, e.mispredicts
     FROM run_sets s
     JOIN runs r ON r.series = s.series AND r.id = s.run_id
@@ -77,7 +77,7 @@ SELECT run_set, kind, from_function, hash, build,
        sum(m.mispredicts * int(weight = 1)) + bigint(round(coalesce(sum(m.mispredicts * nullif(weight, 1)), 0))) AS mispredicts,
        from_id, to_id
 FROM members m
-GROUP BY run_set, from_id, from_function, format, places, hash, nblocks, build, m.from_place, m.call_offset, to_id, to_function,
+GROUP BY run_set, from_id, from_function, format, places, hash, nblocks, build, build_id, m.from_place, m.call_offset, to_id, to_function,
          m.to_place, kind;
 
 CREATE OR REPLACE TEMPORARY VIEW deltas AS

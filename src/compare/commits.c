@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "embedded.h"
+#include "profile/name_parts.h"
 #include "source/definitions.h"
 #include "source/repository.h"
 
@@ -38,13 +39,42 @@ static void places_free(struct places *places)
     free(places->files.items);
 }
 
+/* Where the repository was checked out, if the recorded file is the one that it seems to be. */
+static struct text checkout_of(struct tracing *self, const char *commit, const char *recorded)
+{
+    AUTO(buffer) clean = {0};
+    path_clean(text_of(recorded), &clean);
+    struct text folder = text_of(arena_string(self->query->arena, buffer_string(&clean)));
+    const char *path = repository_find(&self->repository, commit, recorded);
+    return path && text_drop(&folder, path) ? folder : text_of("");
+}
+
+/* /src/app/build/zip/util.c is not the repository's util.c, if its main.c is /src/app/main.c. */
+static bool is_untracked(struct tracing *self, const char *commit, const char *recorded,
+                         const struct rows *others)
+{
+    struct text own = checkout_of(self, commit, recorded);
+    for (size_t row = 0; own.size && row < rows_count(others); row++) {
+        struct text other = checkout_of(self, commit, rows_string(others, row, "file"));
+        if (other.size > 1 && other.size < own.size && !memcmp(own.data, other.data, other.size))
+            return true;
+    }
+    return false;
+}
+
 static bool add_file(struct tracing *self, const char *commit, const struct rows *lines,
                      struct places *places)
 {
     const char *path = repository_find(&self->repository, commit, rows_string(lines, 0, "file"));
+    struct text submodule = text_of(path);
     AUTO(buffer) content = {0};
     if (!path)
         return true;
+    if (text_drop(&submodule, "/")) {
+        vector_push(&places->files,
+                    (struct line_range){arena_copy(self->query->arena, path, submodule.size)});
+        return true;
+    }
     if (!repository_read(&self->repository, commit, path, &content))
         return false;
     vector_push(&places->files, (struct line_range){path});
@@ -65,13 +95,17 @@ static bool find_places(struct tracing *self, const struct run *run, const char 
                         const char *commit, struct places *places)
 {
     AUTO(rows) lines = {0};
-    if (!store_query(run->store, query_cause_lines,
+    AUTO(rows) others = {0};
+    if (!store_query(run->store, sql_compare_hottest_files,
+                     PARAMETERS({"run", value_integer(run->id)}), &others, self->query->error) ||
+        !store_query(run->store, query_cause_lines,
                      PARAMETERS({"run", value_integer(run->id)}, {"cause", value_text(cause)}),
                      &lines, self->query->error))
         return false;
     for (size_t row = 0; row < rows_count(&lines);) {
         AUTO(rows) of_file = rows_where(&lines, "file", rows_string(&lines, row, "file"));
-        if (!add_file(self, commit, &of_file, places))
+        if (!is_untracked(self, commit, rows_string(&lines, row, "file"), &others) &&
+            !add_file(self, commit, &of_file, places))
             return false;
         row += rows_count(&of_file);
     }
@@ -91,16 +125,35 @@ static bool trace(struct tracing *self, const struct run *run, const char *cause
         self->unplaced = self->unplaced ?: arena_string(self->query->arena, cause);
         return true;
     }
-    if ((places.lines.count &&
-         !repository_log(repository, range, places.lines.items, places.lines.count, &commits)) ||
-        (!rows_count(&commits) &&
-         !repository_log(repository, range, places.files.items, places.files.count, &commits)))
+    if (places.lines.count &&
+        !repository_log(repository, range, places.lines.items, places.lines.count, &commits))
         return false;
-    for (size_t row = 0; row < rows_count(&commits); row++)
-        rows_add_row(self->table, (struct value[]){value_text(run->build), value_text(cause),
-                                                   rows_get(&commits, row, "commit"),
-                                                   rows_get(&commits, row, "subject")});
-    json_put_rows(&text, NULL, &commits);
+    bool only_file = !rows_count(&commits);
+    if (only_file &&
+        !repository_log(repository, range, places.files.items, places.files.count, &commits))
+        return false;
+    if (only_file)
+        note(self->query->context,
+             rows_count(&commits)
+                 ? "note: the commits for %s in %s touched only its file or submodule"
+                 : "note: no commit touched %s or its file before %s: look at flags, data or a "
+                   "caller",
+             cause, run->build);
+    json_open(&text, NULL, '[');
+    for (size_t row = 0; row < rows_count(&commits); row++) {
+        struct value commit = rows_get(&commits, row, "commit"),
+                     subject = rows_get(&commits, row, "subject");
+        rows_add_row(self->table,
+                     (struct value[]){value_text(run->build), value_text(cause), commit, subject,
+                                      value_text(only_file ? "file" : "lines")});
+        json_open(&text, NULL, '{');
+        json_put(&text, "commit", commit);
+        json_put(&text, "subject", subject);
+        if (only_file)
+            json_put(&text, "touched", value_text("file"));
+        json_close(&text, '}');
+    }
+    json_close(&text, ']');
     *json = arena_string(self->query->arena, buffer_string(&text));
     return true;
 }
@@ -143,7 +196,7 @@ bool find_commits(struct query *query, struct judged_list *judged, struct rows *
 {
     AUTO(tracing) self = {query, .table = table};
     const char *directory = query->request->repository;
-    rows_add_columns(self.table, "build cause commit subject");
+    rows_add_columns(self.table, "build cause commit subject touched");
     if (!directory)
         return true;
     if (!query->context->reads_directories)

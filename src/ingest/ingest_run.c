@@ -75,7 +75,10 @@ static bool check_lines(const struct profile *stored, struct profile *profile, c
     bool had_lines = stored->place_spans.count, brings_lines = profile->place_spans.count;
     if (profile_is_empty(stored) || profile_is_empty(profile) || (!had_lines && !brings_lines))
         return true;
-    if (!same_string(header_build_id(&stored->header), header_build_id(&profile->header)))
+    const char *had = header_build_id(&stored->header),
+               *brought = header_build_id(&profile->header);
+    /* Offsets have a build id only from --binary. */
+    if (!same_string(had, brought) && ((had && brought) || stored->shapes.count))
         return fail(error,
                     "cannot append to %s: these inputs have another build id, and the lines of a "
                     "run are those of one binary",

@@ -259,9 +259,12 @@ bool locate_places(struct profile *profile, struct binary_choice choice, struct 
     AUTO(locator) self = {profile, .error = error, .lowest = UINT64_MAX};
     const char *build_id = header_build_id(&profile->header);
     profile_settle(profile);
-    return (build_id ? open_by_build_id(&self, choice.paths, build_id)
-                     : open_by_position(&self, choice)) &&
-           find_functions(&self) &&
+    if (!(build_id ? open_by_build_id(&self, choice.paths, build_id)
+                   : open_by_position(&self, choice)))
+        return false;
+    if (profile->header.traits.places == PLACES_ARE_OFFSETS)
+        profile->header.build_id = arena_string(&profile->arena, binary_build_id(self.binary));
+    return find_functions(&self) &&
            (profile->header.traits.places == PLACES_ARE_BLOCKS ? add_blocks(&self)
                                                                : add_offsets(&self)) &&
            find_lines(&self);

@@ -4,7 +4,8 @@
 
 enum { MOST_NAMED = 5, HASH_DIGITS = 10, LONGEST_SUBJECT = 100 };
 
-static const struct column layout[] = {{"cause", NULL, STYLE_NAME}, {"commit"}, {"subject"}, {0}};
+static const struct column layout[] = {
+    {"cause", NULL, STYLE_NAME}, {"commit"}, {"touched"}, {"subject"}, {0}};
 
 static bool are_of_one_finding(const struct rows *commits, size_t a, size_t b)
 {
@@ -45,7 +46,8 @@ void add_markdown_commits(struct buffer *text, struct answer *answer, const char
     for (size_t row = 0; row < count && row < MOST_NAMED; row++) {
         buffer_printf(text, "  - %.*s ", HASH_DIGITS, rows_string(&commits, row, "commit"));
         add_short_markdown(text, rows_string(&commits, row, "subject"), LONGEST_SUBJECT);
-        buffer_add(text, "\n");
+        bool only_file = same_string(rows_string(&commits, row, "touched"), "file");
+        buffer_add(text, only_file ? " (touched only its file)\n" : "\n");
     }
     if (count > MOST_NAMED)
         buffer_printf(text, "  - and %zu older\n", count - MOST_NAMED);

@@ -14,7 +14,7 @@ static bool add_flow(struct report_data *data, const struct baseline *baseline, 
     json_put(json, "new_runs", value_count(data->query->runs.list.count));
     json_put(json, "base_runs", value_count(data->query->base.list.count));
     json_put(json, "scale", flow.is_compared ? value_real(baseline->scale) : value_null());
-    json_put(json, "other_runs", rows_get(&flow.places, 0, "other_runs"));
+    json_put(json, "other_runs", value_count(flow.other_runs));
     json_put(json, "has_changed", rows_get(&flow.places, 0, "has_changed"));
     json_put(json, "places_left_out", value_count(flow.places_left_out));
     json_put(json, "arcs_left_out", value_count(flow.arcs_left_out));

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/table.h"
 #include "embedded.h"
+#include "query/offsets.h"
 
 enum { MOST_PLACES = 40, MOST_ARCS = 80 };
 
@@ -75,15 +76,20 @@ bool flow_find(struct query *query, const struct baseline *baseline, int64_t fun
     json_push(&alone, value_integer(function));
     if (!find_counterparts(query, baseline, function, json_pushed(&alone), &counterparts))
         return false;
-    flow->is_compared = rows_count(&counterparts);
+    AUTO(same_code) code = {0};
+    struct value functions =
+        rows_count(&counterparts) ? rows_get(&counterparts, 0, "ids") : json_pushed(&alone);
+    if (!same_code_find(query, functions, &code))
+        return false;
+    flow->other_runs = query->runs.list.count - code.runs.list.count;
+    flow->is_compared = rows_count(&counterparts) && !code.sides_differ;
     const struct parameter parameters[] = {{"base", value_null()},
                                            {"function", value_integer(function)},
                                            {"scale", value_real(baseline->scale ?: 1)},
                                            {0}};
-    if (!query_sums(query, query_flow,
-                    flow->is_compared ? rows_get(&counterparts, 0, "ids") : json_pushed(&alone),
-                    parameters + flow->is_compared, &all))
+    if (!same_code_sums(query, &code, query_flow, functions, parameters + flow->is_compared, &all))
         return false;
+    flow->other_runs += rows_count(&all) ? (size_t)rows_integer(&all, 0, "other_runs") : 0;
     cut_down(&all, flow);
     return true;
 }

@@ -7,6 +7,7 @@
 struct flow {
     struct rows places, arcs;
     size_t places_left_out, arcs_left_out;
+    size_t other_runs; /* that have other code, and are not in the counts */
     bool is_compared;
 };
 

@@ -147,14 +147,22 @@ struct commit_range repository_range(struct repository *repository, const char *
     return *range;
 }
 
+/* How long the path is from where it enters the folder; 0 if it does not. */
+static size_t ending_from(struct text path, struct text folder)
+{
+    while (path.size && !(path.size > folder.size && path.data[folder.size] == '/' &&
+                          !memcmp(path.data, folder.data, folder.size)))
+        text_take_until(&path, "/");
+    return path.size;
+}
+
 const char *repository_find(struct repository *repository, const char *commit, const char *recorded)
 {
     struct buffer *paths = &repository->paths;
     if (!same_string(repository->listed, commit)) {
         paths->size = 0;
         repository->listed = commit;
-        git(repository, ARGUMENTS("ls-tree", "-r", "-z", "--name-only", "--full-tree", commit),
-            paths);
+        git(repository, ARGUMENTS("ls-tree", "-r", "-z", "--full-tree", commit), paths);
     }
     AUTO(buffer) clean = {0};
     path_clean(text_of(recorded), &clean);
@@ -165,13 +173,15 @@ const char *repository_find(struct repository *repository, const char *commit, c
     size_t best_size = 0, ties = 0;
     for (size_t at = 0; at < paths->size; at += strlen(paths->data + at) + 1) {
         struct text path = text_of(paths->data + at);
-        size_t size = path_common_ending(path, wanted);
-        if ((size < path.size && size < wanted.size) || size < best_size)
+        bool is_submodule = text_starts(text_take_until(&path, "\t"), "160000");
+        size_t size = is_submodule ? ending_from(wanted, path) : path_common_ending(path, wanted);
+        if (!size || (size < path.size && size < wanted.size) || size < best_size)
             continue;
         if (size == path.size && size == wanted.size)
             return arena_string(&repository->context->arena, path.data);
         ties = size == best_size ? ties + 1 : 0;
-        best = path.data;
+        best =
+            is_submodule ? arena_printf(&repository->context->arena, "%s/", path.data) : path.data;
         best_size = size;
     }
     return ties ? NULL : arena_string(&repository->context->arena, best);
@@ -209,7 +219,8 @@ bool repository_log(struct repository *repository, struct commit_range range,
                                                         place->first, place->last, place->path)
                                          : place->path);
     vector_push(&arguments.list, NULL);
-    if (git(repository, arguments.list.items, &output) != PROCESS_SUCCEEDED)
+    if (!same_string(range.base, range.new) && /* which git refuses with -L */
+        git(repository, arguments.list.items, &output) != PROCESS_SUCCEEDED)
         return false;
 
     rows_free(commits);

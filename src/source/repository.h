@@ -18,7 +18,7 @@ struct repository {
     TABLE(struct revision) revisions;
     TABLE(struct commit_range) ranges;
     const char *listed;  /* the commit that `paths` are of */
-    struct buffer paths; /* each with a NUL after it */
+    struct buffer paths; /* as ls-tree lists them, each with a NUL after it */
 };
 
 /* The commits that lead from one build to another. */
@@ -41,7 +41,8 @@ void repository_free(struct repository *repository);
 /* Warns, once, of whatever keeps the repository from telling. */
 struct commit_range repository_range(struct repository *repository, const char *base_build,
                                      const char *new_build);
-/* The file of that commit which a profile's path stands for, or NULL. It lasts with the context. */
+/* The file of that commit which a profile's path stands for, or NULL. For a file of a submodule it
+ * is the submodule, with a slash after it. It lasts with the context. */
 const char *repository_find(struct repository *repository, const char *commit,
                             const char *recorded);
 bool repository_read(struct repository *repository, const char *commit, const char *path,

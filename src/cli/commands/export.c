@@ -17,7 +17,7 @@ static bool run(struct cli *cli)
         {"on-conflict", NULL,
          "which version to keep of a function that differs between runs (default refuse)",
          .choice = &export.policy, .choices = conflict_policy_names},
-        {"force", NULL, "add fdata runs although their builds differ", .flag = &export.force},
+        {"force", NULL, "add fdata runs although their binaries differ", .flag = &export.force},
         {0},
     };
     options_add(&cli->options, options);

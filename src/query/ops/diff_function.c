@@ -2,6 +2,7 @@
 #include "compare/explain/lines.h"
 #include "embedded.h"
 #include "query/find_function.h"
+#include "query/offsets.h"
 #include "query/ops/diff.h"
 
 static void keep_named(struct judged_list *judged, const char *name)
@@ -22,18 +23,23 @@ bool diff_function(struct query *query, struct answer *answer)
                   {"callees", query_diff_callees}};
     struct comparison *comparison = answer->comparison;
     struct found_function function;
+    AUTO(same_code) code = {0};
     if (!find_function(query, query->request->function, &function) ||
-        !lineage_widen(query, &function.ids))
+        !lineage_widen(query, &function.ids) || !same_code_find(query, function.ids, &code))
         return false;
+    same_code_note(query, &code, function.stable_name);
     keep_named(&comparison->functions, function.stable_name);
     answer_add_function(answer, &function);
 
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct answer_table *table = answer_add(answer, tables[i].name);
-        if (!query_sums(query, tables[i].sql, function.ids,
-                        PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
-                                   {"scale", value_real(comparison->summary.scale)}),
-                        &table->rows))
+        const struct parameter *parameters =
+            PARAMETERS({"edges", value_integer(!strcmp(table->name, "edges"))},
+                       {"scale", value_real(comparison->summary.scale)});
+        const char *sql = tables[i].sql;
+        if (!(sql == query_diff_places
+                  ? same_code_sums(query, &code, sql, function.ids, parameters, &table->rows)
+                  : query_sums(query, sql, function.ids, parameters, &table->rows)))
             return false;
         answer_keep_first(table, query->request->limit);
     }

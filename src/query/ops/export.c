@@ -6,7 +6,7 @@
 #include "embedded.h"
 #include "export/exporter.h"
 #include "ingest/warnings.h"
-#include "query/query.h"
+#include "query/offsets.h"
 
 #include <sys/stat.h>
 
@@ -72,23 +72,6 @@ static bool export_sources(struct query *query, const char *path)
     return ok && (apart || output_commit(&output, query->error));
 }
 
-static bool check_one_build(struct query *query)
-{
-    const struct run *first = NULL;
-    FOR_EACH (run, &query->runs.list) {
-        if (!run->build || run->places != PLACES_ARE_OFFSETS)
-            continue;
-        first = first ?: run;
-        if (strcmp(run->build, first->build) != 0)
-            return fail(query->error,
-                        "%s is of build %s and %s of build %s. The offsets in %s belong to one "
-                        "binary, so in a sum they would point at the wrong code. Export one build, "
-                        "record YAML, or give --force",
-                        first->name, first->build, run->name, run->build, run->format);
-    }
-    return true;
-}
-
 static bool add_formats(struct error *error)
 {
     fail_more(error, "; --to takes");
@@ -98,19 +81,42 @@ static bool add_formats(struct error *error)
 }
 
 /* The name of a file does not choose its format, though a user may well expect it to. */
-static void doubt_ending(struct context *context, const char *path, const struct exporter *chosen)
+static bool check_ending(const char *path, const struct exporter *own, struct error *error)
 {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    const struct exporter *named = dot ? exporter_named(dot + 1) : NULL;
-    if (named && named != chosen)
-        note(context, "warning: %s gets %s, the runs' own format; for %s, give --to %s", path,
-             chosen->name, named->name, named->name);
+    static const struct {
+        const char *ending, *format;
+    } endings[] = {{".pb", "pprof"},
+                   {".yml", "yaml"},
+                   {".proftext", "llvm-instr"},
+                   {".gv", "dot"},
+                   {".collapsed", "folded"}};
+    struct text name = text_of(path);
+    (void)(text_drop(&name, ".gz") || text_drop(&name, ".zst"));
+    if (text_ends(name, ".profdata"))
+        return fail_usage(error,
+                          "%s would get %s, which is not an indexed profile: export to another "
+                          "name and run `llvm-profdata merge` on that, or give --to %s",
+                          path, own->name, own->name);
+    const char *named = NULL, *dot = text_find_last(name, ".");
+    for (const struct exporter *const *exporter = exporters; dot && *exporter; exporter++)
+        if (text_is(text_between(dot + 1, text_end(name)), (*exporter)->name))
+            named = (*exporter)->name;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text_ends(name, endings[i].ending))
+            named = endings[i].format;
+    /* LLVM writes both of its kinds as .proftext. */
+    return !named || !strcmp(named, own->name) ||
+           (own == &llvm_sample_exporter && text_ends(name, ".proftext")) ||
+           fail_usage(error, "%s would get %s, the runs' own format: give --to %s, or --to %s",
+                      path, own->name, named, own->name);
 }
 
 static bool export_sum(struct query *query, const struct export_request *export)
 {
     struct error *error = query->error;
-    if ((!export->force && !check_one_build(query)) || !query_choose_metric(query))
+    bool writes_offsets = !export->format || exporter_named(export->format) == &fdata_exporter;
+    if ((writes_offsets && !export->force && !offsets_check_one_binary(query)) ||
+        !query_choose_metric(query))
         return false;
     if (export->half_life > 0)
         runs_decay(&query->runs, export->half_life);
@@ -124,9 +130,9 @@ static bool export_sum(struct query *query, const struct export_request *export)
     if (!exporter)
         return fail_usage(error, "profdb does not write %s", sum->header.format) ||
                add_formats(error);
+    if (!export->format && !check_ending(export->output, exporter, error))
+        return false;
     note_warnings(query->context, sum, 0, "warning: ");
-    if (!export->format)
-        doubt_ending(query->context, export->output, exporter);
 
     AUTO(output) output = {0};
     const struct metric *metric = profile_find_metric(sum, query->metric);

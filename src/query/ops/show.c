@@ -1,6 +1,7 @@
 /* show: one function's costs, callers, callees, blocks, edges and source. */
 #include "embedded.h"
 #include "query/find_function.h"
+#include "query/offsets.h"
 #include "query/ops/operations.h"
 #include "source/listing.h"
 #include "source/text.h"
@@ -37,18 +38,24 @@ static bool answer_show(struct query *query, struct answer *answer)
         !find_merged_function(query, request->function, &function))
         return false;
     struct value around = function.ids;
-    if (!query_around(query, &around))
+    AUTO(same_code) code = {0};
+    if (!query_around(query, &around) || !same_code_find(query, function.ids, &code))
         return false;
+    same_code_note(query, &code, function.stable_name);
     answer_add_function(answer, &function);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         struct answer_table *table = answer_add(answer, tables[i].name);
         bool is_of_calls = tables[i].sql == query_show_neighbours;
         struct value inclusive =
             is_of_calls ? rows_get(answer_rows(answer, "costs"), 0, "inclusive") : value_null();
-        if (!query_sums(query, tables[i].sql, is_of_calls ? around : function.ids,
-                        PARAMETERS({"functions", function.ids}, {"inclusive", inclusive},
-                                   {"callers", value_integer(!strcmp(table->name, "callers"))}),
-                        &table->rows))
+        bool is_of_places = !is_of_calls && tables[i].sql != query_show_costs;
+        const struct parameter *parameters =
+            PARAMETERS({"functions", function.ids}, {"inclusive", inclusive},
+                       {"callers", value_integer(!strcmp(table->name, "callers"))});
+        if (!(is_of_places
+                  ? same_code_sums(query, &code, tables[i].sql, function.ids, NULL, &table->rows)
+                  : query_sums(query, tables[i].sql, is_of_calls ? around : function.ids,
+                               parameters, &table->rows)))
             return false;
         answer_keep_first(table, tables[i].sql == query_show_costs ? 0 : request->limit);
     }

@@ -137,7 +137,7 @@ function flowLegend({ facts, places, arcs }) {
         'If the code has changed, one offset may be two different instructions.',
     !compares &&
       facts.base_runs &&
-      'The base has no control flow that is sure to be this function’s.',
+      'The base has no control flow that is sure to be this function’s, with the same code.',
     facts.places_left_out + facts.arcs_left_out &&
       `Not drawn, but counted: ${facts.places_left_out} colder places ` +
         `and ${facts.arcs_left_out} arcs.`

@@ -11,8 +11,13 @@ const commitList = commits =>
     ? element(
         'ul',
         { class: 'commits' },
-        commits.map(({ commit, subject }) =>
-          element('li', {}, element('code', { title: commit }, shortBuild(commit)), ' ', subject)
+        commits.map(({ commit, subject, touched }) =>
+          element(
+            'li',
+            {},
+            element('code', { title: commit }, shortBuild(commit)),
+            ` ${subject}${touched === 'file' ? ' (touched only its file)' : ''}`
+          )
         )
       )
     : null;

@@ -34,7 +34,7 @@ WITH RECURSIVE own (name, query) AS (VALUES
     ('block_costs', '* FROM all_block_costs'),
     ('edge_costs', '* FROM all_edge_costs'),
     ('frame_costs', '* FROM all_frame_costs'),
-    ('run_details', 'id, series, name, build, format, metric, id AS detail_id FROM runs')
+    ('run_details', 'id, series, name, build, format, metric, id AS detail_id, build_id FROM runs')
 ), overlay (name, lay) AS (
     SELECT name, 'CREATE TEMP VIEW ' || name || ' AS SELECT ' || query FROM own
     UNION

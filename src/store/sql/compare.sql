@@ -1,6 +1,10 @@
 -- What a comparison reads. The aggregate take() hands each row to the C code: see store_visit.
 -- Those rows are a caller's id or 0, a function's id, and two figures.
 
+-- name: hottest_files
+SELECT file FROM runs r CROSS JOIN costs c ON (c.run_id, c.metric) = (r.id, r.metric) CROSS JOIN functions f ON f.id = function_id
+WHERE r.id = :run AND file IS NOT NULL GROUP BY file ORDER BY total(self) DESC LIMIT 50;
+
 -- name: totals
 -- Where a tool gives no number of samples, take a sample to be 10 ms, and a millisecond of measured
 -- time to be as good as one.

@@ -30,6 +30,17 @@ SELECT function_id, heir_id FROM merged_functions
 WHERE run_set = :set AND metric = :metric AND function_id <> heir_id
   AND NOT EXISTS (SELECT 1 FROM selection s CROSS JOIN pgo_records p USING (run_id) WHERE s.name = :set);
 
+-- name: other_build
+-- Two runs with offsets that are of different binaries: by their build ids if both have one, else by their builds.
+WITH builds AS MATERIALIZED (
+    SELECT min(r.name) AS run, build, build_id FROM selection s CROSS JOIN runs r ON r.id = s.run_id
+    CROSS JOIN formats traits ON traits.name = r.format AND places = 'offsets'
+    WHERE s.name = :set AND weight > 0 GROUP BY build, build_id
+)
+SELECT a.run, iif(a.build <> b.build, a.build, 'id ' || a.build_id) AS build,
+       b.run AS other_run, iif(a.build <> b.build, b.build, 'id ' || b.build_id) AS other_build
+FROM builds a CROSS JOIN builds b WHERE coalesce(a.build_id <> b.build_id, a.build <> b.build) LIMIT 1;
+
 -- name: overflow
 -- Why a sum of costs overflowed: the function with the largest part of it, beside each of its runs,
 -- largest first. The sum is over a selection, or without :set perhaps over all runs.
