@@ -54,7 +54,14 @@ def test_changed_code_is_matched_by_opcodes_or_not_at_all(profdb, open_report):
 def test_arcs_have_the_before_and_after_of_diff(profdb, open_report):
     profdb.run("ingest", "--each", *sorted((ROOT / "examples" / "nightly").iterdir()))
     page = open_report("latest", "--base", "..2026-11-15")
-    diff = profdb.rows("diff", "..2026-11-15", "latest", "--function", "upperFunc", "-n", 0)
+    assert not any("before" in arc for arc in page.evaluate("[...data.flows[state.id].arcs]"))
+
+    for name, loops in ("a", 1000), ("b", 1200), ("c", 5000):
+        profdb.run("ingest", "-", "--series", "loop", "--name", name, stdin=(
+            f"1 main 4 1 f 0 0 500\n1 main 8 1 main 2 0 20000\n1 f 4 1 f 8 0 500\n"
+            f"1 f 10 1 f 8 0 {loops}\n1 f 18 1 f 20 0 500\n"))
+    page = open_report("loop/c", "--base", "loop/a,loop/b")
+    diff = profdb.rows("diff", "loop/a,loop/b", "loop/c", "--function", "f", "-n", 0)
     arcs = page.evaluate("[...data.flows[state.id].arcs]")
     assert {f"{arc['place']:#x} to {arc['to_place']:#x}": (arc["before"], arc["after"])
             for arc in arcs} == {
