@@ -93,7 +93,7 @@ static void confirm(const struct series *self, const struct judgement *judgement
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         const struct finding *own = &judgement->nodes[node], *again = &other.nodes[node];
         const double *cost = own->beneath != 0 ? again->inclusive.cost : again->self.cost;
-        double seen = own_change(again) ?: cost[NEW] - cost[BASE];
+        double seen = own_change(again) != 0 ? own_change(again) : cost[NEW] - cost[BASE];
         double part = own_change(own) != 0 ? scale * seen / own_change(own) : 0;
         confirmed[node] |= part >= 0.5 || (part > 0 && has_changed(again));
     }

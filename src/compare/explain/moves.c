@@ -40,7 +40,7 @@ static double shift_of(const struct judgement *judgement, const struct finding *
                      lesser(cost[BASE], cost[NEW]) * 2 < greater(cost[BASE], cost[NEW]);
     if (is_negligible(judgement, judged_cost(judgement, finding)->cost))
         return 0;
-    return own_change(finding) ?: is_likely ? cost[NEW] - cost[BASE] : 0;
+    return own_change(finding) == 0 && is_likely ? cost[NEW] - cost[BASE] : own_change(finding);
 }
 
 /* The work that passes along an arc: calls if they are counted, else cost. */

@@ -88,7 +88,8 @@ static struct noise test_measures(struct judgement *judgement, bool inclusive)
         if (judgement->is_exact || effect_is_real(effect))
             measure->change = effect->level[NEW] - effect->level[BASE];
         measure->least = higher * effect->least;
-        measure->margin = lesser(higher * effect_margin(effect), fabs(measure->change) ?: higher);
+        measure->margin = lesser(higher * effect_margin(effect),
+                                 measure->change != 0 ? fabs(measure->change) : higher);
         weigh_evidence(measure, effect);
     }
     return family.noise;

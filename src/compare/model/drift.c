@@ -115,7 +115,7 @@ static void scale_nights(struct tracks *tracks)
             own[i] = exp((double)tracks->functions.items[i].costs[night]);
         struct night *whole = &tracks->scales.items[night];
         whole->scale = tracks->rules.normalize == NORMALIZE_TOTAL
-                           ? log(whole->total ?: 1)
+                           ? log(whole->total != 0 ? whole->total : 1)
                            : common_factor(usual, own, shares, functions).shift;
         gained = whole->has_same_work ? whole->scale - whole[-1].scale : gained;
         whole->scale -= gained;

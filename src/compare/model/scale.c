@@ -176,7 +176,7 @@ void scale_by_totals(struct members *members)
 {
     scale_not_at_all(members);
     FOR_EACH (member, &members->list)
-        member->work = member->whole->total ?: 1;
+        member->work = member->whole->total != 0 ? member->whole->total : 1;
     centre_on_base(members);
 }
 
