@@ -4,5 +4,5 @@
 SELECT series, key, value
 FROM (SELECT *, rank() OVER (PARTITION BY key ORDER BY series = :series DESC, length(series) DESC, series) AS closeness
       FROM settings WHERE :series IS NULL OR series = :series OR :series GLOB series)
-WHERE :series IS NULL OR closeness = 1 OR key IN ('ignore', 'hide', 'rename', 'focus', 'exclude', 'label')
+WHERE :series IS NULL OR closeness = 1 OR key IN ('ignore', 'hide', 'rename', 'focus', 'exclude', 'label', 'allow')
 ORDER BY series, key, value;

@@ -102,6 +102,7 @@ library_sources = files(
   'query/open_run.c',
   'query/ops/changes.c',
   'query/ops/diff.c',
+  'query/ops/diff_series.c',
   'query/ops/diff_function.c',
   'query/ops/diff_suite.c',
   'query/ops/export.c',
@@ -139,6 +140,7 @@ library_sources = files(
   'compare/findings.c',
   'compare/gate.c',
   'compare/headline.c',
+  'compare/lineup.c',
   'compare/model/costs.c',
   'compare/model/drift.c',
   'compare/model/graph.c',
@@ -178,6 +180,7 @@ library_sources = files(
   'print/listing.c',
   'print/print.c',
   'print/readable.c',
+  'print/results.c',
   'print/suite.c',
   'print/table.c',
   'print/terminal.c',
@@ -197,6 +200,8 @@ library_sources = files(
   'report/parts.c',
   'report/report.c',
   'report/view.c',
+  'results/judge.c',
+  'results/ledger.c',
 
   'sqlext/call.c',
 )

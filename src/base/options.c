@@ -57,6 +57,11 @@ bool option_set(const struct option_spec *option, const char *value, struct erro
                fail_usage(error, "--%s takes a whole number, not '%s'", option->name, value);
     if (option->pairs && (value[0] == '=' || !strchr(value, '=')))
         return fail_usage(error, "--%s takes KEY=VALUE, not '%s'", option->name, value);
+    double percent;
+    if (option->pairs && text_ends(text_of(option->argument), "=PCT") &&
+        !set_number(&(struct option_spec){option->name, "PCT", .number = &percent},
+                    strchr(value, '=') + 1, error))
+        return false;
     if (option->pairs || option->words)
         vector_push(&(option->pairs ?: option->words)->list, value);
     else if (option->text)

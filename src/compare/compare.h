@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compare/comparison.h"
+#include "compare/lineup.h"
 #include "query/query.h"
 
 /* How many earlier runs of a series tell about its noise. */
@@ -16,12 +17,8 @@ struct compare_options {
     bool force;                /* compare sides that have nothing in common */
     const char *const *ignore; /* globs; the symptoms of an ignored cause are ignored with it */
     size_t ignore_count;
+    const struct net *timed;            /* if set, the net: that of a time for one operation */
     const struct acceptances *accepted; /* may be NULL; see accepted.h */
-};
-
-/* Each list is oldest first. */
-struct compared_runs {
-    const struct runs *earlier, *base, *new;
 };
 
 bool compare_runs(struct compared_runs runs, const struct compare_options *options,

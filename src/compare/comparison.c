@@ -4,7 +4,49 @@
 
 const char *verdict_name(unsigned verdict)
 {
-    return verdict == REFUSED ? "refused" : verdict == MISSING ? "missing" : verdict_names[verdict];
+    static const char *const others[] = {"refused", "missing", "changed"};
+    return verdict < VERDICTS ? verdict_names[verdict] : others[verdict - VERDICTS];
+}
+
+/* What can be said of a series, in the order in which they are listed. */
+const unsigned series_verdicts[SERIES_VERDICTS] = {REGRESSED, REFUSED,   MISSING, SUSPECT,
+                                                   ACCEPTED,  UNCHANGED, ADDED,   IMPROVED};
+
+struct summary summary_without_figures(const char *series, unsigned verdict, const char *why)
+{
+    struct summary none = {verdict, why, series, .counts = {[0 ... VERDICTS - 1] = NAN}};
+    none.base_runs = none.new_runs = none.base_total = none.new_total = none.total_pct = NAN;
+    none.scale = none.overlap_pct = none.detectable_pct = NAN;
+    none.net = (struct net){NAN, NAN, NAN, .spread_verdict = UNCHANGED};
+    none.edited = none.stale_pct = none.thin = NAN;
+    return none;
+}
+
+size_t series_rank(unsigned verdict)
+{
+    size_t rank = 0;
+    while (series_verdicts[rank] != verdict)
+        rank++;
+    return rank;
+}
+
+struct summary summary_of_sides(const struct runs *base, const struct runs *new,
+                                struct arena *arena)
+{
+    struct summary summary = summary_without_figures(
+        arena_string(arena, vector_last(&new->list)->series), UNCHANGED, NULL);
+    summary.base = runs_describe(base, arena);
+    summary.new = runs_describe(new, arena);
+    summary.base_build = arena_string(arena, runs_build(base));
+    summary.new_build = arena_string(arena, runs_build(new));
+    summary.base_runs = summary.new_runs = summary.thin = 0;
+    FOR_EACH (run, &base->list)
+        summary.base_runs += run->weight > 0;
+    FOR_EACH (run, &new->list)
+        summary.new_runs += run->weight > 0;
+    memset(summary.counts, 0, sizeof summary.counts);
+    summary.is_compared = true;
+    return summary;
 }
 
 void judged_list_free(struct judged_list *judged)
@@ -70,6 +112,7 @@ void comparison_free(struct comparison *comparison)
 {
     judged_list_free(&comparison->functions);
     judged_list_free(&comparison->edited);
+    judged_results_free(&comparison->results);
     free(comparison->series.items);
     *comparison = (struct comparison){0};
 }

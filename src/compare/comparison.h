@@ -14,11 +14,17 @@
 /* Stands in for a function where a rise is spread thinly. */
 #define EVERYTHING "[all functions]"
 
-/* What is said of a series of a suite that could not be compared, besides ADDED. */
-enum { REFUSED = VERDICTS, MISSING };
+/* What is said of a series of a suite that could not be compared, besides ADDED, and of a result
+ * that the new side lacks, or that has no better and worse. */
+enum { REFUSED = VERDICTS, MISSING, CHANGED };
 
 /* Of an enum verdict, or of one of those. */
 const char *verdict_name(unsigned verdict);
+
+enum { SERIES_VERDICTS = 8 };
+extern const unsigned series_verdicts[SERIES_VERDICTS];
+/* Where a series with that verdict is listed. */
+size_t series_rank(unsigned verdict);
 
 static inline bool verdict_is_worse(unsigned verdict)
 {
@@ -49,7 +55,8 @@ struct net {
 
 /* One function between two sides, or one lasting change of it. */
 struct judged {
-    const char *function, *symbol, *module, *series;
+    const char *function, *symbol, *module, *series, *metric, *unit;
+    bool is_of_other_profile; /* than the leading one */
     enum verdict verdict;
     double base_value, new_value, delta; /* whole numbers */
     double change, delta_pct;            /* before rounding */
@@ -87,6 +94,32 @@ size_t judged_keep_last(struct judged_list *judged, size_t count);
 /* The most important of their verdicts, or UNCHANGED. */
 enum verdict judged_worst(const struct judged_list *judged);
 
+/* One measure of one benchmark between two sides. */
+struct judged_result {
+    const char *series, *benchmark, *measure, *unit;
+    unsigned verdict; /* see verdict_name */
+    double base_value, new_value;
+    double delta_pct, low_pct, high_pct;
+    double allowed_pct; /* the rise that passes; NAN if it is not gated */
+    const char *reason; /* why it was accepted */
+};
+
+struct judged_results {
+    VECTOR(struct judged_result) list;
+    bool is_other_machine; /* by the sides' tags */
+};
+
+static inline void judged_results_free(struct judged_results *results)
+{
+    free(results->list.items);
+}
+
+static inline bool is_time_for_one(const struct judged_result *result)
+{
+    return same_string(result->measure, "wall") && isfinite(result->delta_pct) &&
+           result->new_value > 0;
+}
+
 /* Of one series, or of a suite as a whole. */
 struct summary {
     unsigned verdict; /* see verdict_name */
@@ -102,12 +135,20 @@ struct summary {
     double thin;              /* how many series have too little data for a verdict */
     double counts[VERDICTS];  /* of notable functions: the same with --all as without */
     bool is_compared, is_inclusive, is_narrowed, is_partial;
+    bool is_timed; /* its net is that of its results' times */
 };
+
+/* One without figures. */
+struct summary summary_without_figures(const char *series, unsigned verdict, const char *why);
+/* The same, but for what the runs alone tell. */
+struct summary summary_of_sides(const struct runs *base, const struct runs *new,
+                                struct arena *arena);
 
 struct comparison {
     struct summary summary;
-    struct judged_list functions;  /* by verdict, and then by impact; or the lasting changes */
-    struct judged_list edited;     /* the functions whose code differs, if the format tells */
+    struct judged_list functions; /* by verdict, and then by impact; or the lasting changes */
+    struct judged_list edited;    /* the functions whose code differs, if the format tells */
+    struct judged_results results;
     VECTOR(struct summary) series; /* of a suite, worst first; its lists follow this order */
 };
 

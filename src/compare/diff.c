@@ -79,6 +79,9 @@ static struct judged describe_function(const struct diffing *self, uint32_t node
         judged_of(names, node, &self->judgement.nodes[node], self->judgement.totals[BASE], arena);
     struct ruling ruling = acceptances_rule(self->options->accepted, names, node);
     int edited = is_edited(&self->judgement, node);
+    judged.metric = self->comparison->summary.metric;
+    judged.unit = self->comparison->summary.unit;
+    judged.is_of_other_profile = !same_string(judged.metric, self->options->query->metric);
     judged.series = self->comparison->summary.series;
     judged.edited = edited == UNKNOWN ? NAN : (double)edited;
     judged.cause = ruling.further_cause ?: judged.cause;
@@ -132,47 +135,33 @@ static void list_edited(struct diffing *self)
     summary->edited = isnan(summary->stale_pct) ? NAN : (double)edited->list.count;
 }
 
-static double count_side(const struct members *members, enum side side)
-{
-    double count = 0;
-    FOR_EACH (member, &members->list)
-        count += member->side == (int)side;
-    return count;
-}
-
-static struct summary describe_sides(const struct diffing *self, struct compared_runs runs)
+static void add_figures(const struct diffing *self, struct summary *summary)
 {
     const struct judgement *judgement = &self->judgement;
+    const struct compare_options *options = self->options;
     const double *totals = judgement->totals;
-    struct arena *arena = self->options->arena;
-    return (struct summary){
-        .series = arena_string(arena, vector_last(&runs.new->list)->series),
-        .base = runs_describe(runs.base, arena),
-        .new = runs_describe(runs.new, arena),
-        .base_build = arena_string(arena, runs_build(runs.base)),
-        .new_build = arena_string(arena, runs_build(runs.new)),
-        .metric = arena_string(arena, self->options->metric),
-        .unit = arena_string(arena, vector_last(&self->sides.members.list)->snapshot->unit),
-        .kind = metric_kind_names[judgement->kind],
-        .normalize =
-            normalization_names[judgement->is_exact ? NORMALIZE_NONE : judgement->rules.normalize],
-        .workload = workload_names[judgement->workload],
-        .cost = judgement->rules.inclusive ? "inclusive" : "self",
-        .base_runs = count_side(judgement->members, BASE),
-        .new_runs = count_side(judgement->members, NEW),
-        .base_total = round(totals[BASE]),
-        .new_total = round(totals[NEW]),
-        .total_pct = percent_of(totals[NEW] - totals[BASE], totals[BASE]),
-        .scale = judgement->scale,
-        .noise = judgement->noise,
-        .samples_per_unit = judgement->samples_per_unit,
-        .thin = judgement->is_thin,
-        .is_compared = true,
-        .is_inclusive = judgement->rules.inclusive,
-        .is_narrowed = self->sides.whole.snapshots.count,
-        .is_partial = judgement->is_partial,
-        .detectable_pct = least_detectable(judgement),
-        .net = net_of(judgement, &self->names)};
+    summary->metric = arena_string(options->arena, options->metric);
+    summary->unit =
+        arena_string(options->arena, vector_last(&self->sides.members.list)->snapshot->unit);
+    summary->kind = metric_kind_names[judgement->kind];
+    summary->normalize =
+        normalization_names[judgement->is_exact ? NORMALIZE_NONE : judgement->rules.normalize];
+    summary->workload =
+        workload_names[judgement->is_per_work ? WORKLOAD_DIFFERS : judgement->workload];
+    summary->cost = judgement->rules.inclusive ? "inclusive" : "self";
+    summary->base_total = round(totals[BASE]);
+    summary->new_total = round(totals[NEW]);
+    summary->total_pct = percent_of(totals[NEW] - totals[BASE], totals[BASE]);
+    summary->scale = judgement->scale;
+    summary->noise = judgement->noise;
+    summary->samples_per_unit = judgement->samples_per_unit;
+    summary->thin = judgement->is_thin;
+    summary->is_inclusive = judgement->rules.inclusive;
+    summary->is_narrowed = self->sides.whole.snapshots.count;
+    summary->is_partial = judgement->is_partial;
+    summary->detectable_pct = least_detectable(judgement);
+    summary->is_timed = options->timed;
+    summary->net = options->timed ? *options->timed : net_of(judgement, &self->names);
 }
 
 /* The total decides, and functions explain. */
@@ -217,7 +206,8 @@ bool compare_runs(struct compared_runs runs, const struct compare_options *optio
     if (!apply_triage(&self.judgement, &self.names, options, error))
         return false;
     mark_renames(&self);
-    *summary = describe_sides(&self, runs);
+    *summary = summary_of_sides(runs.base, runs.new, options->arena);
+    add_figures(&self, summary);
     summary->overlap_pct = likeness.overlap;
     list_functions(&self);
     list_edited(&self);

@@ -14,8 +14,8 @@ static bool is_among(const struct runs *side, int64_t id)
     return false;
 }
 
-static bool find_earlier(struct query *query, const struct runs *base, const struct runs *new,
-                         struct runs *earlier)
+bool find_earlier(struct query *query, const struct runs *base, const struct runs *new,
+                  struct runs *earlier)
 {
     const struct run *last = vector_last(&new->list), *other = vector_last(&base->list);
     bool are_files = last->is_file && other->is_file;

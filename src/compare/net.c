@@ -74,8 +74,8 @@ struct net net_of(const struct judgement *judgement, const struct naming *names)
     if (sums.spread > (effect_is_real(price) ? 0 : margin) && sums.spread >= least_spread)
         spread_verdict = judgement->is_thin ? SUSPECT : REGRESSED;
 
-    /* Exact counts of unknown work have two readings, and the net is the one that was measured. */
-    if (judgement->kind == KIND_EXACT && judgement->workload == WORKLOAD_UNKNOWN) {
+    /* The interval covers both, and the net is the one that was measured. */
+    if (judgement->has_two_readings) {
         low = lesser(low, sums.measured);
         high = greater(high, sums.measured);
         sums.spread += sums.measured - sums.open;
@@ -87,6 +87,7 @@ struct net net_of(const struct judgement *judgement, const struct naming *names)
         sums.open = greater(sums.open, 0);
         high = greater(high, sums.open);
     }
+    bool is_allowed = rules->allowed > 0 && sums.open <= total * rules->allowed / 100;
     /* Where no step tells the noise, a rise is shown only as far as its whole interval is. */
     double least = total * rules->min_impact / 100, shown = judgement->is_thin ? low : sums.open;
     return (struct net){.all = percent_of(sums.open + sums.accepted, total),
@@ -96,6 +97,6 @@ struct net net_of(const struct judgement *judgement, const struct naming *names)
                         .ignored = percent_of(sums.ignored, total),
                         .spread = percent_of(sums.spread, total),
                         .spread_verdict = spread_verdict,
-                        .is_slower = shown > 0 && shown >= least,
-                        .may_be_slower = judgement->is_partial || (high > 0 && high >= least)};
+                        .is_slower = !is_allowed && shown > 0 && shown >= least,
+                        .may_be_slower = judgement->is_partial || (!is_allowed && high > 0 && high >= least)};
 }

@@ -149,6 +149,7 @@ static bool read_totals(struct reading *self)
     snapshot->total = rows_real(&rows, 0, "total");
     snapshot->samples_per_unit = rows_real(&rows, 0, "samples_per_unit");
     snapshot->has_lost_callers = rows_integer(&rows, 0, "has_lost_callers");
+    snapshot->work = rows_real(&rows, 0, "work");
     snapshot->is_partial = rows_integer(&rows, 0, "is_partial");
     snapshot->hash_function = text_digest(text_of(rows_string(&rows, 0, "hash_func")));
     return true;

@@ -5,33 +5,11 @@
 
 #include <math.h>
 
-/* What can be said of a series, in the order in which they are listed. */
-static const unsigned series_verdicts[] = {REGRESSED, REFUSED,   MISSING, SUSPECT,
-                                           ACCEPTED,  UNCHANGED, ADDED,   IMPROVED};
-
-struct summary summary_without_figures(const char *series, unsigned verdict, const char *why)
-{
-    struct summary none = {verdict, why, series, .counts = {[0 ... VERDICTS - 1] = NAN}};
-    none.base_runs = none.new_runs = none.base_total = none.new_total = none.total_pct = NAN;
-    none.scale = none.overlap_pct = none.detectable_pct = NAN;
-    none.net = (struct net){NAN, NAN, NAN, .spread_verdict = UNCHANGED};
-    none.edited = none.stale_pct = none.thin = NAN;
-    return none;
-}
-
-static size_t rank_of(const struct summary *series)
-{
-    size_t rank = 0;
-    while (series_verdicts[rank] != series->verdict)
-        rank++;
-    return rank;
-}
-
 static int worst_first(const void *one, const void *other)
 {
     const struct summary *a = &((const struct comparison *)one)->summary,
                          *b = &((const struct comparison *)other)->summary;
-    return COMPARE(rank_of(a), rank_of(b))
+    return COMPARE(series_rank(a->verdict), series_rank(b->verdict))
                ?: COMPARE(known_or_zero(b->net.all), known_or_zero(a->net.all))
                ?: strcmp(a->series, b->series);
 }
@@ -136,6 +114,8 @@ void summarize_suite(const struct query *whole, struct comparison *series, size_
         vector_push(&suite->series, one->summary);
         judged_append(&suite->functions, &one->functions);
         judged_append(&suite->edited, &one->edited);
+        FOR_EACH (result, &one->results.list)
+            vector_push(&suite->results.list, *result);
     }
     unsigned worst = series->summary.verdict;
     summary->verdict = worst == UNCHANGED && counts[IMPROVED] ? IMPROVED : worst;

@@ -15,6 +15,7 @@ struct field {
 };
 
 #define JUDGED(member) offsetof(struct judged, member)
+#define RESULT(member) offsetof(struct judged_result, member)
 #define SUMMARY(member) offsetof(struct summary, member)
 
 static const struct field judged_fields[] = {
@@ -36,6 +37,7 @@ static const struct field judged_fields[] = {
     {"cause", AS_TEXT, JUDGED(cause)},
     {"counterpart", AS_TEXT, JUDGED(counterpart)},
     {"cost", AS_TEXT, JUDGED(cost)},
+    {"metric", AS_TEXT, JUDGED(metric)},
     {"reason", AS_TEXT, JUDGED(reason)},
     {"accepted_at", AS_TEXT, JUDGED(accepted_at)},
     {"commits", AS_JSON, JUDGED(commits)},
@@ -46,6 +48,15 @@ static const struct field judged_fields[] = {
     {"previous_build", AS_TEXT, JUDGED(previous_build)},
     {"runs", AS_WHOLE, JUDGED(runs)},
     {0},
+};
+
+static const struct field result_fields[] = {
+    {"series", AS_TEXT, RESULT(series)},         {"benchmark", AS_TEXT, RESULT(benchmark)},
+    {"measure", AS_TEXT, RESULT(measure)},       {"unit", AS_TEXT, RESULT(unit)},
+    {"base_value", AS_REAL, RESULT(base_value)}, {"new_value", AS_REAL, RESULT(new_value)},
+    {"delta_pct", AS_REAL, RESULT(delta_pct)},   {"low_pct", AS_REAL, RESULT(low_pct)},
+    {"high_pct", AS_REAL, RESULT(high_pct)},     {"verdict", AS_VERDICT, RESULT(verdict)},
+    {"reason", AS_TEXT, RESULT(reason)},         {0},
 };
 
 static const struct field summary_fields[] = {
@@ -125,6 +136,12 @@ struct rows tabulate_judged(const struct judged_list *judged, const char *column
 {
     return tabulate(judged_fields, columns, judged->list.items, judged->list.count,
                     sizeof(struct judged));
+}
+
+struct rows tabulate_results(const struct judged_results *results, const char *columns)
+{
+    return tabulate(result_fields, columns, results->list.items, results->list.count,
+                    sizeof(struct judged_result));
 }
 
 struct rows tabulate_summaries(const struct summary *summaries, size_t count, const char *columns)

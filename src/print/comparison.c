@@ -2,6 +2,7 @@
 
 #include "print/commits.h"
 #include "print/readable.h"
+#include "print/results.h"
 
 #include <math.h>
 
@@ -40,6 +41,10 @@ void print_diff_totals(const struct printer *printer, const struct summary *summ
     AUTO(buffer) line = {0};
     double scale = summary->scale;
     add_sides(&line, summary);
+    if (!summary->metric) {
+        print_note(printer, "%s.", buffer_string(&line));
+        return;
+    }
     buffer_printf(&line, ": %s ", summary->metric);
     add_amount(&line, summary->base_total, printer->unit);
     buffer_add(&line, " to ");
@@ -68,6 +73,7 @@ static struct rows new_table(void)
     struct rows table = {0};
     for (const struct column *column = diff_layout; column->key; column++)
         rows_add_column(&table, column->key);
+    rows_add_column(&table, "unit");
     return table;
 }
 
@@ -79,12 +85,15 @@ static void add_row(struct rows *table, const struct judged *judged, const char 
     buffer_add(&name, indent);
     add_name_and_counterpart(&name, judged);
     buffer_add(&name, judged->is_beneath ? " [with its callees]" : "");
+    if (judged->is_of_other_profile)
+        buffer_printf(&name, " [%s]", judged->metric);
     buffer_add(&name, judged->edited > 0 ? " [edited]" : "");
     rows_add_row(
         table, (struct value[]){value_text(verdict_name(judged->verdict)),
                                 value_finite(judged->impact_pct), value_finite(judged->delta_pct),
                                 value_rounded(judged->base_value), value_rounded(judged->new_value),
-                                value_text(buffer_string(&name)), value_text(reason)});
+                                value_text(buffer_string(&name)), value_text(reason),
+                                value_text(judged->unit)});
 }
 
 /* The functions with one cause and one verdict. A finding would keep only a cause's worst. */
@@ -108,7 +117,8 @@ static struct group take_group(const struct comparison *comparison, size_t first
          i < comparison->functions.list.count && functions[i].verdict == group.first->verdict;
          i++) {
         const struct judged *judged = &functions[i];
-        if (taken[i] || !same_string(judged->cause, group.first->cause))
+        if (taken[i] || !same_string(judged->cause, group.first->cause) ||
+            judged->metric != group.first->metric)
             continue;
         taken[i] = true;
         if (!group.own && same_string(judged->function, judged->cause))
@@ -130,7 +140,7 @@ static void add_group(struct rows *table, const struct group *group)
     else
         rows_add_row(table, (struct value[]){value_text("cause"), value_null(), value_null(),
                                              value_null(), value_null(), value_text(first->cause),
-                                             value_text(first->reason)});
+                                             value_text(first->reason), value_null()});
     FOR_EACH (symptom, &group->symptoms)
         add_row(table, *symptom, "  ↳ ", NULL);
 }
@@ -156,9 +166,9 @@ static void print_markdown_group(const struct printer *printer, struct answer *a
     buffer_add(&line, " of the total");
     if (group->own) {
         buffer_add(&line, "; its cost went from ");
-        add_amount(&line, group->own->base_value, printer->unit);
+        add_amount(&line, group->own->base_value, first->unit);
         buffer_add(&line, " to ");
-        add_amount(&line, group->own->new_value, printer->unit);
+        add_amount(&line, group->own->new_value, first->unit);
     }
     if (first->reason) {
         buffer_add(&line, ". Accepted because: ");
@@ -234,12 +244,13 @@ void print_diff(const struct printer *printer, struct answer *answer, size_t lim
     print_note(printer, "%s", summary->headline);
     print_diff_totals(printer, summary);
     print_edited(printer, answer->comparison);
-    if (summary->thin > 0)
+    if (summary->thin > 0 && !summary->is_timed)
         print_note(
             printer,
             "One %s run a side does not show its noise, so a rise is only suspect. Take more "
             "runs, or compare within a series.",
             summary->kind);
+    print_results(printer, answer->comparison, limit);
     print_functions(printer, answer, limit);
     if (printer->format == FORMAT_TABLE)
         print_commits(printer, answer);

@@ -4,6 +4,7 @@
 #include "print/commits.h"
 #include "print/comparison.h"
 #include "print/readable.h"
+#include "print/results.h"
 
 /* How much a screen shows, and how long each text may be. */
 enum { CAUSES_IN_SIGHT = 8, SERIES_IN_SIGHT = 12, HITS_NAMED = 4 };
@@ -191,6 +192,7 @@ void print_suite_diff(const struct printer *printer, struct answer *answer, size
     add_sides(&sides, summary);
     print_note(printer, "%s", summary->headline);
     print_note(printer, "%s.", buffer_string(&sides));
+    print_results(printer, answer->comparison, limit);
     print_findings(printer, answer, &findings, limit);
     print_series(printer, answer, &findings, limit);
 }

@@ -62,7 +62,9 @@ bool query_resolve(struct query *query, struct needs needs);
 bool query_select(struct query *query, struct needs needs);
 /* Settles `metric` and `unit`: the one asked for, else the runs' own. Every run must have it. */
 bool query_choose_metric(struct query *query);
-/* Both, with the runs narrowed to the scope. */
+/* Like query_select, but with the runs narrowed to the scope. */
+bool query_narrow(struct query *query, struct needs needs);
+/* That, and then the metric. */
 bool query_prepare(struct query *query, struct needs needs);
 
 /* Lets writers in, before a slow reader gets the result. */

@@ -24,6 +24,7 @@ void request_free(struct request *request)
     words_free(&request->scope.labels);
     words_free(&request->binaries);
     words_free(&request->comparison.ignore);
+    words_free(&request->comparison.allow);
     words_free(&request->comparison.renames);
 }
 
@@ -86,6 +87,10 @@ void request_add_gate_options(struct request *request, struct options *options)
          .choice = &rules->workload, .choices = workload_words},
         {"normalize", NULL, "how runs are brought to one scale (default median)",
          .choice = &rules->normalize, .choices = normalization_names},
+        {"allow", "NAME=PCT",
+         "the rise of a result's measure, or of a metric, that passes (default 5 for wall, cpu and "
+         "peak_rss, and 1 for alloc and allocations); may be repeated",
+         .pairs = &rules->allow},
         {"ignore", "GLOB", "leave out these functions and their symptoms; may be repeated",
          .words = &rules->ignore},
         {"repo", "DIR", "list the commits of this git repository that touched each cause",

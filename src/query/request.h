@@ -39,7 +39,7 @@ struct request {
         int normalize;                           /* an enum normalization, or NOT_GIVEN */
         int workload;                            /* an enum workload, or NOT_GIVEN */
         int gate;                                /* an enum gate */
-        struct words ignore, renames;
+        struct words ignore, renames, allow;
         bool all, force;
     } comparison;
 };

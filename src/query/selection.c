@@ -186,7 +186,12 @@ bool query_select(struct query *query, struct needs needs)
     return select_runs(query, needs, false);
 }
 
+bool query_narrow(struct query *query, struct needs needs)
+{
+    return select_runs(query, needs, true);
+}
+
 bool query_prepare(struct query *query, struct needs needs)
 {
-    return select_runs(query, needs, true) && query_choose_metric(query);
+    return query_narrow(query, needs) && query_choose_metric(query);
 }

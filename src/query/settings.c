@@ -13,7 +13,7 @@ static const struct {
     {"workload", FOR_VERDICTS},  {"normalize", FOR_VERDICTS},  {"repo", FOR_VERDICTS, true},
     {"focus", FOR_CHANGES},      {"exclude", FOR_CHANGES},     {"label", FOR_CHANGES},
     {"by", FOR_CHANGES},         {"fail", FOR_CHANGES, true},  {"max-total", FOR_DIFF},
-    {"base-last", FOR_DIFF},     {"inclusive", FOR_DIFF},      {"force", FOR_DIFF},
+    {"base-last", FOR_DIFF},     {"inclusive", FOR_DIFF},      {"force", FOR_DIFF}, {"allow", FOR_VERDICTS},
 };
 
 void settings_add_options(struct request *request, struct options *options)

@@ -59,6 +59,7 @@ static bool run(struct cli *cli)
                                               {"edited_functions"},
                                               {"series"},
                                               {"causes"},
+                                              {"results"},
                                               {0}};
     AUTO(request) request = request_new();
     AUTO(answer) answer = {0};

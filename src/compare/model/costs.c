@@ -176,15 +176,18 @@ static void raise_measure(struct measure *measure, double factor)
     measure->cost[NEW] *= factor;
 }
 
-/* A time also follows the machine. A count has only the noise that its votes and its steps show. */
+/* A time also follows the machine, and unknown work its input. A count has only the noise that its
+ * votes and its steps show. */
 void test_price(struct judgement *judgement, struct factor price)
 {
-    double spread = judgement->kind == KIND_EXACT ? price.scatter : tuning.machine_spread;
+    bool is_steady = judgement->kind == KIND_EXACT && judgement->workload != WORKLOAD_UNKNOWN;
+    double spread = is_steady ? price.scatter : tuning.machine_spread;
     AUTO(family)
     family = family_new(judgement->members, (struct observer){observe_price},
                         (struct noise){0, spread * spread + 1e-12, tuning.freedom});
-    if (judgement->kind != KIND_EXACT) /* a machine that was slow once may be so again */
+    if (!is_steady) /* a machine that was slow once may be so again */
         family.stray = INFINITY;
+    family.largest_stake = 1;
     judgement->price = (struct effect){.freedom = INFINITY, .chance = INFINITY};
     if (isnan(price.shift) || !family_add(&family, 0, 1))
         return;

@@ -8,7 +8,11 @@
 struct family family_new(const struct members *members, struct observer observer,
                          struct noise assumed)
 {
-    return (struct family){members, observer, assumed, tuning.stray,
+    return (struct family){members,
+                           observer,
+                           assumed,
+                           tuning.stray,
+                           tuning.largest_stake,
                            .observations =
                                allocate(members->list.count, sizeof(struct observation))};
 }
@@ -67,7 +71,9 @@ static struct variance variance_of(const struct effect *effect, struct noise noi
 {
     struct variance own = effect->own;
     if (noise.freedom == 0)
-        return own.freedom > 0 ? own : (struct variance){0, INFINITY};
+        return own.freedom > 0 && own.value >= noise.is_sampled / events
+                   ? own
+                   : (struct variance){noise.is_sampled / events, INFINITY};
     /* One that is far less steady than is usual is not of the family, and is hardly drawn to it. */
     double times = own.value / usual_variance(noise, effect->step_events),
            prior = 1 / (1 / noise.freedom + times / (tuning.unsteady)),
@@ -193,7 +199,8 @@ void family_learn(struct family *family)
             votes[count++] = (struct vote){estimate_of(effect) * effect->step_events, 1};
     }
     noise->dispersion = greater(noise->dispersion, weighted_median(votes, count));
-    votes[0] = (struct vote){noise->floor, tuning.largest_vote};
+    double runs = 1 + (double)members_steps(family->members);
+    votes[0] = (struct vote){noise->floor, tuning.largest_vote / runs};
     count = 1;
     FOR_EACH (effect, &family->effects)
         if (effect->step_events >= tuning.few_events)
@@ -201,7 +208,7 @@ void family_learn(struct family *family)
                 (struct vote){estimate_of(effect) - noise->dispersion / effect->step_events,
                               lesser(effect->stake / cost, tuning.largest_vote / 2)};
     /* All may be steady together for a step or two, by chance. */
-    double least = noise->floor / pow(1 + (double)members_steps(family->members), 2);
+    double least = noise->floor / (runs * runs);
     noise->floor = greater(weighted_median(votes, count), 0);
     AUTO_FREE double *scratch = allocate(family->effects.count, sizeof *scratch);
     noise->freedom = learn_freedom(family, scratch);
@@ -241,8 +248,7 @@ void family_test(struct family *family, double stake)
     FOR_EACH (effect, &family->effects)
         cost += effect->stake;
     FOR_EACH (effect, &family->effects) {
-        effect->stake = stake * lesser(effect->stake / cost,
-                                       family->effects.count > 1 ? tuning.largest_stake : 1);
+        effect->stake = stake * lesser(effect->stake / cost, family->largest_stake);
         effect_test(effect, family);
     }
 }

@@ -54,6 +54,7 @@ struct family {
     struct observer observer;
     struct noise noise; /* what is assumed, until it is learned */
     double stray;       /* deviations, past which a run is no noise */
+    double largest_stake;
     VECTOR(struct effect) effects;
     struct observation *observations;
 };

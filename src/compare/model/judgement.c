@@ -22,6 +22,20 @@ static void describe_sides(struct judgement *self)
     }
 }
 
+/* Whether every run of the sides says how much work it did. Sets whether that differs. */
+static bool is_work_given(const struct members *members, bool *differs)
+{
+    bool is_given = true;
+    *differs = false;
+    FOR_EACH (member, &members->list) {
+        is_given &= member->side == NO_SIDE || member->snapshot->work > 0;
+        *differs |= member->side != NO_SIDE &&
+                    member->snapshot->work != members_last(members, BASE)->snapshot->work;
+    }
+    *differs &= is_given;
+    return is_given;
+}
+
 static enum workload settle_workload(const struct judgement *self)
 {
     bool has_lost_input = false;
@@ -32,6 +46,7 @@ static enum workload settle_workload(const struct judgement *self)
     if (self->rules.normalize == NORMALIZE_TOTAL || has_lost_input)
         return WORKLOAD_DIFFERS;
     return self->rules.workload != WORKLOAD_UNKNOWN ? self->rules.workload
+           : self->has_work                         ? WORKLOAD_SAME
                                                     : workload_shown(self->members);
 }
 
@@ -47,11 +62,10 @@ static void learn_from_repeats_alone(struct members *members)
 /* Gives the factor by which everything costs more on equal work. */
 static struct factor scale_members(const struct judgement *self)
 {
+    (self->has_work ? scale_by_given_work : scale_not_at_all)(self->members);
     if (self->rules.normalize == NORMALIZE_TOTAL)
         scale_by_totals(self->members);
-    else if (self->is_exact || self->rules.normalize == NORMALIZE_NONE)
-        scale_not_at_all(self->members);
-    else
+    else if (!self->is_exact && self->rules.normalize != NORMALIZE_NONE)
         return (self->has_calls ? scale_by_calls : scale_by_costs)(self->members,
                                                                    may_be_other_work(self));
     return NO_FACTOR;
@@ -153,10 +167,13 @@ struct judgement judge(const struct graph *graph, struct members *members, struc
 {
     struct judgement self = {graph, members, rules};
     describe_sides(&self);
+    self.has_work = is_work_given(members, &self.is_per_work);
     self.workload = settle_workload(&self);
-    self.is_exact = self.workload == WORKLOAD_SAME && self.kind == KIND_EXACT;
+    self.is_exact = self.workload == WORKLOAD_SAME && self.kind == KIND_EXACT && !self.is_per_work;
     if (self.is_exact)
         learn_from_repeats_alone(members);
+    self.has_two_readings =
+        self.workload == WORKLOAD_UNKNOWN && self.kind == KIND_EXACT && !members_steps(members);
     self.is_thin = self.kind != KIND_EXACT && !members_steps(members);
     struct factor price = scale_members(&self);
     average_sides(&self);

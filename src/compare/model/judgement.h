@@ -22,6 +22,7 @@ struct judge_rules {
     double threshold;       /* below 0 if none is given */
     double min_impact;
     double least_spread; /* of a rise that no function has a verdict for, in percent of the total */
+    double allowed;      /* a net that passes, in percent; 0 or NAN for none */
     size_t comparisons;  /* that are made together, and share one error rate for their verdicts */
 };
 
@@ -57,13 +58,17 @@ struct judgement {
     enum metric_kind kind;
     enum workload workload;
     bool has_self, has_inclusive, has_calls; /* on both sides */
-    bool is_exact;        /* the same work, counted exactly: every difference is real */
-    bool is_thin;         /* no step tells the noise, so a rise is only suspect */
-    bool is_partial;      /* the new side has lost some of its input */
-    struct noise noise;   /* of the functions' costs */
-    struct effect price;  /* of everything; see test_price */
-    double totals[SIDES]; /* as measured */
-    double scale;         /* what the new side's costs are divided by */
+    bool has_work, is_per_work; /* each run says how much it did; and that differs, so costs are
+                                   divided by it */
+    bool is_exact;              /* the same work, counted exactly: every difference is real */
+    bool has_two_readings; /* exact counts, of which nothing tells whether they are of the same work
+                            */
+    bool is_thin;          /* no step tells the noise, so a rise is only suspect */
+    bool is_partial;       /* the new side has lost some of its input */
+    struct noise noise;    /* of the functions' costs */
+    struct effect price;   /* of everything; see test_price */
+    double totals[SIDES];  /* as measured */
+    double scale;          /* what the new side's costs are divided by */
     double samples_per_unit;
 
     size_t node_count, arc_count;
@@ -80,7 +85,7 @@ void judgement_free(struct judgement *judgement);
 static inline bool may_be_other_work(const struct judgement *judgement)
 {
     return judgement->workload == WORKLOAD_DIFFERS ||
-           (judgement->workload == WORKLOAD_UNKNOWN && judgement->kind == KIND_EXACT);
+           judgement->has_two_readings;
 }
 
 static inline double own_change(const struct finding *finding)

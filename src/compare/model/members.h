@@ -17,6 +17,7 @@ struct member {
     /* How much more work it did than the base, and how much more each piece of that costs. Their
      * product is its scale. See scale.h. */
     double work, price;
+    const struct run *run;
 };
 
 struct members {

@@ -130,7 +130,7 @@ static void add_part(struct ballot *ballot, enum figure figure, uint32_t owner)
     ballot->shares.items[voter] += share;
     for (size_t i = 0; i < members->list.count; i++)
         ballot->figures.items[voter * members->list.count + i] +=
-            figure_of(&members->list.items[i], figure, owner);
+            figure_of(&members->list.items[i], figure, owner) / members->list.items[i].work;
 }
 
 /* With stacks, the parts are the branches off the trunk of the call graph: a change of one branch
@@ -172,6 +172,18 @@ void scale_not_at_all(struct members *members)
         member->work = member->price = 1;
 }
 
+void scale_by_given_work(struct members *members)
+{
+    const struct snapshot *base = members_last(members, BASE)->snapshot;
+    FOR_EACH (member, &members->list) {
+        member->work = member->snapshot->work ?: base->work;
+        member->price = 1;
+        member->follows =
+            member->follows && member->snapshot->work > 0 && member[-1].snapshot->work > 0;
+    }
+    centre_on_base(members);
+}
+
 void scale_by_totals(struct members *members)
 {
     scale_not_at_all(members);
@@ -188,9 +200,8 @@ struct factor scale_by_costs(struct members *members, bool is_work)
     if (!is_work)
         add_vote_for_none(&parts);
     AUTO_FREE double *factors = count_votes(&parts, &between);
-    scale_not_at_all(members);
     FOR_EACH (member, &members->list)
-        *(is_work ? &member->work : &member->price) = factors[member - members->list.items];
+        *(is_work ? &member->work : &member->price) *= factors[member - members->list.items];
     centre_on_base(members);
     return is_work ? NO_FACTOR : between;
 }
@@ -243,7 +254,7 @@ struct factor scale_by_calls(struct members *members, bool is_work)
     AUTO_FREE double *work = count_votes(&works, &between);
     AUTO_FREE double *price = count_votes(&prices, &between);
     FOR_EACH (member, &members->list) {
-        member->work = is_work ? work[member - members->list.items] : 1;
+        member->work = is_work ? work[member - members->list.items] : member->work;
         member->price = price[member - members->list.items];
     }
     centre_on_base(members);

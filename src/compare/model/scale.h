@@ -20,8 +20,10 @@ struct factor {
 
 /* Each sets the members' `work` and `price`, so that the base's average 1. */
 void scale_not_at_all(struct members *members);
+void scale_by_given_work(struct members *members);
 void scale_by_totals(struct members *members);
-/* What all costs have in common is taken for work, or else for price. */
+/* These two go on from one of the first two. What all costs have in common is taken for work, or
+ * else for price. */
 struct factor scale_by_costs(struct members *members, bool is_work);
 /* Price is what a call costs. The calls that enter the hot code may be taken for work. Gives the
  * price. */

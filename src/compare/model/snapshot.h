@@ -21,6 +21,7 @@ struct snapshot {
     enum metric_kind kind;
     const char *unit;
     double total;
+    double work;             /* as the user gave it, or 0 */
     double samples_per_unit; /* noise follows the number of samples, never of nanoseconds */
     bool by_maximum, has_self, has_inclusive, has_calls;
     bool has_call_costs;

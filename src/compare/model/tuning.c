@@ -16,6 +16,7 @@ const struct tuning tuning = {
     .unsteady = 100,
     .spread = 0.05,
     .machine_spread = 0.08,
+    .process_spread = 0.02,
     .stray = 4.5,
     .few_events = 25,
     .many_events = 100,

@@ -22,6 +22,7 @@ struct tuning {
     double unsteady;   /* times the usual variance, at which it counts for one step only */
     double spread;     /* from run to run, as a deviation: what functions show on a busy machine */
     double machine_spread; /* the same of a whole run, which no share can show */
+    double process_spread; /* of a time whose repeats show what the machine does within a process */
     double stray;          /* deviations, past which a run or a step is no noise */
     double few_events;  /* with fewer, a ratio says nothing of the others' noise, or of the scale */
     double many_events; /* with more, its noise is no longer that of counting */

@@ -45,12 +45,12 @@ enum workload workload_shown(const struct members *members)
     enum workload pair = workload_between(base, new);
     int votes[] = {
         [WORKLOAD_SAME] = 0, [WORKLOAD_DIFFERS] = pair == WORKLOAD_DIFFERS, [WORKLOAD_UNKNOWN] = 0};
-    bool can_tell = base->kind == KIND_EXACT || !isnan(equal_share(base, new, true));
     FOR_EACH (member, &members->list)
-        if (member->follows && can_tell)
+        if (member->follows)
             votes[workload_between(member[-1].whole, member->whole)]++;
     int others = votes[WORKLOAD_DIFFERS] + votes[WORKLOAD_UNKNOWN];
     if (pair == WORKLOAD_SAME || votes[WORKLOAD_SAME] > others)
         return WORKLOAD_SAME;
-    return others > votes[WORKLOAD_SAME] ? WORKLOAD_DIFFERS : pair;
+    return others > votes[WORKLOAD_SAME] && !isnan(equal_share(base, new, true)) ? WORKLOAD_DIFFERS
+                                                                                 : pair;
 }

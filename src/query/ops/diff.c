@@ -2,29 +2,11 @@
 #include "query/ops/diff.h"
 
 #include "compare/commits.h"
-#include "compare/comparing.h"
 #include "compare/gate.h"
 #include "compare/suite.h"
 #include "compare/tables.h"
 
 #include <fnmatch.h>
-
-bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
-{
-    bool is_of_function = query->request->function;
-    if (!query_prepare(query,
-                       (struct needs){.parts = PART_CALLS | (is_of_function ? PART_PLACES : 0),
-                                      .purpose = FOR_DIFF}))
-        return false;
-    struct compare_options rules = gate_rules(query);
-    rules.all |= is_of_function;
-    if (!query_compare(query, &query->base, &query->runs, &rules, comparison) ||
-        !gate_check_total(query, &comparison->summary, fails))
-        return false;
-    *fails |= !is_of_function &&
-              gate_fails(query, comparison_worst(comparison), &comparison->summary.net);
-    return true;
-}
 
 /* A set stands for its runs of any series, but one benchmark's baseline is not another's. */
 static bool check_base_series(struct query *query)
@@ -47,6 +29,7 @@ static bool diff_pair(struct query *query, struct answer *answer)
         return false;
     vector_push(&comparison->series, comparison->summary);
     answer->fails_gate |=
+        query->request->function &&
         gate_fails(query, judged_worst(&comparison->functions), &comparison->summary.net);
     return true;
 }
@@ -76,6 +59,8 @@ static bool answer_diff(struct query *query, struct answer *answer)
     add_table(answer, "edited_functions", tabulate_judged(&found->edited, EDITED_COLUMNS),
               request->limit);
     add_table(answer, "causes", tabulate_causes(&findings, with_commits(query, CAUSES_COLUMNS)),
+              request->limit);
+    add_table(answer, "results", tabulate_results(&found->results, RESULTS_COLUMNS),
               request->limit);
     return true;
 }

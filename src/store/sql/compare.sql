@@ -8,7 +8,7 @@ WHERE r.id = :run AND file IS NOT NULL GROUP BY file ORDER BY total(self) DESC L
 -- name: totals
 -- Where a tool gives no number of samples, take a sample to be 10 ms, and a millisecond of measured
 -- time to be as good as one.
-SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, ranked_by, r.hash_func,
+SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, ranked_by, r.hash_func, r.work,
        CASE WHEN t.samples AND t.total THEN 1.0 * t.samples / t.total
             WHEN m.unit <> 'nanoseconds' THEN 1.0
             WHEN t.kind = 'sampled' THEN 1e-7
@@ -49,3 +49,20 @@ FROM json_each(:ids) given LEFT JOIN functions f ON f.id = given.value;
 
 -- name: any_line
 SELECT 1 FROM line_costs WHERE run_id = :run AND metric = :metric LIMIT 1;
+
+-- name: results
+SELECT nullif(benchmark, '') AS benchmark, measure, unit, count(*) AS repeats FROM run_results r WHERE run_id = :run
+GROUP BY r.benchmark, measure ORDER BY r.benchmark, measure;
+
+-- name: repeats
+SELECT value FROM run_results WHERE run_id = :run ORDER BY benchmark, measure;
+
+-- name: has_results
+SELECT EXISTS (SELECT 1 FROM run_results WHERE run_id = :run) AS has_results,
+       (SELECT value FROM tags WHERE run_id = :run AND key = 'machine') AS machine;
+
+-- name: metrics
+-- `leads` if it ranks one of the run's kinds of profile, and `is_time` if it measures what a wall time does.
+SELECT t.metric, t.metric = coalesce(ranked_by, r.metric) AS leads,
+       t.metric = r.metric AND kind <> 'exact' AND unit <> 'bytes' AS is_time
+FROM runs r CROSS JOIN totals t ON t.run_id = r.id CROSS JOIN metrics m ON m.name = t.metric WHERE r.id = :run;
