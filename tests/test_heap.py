@@ -212,10 +212,16 @@ def test_what_is_not_one_heap_is_refused(profdb, content, cause):
 
 
 @pytest.mark.parametrize("tool", FILES)
+def test_line_ends_do_not_change_the_result(profdb, tool):
+    saved = profdb.write("heap", FILES[tool].read_text().rstrip().replace("\n", "\r\n"))
+    assert costs(profdb, saved) == costs(profdb, FILES[tool]) != {}
+
+
+@pytest.mark.parametrize("tool", FILES)
 def test_a_cut_file_is_refused(profdb, tool):
     text = FILES[tool].read_text()
     for size in range(150, len(text) - 1, len(text) // 40):
-        if not text[size:].startswith("#-----------\nsnapshot"):
+        if not text[size:].lstrip().startswith("#-----------\nsnapshot"):
             profdb.refuses("ingest", profdb.write("heap", text[:size]), saying="heap: line ")
     assert not profdb.db.exists()
 

@@ -45,11 +45,16 @@ static void massif_free(struct massif *self)
     tree_free(&self->largest);
 }
 
-/* Massif ends every line, so one without its newline may have lost more. */
+/* A whole snapshot ends with the lack of a tree, or with a node's place in parentheses. */
+static bool may_be_last(struct text line)
+{
+    return text_is(line, "heap_tree=empty") || (text_ends(line, ")") && text_find(line, " ("));
+}
+
 static bool next_line(struct import *import, struct text *line)
 {
     do {
-        if (!report_line(import, line) || import->input->unterminated)
+        if (!report_line(import, line) || (import->input->unterminated && !may_be_last(*line)))
             return import_fail(import, "the file is cut short, within a snapshot");
     } while (text_starts(*line, "#"));
     return true;
