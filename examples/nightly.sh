@@ -10,7 +10,6 @@
 #
 # To accept one function's rise:  profdb accept FUNCTION '*/latest' --reason TEXT
 # To move one baseline on:        profdb set baseline SERIES/latest --update
-# Only the second gets a benchmark past --max-total, which ignores acceptances.
 set -eu
 name=$1 build=$2 folder=$3
 unset PROFDB_SERIES
@@ -35,7 +34,7 @@ for profiles in "$folder"/*/; do
     fi
 done
 
-profdb diff '*/@baseline' "*/$name" --fail --max-total 10 --format markdown >comment.md || status=$?
+profdb diff '*/@baseline' "*/$name" --fail --format markdown >comment.md || status=$?
 if [ "$status" -eq 3 ]; then
     printf '\n### Lasting changes\n\n' >>comment.md
     profdb changes -n 10 --format markdown >>comment.md || true

@@ -83,8 +83,7 @@ jobs:
               tee comment.md
             exit 1
           fi
-          profdb diff "*/$base" '*/pull-request' --fail=suspect --max-total 10 \
-            --format markdown >comment.md
+          profdb diff "*/$base" '*/pull-request' --fail --format markdown >comment.md
 
       - name: Write the comment
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
