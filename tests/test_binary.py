@@ -333,3 +333,9 @@ def test_a_damaged_line_table_is_no_crash(profdb, apps, build):
         messages += profdb.run("top", f"{app}.fdata", "--by", "line", "--binary",
                                profdb.write("damaged", content), status=(0, 1)).stderr
     assert "of .debug_line is damaged" in messages
+
+
+def test_fdata_keeps_the_build_id_of_its_binary(profdb, app):
+    profdb.run("ingest", "--binary", app, f"{app}.fdata")
+    (build_id,), = profdb.query("SELECT build_id FROM runs")
+    assert build_id == yaml.safe_load(Path(f"{app}.yaml").read_text())["header"]["binary-build-id"]

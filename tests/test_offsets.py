@@ -61,3 +61,11 @@ def test_code_that_two_builds_share_is_compared(profdb):
     command = "diff", "old", "new", "--function", "f"
     assert [row["delta"] for row in profdb.rows(*command)["edges"]] == [500] * 4
     assert "other code" not in profdb.run(*command).stderr
+
+
+def test_samples_of_different_events_are_neither_added_nor_compared(profdb):
+    for name, event in ("a", "cycles:u:"), ("b", "cycles:uP:"), ("c", "cache-misses:u:"):
+        profdb.run("ingest", "-", "--name", name, stdin=f"no_lbr {event}\n1 f 4 10\n")
+    assert profdb.rows("top", "a,b")[0]["self"] == 20
+    for command in ["top", "*"], ["export", "*"], ["diff", "a", "c"]:
+        profdb.refuses(*command, saying=["cache-misses", "cycles", "one event"])

@@ -92,11 +92,26 @@ static bool check_one_clock(struct query *query, struct runs *runs)
                  rows_string(&mixed, 0, "cpu"), rows_string(&mixed, 0, "wall")));
 }
 
+/* Nor do those of cycles and cache misses, which in fdata are both the metric `samples`. */
+static bool check_one_event(struct query *query, struct runs *runs)
+{
+    AUTO(rows) mixed = {0};
+    if (!same_string(query->metric, "samples"))
+        return true;
+    return store_query(query->store, sql_catalog_mixed_events, PARAMETERS({"runs", runs_ids(runs)}),
+                       &mixed, query->error) &&
+           (!rows_count(&mixed) ||
+            fail(query->error, "%s has samples of %s, but %s of %s: choose runs of one event",
+                 rows_string(&mixed, 0, "run"), rows_string(&mixed, 0, "event"),
+                 rows_string(&mixed, 0, "other_run"), rows_string(&mixed, 0, "other_event")));
+}
+
 bool query_choose_metric(struct query *query)
 {
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) metrics = {0};
     if ((!query->metric && !choose_own_metric(query, &runs)) || !check_one_clock(query, &runs) ||
+        !check_one_event(query, &runs) ||
         !store_query(query->store, sql_catalog_metrics, PARAMETERS({"runs", runs_ids(&runs)}),
                      &metrics, query->error))
         return false;

@@ -12,6 +12,16 @@ SELECT max(iif(clock = 'cpu', name, NULL)) AS cpu, max(iif(clock = 'wall', name,
 FROM runs WHERE id IN (SELECT value FROM json_each(:runs))
 HAVING cpu IS NOT NULL AND wall IS NOT NULL;
 
+-- name: mixed_events
+-- Two runs of fdata that sampled different events, modifiers aside, if :runs has such.
+WITH sampled AS (
+    SELECT r.name, substr(events, 1, instr(events || ':', ':') - 1) AS event
+    FROM json_each(:runs) CROSS JOIN runs r ON r.id = value CROSS JOIN formats traits ON traits.name = r.format
+    WHERE places = 'offsets' AND events <> ''
+)
+SELECT * FROM (SELECT name AS run, min(event) AS event FROM sampled), (SELECT name AS other_run, max(event) AS other_event FROM sampled)
+WHERE event <> other_event;
+
 -- name: neighbours
 WITH alike AS (
     SELECT other.*, (other.taken_at, other.id) < (own.taken_at, own.id) AS is_earlier
