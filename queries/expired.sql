@@ -1,5 +1,6 @@
 -- The runs that prune would take: in each series, those past every limit that is given, and in no set.
 -- One with an acceptance may lose its detail, but stays as the measure of what was accepted.
+-- Age alone does not take a series' last run while others go on, since the gate would then not miss it.
 --   :keep_last    how many of the newest runs to keep
 --   :older_than   in days
 --   :detail_only  1 to leave out those that have lost their detail already
@@ -8,7 +9,8 @@
 SELECT series, name, build, taken_at, id AS run_id
 FROM (SELECT *, row_number() OVER (PARTITION BY series ORDER BY taken_at DESC, id DESC) AS age_rank FROM runs)
 WHERE coalesce(:keep_last, :older_than) IS NOT NULL
-  AND age_rank > coalesce(:keep_last, 0)
+  AND age_rank > coalesce(:keep_last, :series IS NULL AND :detail_only IS NOT 1
+                                      AND julianday('now') - (SELECT julianday(max(taken_at)) FROM runs) <= :older_than)
   AND (:older_than IS NULL OR julianday('now') - julianday(taken_at) > :older_than)
   AND (:series IS NULL OR series = :series)
   AND (detailed OR :detail_only IS NOT 1)

@@ -1,4 +1,5 @@
 -- What is wrong between the tables of a warehouse. No rows means nothing.
+--   :plain_only  1 to pass over the detail of archived runs
 WITH run_references (name, run_id) AS (
     SELECT 'tags', run_id FROM tags UNION SELECT 'sources', run_id FROM sources
     UNION SELECT 'warnings', run_id FROM warnings UNION SELECT 'run_sets', run_id FROM run_sets
@@ -64,7 +65,7 @@ checksums AS (
                   WHERE run_id = t.run_id AND metric = t.metric
                   UNION ALL SELECT frame_id, self, inclusive FROM frame_costs
                   WHERE run_id = t.run_id AND metric = t.metric)) AS expected
-    FROM totals t WHERE checksum IS NOT NULL
+    FROM totals t WHERE checksum IS NOT NULL AND NOT (:plain_only IS 1 AND run_id IN (SELECT id FROM runs WHERE archived))
 ),
 problems (run_id, problem) AS (
     SELECT run_id, printf('a row of %s refers to a missing %s', name, target) FROM dangling
@@ -81,6 +82,7 @@ problems (run_id, problem) AS (
                     + (SELECT count(*) + coalesce(sum(count % 1000000007), 0) FROM edges WHERE run_id = r.id)
                     + (SELECT count(*) FROM frames WHERE run_id = r.id)
                     + (SELECT count(*) + coalesce(sum(count % 1000000007), 0) FROM pgo_records WHERE run_id = r.id)
+      AND NOT (:plain_only IS 1 AND archived)
 )
 SELECT r.series, r.name AS run, problem, run_id
 FROM problems LEFT JOIN runs r ON r.id = run_id

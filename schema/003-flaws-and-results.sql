@@ -1,6 +1,8 @@
 -- Version 3 of the warehouse. What it works out for stored runs is in the steps of src/store/migrate.c.
 
 ALTER TABLE runs ADD COLUMN flaw TEXT;  -- why its figures cannot be trusted, else NULL
+ALTER TABLE runs ADD COLUMN figures_seal INTEGER;  -- a digest of all its figures, by which profdb notices damage; NULL if unknown
+ALTER TABLE runs ADD COLUMN sources_seal INTEGER;  -- the same for its rows of sources
 ALTER TABLE costs ADD COLUMN nested INTEGER DEFAULT 0;  -- the part of inclusive that arose under another function of the same stable key; NULL if the profile cannot tell
 
 ALTER TABLE runs ADD COLUMN work REAL;  -- how much work it did, as given to --work

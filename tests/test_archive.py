@@ -81,7 +81,7 @@ def test_an_archived_run_can_be_appended_to_replaced_pruned_and_removed(nights):
     assert nights.run("export", "n02").stdout == "1 lex 4 1 lex 8 0 5\n"
     nights.run("prune", "--keep-last", 1, "--detail-only")
     assert nights.rows("changes", "n03..") == changes
-    nights.run("rm", "n08")
+    nights.run("rm", "n03..")
     assert nights.query("SELECT * FROM archives") == [] == nights.rows("verify")
 
 
@@ -97,7 +97,8 @@ def test_removing_a_run_keeps_the_lines_of_an_archived_one(profdb):
 def test_a_damaged_archive_is_refused_by_name(nights):
     nights.run("archive", "--keep-last", 7)
     nights.query("UPDATE archives SET packed = substr(packed, 1, length(packed) - 1)")
-    for command in ["verify"], ["export", "n01"], ["restore", "n01"]:
+    assert "n01" in [row["run"] for row in nights.rows("verify", status=1)]
+    for command in ["export", "n01"], ["restore", "n01"]:
         nights.refuses(*command, saying=["default/n01", "damaged"])
 
 

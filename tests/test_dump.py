@@ -132,7 +132,7 @@ def test_a_run_restored_from_a_backup_is_in_its_sets_again(dumped):
     dumped.run("set", "s", "latest")
     dump(dumped)
     dumped.run("backup", "copy.db")
-    dumped.run("rm", "latest")
+    dumped.run("rm", "latest", "--force")
     dump(dumped)
     assert dump(dumped, "--db", "copy.db") == (0, 1, 1)
     assert by_run(dumped, "run_sets", "run_set") == [("2026-03-02", "s")]
@@ -198,7 +198,8 @@ def test_spark_has_the_dumped_columns_and_the_dump_has_every_row(profdb):
         ("main:3;f:7", [1], ("route", "/pay"))])))
     profdb.run("ingest", DATA / "llvm/ir.proftext")
     profdb.query("INSERT INTO place_spans SELECT run_id, function_id, fid, place, 0, "
-                 "(SELECT min(id) FROM spans) FROM blocks WHERE fid;")  # as --binary would
+                 "(SELECT min(id) FROM spans) FROM blocks WHERE fid;",  # as --binary would
+                 "UPDATE runs SET figures_seal = NULL;")
     profdb.run("set", "all", "*")
     dump(profdb)
     for table, columns in TABLES.items():

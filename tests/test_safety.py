@@ -73,7 +73,7 @@ def test_backup_replaces_only_a_warehouse_or_an_empty_file(night):
     subprocess.run(["sqlite3", night.folder / "theirs.db", "CREATE TABLE t (x)"], check=True)
     night.refuses("backup", "theirs.db", saying="not a warehouse")
     night.refuses("backup", "profiles.db-wal", saying="journal")
-    for content in b"", version_1():
+    for content in b"", night.db.read_bytes():
         night.run("backup", night.write("copy.db", content))
         assert night.rows("runs", "--db", "copy.db") == night.rows("runs")
 
@@ -105,11 +105,20 @@ def test_append_knows_an_input_by_its_content(profdb, first, second):
     assert total(profdb) == 240
 
 
-def test_a_new_input_beside_its_packed_copy_gets_a_warning(profdb):
+def test_a_file_beside_its_packed_copy_counts_once(profdb):
     for name, content in ("a", ONE), ("a.gz", gzip.compress(ONE)), ("b", ONE), ("b.zst", zstd(TWO)):
         profdb.write("in/" + name, content)
-    said = profdb.run("ingest", "in").stderr
-    assert said.count("warning") == 1 and "in/a and in/a.gz have the same content" in said
+    assert "in/a.gz: skipped" in profdb.run("ingest", "in").stderr
+    assert total(profdb) == 440
+    merged = profdb.run("merge", "in/a", "in/a", "in/b.zst").stdout
+    assert profdb.run("merge", "in").stdout == merged
+    assert profdb.rows("top", "./in/*")[0]["self"] == profdb.rows("top")[0]["self"]
+
+
+def test_a_path_that_is_given_twice_counts_once(profdb):
+    profdb.write("a", ONE)
+    profdb.run("ingest", "a", "./a", profdb.write("a.zst", zstd(ONE)))
+    assert total(profdb) == 200
 
 
 @pytest.mark.parametrize("first, second", [("exact", None), (None, "exact"), ("exact", "exact")])
@@ -317,7 +326,7 @@ def test_verify_notices_a_changed_cost_of_a_frame_or_an_edge(profdb, damage):
     profdb.query(damage + ";")
     assert "costs in samples" in profdb.rows("verify", status=1)[0]["problem"]
     profdb.run("prune", "--keep-last", "0", "--detail-only")
-    assert profdb.rows("verify") == []
+    profdb.refuses("verify")
 
 
 @pytest.mark.parametrize("command, archived", [(["archive", "--keep-last", 0], {0, 1, 2}),

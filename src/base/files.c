@@ -1,9 +1,10 @@
 #include "base/files.h"
 
-#include "base/text.h"
+#include "base/input.h"
 
 #include <errno.h>
 #include <fts.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,7 +14,12 @@ struct listed_file {
         uint64_t device, inode;
     } key;
     size_t position; /* in the paths */
-    bool is_in_directory;
+    bool counts_once;
+};
+
+struct listed_home {
+    uint64_t key;
+    size_t position;
 };
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -66,14 +72,62 @@ static bool is_part_of_warehouse(const struct files *files, const char *path)
     return is_same_file(database, files->warehouse);
 }
 
+struct text without_packing(const char *path)
+{
+    struct text rest = text_of(path);
+    while (text_drop(&rest, ".gz") || text_drop(&rest, ".zst") || text_drop(&rest, ".zstd") ||
+           text_drop(&rest, ".xz") || text_drop(&rest, ".bz2"))
+        continue;
+    return rest;
+}
+
+const char *home_of(struct arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    struct text name = without_packing(slash ? slash + 1 : path);
+    const char *folder = dirname(arena_string(arena, path));
+    AUTO_FREE char *resolved = realpath(folder, NULL);
+    return arena_printf(arena, "%s/%.*s", resolved ?: folder, (int)name.size, name.data);
+}
+
+/* It is not known for a file that cannot be read to its end. */
+static struct fingerprint content_of(const char *path)
+{
+    struct receipt receipt = {.wants_digest = true};
+    AUTO(input) input = {0};
+    if (input_open(&input, path, &receipt))
+        input_drain(&input);
+    return input.failed ? (struct fingerprint){0} : receipt.decoded;
+}
+
+/* Shards may be equal, so only a file of the same home is taken for a copy, as `gzip -k` leaves
+ * one. */
+static size_t position_of_content(struct files *files, const char *path)
+{
+    uint64_t home = text_digest(text_of(home_of(&files->arena, path)));
+    struct fingerprint own = {0};
+    for (;; home++) { /* each other content of a home takes the next key */
+        size_t position =
+            table_intern(&files->homes, (struct listed_home){home, files->paths.count})->position;
+        if (position == files->paths.count)
+            return position;
+        own = own.digest[0] ? own : content_of(path);
+        struct fingerprint other = content_of(files->paths.items[position]);
+        if (same_fingerprint(&own, &other))
+            return position;
+    }
+}
+
 static void add_regular_file(struct files *files, const FTSENT *entry)
 {
     const char *path = arena_string(&files->arena, entry->fts_path);
     const struct stat *status = entry->fts_statp;
     struct listed_file *first = table_intern(
         &files->listed, (struct listed_file){{status->st_dev, status->st_ino}, files->paths.count});
-    first->is_in_directory |= entry->fts_level > FTS_ROOTLEVEL;
-    if (first->position == files->paths.count || !first->is_in_directory) {
+    first->counts_once |= !files->takes_repeats || entry->fts_level > FTS_ROOTLEVEL;
+    if (first->position == files->paths.count && first->counts_once)
+        first->position = position_of_content(files, path);
+    if (first->position == files->paths.count || !first->counts_once) {
         files->total_size += (size_t)status->st_size;
         vector_push(&files->paths, path);
         return;
@@ -155,6 +209,7 @@ void files_free(struct files *files)
     free(files->paths.items);
     free(files->left_out.items);
     table_free(&files->listed);
+    table_free(&files->homes);
     arena_free(&files->arena);
     *files = (struct files){0};
 }

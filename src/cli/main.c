@@ -58,6 +58,7 @@ static struct context context_from_environment(void)
 {
     struct context context = {from_environment("PROFDB") ?: "profiles.db",
                               from_environment("PROFDB_SERIES"),
+                              .usual_series = from_environment("PROFDB_SERIES"),
                               .reads_files = true,
                               .reads_directories = true,
                               .on_note = say_note,

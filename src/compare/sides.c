@@ -1,4 +1,5 @@
 #include "compare/sides.h"
+#include "store/seal.h"
 
 #include <math.h>
 
@@ -57,6 +58,24 @@ static bool check_figures(const struct snapshot *whole, const struct compare_opt
     return true;
 }
 
+static void keep_first(struct panel *panel, size_t count)
+{
+    while (panel->snapshots.count > count)
+        snapshot_free(&panel->snapshots.items[--panel->snapshots.count]);
+}
+
+/* A run that is only learned from must not block the comparison by its damage. */
+static enum opening read_member(struct sides *sides, const struct member *member)
+{
+    size_t count = sides->panel.snapshots.count;
+    enum opening outcome = sides_add_run(sides, member->run);
+    if (outcome != OPEN_FAILED || member->side != NO_SIDE || !store_met_damage(member->run->store))
+        return outcome;
+    keep_first(&sides->panel, count);
+    keep_first(&sides->whole, count);
+    return OPEN_OUT_OF_SCOPE;
+}
+
 bool sides_read(struct sides *sides, struct compared_runs runs,
                 const struct compare_options *options, struct error *error)
 {
@@ -71,7 +90,7 @@ bool sides_read(struct sides *sides, struct compared_runs runs,
         return false;
     size_t count = 0;
     FOR_EACH (member, &lineup.list) {
-        enum opening outcome = sides_add_run(sides, member->run);
+        enum opening outcome = read_member(sides, member);
         if (outcome == OPEN_FAILED || (outcome == OPEN_OUT_OF_SCOPE && member->side != NO_SIDE))
             return false;
         if (outcome == OPEN_DONE)

@@ -11,6 +11,7 @@ bool query_is_of_suite(const struct query *query)
     const struct request *request = query->request;
     return runs_span_series(&query->base) || runs_span_series(&query->runs) ||
            (!query_has_files(query) && !request->function &&
+            !context_named_series(query->context) &&
             (names_series_by_glob(request->base) || names_series_by_glob(request->runs)));
 }
 

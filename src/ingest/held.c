@@ -1,37 +1,14 @@
 #include "ingest/held.h"
 
 #include "base/files.h"
-#include "base/sort.h"
-
-#include <libgen.h>
-#include <sys/param.h>
 
 struct held_input {
     const struct receipt *receipt;
     const char *home;
-    struct text packing;
     bool is_file;
     bool is_astray; /* its path is relative, and leads to no file from this working directory */
     const char *claimed_by; /* the home of the input that was found to be this one */
 };
-
-/* The endings that compression has given to a name, such as ".gz". */
-static struct text packing_of(const char *path)
-{
-    struct text rest = text_of(path);
-    while (text_drop(&rest, ".gz") || text_drop(&rest, ".zst") || text_drop(&rest, ".zstd"))
-        continue;
-    return text_of(text_end(rest));
-}
-
-static const char *home_of(struct arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    struct text name = text_between(slash ? slash + 1 : path, packing_of(path).data);
-    const char *folder = dirname(arena_string(arena, path));
-    AUTO_FREE char *resolved = realpath(folder, NULL);
-    return arena_printf(arena, "%s/%.*s", resolved ?: folder, (int)name.size, name.data);
-}
 
 static bool same_content(const struct receipt *held, const struct receipt *offered)
 {
@@ -45,8 +22,7 @@ struct held held_new(const struct input_files *inputs)
     FOR_EACH (input, &inputs->list) {
         bool is_file = is_regular_file(input->path);
         vector_push(&held.list,
-                    (struct held_input){&input->receipt, home_of(&held.arena, input->path),
-                                        packing_of(input->path), is_file,
+                    (struct held_input){&input->receipt, home_of(&held.arena, input->path), is_file,
                                         .is_astray = !is_file && input->path[0] != '/'});
     }
     return held;
@@ -111,28 +87,6 @@ enum standing held_judge(struct held *held, const char *path, const struct recei
     /* A pipe is expected to give other bytes each time. */
     return has_home(held, home) && !is_unchanged && is_regular_file(path) ? STANDING_CHANGED
                                                                           : STANDING_NEW;
-}
-
-static int compare_contents(const void *context, uint32_t a, uint32_t b)
-{
-    const struct held_input *list = context;
-    return strcmp(list[a].receipt->decoded.digest, list[b].receipt->decoded.digest)
-               ?: strcmp(list[a].home, list[b].home);
-}
-
-void held_warn_of_packed_copies(const struct input_files *inputs, struct profile *profile)
-{
-    AUTO(held) all = held_new(inputs);
-    const struct held_input *list = all.list.items;
-    AUTO_FREE uint32_t *order =
-        sort_positions((struct ordering){all.list.count, list, .compare = compare_contents});
-    for (size_t i = 1; i < all.list.count; i++) {
-        uint32_t one = MIN(order[i - 1], order[i]), other = MAX(order[i - 1], order[i]);
-        if (!compare_contents(list, one, other) &&
-            !text_equal(list[one].packing, list[other].packing))
-            profile_warn(profile, 0, "%s and %s have the same content, and both are counted",
-                         inputs->list.items[one].path, inputs->list.items[other].path);
-    }
 }
 
 static bool is_related(const struct held_input *old, const struct held *offered)

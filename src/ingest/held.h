@@ -1,8 +1,7 @@
 /*
  * Telling how the inputs of an append stand to those that the run holds already.
  *
- * An input is known by its content after decompression. Its home is its path in full, without the
- * ending of a compression, so that a shard has the same home however it is named or packed.
+ * An input is known by its content after decompression. For its home, see home_of in files.h.
  */
 #pragma once
 
@@ -29,9 +28,6 @@ void held_free(struct held *held);
 struct fingerprint *held_watch(const struct held *held, const char *path, struct receipt *receipt);
 /* For an input that has been read. Shards may be equal, so each held one stands for one home. */
 enum standing held_judge(struct held *held, const char *path, const struct receipt *receipt);
-
-/* Warns where the inputs hold both a file and a compressed copy of it, as `gzip -k` leaves. */
-void held_warn_of_packed_copies(const struct input_files *inputs, struct profile *profile);
 
 /* How many of the held inputs have the content or the home of one of these. */
 size_t held_count_related(const struct input_files *held, const struct input_files *inputs);

@@ -13,6 +13,7 @@
 /* Runs are parsed before the lock is taken, and wait in memory. Once this many records are waiting,
  * the lock is taken early, and the remaining runs are parsed while it is held. */
 enum { MOST_WAITING_RECORDS = 3000000 };
+enum { MOST_DAYS_AHEAD = 7 };
 
 /* One run on its way in. */
 struct arrival {
@@ -64,13 +65,29 @@ static bool check_request(const struct ingest_request *request, const char *seri
            (!series || name_check("series", series, error));
 }
 
+/* A run from the future would be `latest` until then, and the gate would see no other. */
+static bool settle_time(struct context *context, const char *given, struct run *run)
+{
+    time_t taken;
+    if (!timestamp_parse(given ?: time_in_name(&context->arena, run->name), &taken))
+        return true;
+    struct timestamp stamp = timestamp_format(taken);
+    run->taken_at = given ? arena_string(&context->arena, stamp.text) : NULL;
+    return difftime(taken, time(NULL)) <= MOST_DAYS_AHEAD * SECONDS_A_DAY ||
+           fail(&context->error,
+                "the run would be dated %s, more than a week ahead, and so stay the latest: "
+                "correct the date or the clock, or give the true --time",
+                stamp.text);
+}
+
 static bool plan_run(struct ingestion *self, const char *const *paths, size_t count)
 {
     struct context *context = self->context;
     const struct ingest_request *request = self->request;
     struct run run = {.series = context->series ?: "default", .build = request->build};
     run.name = request->name ?: count == 1 ? default_run_name(&context->arena, paths[0]) : NULL;
-    run.taken_at = time_in_name(&context->arena, request->time ?: run.name);
+    if (!settle_time(context, request->time, &run))
+        return false;
     FOR_EACH (other, &self->arrivals)
         if (run.name && same_string(other->admission.run.name, run.name))
             return fail_for(&context->error, paths[0],
@@ -134,7 +151,6 @@ static bool parse(struct ingestion *self, struct arrival *arrival)
         !given_add(request, &arrival->held, reading, error))
         return false;
     self->bytes_parsed += arrival->files.total_size;
-    held_warn_of_packed_copies(&reading->sources, reading->profile);
     note_warnings(self->context, reading->profile, 0, "warning: ");
     if (request->kind != NOT_GIVEN)
         override_kind(reading->profile, (enum metric_kind)request->kind);

@@ -3,6 +3,8 @@
 #include "base/timestamp.h"
 #include "embedded.h"
 #include "store/archive.h"
+#include "store/names.h"
+#include "store/seal.h"
 
 #include <sys/param.h>
 
@@ -124,7 +126,9 @@ static bool append(struct store *store, const struct admission *admission, const
                     "cannot append build %s to %s, which is of build %s: the offsets in %s "
                     "belong to one binary",
                     build, old->name, old->build, old->format);
-    if (!check_inputs_known(store, old, error) || !store_restore_run(store, old->id, error))
+    if (!check_inputs_known(store, old, error) || !store_restore_run(store, old->id, error) ||
+        !store_require_intact(store, old, SEAL_OF_FIGURES, error) ||
+        !store_require_intact(store, old, SEAL_OF_SOURCES, error))
         return false;
     AUTO(sum) sum = {.policy = admission->policy};
     AUTO_PROFILE *stored = store_read_run(store, old->id, ALL_PARTS, error);
@@ -136,30 +140,55 @@ static bool append(struct store *store, const struct admission *admission, const
            (*profile = sum_finish(&sum, error));
 }
 
+/* The same bytes under another build are most often a profile that the job failed to record anew.
+ */
+static bool check_is_retry(struct store *store, const struct admission *admission,
+                           const struct run *old, struct error *error)
+{
+    const char *build = admission->run.build, *other = NULL;
+    for (size_t i = 0; i < admission->tag_count; i++) {
+        AUTO(rows) found = {0};
+        if (!store_query(store, sql_catalog_has_tag,
+                         PARAMETERS({"run", value_integer(old->id)},
+                                    {"tag", value_text(admission->tags[i])}),
+                         &found, error))
+            return false;
+        other = rows_count(&found) ? other : admission->tags[i];
+    }
+    bool is_other_build = build && !same_string(build, old->build);
+    return (!is_other_build && !other) ||
+           fail(error,
+                "the run %s/%s has these bytes already, but not the %s %s: record the profile "
+                "again, or change the run with `profdb tag` or --replace",
+                old->series, old->name, is_other_build ? "build" : "tag",
+                is_other_build ? build : other);
+}
+
 /* Decides what becomes of a run that has the name already. */
 static bool meet(struct store *store, struct admission *admission, const struct run *old,
                  struct profile **profile, const struct input_files *sources, struct error *error)
 {
     AUTO(input_files) held = {0};
-    admission->outcome = ADMITTED_ALREADY;
-    switch (admission->if_present) {
-    case PRESENT_REPLACE:
+    const struct parameter *run = PARAMETERS({"run", value_integer(old->id)});
+    if (!store_read_sources(store, old->id, &held, error))
+        return false;
+    bool is_same = admission->if_present == PRESENT_APPEND ? !sources->list.count
+                                                           : input_files_equal(&held, sources);
+    if (admission->if_present == PRESENT_REPLACE) {
         admission->outcome = ADMITTED_REPLACED;
-        return store_query(store, sql_edit_delete_provenance,
-                           PARAMETERS({"run", value_integer(old->id)}), NULL, error);
-    case PRESENT_APPEND:
-        if (sources->list.count)
-            admission->outcome = ADMITTED_APPENDED;
-        return !sources->list.count || append(store, admission, old, profile, error);
-    case PRESENT_REFUSE:
-        break;
+        return store_query(store, sql_edit_delete_provenance, run, NULL, error) &&
+               (is_same || store_query(store, sql_edit_delete_acceptances, run, NULL, error));
     }
-    return store_read_sources(store, old->id, &held, error) &&
-           (input_files_equal(&held, sources) ||
-            fail(error,
-                 "the run %s/%s exists, and was read from other bytes: give --replace, --append or "
-                 "another --name",
-                 old->series, old->name));
+    admission->outcome = is_same ? ADMITTED_ALREADY : ADMITTED_APPENDED;
+    if (is_same)
+        return check_is_retry(store, admission, old, error);
+    if (admission->if_present == PRESENT_APPEND)
+        return append(store, admission, old, profile, error) &&
+               store_query(store, sql_edit_delete_acceptances, run, NULL, error);
+    return fail(error,
+                "the run %s/%s exists, and was read from other bytes: give --replace, --append or "
+                "another --name",
+                old->series, old->name);
 }
 
 bool ingest_run(struct store *store, struct admission *admission, struct profile **profile,
@@ -183,7 +212,7 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
         run->id = old->id;
         run->build = run->build ?: arena_string(arena, old->build);
     }
-    run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : now;
+    run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : time_in_name(arena, run->name) ?: now;
     /* SQLite keeps the new pages in memory until the commit, so make room for them. */
     table_seal(&(*profile)->frames);
     table_seal(&(*profile)->costs[OF_FRAME]);
@@ -195,5 +224,6 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
     admission->results = (*profile)->results.list.count;
     admission->inputs = sources->list.count;
     return store_write_provenance(store, run->id, sources, admission->tags, admission->tag_count,
-                                  error);
+                                  error) &&
+           store_seal_run(store, run->id, error);
 }

@@ -138,7 +138,7 @@ static bool finish_bolt(struct context *context, const struct merge_request *req
 bool merge(struct context *context, const struct merge_request *request)
 {
     struct error *error = &context->error;
-    AUTO(inputs) inputs = {.files.takes_hidden = request->takes_hidden};
+    AUTO(inputs) inputs = {.files = {.takes_hidden = request->takes_hidden, .takes_repeats = true}};
     AUTO(reading) reading = {0};
     /* The output may be one of the profiles: that is how merge-fdata keeps a running sum. */
     if (!context_check_output(context, request->output) || !collect_inputs(request, &inputs, error))

@@ -8,29 +8,41 @@ void input_files_add(struct input_files *sources, const char *path, struct recei
     receipt->copy = (struct buffer){0};
 }
 
-static int compare_digests(const void *context, uint32_t a, uint32_t b)
+struct digests {
+    const struct input_files *sources;
+    bool decoded;
+};
+
+static const char *digest_at(const struct digests *digests, uint32_t position)
 {
-    const struct input_file *list = context;
-    return strcmp(list[a].receipt.on_disk.digest, list[b].receipt.on_disk.digest);
+    const struct receipt *receipt = &digests->sources->list.items[position].receipt;
+    return digests->decoded ? receipt->decoded.digest : receipt->on_disk.digest;
 }
 
-static uint32_t *order_by_digest(const struct input_files *sources)
+static int compare_digests(const void *digests, uint32_t a, uint32_t b)
 {
-    return sort_positions(
-        (struct ordering){sources->list.count, sources->list.items, .compare = compare_digests});
+    return strcmp(digest_at(digests, a), digest_at(digests, b));
 }
 
-bool input_files_equal(const struct input_files *a, const struct input_files *b)
+static bool digests_equal(struct digests a, struct digests b)
 {
-    if (a->list.count != b->list.count)
-        return false;
-    AUTO_FREE uint32_t *one = order_by_digest(a);
-    AUTO_FREE uint32_t *other = order_by_digest(b);
-    for (size_t i = 0; i < a->list.count; i++)
-        if (strcmp(a->list.items[one[i]].receipt.on_disk.digest,
-                   b->list.items[other[i]].receipt.on_disk.digest) != 0)
+    size_t count = a.sources->list.count;
+    AUTO_FREE uint32_t *one =
+        sort_positions((struct ordering){count, &a, .compare = compare_digests});
+    AUTO_FREE uint32_t *other =
+        sort_positions((struct ordering){count, &b, .compare = compare_digests});
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(digest_at(&a, one[i]), digest_at(&b, other[i])) != 0)
             return false;
     return true;
+}
+
+/* Version 1 kept only the digests of the bytes on disk. */
+bool input_files_equal(const struct input_files *a, const struct input_files *b)
+{
+    return a->list.count == b->list.count &&
+           (digests_equal((struct digests){a, true}, (struct digests){b, true}) ||
+            digests_equal((struct digests){a}, (struct digests){b}));
 }
 
 void input_files_free(struct input_files *sources)

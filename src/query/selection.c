@@ -1,4 +1,6 @@
 /* From the RUNS of a request to runs in one warehouse. */
+#include "base/files.h"
+#include "ingest/warnings.h"
 #include "query/settings.h"
 #include "query/staging.h"
 #include "store/select.h"
@@ -32,8 +34,15 @@ static bool add_paths(struct query *query, const char *pattern, struct side *sid
     }
     glob_t found = {0};
     bool any = glob(pattern, 0, NULL, &found) == 0;
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        vector_push(&side->paths->list, arena_string(query->arena, found.gl_pathv[i]));
+    AUTO(files) files = {0};
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        const char *path = found.gl_pathv[i];
+        size_t listed = files.paths.count;
+        if (!is_regular_file(path) || !files_add(&files, path, query->error) ||
+            files.paths.count > listed)
+            vector_push(&side->paths->list, arena_string(query->arena, path));
+    }
+    note_left_out(query->context, &files, "");
     globfree(&found);
     return any;
 }
@@ -60,7 +69,7 @@ static bool resolve_clause(struct query *query, struct select_options options, s
 
 static bool resolve(struct query *query, const char *text, bool any_series, struct side *side)
 {
-    struct select_options options = {query->context->series, any_series};
+    struct select_options options = select_options_of(query->context, any_series);
     struct text rest = text_of(text);
     if (!query->context->reads_files)
         return query_open(query) &&

@@ -20,6 +20,13 @@ struct taker {
     void *context;
 };
 
+/* Tells one state of a warehouse's file and log from another. */
+struct stamp {
+    int64_t of_file[4], of_log[4];
+};
+
+struct stamp stamp_of(const char *path);
+
 struct store {
     sqlite3 *db;
     const char *path;
@@ -32,6 +39,9 @@ struct store {
     int migrated_from;     /* the version that the open transaction has left behind, or 0 */
     struct buffer renamed; /* what that migration did to the user's own objects, for a note */
     struct copy *copy;     /* what is read in place of an older file: see copy.h */
+    int last_failure;      /* SQLite's extended code */
+    bool has_no_lock;      /* so the file may change while it is read */
+    struct stamp stamp;    /* from before a reader began */
 };
 
 /* Gives the store a new connection, with SQLite's `flags`. Without a path, its file is temporary.
@@ -40,6 +50,9 @@ bool store_connect(struct store *store, const char *path, int flags, struct erro
 
 /* Reports the connection's last failure, in a user's terms. Returns false. */
 bool store_fail(struct store *store, struct error *error);
+
+/* Fails if what has been read so far may be of two states of the file. */
+bool store_check_unchanged(struct store *store, struct error *error);
 
 bool store_take(struct store *store, const char *sql, const struct parameter *parameters,
                 struct taker taker, struct error *error);

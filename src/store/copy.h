@@ -8,13 +8,6 @@
 
 #include "store/connection.h"
 
-/* Tells one state of a warehouse's file and log from another. */
-struct stamp {
-    int64_t of_file[4], of_log[4];
-};
-
-struct stamp stamp_of(const char *path);
-
 struct copy {
     struct text image; /* the file, mapped */
     struct stamp stamp;

@@ -6,6 +6,7 @@
 #include "store/archive.h"
 #include "store/clashes.h"
 #include "store/repair.h"
+#include "store/seal.h"
 #include "store/write_records.h"
 
 enum { APPLICATION_ID = 0x50524F46 }; /* "PROF" */
@@ -88,6 +89,20 @@ static bool find_nesting(struct store *store, struct error *error)
     return ok && store_lift_overlay(store, &overlay, error);
 }
 
+/* A run whose archive is damaged gets no seal, and needs none to be found out. */
+static bool seal_runs(struct store *store, struct error *error)
+{
+    AUTO(runs) all = {0};
+    AUTO(rows) overlay = {0};
+    if (!store_list_runs(store, NULL, NULL, &all, error) ||
+        !store_lay_overlay(store, &overlay, error))
+        return false;
+    FOR_EACH (run, &all.list)
+        if (!store_seal_run(store, run->id, error) && !store_met_damage(store))
+            return false;
+    return store_lift_overlay(store, &overlay, error);
+}
+
 /* What SQL alone cannot do for a file that is older than `version`. The steps run in this order
  * once the tables and views are all of today's version, so they can use the whole store. */
 static const struct {
@@ -97,6 +112,7 @@ static const struct {
     {3, renew_names},
     {3, repair_runs},
     {3, find_nesting},
+    {3, seal_runs}, /* after all that change a run */
 };
 
 bool migrate_tables(struct store *store, int from, int to, struct error *error)

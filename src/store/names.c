@@ -4,6 +4,9 @@
 #include "base/timestamp.h"
 #include "base/utf8.h"
 
+#include <ctype.h>
+#include <fnmatch.h>
+
 #define RESERVED_CHARACTERS "/,&=~*?[@"
 
 bool name_check(const char *what, const char *name, struct error *error)
@@ -60,9 +63,36 @@ const char *default_run_name(struct arena *arena, const char *path)
     return repaired;
 }
 
+/* After a time, a hyphen and digits are more often the number of a job or a process. */
+static bool starts_zone(const char *name, const char *hyphen)
+{
+    bool has_colon = memchr(name, ':', (size_t)(hyphen - name));
+    return !fnmatch("-[01][0-9]:[0-5][0-9]*", hyphen, 0) ||
+           (has_colon && !fnmatch("-[01][0-9][03]0*", hyphen, 0) &&
+            !isalnum((unsigned char)hyphen[strlen("-0500")]));
+}
+
+/* Here, or in UTC. */
+static bool is_today(const char *date)
+{
+    time_t now = time(NULL);
+    struct tm local;
+    return text_starts(text_of(timestamp_format(now).text), date) ||
+           (localtime_r(&now, &local) &&
+            text_starts(text_of(timestamp_format(timegm(&local)).text), date));
+}
+
 const char *time_in_name(struct arena *arena, const char *name)
 {
+    const size_t date_size = strlen("2026-01-01");
     struct text text = text_of(name);
-    time_t time;
-    return timestamp_take(&text, &time) ? arena_string(arena, timestamp_format(time).text) : NULL;
+    const char *hyphen = text.size > date_size ? strchr(name + date_size, '-') : NULL;
+    if (hyphen && !starts_zone(name, hyphen))
+        text = text_between(name, hyphen);
+    time_t taken;
+    if (!timestamp_take(&text, &taken))
+        return NULL;
+    if (text.data == name + date_size && is_today(arena_copy(arena, name, date_size)))
+        taken = time(NULL);
+    return arena_string(arena, timestamp_format(taken).text);
 }

@@ -22,9 +22,23 @@ static int wait_for_lock(void *argument, int pauses)
     return pauses / PAUSES_A_SECOND < store->context->patience && sqlite3_sleep(PAUSE_MS) >= 0;
 }
 
+bool store_check_unchanged(struct store *store, struct error *error)
+{
+    if (!store->has_no_lock)
+        return true;
+    struct stamp now = stamp_of(store->path);
+    return memcmp(now.of_file, store->stamp.of_file, sizeof now.of_file) == 0 ||
+           fail_for(error, store->path,
+                    "it was written to while it was read, and in WAL mode a reader needs write "
+                    "access to the folder to prevent that: try again");
+}
+
 bool store_fail(struct store *store, struct error *error)
 {
     int code = sqlite3_extended_errcode(store->db), cause = sqlite3_system_errno(store->db);
+    store->last_failure = code;
+    if (!store_check_unchanged(store, error))
+        return false;
     fail(error, "%s", sqlite3_errmsg(store->db));
     /* In WAL mode, a read-only mount shows as a log that cannot be opened. */
     if (code == SQLITE_CANTOPEN && store->access != STORE_READ &&
@@ -123,6 +137,7 @@ static bool connect_without_locks(struct store *store, struct error *error)
     for (const char *c = sqlite3_db_filename(store->db, "main"); *c; c++)
         buffer_printf(&uri, "%%%02X", (unsigned char)*c);
     buffer_add(&uri, "?immutable=1");
+    store->has_no_lock = true;
     return store_connect(store, buffer_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
 }
 
@@ -142,11 +157,12 @@ static bool connect_to_read(struct store *store, struct error *error)
            connect_without_locks(store, error);
 }
 
-static bool open_copy(struct store *store, struct stamp stamp, struct error *error)
+static bool open_copy(struct store *store, struct error *error)
 {
-    store->copy = copy_take(store, stamp, error);
+    store->copy = copy_take(store, store->stamp, error);
     if (!store->copy || !store_connect(store, NULL, SQLITE_OPEN_READONLY, error))
         return false;
+    store->has_no_lock = false;
     int64_t size = (int64_t)store->copy->image.size;
     if (sqlite3_deserialize(store->db, "main", (unsigned char *)store->copy->image.data, size, size,
                             SQLITE_DESERIALIZE_READONLY) != SQLITE_OK)
@@ -157,14 +173,16 @@ static bool open_copy(struct store *store, struct stamp stamp, struct error *err
 static bool open_to_read(struct store *store, bool as_it_is, struct error *error)
 {
     int version;
-    struct stamp stamp = stamp_of(store->path);
-    if (!connect_to_read(store, error) || !run(store, sql_open_begin_reading, error) ||
+    store->stamp = stamp_of(store->path);
+    /* To touch a mapped page that a writer has cut off would end the program. */
+    if (!connect_to_read(store, error) ||
+        !run(store, store->has_no_lock ? "BEGIN" : sql_open_begin_reading, error) ||
         !migrate_find_version(store, &version, error))
         return false;
     /* A database with nothing in it reads as a warehouse with no runs. */
     if (!version)
         return open_to_write(store, NULL, error);
-    return as_it_is || version == schema_version() || open_copy(store, stamp, error);
+    return as_it_is || version == schema_version() || open_copy(store, error);
 }
 
 static bool check_exists(const char *path, struct error *error)

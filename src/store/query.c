@@ -105,12 +105,16 @@ static bool run_statement(struct store *store, sqlite3_stmt *statement, struct r
             rows_add(&batch, statement_value(statement, column));
         if (rows_count(&batch) < batch_rows)
             continue;
+        if (!store_check_unchanged(store, error))
+            return false;
         if (!sink.receive(sink.context, &batch, false))
             return true;
         start_batch(&batch, statement);
     }
     if (status != SQLITE_DONE)
         return store_fail(store, error);
+    if (!store_check_unchanged(store, error))
+        return false;
     if (columns)
         sink.receive(sink.context, &batch, true);
     return true;

@@ -171,10 +171,12 @@ static struct text take_series(struct text *term)
     return series;
 }
 
-static bool apply_term(struct search *search, struct text term, const char *default_series)
+static bool apply_term(struct search *search, struct text term, struct select_options options)
 {
     struct text named = take_series(&term);
-    const char *series = named.size ? string_of(search, named) : default_series;
+    const char *series = named.size ? string_of(search, named) : options.series;
+    if (named.size && options.only && !fnmatch(series, options.only, FNM_NOESCAPE))
+        series = options.only;
     bool is_set = text_starts(term, "@");
     memset(search->matched, 0, search->all.list.count * sizeof *search->matched);
     if (!match(search, term))
@@ -266,7 +268,7 @@ enum select_outcome store_select(struct store *store, struct text clause,
     }
     struct text rest = clause;
     do {
-        if (!apply_term(&search, text_take_until(&rest, "&"), options.series))
+        if (!apply_term(&search, text_take_until(&rest, "&"), options))
             return SELECT_FAILED;
     } while (rest.size);
 

@@ -14,7 +14,14 @@
 struct select_options {
     const char *series; /* for terms that name none; may be NULL */
     bool any_series;    /* whether such terms may match runs of several */
+    const char *only;   /* what a glob over series is narrowed to, if it matches; may be NULL */
 };
+
+static inline struct select_options select_options_of(const struct context *context,
+                                                      bool any_series)
+{
+    return (struct select_options){context->series, any_series, context_named_series(context)};
+}
 
 enum select_outcome { SELECT_FAILED, SELECT_NOTHING, SELECT_FOUND };
 

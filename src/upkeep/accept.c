@@ -9,8 +9,8 @@
 static bool select_runs(struct context *context, struct store *store, const char *text,
                         struct runs *runs)
 {
-    return !text || store_select_all(store, text, (struct select_options){context->series, true},
-                                     runs, &context->error);
+    return !text ||
+           store_select_all(store, text, select_options_of(context, true), runs, &context->error);
 }
 
 static bool list(struct context *context, struct store *store, const struct accept_request *request,

@@ -7,7 +7,7 @@ bool choose_named(struct context *context, struct store *store, const struct wor
                   struct runs *runs)
 {
     FOR_EACH (text, &selections->list)
-        if (!store_select_all(store, *text, (struct select_options){context->series}, runs,
+        if (!store_select_all(store, *text, select_options_of(context, false), runs,
                               &context->error))
             return false;
     return true;

@@ -6,11 +6,12 @@
  * a reader never sees half a run. DIR/_state/ notes which revision of each run is there.
  */
 #include "base/files.h"
+#include "base/input.h"
 #include "base/output.h"
 #include "base/table.h"
 #include "embedded.h"
 #include "store/archive.h"
-#include "store/run.h"
+#include "store/seal.h"
 #include "upkeep/json_lines.h"
 #include "upkeep/upkeep.h"
 
@@ -283,25 +284,74 @@ static bool write_whole_run(struct dumping *self, struct text state)
     return write_table(self, &sets_table, false) && write_table(self, &runs_table, false);
 }
 
+/* Whether the run of this dumped file was read from the same bytes. */
+static bool has_same_sources(struct dumping *self, const char *name)
+{
+    AUTO(input_files) own = {0};
+    AUTO(input) input = {0};
+    struct receipt receipt = {0};
+    struct text dumped;
+    const char *path = arena_printf(&self->arena, "%s/%s", folder_of(self, "sources"), name);
+    bool is_same = input_open(&input, path, &receipt) && input_whole(&input, &dumped) &&
+                   store_read_sources(self->store, self->run, &own, self->error);
+    FOR_EACH (source, &own.list)
+        is_same = is_same && text_find(dumped, source->receipt.on_disk.digest);
+    return is_same && own.list.count;
+}
+
+/* A run that a restore has lost shows by its id, which is yet to be given out or is another's. */
+static bool is_superseded(struct dumping *self, const char *name, const struct runs *all)
+{
+    struct text rest = text_of(name), own = text_of(self->key);
+    int64_t id;
+    if (text_starts(rest, self->key) ||
+        !text_equal(text_take_until(&rest, "-"), text_take_until(&own, "-")))
+        return false;
+    return (text_to_count(text_take_until(&rest, "-"), &id) && rest.size &&
+            (id > self->run || runs_find(all, id))) ||
+           has_same_sources(self, name);
+}
+
+/* Removes what this warehouse has dumped of the same night under another key. */
+static bool remove_superseded(struct dumping *self, const struct runs *all)
+{
+    const char *pattern =
+        arena_printf(&self->arena, "runs/series=%s/date=*/*" ENDING, self->series);
+    const struct namesakes *earlier = earlier_files(self);
+    FOR_EACH (path, &earlier->paths) {
+        const char *name = basename(*path);
+        if (!path_matches(self, *path, pattern) || !is_superseded(self, name, all))
+            continue;
+        const char *state = arena_printf(&self->arena, "%s/_state/%.*s", self->directory,
+                                         (int)strcspn(name, "."), name);
+        if (!remove_file(self, *path) || !remove_matches(self, name, NULL) ||
+            !remove_file(self, state))
+            return false;
+    }
+    return true;
+}
+
 static bool has_namesake(struct dumping *self)
 {
     const char *pattern =
         arena_printf(&self->arena, "runs/series=%s/date=%s/*" ENDING, self->series, self->date);
     const struct namesakes *earlier = earlier_files(self);
     FOR_EACH (path, &earlier->paths)
-        if (path_matches(self, *path, pattern) && !text_starts(text_of(basename(*path)), self->key))
+        if (path_matches(self, *path, pattern) &&
+            !text_starts(text_of(basename(*path)), self->key) && access(*path, F_OK) == 0)
             return true;
     return false;
 }
 
 struct dump_tally {
-    size_t added, renewed, unchanged;
+    size_t added, renewed, unchanged, damaged;
     size_t namesakes; /* added beside another run of the same series, name and date */
 };
 
 /* A run that has been deleted since it was listed is passed over. */
-static bool dump_run(struct store *store, const char *directory, struct survey *survey, int64_t run,
-                     struct dump_tally *tally, struct error *error)
+static bool dump_run(struct store *store, const char *directory, struct survey *survey,
+                     const struct runs *all, int64_t run, struct dump_tally *tally,
+                     struct error *error)
 {
     AUTO(dumping) self = {store, directory, survey, run, .error = error};
     if (!describe(&self))
@@ -316,7 +366,15 @@ static bool dump_run(struct store *store, const char *directory, struct survey *
         return true;
     }
     bool only_sets_differ = text_starts(state, files);
-    if (!(only_sets_differ ? write_table(&self, &sets_table, self.is_in_sets)
+    const char *damage = NULL;
+    if (!only_sets_differ && !store_inspect_run(store, run, SEAL_OF_FIGURES, &damage, error))
+        return false;
+    if (damage) {
+        tally->damaged++;
+        return true;
+    }
+    if (!remove_superseded(&self, all) ||
+        !(only_sets_differ ? write_table(&self, &sets_table, self.is_in_sets)
                            : write_whole_run(&self, state)))
         return false;
     ++*(state.size ? &tally->renewed : &tally->added);
@@ -392,7 +450,7 @@ bool dump(struct context *context, const char *directory)
     FOR_EACH (run, &all.list)
         if (!store_refresh(store, error) ||
             !store_expect_archived(store, value_integer(run->id), error) ||
-            !dump_run(store, directory, &survey, run->id, &tally, error))
+            !dump_run(store, directory, &survey, &all, run->id, &tally, error))
             return false;
     note(context, "%s: added %zu run%s, renewed %zu, and found %zu there already", directory,
          tally.added, plural(tally.added), tally.renewed, tally.unchanged);
@@ -402,5 +460,6 @@ bool dump(struct context *context, const char *directory)
              "series, name and date, or this one has dumped such a run and deleted it. Queries "
              "count both",
              tally.namesakes);
-    return true;
+    return !tally.damaged || fail(error, "left out %zu damaged run%s: see `profdb verify`",
+                                  tally.damaged, plural(tally.damaged));
 }

@@ -58,8 +58,8 @@ bool set_save(struct context *context, const struct set_request *request)
         return false;
     AUTO(runs) runs = {0};
     AUTO_STORE *store = store_open(context, STORE_WRITE);
-    if (!store || !store_select_all(store, request->runs, (struct select_options){context->series},
-                                    &runs, error))
+    if (!store ||
+        !store_select_all(store, request->runs, select_options_of(context, false), &runs, error))
         return false;
     FOR_EACH (run, &runs.list)
         run->weight *= request->weight;

@@ -38,8 +38,7 @@ bool tag_runs(struct context *context, const struct tag_request *request)
     AUTO(runs) runs = {0};
     AUTO_STORE *store = store_open(context, STORE_WRITE);
     if (!store ||
-        !store_select_all(store, request->runs, (struct select_options){context->series}, &runs,
-                          error) ||
+        !store_select_all(store, request->runs, select_options_of(context, false), &runs, error) ||
         !delete_tags(store, &runs, &request->deleted, error))
         return false;
     FOR_EACH (run, &runs.list)

@@ -49,7 +49,8 @@ bool tag_runs(struct context *context, const struct tag_request *request);
 bool config_list(struct context *context, const char *key, struct rows *settings);
 bool config_change(struct context *context, const char *key, const char *value, bool delete);
 
-bool remove_runs(struct context *context, const struct words *selections);
+/* Unless forced, it leaves each set a run of every series that it has and that still has runs. */
+bool remove_runs(struct context *context, const struct words *selections, bool force);
 
 /* A run is spared if either limit spares it. A limit may be NOT_GIVEN. */
 struct prune_request {

@@ -11,7 +11,7 @@ const struct command backup_command = {
     .operands = "FILE",
     .summary = "Write a consistent, compact copy of the warehouse",
     .details = "It is safe beside a running ingest. FILE appears whole or not at all.\n"
-               "It replaces only a warehouse or an empty file.\n",
+               "It replaces only an empty file, or an earlier copy of the same warehouse.\n",
     .examples = "profdb backup sunday.db\n",
     .fewest_operands = 1,
     .most_operands = 1,

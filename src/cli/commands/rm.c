@@ -3,7 +3,13 @@
 
 static bool run(struct cli *cli)
 {
-    return cli_parse(cli, NULL) && remove_runs(&cli->context, &cli->operands);
+    bool force = false;
+    const struct option_spec options[] = {
+        {"force", NULL, "delete a set's last run of a series, although the series has other runs",
+         .flag = &force},
+        {0},
+    };
+    return cli_parse(cli, options) && remove_runs(&cli->context, &cli->operands, force);
 }
 
 const struct command rm_command = {

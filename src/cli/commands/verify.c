@@ -24,7 +24,7 @@ static bool run(struct cli *cli)
 
 const struct command verify_command = {
     .name = "verify",
-    .summary = "Check the file, the references between its tables, and each run's totals",
+    .summary = "Check the file, the references between its tables, and each run's figures",
     .details = "Lists the problems, and exits with 1 if there are any.\n",
     .examples = "profdb verify\n"
                 "profdb verify --db backup.db --format json\n",

@@ -2,6 +2,7 @@
 #include "compare/gate.h"
 #include "compare/suite.h"
 #include "compare/suite_summary.h"
+#include "embedded.h"
 #include "query/ops/diff.h"
 #include "query/settings.h"
 
@@ -11,7 +12,8 @@ struct suite_diff {
     struct suite suite;
     struct answer *answer;
     VECTOR(struct comparison) series;
-    struct runs bygone; /* the earlier runs of the series that have reached the newest night */
+    struct rows summary; /* that of runs --summary, which has the late series first */
+    struct runs bygone;  /* the earlier runs of the series that have reached the newest night */
     /* Of the series that are gated by their mean net */
     double open_growth; /* the sum of the logarithms of the nets that are real and not accepted */
     double min_impacts; /* the sum of those that they were judged by */
@@ -22,6 +24,7 @@ static void suite_diff_free(struct suite_diff *self)
 {
     suite_free(&self->suite);
     runs_free(&self->bygone);
+    rows_free(&self->summary);
     FOR_EACH (comparison, &self->series)
         comparison_free(comparison);
     free(self->series.items);
@@ -54,11 +57,21 @@ static bool is_of_bygone_night(const struct suite_diff *self, const struct run *
     return false;
 }
 
+static bool is_late(const struct rows *summary, const char *series)
+{
+    for (size_t row = 0; row < rows_count(summary) && rows_integer(summary, row, "late"); row++)
+        if (!strcmp(rows_string(summary, row, "series"), series))
+            return true;
+    return false;
+}
+
 /* For a job that has stopped, `latest` is an old run, which says nothing about the new build. */
 static bool has_stopped(const struct suite_diff *self, const struct run *own)
 {
     const struct query *whole = self->suite.whole;
     const struct run *newest = vector_last(&whole->runs.list);
+    if (is_late(&self->summary, own->series))
+        return true;
     if (are_of_one_night(own, newest))
         return false;
     return is_of_bygone_night(self, own) ||
@@ -72,7 +85,8 @@ static bool find_bygone(struct suite_diff *self)
     AUTO(runs) all = {0};
     if (!strstr(whole->request->runs, "latest"))
         return true;
-    if (!store_list_runs(whole->warehouse, NULL, NULL, &all, whole->error))
+    if (!store_list_runs(whole->warehouse, NULL, NULL, &all, whole->error) ||
+        !store_query(whole->warehouse, query_runs_summary, NULL, &self->summary, whole->error))
         return false;
     FOR_EACH (run, &all.list) {
         const struct suite_series *series =

@@ -7,6 +7,7 @@
 #include "export/exporter.h"
 #include "ingest/warnings.h"
 #include "query/offsets.h"
+#include "store/seal.h"
 
 #include <sys/stat.h>
 
@@ -90,8 +91,7 @@ static bool check_ending(const char *path, const struct exporter *own, struct er
                    {".proftext", "llvm-instr"},
                    {".gv", "dot"},
                    {".collapsed", "folded"}};
-    struct text name = text_of(path);
-    (void)(text_drop(&name, ".gz") || text_drop(&name, ".zst"));
+    struct text name = without_packing(path);
     if (text_ends(name, ".profdata"))
         return fail_usage(error,
                           "%s would get %s, which is not an indexed profile: export to another "
@@ -109,6 +109,14 @@ static bool check_ending(const char *path, const struct exporter *own, struct er
            (own == &llvm_sample_exporter && text_ends(name, ".proftext")) ||
            fail_usage(error, "%s would get %s, the runs' own format: give --to %s, or --to %s",
                       path, own->name, named, own->name);
+}
+
+static bool check_intact(struct query *query, enum seal seal)
+{
+    FOR_EACH (run, &query->runs.list)
+        if (!run->is_file && !store_require_intact(query->warehouse, run, seal, query->error))
+            return false;
+    return true;
 }
 
 static bool export_sum(struct query *query, const struct export_request *export)
@@ -156,5 +164,6 @@ bool export_runs(struct context *context, const struct request *request,
                                                .sources = wants_sources,
                                                .takes_flawed = wants_sources, .policy = &policy}) &&
            context_check_output(context, export->output) &&
+           check_intact(&query, wants_sources ? SEAL_OF_SOURCES : SEAL_OF_FIGURES) &&
            (wants_sources ? export_sources(&query, export->output) : export_sum(&query, export));
 }

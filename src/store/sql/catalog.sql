@@ -57,6 +57,9 @@ FROM (SELECT 1) LEFT JOIN (
 SELECT id AS run_id, 1.0 AS weight FROM runs WHERE :key = 'build' AND (build = :value OR build GLOB :value)
 UNION SELECT run_id, 1.0 FROM tags WHERE key = :key AND (value = :value OR value GLOB :value);
 
+-- name: has_tag
+SELECT 1 FROM tags WHERE run_id = :run AND key || '=' || value = :tag;
+
 -- name: members
 SELECT run_id, weight FROM run_sets WHERE run_set = :name;
 

@@ -61,6 +61,26 @@ SELECT count(*) AS runs, max(has_stacks) AS has_stacks,
        max(EXISTS (SELECT 1 FROM totals WHERE run_id = r.id AND metric = :value)) AS has_metric
 FROM runs r LEFT JOIN formats f ON f.name = format WHERE series = :series OR series GLOB :series;
 
+-- name: deserted_set
+-- A set that would be left with no run of a series which still has runs.
+WITH going AS (SELECT value FROM json_each(:runs))
+SELECT run_set, series, name FROM run_sets CROSS JOIN runs r ON r.id = run_id
+GROUP BY run_set, series
+HAVING min(run_id IN going) AND EXISTS (SELECT 1 FROM runs WHERE series = r.series AND id NOT IN going)
+LIMIT 1;
+
+-- name: need_of_detail
+-- Why :run is to keep its detail, or NULL. A row of pruned_calls takes under 32 bytes besides its metric.
+SELECT CASE
+    WHEN has_stacks AND EXISTS (SELECT 1 FROM settings s WHERE key = 'hide' AND (r.series = s.series OR r.series GLOB s.series))
+    THEN 'the series'' setting hide needs their stacks. To prune them, delete it with `profdb config`'
+    WHEN (SELECT sum(length(packed) - iif(name = 'edge_costs' OR (name = 'edges' AND section = 1),
+                                          row_count * (32 + length(section)), 0))
+          FROM archives WHERE run_id = r.id) < 0
+    THEN 'they are archived, and would take more room without it'
+    END AS reason
+FROM runs r LEFT JOIN formats f ON f.name = format WHERE r.id = :run;
+
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
 
@@ -88,9 +108,11 @@ DELETE FROM archives WHERE run_id IN (SELECT value FROM json_each(:runs));
 UPDATE runs SET detailed = 0, archived = 0, checksum = 0
 WHERE id IN (SELECT value FROM json_each(:runs));
 
--- name: delete_costs
+-- name: delete_acceptances
 -- What was accepted is the cost that the run had, and not whatever takes its place.
 DELETE FROM acceptances WHERE run_id = :run;
+
+-- name: delete_costs
 DELETE FROM totals WHERE run_id = :run;
 DELETE FROM pruned_calls WHERE run_id = :run;
 DELETE FROM costs WHERE run_id = :run;
@@ -107,6 +129,8 @@ UPDATE runs SET work = NULL WHERE id = :run;
 -- name: delete_unused_functions
 -- Every function of a run has a row in costs.
 DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);
+
+-- name: delete_unused_spans
 WITH in_source AS (SELECT r.id FROM runs r CROSS JOIN formats f ON f.name = r.format WHERE places = 'source')
 DELETE FROM spans WHERE id NOT IN (SELECT span_id FROM functions WHERE span_id
                                    UNION SELECT span_id FROM all_blocks WHERE run_id IN in_source

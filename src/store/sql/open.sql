@@ -45,6 +45,9 @@ FROM pragma_application_id, pragma_user_version;
 SELECT NULL AS series, NULL AS run, integrity_check AS problem, NULL AS run_id
 FROM pragma_integrity_check WHERE integrity_check <> 'ok';
 
+-- name: descent
+SELECT uuid, (SELECT seq FROM sqlite_sequence WHERE name = 'runs') AS last_run FROM warehouse;
+
 -- name: backup
 -- The path is bound as a blob, because it need not be UTF-8.
 VACUUM INTO CAST(:path AS TEXT);

@@ -1,0 +1,85 @@
+#include "store/seal.h"
+
+#include "base/hash.h"
+#include "embedded.h"
+#include "store/archive.h"
+#include "store/connection.h"
+
+#include <endian.h>
+
+enum { MOST_SEALED_COLUMNS = 16 };
+
+static const struct {
+    const char *rows, *column, *damage;
+} seals[SEALS] = {
+    {sql_seal_figures, "figures_seal", "its figures are not those that were stored"},
+    {sql_seal_sources, "sources_seal", "its sources are not those that were stored"},
+};
+
+/* Rows are added up, so their order does not matter. */
+static void add_row(void *sum, int count, sqlite3_value **row)
+{
+    uint64_t cells[MOST_SEALED_COLUMNS], nulls = 0;
+    for (int i = 0; i < count; i++) {
+        int type = sqlite3_value_type(row[i]);
+        const void *bytes = type == SQLITE_INTEGER ? NULL : sqlite3_value_blob(row[i]);
+        cells[i] = htole64(bytes ? XXH3_64bits(bytes, (size_t)sqlite3_value_bytes(row[i]))
+                                 : (uint64_t)sqlite3_value_int64(row[i]));
+        nulls = nulls << 1 | (type == SQLITE_NULL);
+    }
+    *(uint64_t *)sum += XXH3_64bits_withSeed(cells, (size_t)count * sizeof *cells, nulls);
+}
+
+static bool work_out(struct store *store, int64_t run, enum seal seal, int64_t *digest,
+                     struct error *error)
+{
+    uint64_t sum = 0;
+    bool ok = store_take(store, seals[seal].rows, PARAMETERS({"run", value_integer(run)}),
+                         (struct taker){add_row, &sum}, error);
+    *digest = (int64_t)sum;
+    return ok;
+}
+
+bool store_seal_run(struct store *store, int64_t run, struct error *error)
+{
+    int64_t figures, sources;
+    return work_out(store, run, SEAL_OF_FIGURES, &figures, error) &&
+           work_out(store, run, SEAL_OF_SOURCES, &sources, error) &&
+           store_query(store, sql_seal_set,
+                       PARAMETERS({"run", value_integer(run)}, {"figures", value_integer(figures)},
+                                  {"sources", value_integer(sources)}),
+                       NULL, error);
+}
+
+bool store_inspect_run(struct store *store, int64_t run, enum seal seal, const char **damage,
+                       struct error *error)
+{
+    AUTO(rows) stored = {0};
+    int64_t digest;
+    if (!store_expect_archived(store, value_integer(run), error) ||
+        !store_query(store, sql_seal_get, PARAMETERS({"run", value_integer(run)}), &stored, error))
+        return false;
+    if (!work_out(store, run, seal, &digest, error)) {
+        *damage = "its archive cannot be unpacked";
+        return store_met_damage(store);
+    }
+    struct value expected = rows_get(&stored, 0, seals[seal].column);
+    *damage = expected.type == VALUE_NULL || expected.integer == digest ? NULL : seals[seal].damage;
+    return true;
+}
+
+bool store_require_intact(struct store *store, const struct run *run, enum seal seal,
+                          struct error *error)
+{
+    const char *damage;
+    return store_inspect_run(store, run->id, seal, &damage, error) &&
+           (!damage || fail(error,
+                            "%s/%s is damaged: %s. Restore a backup, or ingest it again with "
+                            "--replace",
+                            run->series, run->name, damage));
+}
+
+bool store_met_damage(const struct store *store)
+{
+    return store->last_failure == SQLITE_CORRUPT_VTAB;
+}
