@@ -147,13 +147,13 @@ struct commit_range repository_range(struct repository *repository, const char *
     return *range;
 }
 
-/* How long the path is from where it enters the folder; 0 if it does not. */
-static size_t ending_from(struct text path, struct text folder)
+/* How long `wanted` is from where it enters the folder `path`; 0 if it does not. */
+static size_t ending_from(struct text wanted, struct text path)
 {
-    while (path.size && !(path.size > folder.size && path.data[folder.size] == '/' &&
-                          !memcmp(path.data, folder.data, folder.size)))
-        text_take_until(&path, "/");
-    return path.size;
+    while (wanted.size && !(wanted.size > path.size && wanted.data[path.size] == '/' &&
+                            !memcmp(wanted.data, path.data, path.size)))
+        text_take_until(&wanted, "/");
+    return wanted.size;
 }
 
 const char *repository_find(struct repository *repository, const char *commit, const char *recorded)
