@@ -231,12 +231,12 @@ def gprof(bench: Bench) -> None:
 
 
 def heaptrack(bench: Bench, allocations: int = 10_000_000) -> None:
-    """A program allocates 16 sizes from 1,024 stacks, and holds the last 4,096 blocks."""
+    """A program allocates from 1,024 stacks, and holds the last 4,096 blocks."""
     source = """
         #include <stdlib.h>
         static void *held[4096];
         static void *descend(unsigned path, int depth) {
-            if (!depth) return malloc(16 + path % 16 * 8);
+            if (!depth) return malloc(64);
             if (path & 1) return descend(path / 2, depth - 1);
             return descend(path >> 1, depth - 1);
         }
