@@ -40,6 +40,7 @@ library_sources = files(
   'profile/name_rules.c',
   'profile/nesting.c',
   'profile/order.c',
+  'profile/periods.c',
   'profile/pgo.c',
   'profile/pgo_versions.c',
   'profile/place_costs.c',

@@ -16,6 +16,9 @@ TYPES = {
     "jdk.ExecutionSample": SAMPLE,
     "jdk.NativeMethodSample": SAMPLE,
     "jdk.CPUTimeSample": EVENT,
+    "jdk.ActiveSetting": EVENT + ["id long", "name java.lang.String", "value java.lang.String"],
+    "jdk.JavaMonitorEnter": EVENT + ["duration long"],
+    "profiler.Malloc": EVENT + ["size long"],
     "profiler.WallClockSample": SAMPLE + ["samples int"],
     "jdk.ObjectAllocationInNewTLAB": EVENT + ["allocationSize long", "tlabSize long"],
     "jdk.ObjectAllocationOutsideTLAB": EVENT + ["allocationSize long"],
@@ -68,10 +71,11 @@ def metadata(types, ids):
     return event(0, 0, 0, 1, list(strings), root)
 
 
-def chunk(events, stacks, thread=("worker", b"\0"), types=None, pools=None):
+def chunk(events, stacks, thread=("worker", b"\0"), types=None, pools=None, start=0):
     """An event is its type, its stack's number from 1, and its amounts. A stack lists frames from
     the leaf, each with its class, method, descriptor, line and type."""
-    types = {**TYPES, **(types or {})}
+    types = {name: fields for name, fields in {**TYPES, **(types or {})}.items()
+             if fields is not None}
     ids = {name: number for number, name in enumerate(types, 4)}
     pools = {"java.lang.Thread": [thread], **(pools or {})}
 
@@ -88,4 +92,4 @@ def chunk(events, stacks, thread=("worker", b"\0"), types=None, pools=None):
     constants = event(1, 0, 0, 0, 1, [(ids[kind], list(enumerate(values, 1)))
                                       for kind, values in pools.items()])
     return struct.pack(">4sHH7QI", b"FLR", 2, 0, 68 + len(body) + len(constants), 68 + len(body),
-                       68, 0, 0, 0, 10**9, 1) + body + constants
+                       68, start, 0, 0, 10**9, 1) + body + constants

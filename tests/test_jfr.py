@@ -28,6 +28,11 @@ def samples_by_the_jdk(name):
     """Each has a metric, a thread, an amount, and the symbol and line of each frame."""
     rows = [line.split("\t") for line in fixture(f"{name}.tsv").decode().splitlines()]
     redundant = THROTTLED if any(row[0] == INSIDE for row in rows) else None
+    throttled = [row for row in rows if row[0] == THROTTLED]
+    firsts = {row[1]: row for row in reversed(throttled)}
+    others = [int(row[2]) for row in throttled if row is not firsts[row[1]]]
+    for first in firsts.values() if others else []:
+        first[2] = min(int(first[2]), max(others))
     for event, thread, amount, *frames in rows:
         if event != redundant:
             stack = [(re.sub(r"([+./](0x[0-9a-f]+|\d+))+$", "", owner) + "." + method, int(line))
@@ -49,11 +54,12 @@ def test_costs_and_lines_are_those_of_the_jdk(profdb, names):
     ingest(profdb, b"".join(fixture(f"{name}.jfr") for name in names))
     assert own["samples", "Shop.price(J)J"] and own["samples", "Shop.price(I[Ljava/lang/String;)J"]
     assert sorted(profdb.query(
-        "SELECT metric, symbol, self, inclusive FROM function_costs WHERE inclusive;")) == sorted(
+        "SELECT metric, symbol, self, inclusive FROM function_costs "
+        "WHERE inclusive AND metric <> 'time';")) == sorted(
         (*key, own[key], amount) for key, amount in inclusive.items() if amount)
     assert sorted(profdb.query(
         "SELECT metric, symbol, s.line, self FROM line_costs c JOIN spans s ON s.id = c.span_id "
-        "JOIN functions f ON f.id = function_id;")) == sorted(
+        "JOIN functions f ON f.id = function_id WHERE metric <> 'time';")) == sorted(
         (*key, amount) for key, amount in lines.items() if amount)
 
 
@@ -176,3 +182,75 @@ REFUSED = {
 def test_bad_recording_is_refused(profdb, cause):
     profdb.refuses("ingest", profdb.write("bad.jfr", REFUSED[cause]), saying=["bad.jfr", cause])
     assert not profdb.db.exists()
+
+
+ASYNC = {"jdk.NativeMethodSample": None, CPU: jfr.SAMPLE + ["state *State"],
+         "State": ["name java.lang.String"]}
+STATES = {"State": ["STATE_DEFAULT", "STATE_RUNNABLE", "STATE_SLEEPING"]}
+RUNNING, AWAKE, ASLEEP = [(CPU, 1, state) for state in (1, 2, 3)]
+
+
+def setting(name, value):
+    return "jdk.ActiveSetting", 0, list(jfr.TYPES).index(CPU) + 4, name, value
+
+
+@pytest.mark.parametrize("events, totals", [
+    ([RUNNING, AWAKE, ASLEEP], [("samples", 1), ("wall_samples", 2)]),
+    ([AWAKE, ASLEEP], [("wall_samples", 2)]), ([AWAKE], [("samples", 1)]),
+    ([setting("event", "wall"), setting("interval", "7"), AWAKE],
+     [("wall_samples", 1), ("wall_time", 7)]),
+    ([setting("event", "cpu"), setting("interval", "0"), RUNNING],
+     [("samples", 1), ("time", 10**7)]),
+    ([setting("event", "cache-misses"), setting("interval", "9"), RUNNING], [("samples", 1)]),
+    ([("profiler.Malloc", 1, 64)] * 2, [("native_alloc", 128)]),
+    ([("jdk.JavaMonitorEnter", 1, 500)], [("lock_time", 500)])])
+def test_async_profilers_modes(profdb, events, totals):
+    ingest(profdb, jfr.chunk(events, [[MAIN]], types=ASYNC, pools=STATES))
+    assert profdb.query(TOTALS) == totals
+    assert profdb.query("SELECT metric FROM runs;") == [totals[0][:1]]
+
+
+def test_stacks_as_deep_as_async_profilers_limit_are_truncated(profdb):
+    assert "1 of 2 stacks are truncated" in ingest(profdb, jfr.chunk(
+        [setting("jstackdepth", "2"), (CPU, 1), (CPU, 2)], [[MAIN], [MAIN] * 2]))
+
+
+def test_samples_of_cpu_time_replace_the_others(profdb):
+    kind = "jdk.CPUTimeSample"
+    ingest(profdb, jfr.chunk([(CPU, 1), (kind, 1, 4), (kind, 1, 8)], [[MAIN]],
+                             types={kind: jfr.EVENT + ["samplingPeriod long"]}))
+    assert profdb.query(TOTALS) == [("samples", 2), ("time", 12)]
+
+
+def test_jdk_9_has_other_names(profdb):
+    ingest(profdb, jfr.chunk([("com.oracle." + CPU, 1)], [[MAIN]],
+                             types={CPU: None, "com.oracle." + CPU: jfr.SAMPLE}))
+    assert profdb.query(TOTALS) == [("samples", 1)]
+
+
+def test_events_that_are_not_read_are_named(profdb):
+    file = profdb.write("in.jfr", jfr.chunk([("jdk.JavaMonitorEnter", 1, 5)], [[MAIN]]))
+    profdb.refuses("ingest", file, saying="such as jdk.JavaMonitorEnter")
+
+
+@pytest.mark.parametrize("count, status", [(2000, 0), (4000, 3)])
+def test_runs_with_different_periods_are_compared_by_time(profdb, count, status):
+    files = [profdb.write(f"{ms}.jfr", jfr.chunk(
+        [setting("period", f"{ms} ms")] + [(CPU, 1)] * n, [[MAIN]]))
+        for ms, n in [(20, 1000), (10, count)]]
+    profdb.run("diff", *files, "--max-total", 10, status=status)
+
+
+def test_a_threads_first_allocation_sample_does_not_dominate(profdb):
+    ingest(profdb, jfr.chunk([(THROTTLED, 1, weight) for weight in (10**9, 30, 50)], [[MAIN]]))
+    assert profdb.query(TOTALS) == [("alloc", 130)]
+
+
+def test_a_chunk_that_two_dumps_share_never_counts_twice(profdb):
+    one, two = [jfr.chunk([(CPU, 1)], [[MAIN]], start=start) for start in (1, 2)]
+    first, second = profdb.write("first.jfr", one), profdb.write("second.jfr", one + two)
+    profdb.refuses("ingest", "--name", "a", first, second, saying=["second.jfr", "shares a chunk"])
+    profdb.run("ingest", "--name", "a", first)
+    profdb.refuses("ingest", "--name", "a", "--append", second, saying="shares a chunk")
+    profdb.run("ingest", "--name", "a", "--replace", profdb.write("all.jfr", one + one + two))
+    assert profdb.query(TOTALS) == [("samples", 2)]

@@ -234,7 +234,7 @@ def test_what_does_not_add_up_is_refused(profdb, one, other, cause):
     (":ir\nf\n1\n2\n5\n", ["line 5", "cut short", "a counter"]),
     (":ir\nf\n1\n1\n5", ["line 5", "cut short"]),
     (":ir\nf\n1\n1\nx\n", ["line 5", "expected a counter"]),
-    (":ir\nf\n1\n1\n18446744073709551615\n", ["line 5", "limit"]),
+    (":ir\nf\n1\n1\n18446744073709551613\n", ["line 5", "limit"]),
     (":ir\n:novel\n", ["line 2", ":novel"]),
     (":ir\nf\n1\n1\n5\n1\n0\n1\n1\ng\n", ["line 10", "VALUE:COUNT"]),
     (":ir\nf\n1\n1\n5\nf\n1\n2\n5\n6\n", ["function f", "numbers of counters"]),
@@ -270,3 +270,26 @@ def test_upkeep_knows_the_records(profdb):
     profdb.run("verify")
     profdb.query("UPDATE pgo_records SET count = count + 1 WHERE id = 2;")
     assert "not those that were stored" in profdb.run("verify", status=1).stdout
+
+
+HOT, WARM = 2**64 - 1, 2**64 - 2
+
+
+def with_first_counter(profdb, name, first):
+    return profdb.write(name, f":ir\nf\n1\n1\n5\n\ng\n2\n2\n{first}\n0\n")
+
+
+@pytest.mark.parametrize("marks", [(HOT, HOT), (WARM, HOT), (HOT, WARM), (WARM, WARM)])
+def test_a_pseudo_count_is_kept_and_not_counted(profdb, marks):
+    files = [with_first_counter(profdb, *pair) for pair in zip("ab", marks)]
+    merged = profdb.run("merge", *files).stdout
+    assert f"# Counter Values:\n{max(marks)}\n0\n" in merged
+    profdb.run("ingest", "--name", "a", files[0])
+    assert [(row["function"], row["self"]) for row in profdb.rows("top") if row["self"]] == [
+        ("f", 5)]
+    assert f"\n{marks[0]}\n0\n" in profdb.run("export", "a", "--to", "llvm-instr").stdout
+
+
+def test_a_pseudo_count_is_not_added_to_a_real_one(profdb):
+    profdb.refuses("merge", with_first_counter(profdb, "a", HOT),
+                   with_first_counter(profdb, "b", 7), saying="function g")

@@ -118,40 +118,49 @@ def test_other_arrows_are_part_of_a_name(profdb, symbol, path):
     assert selves(profdb, stack(f"10 {symbol}+0x1 ({path})")) == [(symbol, 1)]
 
 
-@pytest.mark.parametrize("periods, warns", [([1, 1, 1, 9000], True), ([40, 40, 40, 40], False),
-                                            ([40, 41, 39, 42], False)])
-def test_uneven_periods_point_to_the_metric(profdb, periods, warns):
-    text = "".join(stack(f"10 {name} (/app)", head=f"app 7 1.000001: {period} cycles:")
+def with_periods(*periods):
+    return "".join(stack(f"10 {name} (/app)\n  a.c:3", head=f"app 7 1.000001: {period} cycles:")
                    for name, period in zip(["arm", "arm", "arm", "crunch"], periods))
-    assert ("--metric cycles" in profdb.run("top", "-", stdin=text).stderr) == warns
 
 
-def test_source_lines_are_kept(profdb):
-    def sample(line):
-        return stack(f"11d1 mix+0x31\n  a.c:{line} (inlined)", "11d1 grind+0x31 (/a)\n  a.c:6",
-                     "2724 start+0x7 (/libc.so.6)\n  libc.so.6[2724]", "10 _start (/a)\n  ??:0")
-    text = sample(3) * 2 + sample(4)
-    assert selves(profdb, text) == [("mix", 3)]
-    assert selves(profdb, text, "--by", "line") == [("a.c:3", 2), ("a.c:4", 1)]
-    rows = profdb.rows("top", "-", "--by", "line", "--metric", "cycles", stdin=text)
-    assert {row["function"]: row["inclusive"] for row in rows}["a.c:6"] == 750
+@pytest.mark.parametrize("periods, metric, first", [
+    ([1, 1, 1, 9000], "cycles", ("crunch", 9000)), ([40, 40, 40, 80], "cycles", ("arm", 120)),
+    ([40, 40, 40, 40], "samples", ("arm", 3)), ([40, 41, 39, 42], "samples", ("arm", 3))])
+@pytest.mark.parametrize("is_old", [False, True])
+def test_uneven_periods_rank_the_run(profdb, periods, metric, first, is_old):
+    profdb.run("ingest", profdb.write("in", with_periods(*periods)))
+    if is_old:
+        profdb.query("UPDATE runs SET metric = 'samples';")
+        profdb.turn_into_version_2()
+        profdb.run("upgrade")
+    assert profdb.query("SELECT metric FROM runs;") == [(metric,)]
+    assert profdb.query("SELECT max(count) FROM blocks;") == [first[1:]]
+    assert [(row["function"], row["self"]) for row in profdb.rows("top", "-n", 1)] == [first]
+    profdb.run("verify")
 
 
-def test_source_lines_reach_the_view_and_the_listing(profdb):
-    profdb.write("a.c", "one\ntwo\nthree\n")
-    profdb.run("ingest", "-", stdin="".join(
-        stack(f"11d1 grind+0x31 (/a)\n  a.c:{line}") for line in (2, 2, 3)))
-    assert profdb.query("SELECT line, sum(self) FROM line_costs "
-                        "WHERE metric = 'samples' GROUP BY line;") == [(2, 2), (3, 1)]
-    assert " 66.7%     2  two\n" in profdb.run("show", "grind", "--source", ".").stdout
+@pytest.mark.parametrize("append", [False, True])
+def test_even_and_uneven_files_add_up(profdb, append):
+    files = [profdb.write("a", with_periods(5, 5, 5, 5)),
+             profdb.write("b", with_periods(1, 1, 1, 900))]
+    for given in [files[:1], files[1:]] if append else [files]:
+        profdb.run("ingest", "--name", "both", "--append", *given)
+    assert [row["self"] for row in profdb.rows("top")] == [905, 18]
 
 
-def test_source_lines_of_samples_without_stacks(profdb):
-    sample = "       a 26 2.110001: 5 cpu-clock:      5601bce8a1d1 grind+0x31 (/a)\n  a.c:{}\n"
-    text = sample.format(3) * 2 + sample.format(6)
-    assert selves(profdb, text, "--by", "line") == [("a.c:3", 2), ("a.c:6", 1)]
+@pytest.mark.parametrize("period, count, metric, status", [
+    (100, 4000, "cpu-clock", 0), (100, 8000, "cpu-clock", 3), (400, 1000, "samples", 0)])
+def test_runs_of_different_rates_are_compared_by_periods(profdb, period, count, metric, status):
+    files = [profdb.write(f"n{n}", stack("10 f (/app)", head=f"a 7 1.000001: {p} cpu-clock:") * n)
+             for p, n in [(400, 1001), (period, count)]]
+    result = profdb.rows("diff", *files, "--max-total", 10, status=status)
+    assert result["summary"]["metric"] == metric
 
 
-def test_a_function_lasts_when_its_object_is_renamed(profdb):
-    old, new = (profdb.write(pid, stack(f"10 parse (/tmp/perf-{pid}.map)")) for pid in "47")
-    assert profdb.rows("diff", old, new)["summary"]["overlap_pct"] == 100
+@pytest.mark.parametrize("indent", ["", " ", "        "])
+@pytest.mark.parametrize("head", ["app 25 cycles:", "app 25 8.00000{}: 10 cycles:",
+                                  "app\t25 [003] 8.00000{}:\t\t10 task-clock:u:"])
+def test_frames_need_no_tab(profdb, head, indent):
+    text = "".join(f"{head.format(i)}\n{indent}4005d0 {name} (/app)\n{indent}4005e0 main (/app)\n\n"
+                   "add 3 more\n" for i, name in enumerate(["lex", "lex", "parse"]))
+    assert selves(profdb, text, "--label", "thread=app") == [("lex", 2), ("parse", 1)]

@@ -114,7 +114,7 @@ def test_every_cut_is_refused_with_its_place(profdb):
 
 @pytest.mark.parametrize("content, cause", [
     (marshal.dumps(SMALL) * 2, "the end of the file"),
-    (marshal.dumps({F: (1, -1, 0.5, 0.5, {})}), "two counts and two times"),
+    (marshal.dumps({F: (1, -2, 0.5, 0.5, {})}), "two counts and two times"),
     (marshal.dumps({F: (1, 1, float("nan"), 0.5, {})}), "two counts and two times"),
     (marshal.dumps({F: (1, 1, 0.5, 0.5, [])}), "a number, string, tuple or dictionary"),
     (marshal.dumps({F: (1, 1, 0.5, 0.5, {G: (1, 1)})}), "a tuple of 4 items"),
@@ -149,3 +149,27 @@ def test_the_total_has_the_time_of_a_function_that_was_not_saved(profdb, was_sto
     assert [row["inclusive_pct"] for row in profdb.rows("top")] == [18.75, 100]
     assert profdb.rows("runs")[0]["total"] == 8 * 10**9
     assert profdb.rows("verify") == []
+
+
+def figures(profdb, entries):
+    rows = profdb.rows("top", profdb.write("in.pstats", marshal.dumps(entries)))
+    return {row["function"]: (row["self"], row["inclusive"], row["calls"]) for row in rows}
+
+
+def test_the_lines_of_pythons_sampler_are_one_function(profdb):
+    main, one, two, deep, deeper = [("a.py", line, name) for line, name in enumerate(
+        ["main", "f", "f", "r", "r"], 1)]
+    assert figures(profdb, {
+        main: (0, 9, 0.0, 9.0, {}), one: (2, 2, 2.0, 2.0, {main: 2}),
+        two: (3, 3, 3.0, 3.0, {main: 3}), deep: (0, 4, 0.0, 4.0, {main: 4}),
+        deeper: (4, 4, 4.0, 4.0, {deep: 4}), ("__sampled__",): True}) == {
+        "main": (0, 9e9, None), "f": (5e9, 5e9, None), "r": (4e9, None, None)}
+    assert [row["self"] for row in profdb.rows("top", "./in.pstats", "--by", "line")] == [
+        4e9, 3e9, 2e9]
+
+
+def test_pyinstrument_knows_no_calls(profdb):
+    main, leaf = ("a.py", 1, "main"), ("a.py", 5, "f")
+    assert figures(profdb, {main: (-1, -1, 1.0, 3.0, {}),
+                            leaf: (-1, -1, 2.0, 2.0, {main: (-1, -1, 2.0, 2.0)})}) == {
+        "main": (1e9, 3e9, None), "f": (2e9, 2e9, None)}

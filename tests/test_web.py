@@ -160,7 +160,8 @@ def test_a_heapprofile_has_the_sizes_of_its_nodes(profdb):
 
 def test_an_evented_profile_has_the_figures_of_pyinstrument(profdb):
     nodes = walk(load("pyinstrument.tree")["root_frame"], lambda node: node["function"])
-    expected = by_name((names, node["time"]) for names, node in nodes if not node["children"])
+    expected = by_name(([name for name in names if name != "[self]"], node["time"])
+                       for names, node in nodes if not node["children"])
     assert "fibonacci" in expected
     assert_close(stored_by_name(profdb, load("pyinstrument.json")), expected, 1e9, 5e4)
 
@@ -282,6 +283,7 @@ def test_the_order_of_events_does_not_matter(profdb):
     (json.dumps([event("X", "a", 0, 20), event("X", "b", 10, 13)]), "overlap", {"a": 10, "b": 10}),
     (json.dumps({"traceEvents": [event("X", "a", 0, 3)], "samples": [{"ts": 1}]}),
      "no stack frame", {"a": 3}),
+    (json.dumps([chunk(1, [8], [1]), event("X", "a", 0, 3)]), "began before the trace", {"a": 3}),
     ("[" + json.dumps(event("X", "a", 0, 3)) + ",\n", "not closed", {"a": 3})])
 def test_what_does_not_fit_gets_a_warning(profdb, text, warning, expected):
     result = profdb.run("top", "-", "--format", "json", stdin=text)
@@ -338,7 +340,6 @@ def test_an_empty_profile_is_stored_only_on_request(profdb, empty):
     ([event("X", "a", 0, -5)], "negative"),
     ([event("B", "a", 0)] * 10001, "10000 frames"),
     ({**HERMES, "stackFrames": {}}, "node 2 is used"),
-    ([chunk(1, [2], [1], NODES)], "no \"Profile\""),
     ([START, chunk(1, [2], [1])], "node 2 is used")])
 def test_damage_is_named(profdb, damaged, cause):
     profdb.refuses("ingest", profdb.write("damaged", json.dumps(damaged)), saying=["line 1", cause])
@@ -351,3 +352,41 @@ def test_merge_names_the_commands_that_add_up_other_formats(profdb):
     for name in ("one", "two"):
         profdb.write(f"runs/{name}", json.dumps(cpuprofile(startTime=len(name) + ord(name[0]))))
     assert "a;b 60000" in profdb.run("export", "runs", "--to", "folded").stdout
+
+
+DOTNET = ["Process64 Shop (4711) Args: ", "(Non-Activities)", "Threads", "Thread (4712)", "Main"]
+
+
+@pytest.mark.parametrize("mark", ["CPU_TIME", "UNMANAGED_CODE_TIME", "[self]", "[await]"])
+def test_a_mark_of_own_time_is_no_function(profdb, mark):
+    profile = sampled([[0, 1, 2, 3, 4, 5], [0, 1, 2, 3, 5]], [3, 1])
+    assert stacks(profdb, speedscope(profile, frames=DOTNET + [mark])) == {
+        "Main": 3, "[unknown]": 1}
+
+
+def test_dotnets_trace_has_only_its_functions(profdb):
+    names = DOTNET + ["CPU_TIME"]
+    events = [event("B", name, 0, cat="sampleEvent") for name in names]
+    events += [event("E", name, 3, cat="sampleEvent") for name in reversed(names)]
+    assert stacks(profdb, events) == {"Main": 3000}
+
+
+def test_the_lines_that_hermes_sampled_are_one_function(profdb):
+    frames = {key: {"name": f"f(app/(tabs)/a.js:{key}:9)", "funcLine": "1", "funcColumn": "1"}
+              for key in "23"}
+    samples = [{"ts": time, "pid": 1, "tid": 1, "sf": time} for time in (2, 3)]
+    rows = top(profdb, {"traceEvents": [], "samples": samples, "stackFrames": frames})
+    assert [(row["function"], row["self"]) for row in rows] == [("f", 2000)]
+
+
+def test_timestamps_may_include_the_end(profdb):
+    profile = {"head": {"functionName": "f", "id": 1, "children": []}, "startTime": 0,
+               "endTime": 0, "samples": [1, 1], "timestamps": [10, 20, 30]}
+    assert stacks(profdb, profile) == {"f": 20000}
+
+
+def test_a_stored_run_with_a_mark_for_a_function_is_refused(profdb):
+    profdb.run("ingest", profdb.write("in", json.dumps(speedscope(sampled([[0, 1]], [3])))))
+    profdb.query("UPDATE functions SET symbol = 'CPU_TIME' WHERE symbol = 'b';")
+    profdb.turn_into_version_2()
+    profdb.refuses("top", saying="a frame such as CPU_TIME")

@@ -1,6 +1,6 @@
 #include "importers/callgrind/graph.h"
 
-#include "importers/callgrind/cycles.h"
+#include "importers/common/cycles.h"
 #include "importers/common/record.h"
 
 void cost_graph_free(struct cost_graph *graph)

@@ -48,3 +48,27 @@ bool script_function(struct import *import, struct text name, struct text url, s
            import_name(import, module_of_script(buffer_text(&file)), &function->module) &&
            record_span(import, buffer_text(&file), span, &function->span);
 }
+
+bool script_is_own_time(struct text name)
+{
+    static const char *const marks[] = {
+        "CPU_TIME",         "UNMANAGED_CODE_TIME", /* dotnet-trace */
+        "[self]",           "[await]",
+        "[out-of-context]", /* pyinstrument */
+    };
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (text_is(name, marks[i]))
+            return true;
+    return false;
+}
+
+bool script_is_heading(struct text name)
+{
+    if (text_is(name, "(Non-Activities)") || text_is(name, "Threads"))
+        return true;
+    struct text kind = text_take_until(&name, " ");
+    if (text_is(kind, "Process64") || text_is(kind, "Process32") || text_is(kind, "Process"))
+        return text_find(name, ") Args:") || (text_ends(name, ")") && !text_is(kind, "Process"));
+    return text_is(kind, "Thread") && text_skip(&name, "(") &&
+           text_take_while(&name, DIGITS).size && text_starts(name, ")");
+}

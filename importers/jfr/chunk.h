@@ -36,12 +36,13 @@ struct jfr_chunk {
     struct import *import;
     struct text bytes;
     uint64_t offset; /* in the file */
+    uint64_t ticks_per_second;
     struct jfr_metadata metadata;
     const struct jfr_type *string_type; /* or NULL */
     TABLE(struct jfr_constant) constants;
 };
 
-/* Reads the types and finds the constants, once the first three members are set. */
+/* Reads the types and finds the constants, once the first four members are set. */
 bool jfr_chunk_index(struct jfr_chunk *chunk, uint64_t metadata_offset);
 void jfr_chunk_free(struct jfr_chunk *chunk);
 

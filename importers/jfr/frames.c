@@ -134,7 +134,8 @@ bool jfr_find_leaf(const struct jfr_chunk *chunk, struct jfr_value thread, struc
     uint32_t thread_name;
     if (!recall(chunk, thread, name_thread, &thread_name) || !jfr_follow(chunk, stack, &trace))
         return false;
-    *leaf = (struct jfr_leaf){.is_truncated = trace.values[JFR_TRUNCATED].number,
+    *leaf = (struct jfr_leaf){.depth = trace.values[JFR_FRAMES].number,
+                              .is_truncated = trace.values[JFR_TRUNCATED].number,
                               .has_gaps = stack.number && !jfr_constant(chunk, stack)};
     AUTO(stack) path = {0};
     for (struct jfr_value frames = trace.values[JFR_FRAMES]; frames.bytes.size;) {

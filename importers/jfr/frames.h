@@ -5,6 +5,7 @@
 
 struct jfr_leaf {
     uint32_t frame;
+    uint64_t depth;
     bool is_truncated; /* the recorder left out the outermost callers */
     bool has_gaps;     /* the chunk lacks the stack, or one of its methods */
 };

@@ -2,6 +2,7 @@
  * header. One chunk is in memory at a time. */
 #include "base/bounds.h"
 #include "importers/jfr/samples.h"
+#include "profile/periods.h"
 
 #include <inttypes.h>
 
@@ -11,18 +12,25 @@ static const struct text mark = {"FLR\0\0", 5};
 struct chunk_header {
     uint64_t major, minor;
     uint64_t size, constants_offset, metadata_offset;
+    uint64_t start, ticks_per_second;
     bool is_open; /* the JVM was still writing it, and `size` is as of its last flush */
+};
+
+struct known_chunk {
+    uint64_t key; /* a digest */
 };
 
 struct reader {
     struct import *import;
     uint64_t offset; /* of the next byte in the file */
     struct jfr_samples samples;
+    TABLE(struct known_chunk) chunks;
 };
 
 static void reader_free(struct reader *reader)
 {
     jfr_samples_free(&reader->samples);
+    table_free(&reader->chunks);
 }
 
 static bool sniff(struct text head)
@@ -61,12 +69,32 @@ static bool read_header(const struct reader *reader, struct chunk_header *header
                                     .size = big_endian(bytes, 8, 8),
                                     .constants_offset = big_endian(bytes, 16, 8),
                                     .metadata_offset = big_endian(bytes, 24, 8),
+                                    .start = big_endian(bytes, 32, 8),
+                                    .ticks_per_second = big_endian(bytes, 56, 8),
                                     .is_open = big_endian(bytes, 64, 1)};
     return header->major == 1 || header->major == 2 ||
            import_fail(reader->import,
                        "byte %" PRIu64 ": version %" PRIu64 ".%" PRIu64
                        " of the JFR format is not read; record with JDK 11 or later",
                        reader->offset, header->major, header->minor);
+}
+
+/* Each dump of a running recording holds the chunks of those before it. Without a time, two alike
+ * need not be the same. */
+static bool is_repeat(struct reader *reader, const struct chunk_header *header, struct text bytes)
+{
+    size_t known = reader->chunks.count;
+    return header->start &&
+           table_intern_id(&reader->chunks, (struct known_chunk){text_digest(bytes)}) < known;
+}
+
+static void list_chunks(const struct reader *reader, struct profile *profile)
+{
+    AUTO(buffer) list = {0};
+    FOR_EACH (chunk, &reader->chunks)
+        buffer_printf(&list, "%schunk %016" PRIx64, list.size ? "; " : "", chunk->key);
+    profile->header.origin = list.size ? arena_string(&profile->arena, buffer_string(&list)) : NULL;
+    profile->header.origin_lists_chunks = true;
 }
 
 static bool read_chunk(struct reader *reader, const struct chunk_header *header)
@@ -83,9 +111,11 @@ static bool read_chunk(struct reader *reader, const struct chunk_header *header)
                            "byte %" PRIu64 ": the JFR recording is cut short: its last chunk has "
                            "%zu of %" PRIu64 " bytes",
                            reader->offset + bytes.size, bytes.size, header->size);
-    AUTO(jfr_chunk) chunk = {reader->import, {bytes.data, header->size}, reader->offset};
-    if (!jfr_chunk_index(&chunk, header->metadata_offset) ||
-        !jfr_samples_add(&reader->samples, &chunk))
+    AUTO(jfr_chunk)
+    chunk = {reader->import, {bytes.data, header->size}, reader->offset, header->ticks_per_second};
+    if (!is_repeat(reader, header, chunk.bytes) &&
+        !(jfr_chunk_index(&chunk, header->metadata_offset) &&
+          jfr_samples_add(&reader->samples, &chunk)))
         return false;
     advance(reader, header->size);
     return true;
@@ -135,6 +165,7 @@ static bool read_jfr(struct import *import)
             return false;
     } while (input_peek(import->input, 1).size);
     jfr_samples_record(&reader.samples, import);
+    list_chunks(&reader, import->profile);
     return true;
 }
 
@@ -145,4 +176,5 @@ const struct importer jfr_importer = {
     .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_jfr,
+    .derive_costs = periods_choose_metric,
 };

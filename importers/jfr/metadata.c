@@ -28,6 +28,13 @@ static enum jfr_role role_of(const char *name)
         {"type", JFR_TYPE},
         {"name", JFR_NAME},
         {"descriptor", JFR_DESCRIPTOR},
+        {"size", JFR_WEIGHT},
+        {"startTime", JFR_START},
+        {"duration", JFR_DURATION},
+        {"samplingPeriod", JFR_PERIOD},
+        {"state", JFR_STATE},
+        {"id", JFR_ID},
+        {"value", JFR_VALUE},
     };
     for (size_t i = 0; i < COUNT_OF(roles); i++)
         if (same_string(name, roles[i].name))
@@ -108,9 +115,10 @@ static bool parse_id(const char *digits, uint64_t *id)
 
 static bool add_type(struct jfr_metadata *metadata, const struct element *element)
 {
-    struct jfr_type type = {.name = element->name,
-                            .form = form_of(element->name),
-                            .first_field = metadata->fields.count};
+    struct text name = text_of(element->name);
+    text_skip(&name, "com.oracle."); /* of JDK 9 and 10 */
+    struct jfr_type type = {
+        .name = name.data, .form = form_of(element->name), .first_field = metadata->fields.count};
     size_t known = metadata->types.count;
     return parse_id(element->id, &type.key) && table_intern_id(&metadata->types, type) == known;
 }

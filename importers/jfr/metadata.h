@@ -23,6 +23,12 @@ enum jfr_role {
     JFR_TYPE,
     JFR_NAME,
     JFR_DESCRIPTOR,
+    JFR_START,
+    JFR_DURATION,
+    JFR_PERIOD,
+    JFR_STATE,
+    JFR_ID,
+    JFR_VALUE,
     JFR_ROLES
 };
 

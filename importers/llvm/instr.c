@@ -17,7 +17,8 @@ struct reader {
     uint32_t function;
     struct layout {
         uint32_t counters, bitmap_bytes, sites[VALUE_KINDS];
-    } layout; /* of that function */
+        bool is_marked; /* LLVM does not add counts to a mark */
+    } layout;           /* of that function */
 };
 
 ALWAYS_INLINE void advance(struct reader *reader)
@@ -181,6 +182,13 @@ static bool read_counters(struct reader *reader)
         return fail_expecting(reader, "at least one counter");
     if (!take_length(reader, "the number of counters", length))
         return false;
+    uint64_t first;
+    reader->layout.is_marked = parse_number(reader->line, &first) && first >= UINT64_MAX - 1;
+    if (reader->layout.is_marked) {
+        llvm_record(reader->import, reader->function)->attributes =
+            first == UINT64_MAX ? PGO_HOT : PGO_WARM;
+        reader->line = text_of("0");
+    }
     for (uint32_t place = 0; place < *length; place++) {
         uint64_t count = 0;
         if (!take_number(reader, "a counter", INT64_MAX, &count))
@@ -273,7 +281,8 @@ static uint32_t digest_of(const struct layout *layout)
     uint32_t digest = layout->bitmap_bytes;
     for (int kind = 0; kind < VALUE_KINDS; kind++)
         digest = digest * prime + layout->sites[kind];
-    return digest * prime + layout->counters;
+    digest = digest * prime + layout->counters;
+    return layout->is_marked ? ~digest : digest;
 }
 
 static bool read_function(struct reader *reader)
@@ -336,9 +345,10 @@ static void derive_costs(struct profile *profile)
         if (record->key.kind != PGO_COUNTER)
             continue;
         const struct pgo_record *owner = &profile->pgo.records.items[record->key.parent - 1];
-        add_cost(profile, owner->key.function, count, record->count);
+        int64_t amount = owner->attributes ? UNKNOWN : record->count;
+        add_cost(profile, owner->key.function, count, amount);
         if (has_calls && !record->key.place && !(has_both && pgo_is_after_inlining(owner)))
-            add_cost(profile, owner->key.function, calls, record->count);
+            add_cost(profile, owner->key.function, calls, amount);
     }
 }
 

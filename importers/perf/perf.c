@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "importers/perf/samples.h"
 #include "importers/perf/syntax.h"
+#include "profile/periods.h"
 
 /* Most lines of a recording repeat an earlier one, and need not be parsed again. */
 struct known_line {
@@ -138,7 +139,7 @@ static bool read_line(struct import *import, struct perf *perf, struct text line
         return true;
     bool has_tab = text_starts(line, "\t");
     perf->stack_has_tabs |= has_tab;
-    if ((has_tab || (text_starts(line, "    ") && !perf->frame_on_head && !perf->stack_has_tabs)) &&
+    if ((has_tab || (!perf->frame_on_head && !perf->stack_has_tabs && perf_may_be_frame(line))) &&
         perf_parse_frame(line, &frame))
         return read_stack_frame(import, perf, line, frame);
     if (import->input->line == perf->frame_line + 1 && perf_parse_source(line, &source))
@@ -166,10 +167,10 @@ static bool read_perf(struct import *import)
 static bool opens_sample(struct text line, struct text rest)
 {
     struct perf_head head;
+    struct text next = text_trim_end(text_take_until(&rest, "\n"));
     return perf_parse_head(line, &head) &&
            (head.is_certain ||
-            (text_starts(rest, "\t") &&
-             perf_parse_frame(text_take_until(&rest, "\n"), &(struct perf_frame){0})));
+            (perf_may_be_frame(next) && perf_parse_frame(next, &(struct perf_frame){0})));
 }
 
 static bool sniff(struct text head)
@@ -193,4 +194,5 @@ const struct importer perf_importer = {
     .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_perf,
+    .derive_costs = periods_choose_metric,
 };

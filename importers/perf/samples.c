@@ -1,7 +1,5 @@
 #include "importers/perf/samples.h"
 
-#include <math.h>
-
 /* perf prints no object for an inlined frame, but its host follows with the same address. */
 static void take_modules_from_hosts(struct perf_sample *sample)
 {
@@ -139,29 +137,6 @@ static bool record_frames(struct import *import, struct perf_samples *samples)
     return true;
 }
 
-/* In frequency mode, perf changes the period as it goes, and `perf report` ranks by periods. Each
- * sample then stands for another amount, which matters if it moves the first place or a share. */
-static bool counts_mislead(const struct profile *profile, uint32_t counts, uint32_t periods)
-{
-    const double tolerance = 0.05;
-    double all_counts = (double)profile->metrics.items[counts].total,
-           all_periods = (double)profile->metrics.items[periods].total;
-    int64_t most_count = 0, its_period = 0, most_period = 0;
-    for (uint32_t function = 1; function < profile->functions.count; function++) {
-        int64_t count = profile_cost(profile, OF_FUNCTION, function, counts).self,
-                period = profile_cost(profile, OF_FUNCTION, function, periods).self;
-        if (count > 0 && all_periods > 0 &&
-            fabs((double)count / all_counts - (double)period / all_periods) > tolerance)
-            return true;
-        if (count > most_count || (count == most_count && period > its_period)) {
-            most_count = count;
-            its_period = period;
-        }
-        most_period = period > most_period ? period : most_period;
-    }
-    return its_period < most_period;
-}
-
 bool perf_samples_record(struct import *import, struct perf_samples *samples)
 {
     struct profile *profile = import->profile;
@@ -183,11 +158,6 @@ bool perf_samples_record(struct import *import, struct perf_samples *samples)
     }
     stacks_finish(import, has_stacks);
     profile->header.events = profile_string(profile, counted->key);
-    if (counts_mislead(profile, counts, counted->metric))
-        profile_warn(profile, 0,
-                     "the samples' periods differ, so counting samples ranks functions otherwise "
-                     "than `perf report` does; to rank as it does, give --metric %.200s",
-                     profile->header.events);
     return true;
 }
 

@@ -31,6 +31,11 @@ bool perf_parse_frame(struct text line, struct perf_frame *frame)
     return true;
 }
 
+bool perf_may_be_frame(struct text line)
+{
+    return text_starts(line, "\t") || text_starts(line, "    ") || drop_object(&line).size;
+}
+
 static bool drop_page_size(struct text *fields)
 {
     struct text rest = *fields;
@@ -241,8 +246,9 @@ bool perf_parse_head(struct text line, struct perf_head *head)
         return false;
     /* "ilen: 2 insn:" would pass for a thread, its id and an event. */
     line = text_between(line.data, text_find(line, " ilen: ") ?: text_end(line));
-    for (struct text rest = line; text_take_until(&rest, ": "), rest.size;)
-        if (parse_around_time(text_between(line.data, rest.data - strlen(": ")), rest, head))
+    for (struct text rest = line; text_take_until(&rest, ":"), rest.size;)
+        if (is_blank(rest.data[0]) &&
+            parse_around_time(text_between(line.data, rest.data - 1), text_after(rest, 1), head))
             return true;
     for (struct text rest = line; rest.size && rest.data - line.data < LONGEST_HEAD;) {
         struct text word = text_take_word(&rest);

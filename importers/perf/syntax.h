@@ -37,6 +37,8 @@ struct perf_source {
 
 bool perf_parse_head(struct text line, struct perf_head *head);
 bool perf_parse_frame(struct text line, struct perf_frame *frame);
+/* A line of a stack is indented, or else only its object tells it from a program's output. */
+bool perf_may_be_frame(struct text line);
 bool perf_parse_source(struct text line, struct perf_source *source);
 
 /* perf-map-agent writes a Java method and those inlined into it as one symbol, outer->inner. Takes

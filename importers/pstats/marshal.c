@@ -5,6 +5,7 @@ enum { SHARED = 0x80 };
 
 enum type_code {
     CODE_END = '0',
+    CODE_TRUE = 'T',
     CODE_DICTIONARY = '{',
     CODE_TUPLE = '(',
     CODE_SHORT_TUPLE = ')',
@@ -169,6 +170,9 @@ static bool read_by_code(struct marshal *marshal, int code, struct marshal_value
     switch (code) {
     case CODE_DICTIONARY:
         *value = (struct marshal_value){MARSHAL_DICTIONARY};
+        return true;
+    case CODE_TRUE:
+        *value = (struct marshal_value){MARSHAL_INTEGER, .integer = 1};
         return true;
     case CODE_TUPLE:
     case CODE_SHORT_TUPLE:

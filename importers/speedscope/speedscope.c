@@ -38,6 +38,7 @@ struct node {
 struct entry {
     struct function_key function;
     uint32_t span;
+    bool is_own_time, is_heading;
 };
 
 /* One of the file's profiles. */
@@ -214,6 +215,8 @@ static bool on_frame(const struct json *object, void *context)
                          place.column ? place : (struct span_key){0}, &entry.function))
         return false;
     place.file = profile->spans.items[entry.function.span].key.file;
+    entry.is_own_time = !place.file && script_is_own_time(name);
+    entry.is_heading = !place.file && script_is_heading(name);
     if (place.file && place.line && !place.column)
         entry.span = profile_span(profile, place);
     vector_push(&self->entries, entry);
@@ -227,23 +230,22 @@ static uint32_t metric_of(struct profile *profile, const struct part *part)
                           is_timed ? KIND_TIMED : KIND_SAMPLED);
 }
 
-static bool record_frame(struct speedscope *self, struct node *node)
+/* A node that is no function gets its parent's frame, which is 0 at the top. */
+static bool record_frame(struct speedscope *self, struct node *node, uint32_t thread)
 {
-    struct import *import = self->import;
-    struct frame_key frame = {node->key.parent ? self->nodes.items[node->key.parent - 1].frame : 0,
-                              .thread = self->parts.items[node->key.part].thread};
-    if (node->key.entry == no_entry) {
-        AUTO(stack) empty = {0};
-        node->frame = stack_take_frame(import, &empty, frame.thread);
+    struct profile *profile = self->import->profile;
+    node->frame = node->key.parent ? self->nodes.items[node->key.parent - 1].frame : 0;
+    if (node->key.entry == no_entry)
         return true;
-    }
     if (node->key.entry >= self->entries.count)
-        return import_fail(import, "damaged profile: frame %u is used, but only %zu are listed",
+        return import_fail(self->import,
+                           "damaged profile: frame %u is used, but only %zu are listed",
                            node->key.entry, self->entries.count);
-    frame.function =
-        profile_function(import->profile, self->entries.items[node->key.entry].function);
-    frame.span = self->entries.items[node->key.entry].span;
-    node->frame = profile_frame(import->profile, frame);
+    const struct entry *entry = &self->entries.items[node->key.entry];
+    if (!entry->is_own_time && (node->frame || !entry->is_heading))
+        node->frame = profile_frame(
+            profile, (struct frame_key){node->frame, profile_function(profile, entry->function),
+                                        thread, .span = entry->span});
     return true;
 }
 
@@ -252,14 +254,18 @@ static bool record_node(struct speedscope *self, struct node *node)
     struct profile *profile = self->import->profile;
     if (node->key.part == self->parts.count)
         return import_fail(self->import, "damaged profile: there are stacks outside \"profiles\"");
-    if (!record_frame(self, node))
-        return false;
     const struct part *part = &self->parts.items[node->key.part];
+    if (!record_frame(self, node, part->thread))
+        return false;
+    if (!node->frame && !node->samples && node->weight == 0)
+        return true;
+    AUTO(stack) empty = {0};
+    uint32_t frame = node->frame ?: stack_take_frame(self->import, &empty, part->thread);
     long double exact = node->weight * part->unit->factor + 0.5L;
     if (!(exact < 0x1p63L))
         return import_fail(self->import, "a stack's weight is past the limit of 2^63-1");
     int64_t cost = (int64_t)exact, samples = part->is_evented ? UNKNOWN : node->samples;
-    stack_add_cost(profile, node->frame, metric_of(profile, part), cost,
+    stack_add_cost(profile, frame, metric_of(profile, part), cost,
                    same_string(part->unit->metric, "samples") ? cost : samples);
     return true;
 }

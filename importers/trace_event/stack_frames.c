@@ -46,6 +46,26 @@ bool stack_frames_index(struct import *import, const struct json *object, struct
     return true;
 }
 
+/* Hermes writes name(file:line:column), with the place that was running. */
+static struct text drop_file(struct text *name)
+{
+    struct text file = *name;
+    if (!text_drop(&file, ")") || !text_drop_while(&file, DIGITS).size || !text_drop(&file, ":") ||
+        !text_drop_while(&file, DIGITS).size || !text_drop(&file, ":") || !text_find(file, "("))
+        return text_of("");
+    *name = text_take_until(&file, "(");
+    return file;
+}
+
+/* Hermes writes numbers as strings. 0 is unknown. */
+static uint32_t position_of(const struct json *object, const char *key)
+{
+    int64_t number;
+    return text_to_count(json_text_if_any(object, key), &number) && number <= INT32_MAX
+               ? (uint32_t)number
+               : json_small_if_any(object, key);
+}
+
 static bool describe(struct import *import, const struct json *object,
                      struct v8_recording *recording, uint32_t node)
 {
@@ -54,8 +74,10 @@ static bool describe(struct import *import, const struct json *object,
     if (parent && !find_node(import, parent, recording, &caller))
         return false;
     recording->nodes.items[node].parent = parent ? caller + 1 : 0;
-    return script_function(import, json_text_if_any(object, "name"), text_of(""),
-                           (struct span_key){0}, &recording->nodes.items[node].function);
+    struct text name = json_text_if_any(object, "name"), file = drop_file(&name);
+    struct span_key start = {.line = position_of(object, "funcLine"),
+                             .column = position_of(object, "funcColumn")};
+    return script_function(import, name, file, start, &recording->nodes.items[node].function);
 }
 
 bool stack_frames_describe(struct import *import, const struct stack_frames *self,

@@ -1,4 +1,5 @@
 /* Chrome's trace events, which Node, clang -ftime-trace and many others also write. */
+#include "importers/common/scripts.h"
 #include "importers/common/stacks.h"
 #include "importers/trace_event/stack_frames.h"
 #include "importers/trace_event/timeline.h"
@@ -35,8 +36,8 @@ struct trace {
     TABLE(struct thread) threads;
     TABLE(struct session) sessions;
     int64_t events, slices;
-    int64_t stackless; /* samples */
-    int64_t end;       /* the latest time of any slice */
+    int64_t stackless, unstarted; /* samples */
+    int64_t end;                  /* the latest time of any slice */
 };
 
 static void trace_free(struct trace *self)
@@ -83,6 +84,13 @@ static bool is_summary(const struct json *event, struct text name)
     return text_starts(name, "Total ") && json_get(json_get(event, "args"), "avg ms");
 }
 
+/* dotnet-trace names both ends of each event, so both are left out. */
+static bool is_no_function(const struct json *event, struct text name)
+{
+    return text_is(json_text_if_any(event, "cat"), "sampleEvent") &&
+           (script_is_own_time(name) || script_is_heading(name));
+}
+
 /* Chrome gives a complete event that was still running no duration, or -1. */
 static bool read_duration(struct import *import, const struct json *event, struct slice *slice)
 {
@@ -102,7 +110,7 @@ static bool read_slice(struct trace *self, const struct json *event, enum phase 
     struct import *import = self->import;
     struct text name = json_text_if_any(event, "name");
     struct slice slice = {.phase = phase};
-    if (is_summary(event, name))
+    if (is_summary(event, name) || is_no_function(event, name))
         return true;
     struct thread *thread = thread_of(self, event);
     if (!thread || !json_microseconds(import, json_get(event, "ts"), "\"ts\"", &slice.start) ||
@@ -265,10 +273,9 @@ static bool settle_sessions(struct trace *self, int64_t *samples)
         if (!session->recording.samples.count)
             continue;
         if (!session->thread)
-            return import_fail(
-                self->import, "damaged profile: a \"ProfileChunk\" has no \"Profile\" to start it");
-        if (!settle_recording(self, &self->threads.items[session->thread - 1], &session->recording,
-                              samples))
+            self->unstarted += (int64_t)session->recording.samples.count;
+        else if (!settle_recording(self, &self->threads.items[session->thread - 1],
+                                   &session->recording, samples))
             return false;
     }
     FOR_EACH (thread, &self->threads)
@@ -317,6 +324,8 @@ static bool read_trace(struct import *import)
     warn_of(profile, misfits.overlapping,
             "events that are cut short, as they overlap and do not nest");
     warn_of(profile, self.stackless, "samples that name no stack frame, and are left out");
+    warn_of(profile, self.unstarted,
+            "samples whose \"Profile\" began before the trace, and are left out");
     stacks_finish(import, true);
     return true;
 }

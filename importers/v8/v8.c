@@ -115,6 +115,10 @@ static bool work_out_times(struct v8_file *self, const struct json *root, int64_
         self->recording.start = start;
         self->recording.end = end;
     }
+    /* Timestamps may go on to the end of the last sample. */
+    if (json_get(root, "timestamps") &&
+        self->recording.times.count == self->recording.samples.count + 1)
+        self->recording.times.count--;
     if (self->recording.times.count)
         return time_by_samples(self, times);
     double length =

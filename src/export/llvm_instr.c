@@ -99,6 +99,8 @@ static void add_functions(struct pgo_siblings functions, struct buffer *text)
         add_number(text, "\n# Func Hash:\n", function->key.hash);
         add_number(text, "# Num Counters:\n", pgo_count(children, PGO_COUNTER));
         buffer_add(text, "# Counter Values:\n");
+        if (function->attributes && pgo_take(&children, PGO_COUNTER))
+            add_number(text, "", function->attributes == PGO_HOT ? UINT64_MAX : UINT64_MAX - 1);
         for (const struct pgo_record *counter; (counter = pgo_take(&children, PGO_COUNTER));)
             add_number(text, "", (uint64_t)counter->count);
         add_bitmap(text, &children);

@@ -2,6 +2,7 @@
 
 #include "base/timestamp.h"
 #include "embedded.h"
+#include "profile/periods.h"
 #include "store/archive.h"
 #include "store/names.h"
 #include "store/seal.h"
@@ -135,9 +136,13 @@ static bool append(struct store *store, const struct admission *admission, const
     if (!stored || !check_lines(stored, *profile, old->name, error))
         return false;
     warn_of_other_kind(stored, *profile, old->metric);
-    return sum_add(&sum, profile_take(&stored), NULL, error) &&
-           sum_add(&sum, profile_take(profile), NULL, error) &&
-           (*profile = sum_finish(&sum, error));
+    if (!sum_add(&sum, profile_take(&stored), NULL, error) ||
+        !sum_add(&sum, profile_take(profile), NULL, error))
+        return false;
+    *profile = sum_finish(&sum, error);
+    if (*profile)
+        periods_choose_metric(*profile);
+    return *profile;
 }
 
 /* The same bytes under another build are most often a profile that the job failed to record anew.

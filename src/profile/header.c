@@ -1,6 +1,7 @@
 /* Messages keep merge-fdata's words where it has any, because scripts look for them. */
 #include "profile/header.h"
 
+#include "profile/periods.h"
 #include "profile/pgo.h"
 
 static bool list_has(const char *list, const char *separator, struct text item)
@@ -51,6 +52,7 @@ struct header header_copy(const struct header *header, struct arena *arena)
                            .hash_func = arena_string(arena, header->hash_func),
                            .clock = arena_string(arena, header->clock),
                            .bolted = header->bolted,
+                           .origin_lists_chunks = header->origin_lists_chunks,
                            .traits = header->traits};
 }
 
@@ -107,6 +109,12 @@ bool header_check(const struct header *a, const struct header *b, struct error *
         return pgo_check_headers(a, b, error);
     if (differ(a->clock, b->clock))
         return fail(error, "cannot add a profile of %s time to one of %s time", b->clock, a->clock);
+    for (struct text rest = text_of(b->origin); b->origin_lists_chunks && rest.size;)
+        if (list_has(a->origin, "; ", text_take_until(&rest, "; ")))
+            return fail(
+                error,
+                "it shares a chunk with an earlier input, as two dumps of one recording do: give "
+                "only the later dump, or join them with `cat`, after which each chunk counts once");
     return true;
 }
 
@@ -118,7 +126,9 @@ static bool check_metric(const struct profile *a, const struct metric *own, cons
     bool are_known = own->ranked_by && other->ranked_by;
     const char *a_kind = are_known ? profile_string(a, own->ranked_by) : a->header.metric;
     const char *b_kind = are_known ? profile_string(b, other->ranked_by) : b->header.metric;
-    if (differ(a_kind, b_kind))
+    if (differ(periods_metric(a_kind, a->header.events),
+               periods_metric(b_kind, b->header.events)) &&
+        differ(a_kind, b_kind))
         return fail(error, "cannot add a profile of %s to one of %s: both have the metric %s",
                     b_kind, a_kind, name);
     const char *a_unit = profile_string(a, own->unit), *b_unit = profile_string(b, other->unit);

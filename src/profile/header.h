@@ -17,6 +17,8 @@ struct header {
     const char *clock; /* "cpu" or "wall" */
     bool bolted;
     struct format_traits traits;
+    /* Of a profile that was just read: a sum must not have any item of its origin already. */
+    bool origin_lists_chunks;
 };
 
 struct profile;

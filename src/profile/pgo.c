@@ -79,6 +79,8 @@ ALWAYS_INLINE uint32_t add_record(struct profile *sum, const struct pgo_record *
     struct pgo_record *own = table_intern(&sum->pgo.records, *record);
     if (sum->pgo.records.count == known) {
         own->last_input = MAX(own->last_input, record->last_input);
+        if (key->discriminator) /* no sampled function has one */
+            own->attributes |= record->attributes;
         add_count(sum, own, record->count);
     }
     return table_id(&sum->pgo.records, own) + 1;

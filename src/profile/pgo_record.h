@@ -30,6 +30,10 @@ enum pgo_value_kind { VALUES_ARE_CALLEES, VALUES_ARE_SIZES, VALUES_ARE_VTABLES, 
 /* The value that stands for any address without a name. A site may list it several times. */
 #define PGO_EXTERNAL_SYMBOL "** External Symbol **"
 
+/* In place of its first counter, an instrumented function may have one of these marks. They are its
+ * attributes, whose bits add up so that hot wins. In a file, warm is 2^64-2 and hot is 2^64-1. */
+enum { PGO_WARM = 1, PGO_HOT = 3 };
+
 struct pgo_record {
     struct pgo_key {
         uint32_t parent; /* its position plus 1, or 0 at the top. It comes before its children */
@@ -42,7 +46,7 @@ struct pgo_record {
         uint64_t hash; /* of a function's control flow, or 0 */
     } key;
     int64_t count;
-    uint32_t attributes; /* of a sampled function, as its first input has them */
+    uint32_t attributes; /* a mark, or those of a sampled function, as its first input has them */
     uint32_t last_input; /* the number of the newest input that has it */
 };
 

@@ -58,8 +58,25 @@ struct runs query_all_runs(const struct query *query)
     return all;
 }
 
-static bool choose_own_metric(struct query *query, const struct runs *runs)
+/* Runs that were sampled with different periods are added and compared by those, if all tell them.
+ */
+static bool choose_periods(struct query *query, struct runs *runs)
 {
+    AUTO(rows) rows = {0};
+    if (!store_query(query->store, sql_catalog_periods, PARAMETERS({"runs", runs_ids(runs)}), &rows,
+                     query->error))
+        return false;
+    if (rows_count(&rows))
+        query->metric = arena_string(query->arena, rows_string(&rows, 0, "metric"));
+    return true;
+}
+
+static bool choose_own_metric(struct query *query, struct runs *runs)
+{
+    if (runs->list.count > 1 && !choose_periods(query, runs))
+        return false;
+    if (query->metric)
+        return true;
     const struct run *first = NULL;
     FOR_EACH (run, &runs->list) {
         if (!run->metric)

@@ -4,6 +4,7 @@
 #include "base/input.h"
 #include "embedded.h"
 #include "profile/bolt_costs.h"
+#include "profile/periods.h"
 #include "profile/units.h"
 #include "store/archive.h"
 #include "store/run.h"
@@ -21,25 +22,47 @@ static bool derive_again(struct profile *profile)
     return new->key != old.key || new->total != old.total;
 }
 
-static bool repair_yaml(struct store *store, const struct rows *runs, size_t row,
-                        struct error *error)
+static bool count_blocks_again(struct profile *profile)
+{
+    profile_rank_by(profile, profile_find_metric(profile, profile->header.metric));
+    return true;
+}
+
+/* Stores a run again, if `repair` changes it. */
+static bool rewrite(struct store *store, const struct rows *runs, size_t row,
+                    bool (*repair)(struct profile *profile), struct error *error)
 {
     struct run run = {.id = rows_integer(runs, row, "id"),
                       .series = rows_string(runs, row, "series"),
                       .name = rows_string(runs, row, "name"),
                       .build = rows_string(runs, row, "build"),
                       .taken_at = rows_string(runs, row, "taken_at")};
-    if (!rows_integer(runs, row, "detailed"))
-        return store_query(
-            store, sql_repair_mark,
-            PARAMETERS({"run", value_integer(run.id)}, {"flaw", rows_get(runs, row, "flaw")}), NULL,
-            error);
     if (!store_restore_run(store, run.id, error))
         return false;
     AUTO_PROFILE *profile = store_read_run(store, run.id, ALL_PARTS, error);
     return profile &&
-           (!derive_again(profile) || store_write_run(store, &run, profile, ALL_PARTS, error)) &&
+           (!repair(profile) || store_write_run(store, &run, profile, ALL_PARTS, error)) &&
            (!rows_integer(runs, row, "archived") || store_archive_run(store, run.id, error));
+}
+
+static bool repair_yaml(struct store *store, const struct rows *runs, size_t row,
+                        struct error *error)
+{
+    if (rows_integer(runs, row, "detailed"))
+        return rewrite(store, runs, row, derive_again, error);
+    return store_query(
+        store, sql_repair_mark,
+        PARAMETERS({"run", rows_get(runs, row, "id")}, {"flaw", rows_get(runs, row, "flaw")}), NULL,
+        error);
+}
+
+static bool repair_ranking(struct store *store, struct error *error)
+{
+    AUTO(rows) runs = {0};
+    bool ok = store_query(store, sql_repair_uneven_periods, NULL, &runs, error);
+    for (size_t row = 0; ok && row < rows_count(&runs); row++)
+        ok = rewrite(store, &runs, row, count_blocks_again, error);
+    return ok;
 }
 
 static bool repair_unit(struct store *store, const char *metric, const char *old_unit,
@@ -110,5 +133,6 @@ bool repair_runs(struct store *store, struct error *error)
                          rows_string(&metrics, row, "unit"), error);
     for (size_t row = 0; ok && row < rows_count(&sources); row++)
         ok = digest_source(store, rows_get(&sources, row, "id"), error);
-    return ok && store_query(store, sql_repair_finish, NULL, NULL, error);
+    return ok && repair_ranking(store, error) &&
+           store_query(store, sql_repair_finish, NULL, NULL, error);
 }

@@ -79,6 +79,16 @@ WHERE r.series = :series AND s.digest = :digest
 -- Those of the JSON array :runs, and how many of the runs have each.
 SELECT metric, unit, count(*) AS runs FROM json_each(:runs) CROSS JOIN run_totals ON run_id = value GROUP BY metric;
 
+-- name: periods
+-- The metric that adds up the periods of the samples of :runs, as in src/profile/periods.h. No row if their counts will do.
+SELECT min(p.metric) AS metric
+FROM json_each(:runs) CROSS JOIN runs r ON r.id = value CROSS JOIN totals c ON (c.run_id, c.metric) = (r.id, r.metric)
+LEFT JOIN totals p ON (p.run_id, p.samples) = (r.id, c.samples)
+    AND p.metric = CASE r.metric WHEN 'samples' THEN coalesce(r.events, 'time') WHEN 'wall_samples' THEN 'wall_time' ELSE r.metric END
+GROUP BY NULL
+HAVING count(p.metric) = count(*) AND min(p.metric) = max(p.metric) AND min(r.format) = max(r.format)
+   AND (min(r.metric) <> max(r.metric) OR max(1.0 * p.total / c.total) > 1.01 * min(1.0 * p.total / c.total));
+
 -- name: keys
 SELECT DISTINCT stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value;
 

@@ -31,6 +31,19 @@ WHERE flaw IS NOT NULL OR detailed AND (instr(origin, 'YAML profile reader') OR 
 -- name: mark
 UPDATE runs SET flaw = :flaw WHERE id = :run;
 
+-- name: uneven_periods
+-- Ranks perf's runs as src/profile/periods.h says. Gives those that may have lines, whose counts follow the ranking.
+UPDATE runs AS r SET metric = events, revision = lower(hex(randomblob(8)))
+WHERE format = 'perf' AND metric = 'samples' AND (
+    SELECT max(abs(1.0 * samples / all_samples - 1.0 * periods / all_periods)) > 0.05
+        OR max(periods) FILTER (WHERE samples = most_samples) < max(periods)
+    FROM (SELECT c.self AS samples, p.self AS periods, sum(c.self) OVER () AS all_samples, sum(p.self) OVER () AS all_periods,
+                 max(c.self) OVER () AS most_samples
+          FROM costs c CROSS JOIN costs p ON (p.run_id, p.metric, p.function_id) = (r.id, r.events, c.function_id)
+          WHERE (c.run_id, c.metric) = (r.id, 'samples')));
+SELECT id, series, name, build, taken_at, archived FROM runs r
+WHERE format = 'perf' AND metric = events AND detailed AND (archived OR EXISTS (SELECT 1 FROM blocks WHERE run_id = r.id));
+
 -- name: pprof_units
 -- The metrics that only old pprof runs have. Another format's unit is the one that it has today.
 SELECT m.name, m.unit FROM metrics m JOIN totals t ON t.metric = m.name LEFT JOIN old_runs r ON r.id = t.run_id
@@ -83,6 +96,23 @@ WHERE id IN (SELECT r.id FROM old_runs r CROSS JOIN costs c ON (c.run_id, c.metr
 UPDATE runs SET flaw = 'profdb 0.1.0 lost the functions of its samples, which are from a hybrid CPU'
 WHERE id IN (SELECT id FROM old_runs r WHERE format = 'perf' AND rtrim(events, 'ukhIGHpPSDWe') GLOB '*:'
              AND (SELECT count(*) FROM costs WHERE run_id = r.id AND metric = r.metric) <= 1);
+
+UPDATE runs AS r SET flaw = 'profdb 0.2.0 gave the own time of its functions to a frame such as CPU_TIME or [self]'
+WHERE format IN ('speedscope', 'trace-event') AND EXISTS (
+    SELECT 1 FROM costs c CROSS JOIN functions f ON f.id = c.function_id WHERE (c.run_id, c.metric) = (r.id, r.metric)
+    AND self > 0 AND symbol IN ('CPU_TIME', 'UNMANAGED_CODE_TIME', '[self]', '[await]', '[out-of-context]'));
+UPDATE runs AS r SET flaw = 'profdb 0.2.0 took each line that Hermes sampled for a function'
+WHERE format = 'trace-event' AND (
+    SELECT max(symbol = '[root]') AND max(symbol GLOB '*(*:[0-9]*:[0-9]*)')
+    FROM costs c CROSS JOIN functions f ON f.id = c.function_id WHERE (c.run_id, c.metric) = (r.id, r.metric));
+-- No thread that runs is mostly found in these.
+UPDATE runs AS r SET flaw = 'profdb 0.2.0 counted its sleeping threads as running'
+WHERE format = 'jfr' AND (
+    SELECT 2 * total(inclusive) FROM costs c CROSS JOIN functions f ON f.id = c.function_id
+    WHERE (c.run_id, c.metric) = (r.id, 'samples') AND (
+        name IN ('jdk.internal.misc.Unsafe.park', 'sun.misc.Unsafe.park') AND self = 0
+        OR name IN ('java.lang.ref.Reference.waitForReferencePendingList', 'Monitor::wait_without_safepoint_check', 'JVM_MonitorWait', 'JavaThread::sleep', 'JavaThread::sleep_nanos'))
+    ) > (SELECT total FROM totals WHERE (run_id, metric) = (r.id, 'samples'));
 
 -- Version 2 left the functions that cProfile does not save out of the total.
 CREATE TEMP TABLE lost_time AS

@@ -1,5 +1,5 @@
 /* Tarjan's algorithm, with the path kept in the nodes so that nothing recurs. */
-#include "importers/callgrind/cycles.h"
+#include "importers/common/cycles.h"
 
 #include <sys/param.h>
 
