@@ -87,6 +87,13 @@ def test_go_loses_only_a_suffix_that_all_names_share(profdb, names, expected):
     assert found == {(f"Benchmark{name}", "wall"): [5] for name in expected.split()}
 
 
+def test_cargo_tells_benchmarks_of_one_name_apart_in_colour_too(profdb):
+    suite = LIBTEST.replace("ignored\n", "\033[33mignored\033(B\033[m\n")
+    found = read(profdb, "".join(f"\033[1m\033[32m  Running\033[0m {name}.rs (target/x)\n{suite}"
+                                 for name in "ab"))
+    assert found["quick (a.rs)", "wall"] == found["quick (b.rs)", "wall"] == [0.92]
+
+
 @pytest.mark.parametrize("format, content, expected", [
     ("go-bench", "BenchmarkA-2 10 1.5e3 ns/op\n", {("BenchmarkA", "wall"): [1500]}),
     ("hyperfine", hyperfine(0.5, 0, exit_codes=[0, 0]), {("nap", "wall"): [5e8, 0]}),

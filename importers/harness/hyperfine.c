@@ -7,11 +7,11 @@ static bool check_exit_codes(struct import *import, struct text command, const s
     if (!json_is(codes, JSON_ARRAY))
         return true;
     JSON_FOR_EACH (code, codes) {
-        if (!json_is(code, JSON_INTEGER))
+        if (json_is(code, JSON_NULL))
             return import_fail(import, "the command `%.*s` was killed", TEXT_BRIEF(command));
-        if (code->integer)
+        if (harness_number(code) != 0)
             return import_fail(import, "the command `%.*s` failed with exit status %.0f",
-                               TEXT_BRIEF(command), json_as_real(code));
+                               TEXT_BRIEF(command), harness_number(code));
     }
     return true;
 }

@@ -92,11 +92,24 @@ static bool read_line(struct libtest *self, struct text line)
     return !self->running.size || read_outcome(self, text_trim(line));
 }
 
+/* A job often asks cargo for colours. Each code runs from an escape to a letter. */
+static struct text without_colours(struct buffer *plain, struct text line)
+{
+    plain->size = 0;
+    while (line.size) {
+        buffer_add_text(plain, text_take_until(&line, "\033"));
+        text_take_while(&line, "[(;" DIGITS);
+        line = text_after(line, line.size > 0);
+    }
+    return text_trim(buffer_text(plain));
+}
+
 static bool read_libtest(struct import *import)
 {
     AUTO(libtest) self = {{import}};
+    AUTO(buffer) plain = {0};
     for (struct text line; report_line(import, &line);)
-        if (!read_line(&self, text_trim(line)))
+        if (!read_line(&self, without_colours(&plain, line)))
             return false;
     return check_suite_ended(&self) && harness_finish(&self.harness);
 }
