@@ -63,6 +63,7 @@ class Profdb:
     def turn_into_version_2(self):
         views = self.query("SELECT name FROM sqlite_schema WHERE type = 'view'")
         self.query(*(f"DROP VIEW {name};" for name, in views), "ALTER TABLE costs DROP nested;",
+                   "DROP TRIGGER delete_run_3; DROP TABLE run_results; ALTER TABLE runs DROP work;",
                    "ALTER TABLE runs DROP figures_seal; ALTER TABLE runs DROP sources_seal;",
                    "ALTER TABLE runs DROP flaw; PRAGMA user_version = 2;")
 
