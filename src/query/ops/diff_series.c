@@ -4,6 +4,7 @@
 #include "compare/gate.h"
 #include "compare/headline.h"
 #include "embedded.h"
+#include "profile/periods.h"
 #include "query/ops/diff.h"
 #include "results/judge.h"
 
@@ -136,8 +137,12 @@ static bool list_other_metrics(struct query *query, bool is_chosen, struct words
     const struct rows *base = &totals.rows[BASE];
     for (size_t row = 0; row < rows_count(base); row++) {
         const char *metric = rows_string(base, row, "metric");
+        /* Samples that are compared by their periods are not compared by their count too. */
+        bool leads =
+            rows_integer(base, row, "leads") &&
+            !same_string(periods_metric(metric, rows_string(base, row, "events")), query->metric);
         if (!same_string(metric, query->metric) &&
-            ((!is_chosen && rows_integer(base, row, "leads")) || is_allowance_given(query, metric)))
+            ((!is_chosen && leads) || is_allowance_given(query, metric)))
             vector_push(&metrics->list, arena_string(query->arena, metric));
     }
     return true;
@@ -226,8 +231,8 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
     bool has_places = query->request->function, has_grown = false;
     AUTO(others) others = {0};
     *fails = false;
-    if (!query_narrow(query,
-                      (struct needs){.parts = PART_CALLS | (has_places ? PART_PLACES : 0), .purpose = FOR_DIFF}) ||
+    if (!query_narrow(query, (struct needs){.parts = PART_CALLS | (has_places ? PART_PLACES : 0),
+                                            .purpose = FOR_DIFF}) ||
         !compare_results(query, comparison))
         return false;
     bool is_chosen = query->metric;

@@ -63,6 +63,6 @@ SELECT EXISTS (SELECT 1 FROM run_results WHERE run_id = :run) AS has_results,
 
 -- name: metrics
 -- `leads` if it ranks one of the run's kinds of profile, and `is_time` if it measures what a wall time does.
-SELECT t.metric, t.metric = coalesce(ranked_by, r.metric) AS leads,
+SELECT t.metric, r.events, t.metric = coalesce(ranked_by, r.metric) AS leads,
        t.metric = r.metric AND kind <> 'exact' AND unit <> 'bytes' AS is_time
 FROM runs r CROSS JOIN totals t ON t.run_id = r.id CROSS JOIN metrics m ON m.name = t.metric WHERE r.id = :run;
