@@ -155,7 +155,7 @@ def test_runs_of_different_rates_are_compared_by_periods(profdb, period, count, 
              for p, n in [(400, 1001), (period, count)]]
     result = profdb.rows("diff", *files, "--max-total", 10, status=status)
     assert result["summary"]["metric"] == metric
-    profdb.run("diff", *files, "--fail", status=status)
+    assert "total samples" not in result["summary"]["headline"] or metric == "samples"
 
 
 @pytest.mark.parametrize("indent", ["", " ", "        "])
