@@ -57,8 +57,7 @@ def test_a_loop_around_most_functions_is_no_larger_input(profdb):
         dict.fromkeys(verdicts(forward), "improved")
 
 
-@pytest.mark.parametrize("options", [["--workload=fixed"], pytest.param([], marks=pytest.mark.xfail(
-    strict=True, reason="a loop in main around most of the cost is taken for a larger input"))])
+@pytest.mark.parametrize("options", [["--workload=fixed"], []])
 def test_a_loop_in_main_is_found_where_the_input_is_steady(profdb, options):
     looping = Program()
     for number in range(FILLERS):

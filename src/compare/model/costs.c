@@ -166,8 +166,7 @@ static void observe_price(const void *context, uint32_t owner, const struct memb
                           struct observation *observation)
 {
     (void)context, (void)owner;
-    const double many = 1e12; /* its noise is all between runs */
-    *observation = (struct observation){many * member->price, many};
+    *observation = observation_of_factor(member->price);
 }
 
 static void raise_measure(struct measure *measure, double factor)
@@ -181,16 +180,14 @@ static void raise_measure(struct measure *measure, double factor)
 void test_price(struct judgement *judgement, struct factor price)
 {
     bool is_steady = judgement->kind == KIND_EXACT && judgement->workload != WORKLOAD_UNKNOWN;
-    double spread = is_steady ? price.scatter : tuning.machine_spread;
-    AUTO(family)
-    family = family_new(judgement->members, (struct observer){observe_price},
-                        (struct noise){0, spread * spread + 1e-12, tuning.freedom});
-    if (!is_steady) /* a machine that was slow once may be so again */
-        family.stray = INFINITY;
-    family.largest_stake = 1;
     judgement->price = (struct effect){.freedom = INFINITY, .chance = INFINITY};
-    if (isnan(price.shift) || !family_add(&family, 0, 1))
+    if (isnan(price.shift))
         return;
+    AUTO(family)
+    family = family_of_whole(judgement->members, (struct observer){observe_price},
+                             is_steady ? price.scatter : tuning.machine_spread);
+    if (is_steady) /* there, a large step is a commit */
+        family.stray = tuning.stray;
     family_test(&family, tuning.whole_stake);
     judgement->price = family.effects.items[0];
     if (!effect_is_real(&judgement->price))

@@ -154,6 +154,18 @@ bool family_add(struct family *family, uint32_t owner, double cost)
     return true;
 }
 
+struct family family_of_whole(const struct members *members, struct observer observer,
+                              double spread)
+{
+    const double rounding = 1e-12;
+    struct family family = family_new(
+        members, observer, (struct noise){0, spread * spread + rounding, tuning.freedom});
+    family.stray = INFINITY;
+    family.largest_stake = 1;
+    family_add(&family, 0, 1);
+    return family;
+}
+
 /* Of its variance, so that the median of many such estimates is right. By Wilson and Hilferty. */
 static double estimate_of(const struct effect *effect)
 {
@@ -211,7 +223,7 @@ void family_learn(struct family *family)
     double least = noise->floor / (runs * runs);
     noise->floor = greater(weighted_median(votes, count), 0);
     AUTO_FREE double *scratch = allocate(family->effects.count, sizeof *scratch);
-    noise->freedom = learn_freedom(family, scratch);
+    noise->freedom = learn_freedom(family, scratch) + tuning.generous / (runs * runs);
     noise->floor = greater(noise->floor, least);
 }
 

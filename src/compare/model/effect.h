@@ -17,6 +17,13 @@ struct observation {
     double divisor; /* 0 if the run cannot tell */
 };
 
+/* Its noise is all between runs. */
+static inline struct observation observation_of_factor(double factor)
+{
+    const double many = 1e12;
+    return (struct observation){many * factor, many};
+}
+
 /* The usual variance of a ratio's logarithm is dispersion / events + floor. All zero is no noise.
  */
 struct noise {
@@ -61,6 +68,10 @@ struct family {
 
 struct family family_new(const struct members *members, struct observer observer,
                          struct noise assumed);
+/* One that holds a single factor of whole runs. None of them strays: what a machine or an input did
+ * once, it may do again. */
+struct family family_of_whole(const struct members *members, struct observer observer,
+                              double spread);
 void family_free(struct family *family);
 /* The error rate is shared out by `cost`. False if a side cannot tell the ratio, which is then left
  * out. */

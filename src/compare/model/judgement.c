@@ -176,6 +176,11 @@ struct judgement judge(const struct graph *graph, struct members *members, struc
         self.workload == WORKLOAD_UNKNOWN && self.kind == KIND_EXACT && !members_steps(members);
     self.is_thin = self.kind != KIND_EXACT && !members_steps(members);
     struct factor price = scale_members(&self);
+    if (rules.workload == WORKLOAD_UNKNOWN && rules.normalize == NORMALIZE_MEDIAN &&
+        self.workload == WORKLOAD_DIFFERS && is_more_than_input(members)) {
+        self.workload = WORKLOAD_UNKNOWN;
+        price = scale_members(&self);
+    }
     average_sides(&self);
 
     test_costs(&self);

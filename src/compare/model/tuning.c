@@ -13,6 +13,7 @@ const struct tuning tuning = {
     .freedom = 4,
     .unresolved = 0.15,
     .least_freedom = 3,
+    .generous = 5,
     .unsteady = 100,
     .spread = 0.05,
     .machine_spread = 0.08,

@@ -19,8 +19,9 @@ struct tuning {
     double unresolved; /* the part of its own error within which a variance shows no difference */
     double
         least_freedom; /* however much they differ: with less, no change at all would stand out */
-    double unsteady;   /* times the usual variance, at which it counts for one step only */
-    double spread;     /* from run to run, as a deviation: what functions show on a busy machine */
+    double generous; /* more of it while `spread` is the floor, which leaves room for long tails */
+    double unsteady; /* times the usual variance, at which it counts for one step only */
+    double spread;   /* from run to run, as a deviation: what functions show on a busy machine */
     double machine_spread; /* the same of a whole run, which no share can show */
     double process_spread; /* of a time whose repeats show what the machine does within a process */
     double stray;          /* deviations, past which a run or a step is no noise */

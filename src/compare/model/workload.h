@@ -9,3 +9,7 @@ extern const char *const workload_names[];
 
 /* What the runs themselves show. */
 enum workload workload_shown(const struct members *members);
+
+/* Whether the members' `work` has risen as their input never did, and left a part of the program
+ * behind. That is how a loop around the rest looks. */
+bool is_more_than_input(const struct members *members);
