@@ -3,6 +3,8 @@
 
 #include "base/buffer.h"
 
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 enum process_outcome {
     PROCESS_NOT_STARTED,
     PROCESS_FAILED, /* the error holds the first line of its standard error */

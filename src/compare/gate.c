@@ -22,7 +22,7 @@ struct compare_options gate_rules(struct query *query)
                       asked->gate == GATE_NET
                           ? min_impact
                           : fmax(tuning.large_impact, fmax(min_impact, asked->threshold)),
-                  .comparisons = query->suite_size},
+                  .comparisons = query->suite_size ?: asked->looks},
         .all = asked->all,
         .force = asked->force,
         .ignore = asked->ignore.list.items,

@@ -42,29 +42,6 @@ static void ingestion_free(struct ingestion *self)
     free(self->arrivals.items);
 }
 
-static bool check_request(const struct ingest_request *request, const char *series,
-                          struct error *error)
-{
-    time_t time;
-    if (request->replace && request->append)
-        return fail_usage(error, "--replace and --append exclude each other");
-    if (request->each && request->name && request->paths->list.count > 1)
-        return fail_usage(error, "--each names each run after its PATH, so it cannot take --name");
-    if (request->time && !timestamp_parse(request->time, &time))
-        return fail_usage(
-            error, "--time takes ISO 8601, such as 2026-11-01 or 2026-11-01T02:30:00Z, not '%s'",
-            request->time);
-    if (request->format && !importer_named(request->format)) {
-        fail_usage(error, "unknown format '%s'; --from takes", request->format);
-        for (const struct importer *const *importer = importers; *importer; importer++)
-            fail_more(error, " %s%s", (*importer)->name, importer[1] ? "," : "");
-        return false;
-    }
-    return given_check(request, error) &&
-           (!request->name || name_check("run", request->name, error)) &&
-           (!series || name_check("series", series, error));
-}
-
 /* A run from the future would be `latest` until then, and the gate would see no other. */
 static bool settle_time(struct context *context, const char *given, struct run *run)
 {
@@ -85,7 +62,10 @@ static bool plan_run(struct ingestion *self, const char *const *paths, size_t co
     struct context *context = self->context;
     const struct ingest_request *request = self->request;
     struct run run = {.series = context->series ?: "default", .build = request->build};
-    run.name = request->name ?: count == 1 ? default_run_name(&context->arena, paths[0]) : NULL;
+    run.name = request->name
+                   ?: count == 1 && !request->is_named_by_time
+                      ? default_run_name(&context->arena, paths[0])
+                      : NULL;
     if (!settle_time(context, request->time, &run))
         return false;
     FOR_EACH (other, &self->arrivals)
@@ -257,7 +237,7 @@ bool ingest(struct context *context, const struct ingest_request *request)
     AUTO(ingestion) self = {context, request};
     const struct words *paths = request->paths;
     size_t paths_a_run = request->each ? 1 : paths->list.count;
-    bool ok = check_request(request, context->series, &context->error);
+    bool ok = ingest_check(context, request);
     for (size_t i = 0; ok && i < paths->list.count; i += paths_a_run)
         ok = plan_run(&self, &paths->list.items[i], paths_a_run);
     ok = ok && (paths->list.count || plan_run(&self, NULL, 0));

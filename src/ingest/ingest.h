@@ -7,7 +7,8 @@
 /* The runs join the context's series. The strings are the front's. */
 struct ingest_request {
     const struct words *paths;
-    bool each; /* one run of each path, and not one of them all */
+    bool each;             /* one run of each path, and not one of them all */
+    bool is_named_by_time; /* its paths say nothing of it */
     const char *name, *build, *time;
     struct words tags, binaries, values;
     double work;        /* above 0 if it is given */
@@ -24,5 +25,9 @@ static inline void ingest_request_free(struct ingest_request *request)
     words_free(&request->binaries);
 }
 
+/* All but --each. Their targets lie in the request. */
+void ingest_add_options(struct ingest_request *request, struct options *options);
+/* Fails for wrong usage. `ingest` starts with it. */
+bool ingest_check(struct context *context, const struct ingest_request *request);
 /* Notes what became of each run. */
 bool ingest(struct context *context, const struct ingest_request *request);

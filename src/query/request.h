@@ -41,6 +41,8 @@ struct request {
         int gate;                                /* an enum gate */
         struct words ignore, renames, allow;
         bool all, force;
+        size_t looks; /* if the sides are compared again and again as they grow: what divides the
+                         error rate */
     } comparison;
 };
 

@@ -6,15 +6,13 @@
 
 #include <inttypes.h>
 
-#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 struct revision {
     uint64_t key;     /* a digest of the build's name */
     const char *hash; /* NULL if it is no commit */
 };
 
-static enum process_outcome git(struct repository *self, const char *const *arguments,
-                                struct buffer *output)
+enum process_outcome repository_run(struct repository *self, const char *const *arguments,
+                                    struct buffer *output)
 {
     const char *const start[] = {"git", "-C", self->directory, "--literal-pathspecs"};
     AUTO(words) all = {0};
@@ -26,11 +24,10 @@ static enum process_outcome git(struct repository *self, const char *const *argu
     return process_run(all.list.items, output, &self->context->error);
 }
 
-/* The first line of what it prints, or NULL if it fails. */
-static const char *git_line(struct repository *self, const char *const *arguments)
+const char *repository_line(struct repository *self, const char *const *arguments)
 {
     AUTO(buffer) output = {0};
-    if (git(self, arguments, &output) != PROCESS_SUCCEEDED)
+    if (repository_run(self, arguments, &output) != PROCESS_SUCCEEDED)
         return NULL;
     return arena_copy(&self->context->arena, buffer_string(&output),
                       strcspn(buffer_string(&output), "\n"));
@@ -41,7 +38,7 @@ bool repository_open(struct repository *repository, struct context *context, con
     AUTO(buffer) output = {0};
     *repository = (struct repository){context, directory};
     enum process_outcome outcome =
-        git(repository, ARGUMENTS("rev-parse", "--is-shallow-repository"), &output);
+        repository_run(repository, ARGUMENTS("rev-parse", "--is-shallow-repository"), &output);
     if (outcome == PROCESS_FAILED)
         return fail_in(&context->error, directory);
     if (outcome == PROCESS_NOT_STARTED) {
@@ -53,7 +50,7 @@ bool repository_open(struct repository *repository, struct context *context, con
     repository->is_shallow = text_starts(buffer_text(&output), "true");
     /* A bare repository has no top, and needs none. */
     repository->directory =
-        git_line(repository, ARGUMENTS("rev-parse", "--show-toplevel")) ?: directory;
+        repository_line(repository, ARGUMENTS("rev-parse", "--show-toplevel")) ?: directory;
     return true;
 }
 
@@ -80,8 +77,8 @@ static uint32_t find_revision(struct repository *self, const char *build)
         return table_id(&self->revisions, revision);
     }
     const char *hash =
-        git_line(self, ARGUMENTS("rev-parse", "--verify", "--quiet", "--end-of-options",
-                                 arena_printf(&context->arena, "%s^{commit}", build)));
+        repository_line(self, ARGUMENTS("rev-parse", "--verify", "--quiet", "--end-of-options",
+                                        arena_printf(&context->arena, "%s^{commit}", build)));
     revision->hash = text_only(text_of(hash), HEX_DIGITS) ? hash : NULL;
     if (!revision->hash)
         note(context, "warning: the build '%s' is not a commit of %s%s", build, self->directory,
@@ -94,12 +91,13 @@ static bool is_cut_short(struct repository *self, const char *base, const char *
 {
     return self->is_shallow &&
            !same_string(
-               git_line(self, ARGUMENTS("rev-list", "--max-parents=0", new, "--not", base)), "");
+               repository_line(self, ARGUMENTS("rev-list", "--max-parents=0", new, "--not", base)),
+               "");
 }
 
 static bool is_ancestor(struct repository *self, const char *older, const char *newer)
 {
-    return git_line(self, ARGUMENTS("merge-base", "--is-ancestor", older, newer));
+    return repository_line(self, ARGUMENTS("merge-base", "--is-ancestor", older, newer));
 }
 
 /* Warns of commits between the two that cannot be searched. False if that leaves no answer. */
@@ -162,7 +160,7 @@ const char *repository_find(struct repository *repository, const char *commit, c
     if (!same_string(repository->listed, commit)) {
         paths->size = 0;
         repository->listed = commit;
-        git(repository, ARGUMENTS("ls-tree", "-r", "-z", "--full-tree", commit), paths);
+        repository_run(repository, ARGUMENTS("ls-tree", "-r", "-z", "--full-tree", commit), paths);
     }
     AUTO(buffer) clean = {0};
     path_clean(text_of(recorded), &clean);
@@ -191,7 +189,8 @@ bool repository_read(struct repository *repository, const char *commit, const ch
                      struct buffer *content)
 {
     const char *object = arena_printf(&repository->context->arena, "%s:%s", commit, path);
-    return git(repository, ARGUMENTS("cat-file", "blob", object), content) == PROCESS_SUCCEEDED;
+    return repository_run(repository, ARGUMENTS("cat-file", "blob", object), content) ==
+           PROCESS_SUCCEEDED;
 }
 
 bool repository_log(struct repository *repository, struct commit_range range,
@@ -220,7 +219,7 @@ bool repository_log(struct repository *repository, struct commit_range range,
                                          : place->path);
     vector_push(&arguments.list, NULL);
     if (!same_string(range.base, range.new) && /* which git refuses with -L */
-        git(repository, arguments.list.items, &output) != PROCESS_SUCCEEDED)
+        repository_run(repository, arguments.list.items, &output) != PROCESS_SUCCEEDED)
         return false;
 
     rows_free(commits);

@@ -8,6 +8,7 @@
 
 #include "base/buffer.h"
 #include "base/context.h"
+#include "base/process.h"
 #include "base/rows.h"
 #include "base/table.h"
 
@@ -37,6 +38,12 @@ struct line_range {
 /* Fails if the directory is in no repository. A missing git is only warned of. */
 bool repository_open(struct repository *repository, struct context *context, const char *directory);
 void repository_free(struct repository *repository);
+
+/* Runs git in it. A NULL ends the arguments. */
+enum process_outcome repository_run(struct repository *repository, const char *const *arguments,
+                                    struct buffer *output);
+/* The first line of what that prints, or NULL if it fails. It lasts with the context. */
+const char *repository_line(struct repository *repository, const char *const *arguments);
 
 /* Warns, once, of whatever keeps the repository from telling. */
 struct commit_range repository_range(struct repository *repository, const char *base_build,

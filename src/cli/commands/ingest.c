@@ -1,45 +1,13 @@
 #include "ingest/ingest.h"
 #include "cli/command.h"
-#include "profile/sum.h"
 
 static bool run(struct cli *cli)
 {
     AUTO(ingest_request) request = {&cli->operands, .kind = NOT_GIVEN};
-    const struct option_spec options[] = {
-        {"each", NULL, "make one run of each PATH", .flag = &request.each},
-        {"name", "N", "the run's name (default: from its one PATH, else its time)",
-         .text = &request.name},
-        {"build", "B", "what was profiled, such as a commit", .text = &request.build},
-        {"time", "T", "when, in ISO 8601 (default: a date that starts the name, else now)",
-         .text = &request.time},
-        {"tag", "K=V", "tag the run; may be repeated", .pairs = &request.tags},
-        {"value", "NAME=NUMBER[UNIT]",
-         "add a result, such as wall=0.21s; given again, it is a repeat", .pairs = &request.values},
-        {"work", "N", "how much work the run did, such as requests; comparisons divide by it",
-         .number = &request.work, .positive = true},
-        {"binary", "FILE",
-         "store the source lines that this binary has for a BOLT profile; with --each, may be "
-         "repeated",
-         .words = &request.binaries},
-        {"from", "FORMAT", "the inputs' format (default: told from their content)",
-         .text = &request.format},
-        {"kind", NULL, "how it was measured, if profdb guesses wrong", .choice = &request.kind,
-         .choices = metric_kind_names},
-        {"replace", NULL, "replace a run of the same name", .flag = &request.replace},
-        {"append", NULL, "add to a run of the same name the inputs that it lacks",
-         .flag = &request.append},
-        {"keep-source", NULL, "also store the inputs' bytes, for export --to source",
-         .flag = &request.keep_source},
-        {"skip-bad", NULL, "leave out, with a warning, an input that cannot be read",
-         .flag = &request.skip_bad},
-        {"allow-empty", NULL, "store the run even if it has no records",
-         .flag = &request.allow_empty},
-        {"on-conflict", NULL,
-         "which shape to keep of a YAML function that differs between inputs (default refuse)",
-         .choice = &request.policy, .choices = conflict_policy_names},
-        {0},
-    };
-    return cli_parse(cli, options) && ingest(&cli->context, &request);
+    options_add(&cli->options,
+                OPTIONS({"each", NULL, "make one run of each PATH", .flag = &request.each}));
+    ingest_add_options(&request, &cli->options);
+    return cli_parse(cli, NULL) && ingest(&cli->context, &request);
 }
 
 const struct command ingest_command = {

@@ -211,8 +211,9 @@ void family_learn(struct family *family)
             votes[count++] = (struct vote){estimate_of(effect) * effect->step_events, 1};
     }
     noise->dispersion = greater(noise->dispersion, weighted_median(votes, count));
+    /* Until there are steps, it takes half of the cost to outvote what was assumed. */
     double runs = 1 + (double)members_steps(family->members);
-    votes[0] = (struct vote){noise->floor, tuning.largest_vote / runs};
+    votes[0] = (struct vote){noise->floor, 0.5 / (runs * runs)};
     count = 1;
     FOR_EACH (effect, &family->effects)
         if (effect->step_events >= tuning.few_events)

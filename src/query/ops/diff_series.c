@@ -57,7 +57,8 @@ static bool compare_results(struct query *query, struct comparison *comparison)
     if (!ledger_read(&ledger, &members, query->arena, query->error))
         return false;
     judge_results(&ledger, &members,
-                  (struct result_rules){&query->request->comparison.allow, query->suite_size,
+                  (struct result_rules){&query->request->comparison.allow,
+                                        gate_rules(query).rules.comparisons,
                                         comparison->results.is_other_machine},
                   &comparison->results);
     FOR_EACH (result, &comparison->results.list)
