@@ -41,7 +41,7 @@ def load(server: str, page: Page) -> float:
 
 @contextmanager
 def server_of(bench: Bench, db: Path) -> Iterator[str]:
-    command: list[str | Path] = [bench.profdb, "--db", db, "serve", "--port", "0"]
+    command: list[str | Path] = [bench.profdb, "--db", db, "serve", "--port", "0", "--public"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         assert process.stdout
         try:

@@ -2,7 +2,7 @@
 import json
 import socket
 import subprocess
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
@@ -21,6 +21,7 @@ class Server:
         self.url = self.process.stdout.readline().strip()
         assert self.url.startswith("http://127.0.0.1:")
         self.port = urlsplit(self.url).port
+        self.token = dict(parse_qsl(urlsplit(self.url).query))
 
     def stop(self):
         self.process.terminate()
@@ -34,6 +35,7 @@ class Server:
         return connection
 
     def begin(self, path, host="127.0.0.1", **options):
+        options = {**self.token, **options}
         query = "?" + urlencode(options, doseq=True) if options else ""
         return self.send(
             f"GET {path}{query} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n".encode())

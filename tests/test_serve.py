@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import time
 from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
@@ -123,8 +124,40 @@ def test_only_its_own_host_is_answered(start):
     assert response(server.send(b"GET /runs HTTP/1.0\r\n\r\n"))[0] == 403
 
 
+def test_a_request_must_have_shown_the_token(start):
+    server, other = start(), start()
+    token = server.token["token"]
+    assert len(token) == 32 and server.token != other.token
+    for path in ("/", "/runs", "/part/source", "/sql", "/nowhere"):
+        for wrong in ([], "", token[:-1], token + "0", other.token["token"]):
+            server.refuses(path, "private", 403, token=wrong)
+
+    def get(path, **headers):
+        with closing(HTTPConnection("127.0.0.1", server.port, PATIENCE)) as connection:
+            connection.request("GET", path, headers=headers)
+            answer = connection.getresponse()
+            return answer.status, answer.getheader("Set-Cookie")
+
+    assert get("/") == (403, None)
+    cookie = get(f"/?token={token}")[1].split(";")[0]
+    assert get("/runs", Cookie=cookie)[0] == 200
+    assert get("/runs", Cookie=cookie.replace(token, other.token["token"]))[0] == 403
+
+
+def test_a_public_server_asks_for_no_token(start):
+    server = start("--public")
+    assert server.url == f"http://127.0.0.1:{server.port}/" and server.json("/runs")["runs"]
+
+
+def test_listen_and_host_together_still_need_the_token(start):
+    server = start("--listen", "127.0.0.1", "--host", "perf.example")
+    assert server.json("/runs", host="perf.example")["runs"]
+    server.refuses("/runs", "private", 403, host="perf.example", token=[])
+    server.refuses("/runs", "Host", 403, host="other.example")
+
+
 def test_bad_requests_are_refused_and_the_server_goes_on(start):
-    server, host = start(), b" HTTP/1.1\r\nHost: localhost\r\n"
+    server, host = start("--public"), b" HTTP/1.1\r\nHost: localhost\r\n"
     silent = server.send(b"GET / HT")
     for request, statuses in [
         (b"\xff nonsense \x01\r\n\r\n", (400, None)),

@@ -5,6 +5,8 @@
 #include "serve/microhttpd.h"
 #include "serve/routes.h"
 
+#include <inttypes.h>
+
 /* libmicrohttpd itself refuses a request whose address and headers pass MOST_HEAD_BYTES. */
 enum { MOST_CONNECTIONS = 512, MOST_HEAD_BYTES = 64 << 10, IDLE_SECONDS = 30 };
 
@@ -16,8 +18,9 @@ struct exchange {
     bool has_nul;
 };
 
+/* The cookie may be NULL. */
 static enum MHD_Result respond(struct MHD_Connection *connection, unsigned status, const char *type,
-                               struct text body)
+                               struct text body, const char *cookie)
 {
     const char *const headers[][2] = {
         {"Content-Type", type},
@@ -25,6 +28,8 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
         {"Cache-Control", "no-store"},
         {"Content-Security-Policy", "frame-ancestors 'none'"},
         {"Cross-Origin-Resource-Policy", "same-origin"},
+        {"Referrer-Policy", "no-referrer"},
+        {"Set-Cookie", cookie},
         {"X-Content-Type-Options", "nosniff"},
     };
     struct MHD_Response *response =
@@ -32,7 +37,8 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
     if (!response)
         return MHD_NO;
     for (size_t i = 0; i < COUNT_OF(headers); i++)
-        mhd.add_response_header(response, headers[i][0], headers[i][1]);
+        if (headers[i][1])
+            mhd.add_response_header(response, headers[i][0], headers[i][1]);
     enum MHD_Result result = mhd.queue_response(connection, status, response);
     mhd.destroy_response(response);
     return result;
@@ -40,7 +46,7 @@ static enum MHD_Result respond(struct MHD_Connection *connection, unsigned statu
 
 static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned status, const char *why)
 {
-    return respond(connection, status, "text/plain; charset=utf-8", text_of(why));
+    return respond(connection, status, "text/plain; charset=utf-8", text_of(why), NULL);
 }
 
 static const char *header(struct MHD_Connection *connection, const char *name)
@@ -58,7 +64,7 @@ static enum MHD_Result refuse_question(struct MHD_Connection *connection, const 
     json_open(&json, NULL, '{');
     json_put(&json, "error", value_text(why));
     json_close(&json, '}');
-    return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(&json));
+    return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(&json), NULL);
 }
 
 static enum MHD_Result respond_with_outcome(struct MHD_Connection *connection, struct job *job)
@@ -67,7 +73,7 @@ static enum MHD_Result respond_with_outcome(struct MHD_Connection *connection, s
     struct buffer *output = &job->worker.output;
     switch (job->worker.outcome) {
     case WORK_DONE:
-        return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(output));
+        return respond(connection, MHD_HTTP_OK, "application/json", buffer_text(output), NULL);
     case WORK_REFUSED:
         return refuse_question(connection, buffer_string(output));
     case WORK_TOO_SLOW:
@@ -85,7 +91,8 @@ static enum MHD_Result take_argument(void *argument, enum MHD_ValueKind kind, co
     (void)kind;
     struct exchange *exchange = argument;
     exchange->has_nul |= strlen(name) != name_size || text_of(value).size != value_size;
-    vector_push(&exchange->question.arguments, (struct argument){name, value});
+    if (strcmp(name, "token") != 0)
+        vector_push(&exchange->question.arguments, (struct argument){name, value});
     return MHD_YES;
 }
 
@@ -115,6 +122,44 @@ static enum MHD_Result ask(struct site *site, struct exchange *exchange, const c
     return MHD_YES;
 }
 
+/* A browser keeps one set of cookies for all ports of a host, so each server's has its own name. */
+static void add_cookie_name(struct buffer *name, struct MHD_Connection *connection)
+{
+    buffer_printf(name, "profdb-%" PRIx64, text_digest(text_of(header(connection, "Host"))));
+}
+
+/* It takes as long however much of the token is right. */
+static bool is_token(const struct site *site, const char *shown)
+{
+    if (text_of(shown).size != site->token.size)
+        return false;
+    int difference = 0;
+    for (size_t i = 0; i < site->token.size; i++)
+        difference |= shown[i] ^ site->token.data[i];
+    return !difference;
+}
+
+static bool is_admitted(const struct site *site, struct MHD_Connection *connection)
+{
+    AUTO(buffer) name = {0};
+    add_cookie_name(&name, connection);
+    return site->settings->is_public ||
+           is_token(site,
+                    mhd.lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, "token")) ||
+           is_token(site,
+                    mhd.lookup_connection_value(connection, MHD_COOKIE_KIND, buffer_string(&name)));
+}
+
+/* With the page a browser gets the token as a cookie, which it shows from then on. */
+static enum MHD_Result respond_with_page(struct site *site, struct MHD_Connection *connection)
+{
+    AUTO(buffer) cookie = {0};
+    add_cookie_name(&cookie, connection);
+    buffer_printf(&cookie, "=%s; HttpOnly; SameSite=Lax", buffer_string(&site->token));
+    return respond(connection, MHD_HTTP_OK, "text/html; charset=utf-8", buffer_text(&site->page),
+                   site->settings->is_public ? NULL : buffer_string(&cookie));
+}
+
 /* A status of 0 is none. */
 struct objection {
     unsigned status;
@@ -128,6 +173,10 @@ static struct objection find_objection(const struct site *site, struct MHD_Conne
         return (struct objection){MHD_HTTP_FORBIDDEN,
                                   "the request's Host is not this server's: to go by another name, "
                                   "start it with --host NAME"};
+    if (!is_admitted(site, connection))
+        return (struct objection){MHD_HTTP_FORBIDDEN,
+                                  "this server is private: open the address that profdb serve "
+                                  "printed, with its ?token="};
     if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return (struct objection){MHD_HTTP_METHOD_NOT_ALLOWED,
                                   "the server is read-only: it takes only GET and HEAD"};
@@ -157,8 +206,7 @@ static enum MHD_Result handle(void *argument, struct MHD_Connection *connection,
     if (exchange->job.on_end)
         return respond_with_outcome(connection, &exchange->job);
     if (!strcmp(path, "/"))
-        return respond(connection, MHD_HTTP_OK, "text/html; charset=utf-8",
-                       buffer_text(&site->page));
+        return respond_with_page(site, connection);
     return ask(site, exchange, path);
 }
 

@@ -9,6 +9,7 @@ struct MHD_Daemon;
 struct site {
     const struct context *context;
     const struct serve_settings *settings;
+    struct buffer token; /* that a request must show; empty if the site is public */
     struct buffer page;
     struct queue queue;
 };

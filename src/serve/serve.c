@@ -11,8 +11,9 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/random.h>
 
-enum { LONGEST_WAIT_MS = 1000 };
+enum { LONGEST_WAIT_MS = 1000, TOKEN_BYTES = 16 };
 
 static volatile sig_atomic_t is_stopping;
 
@@ -69,8 +70,19 @@ static bool check_inputs(struct context *context, const struct serve_settings *s
            (!settings->repository || repository_open(&repository, context, settings->repository));
 }
 
+static bool make_token(struct buffer *token, struct error *error)
+{
+    unsigned char bytes[TOKEN_BYTES];
+    if (getentropy(bytes, sizeof bytes) != 0)
+        return fail(error, "cannot make a token: %s", strerror(errno));
+    for (size_t i = 0; i < sizeof bytes; i++)
+        buffer_printf(token, "%02x", bytes[i]);
+    return true;
+}
+
 static void site_free(struct site *site)
 {
+    buffer_free(&site->token);
     buffer_free(&site->page);
 }
 
@@ -80,7 +92,8 @@ bool serve(struct context *context, const struct serve_settings *settings)
         return false;
     AUTO(buffer) url = {0};
     AUTO(site) site = {context, settings, .queue = {context->warehouse}};
-    if (!check_inputs(context, settings))
+    if (!check_inputs(context, settings) ||
+        (!settings->is_public && !make_token(&site.token, &context->error)))
         return false;
     int listener = listener_open(settings, &url, &context->error);
     if (listener < 0)
@@ -89,6 +102,8 @@ bool serve(struct context *context, const struct serve_settings *settings)
     if (!daemon)
         return fail(&context->error, "libmicrohttpd could not start");
     report_add_page(&site.page, NULL);
+    if (site.token.size)
+        buffer_printf(&url, "?token=%s", buffer_string(&site.token));
     take_signals();
     settings->on_listening(buffer_string(&url));
     bool ok = run_until_stopped(daemon, &site.queue, &context->error);

@@ -8,10 +8,11 @@ struct serve_settings {
     const char *address;             /* to listen on */
     int64_t port;                    /* 0 for any that is free */
     struct words hosts;              /* more names that a request may call the server by */
+    bool is_public;                  /* whether a request needs no token */
     const char *source, *repository; /* as in a request; may be NULL */
     double sql_seconds;
     int64_t sql_rows;
-    /* Called once requests can be made. */
+    /* Called once requests can be made. The address has the token in it. */
     void (*on_listening)(const char *url);
 };
 

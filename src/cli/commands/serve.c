@@ -17,6 +17,8 @@ static bool run(struct cli *cli)
          .text = &settings.address},
         {"host", "NAME", "also answer requests for this host name; may be repeated",
          .words = &settings.hosts},
+        {"public", NULL, "ask for no token, as behind a proxy that checks who is asking",
+         .flag = &settings.is_public},
         {"source", "DIR", "show the source files under DIR", .text = &settings.source},
         {"repo", "DIR", "list the commits of this git repository that touched each cause",
          .text = &settings.repository},
@@ -32,8 +34,9 @@ static bool run(struct cli *cli)
 const struct command serve_command = {
     .name = "serve",
     .summary = "Browse the warehouse in a web browser",
-    .details = "It prints its address, and serves until it is interrupted. It only reads, and new\n"
-               "runs appear with no restart. It has no passwords: whoever can connect can read.\n",
+    .details =
+        "It prints its address, and serves until it is interrupted. It only reads, and new\n"
+        "runs appear with no restart. Only those who have the token in that address can read.\n",
     .examples = "profdb serve\n"
                 "profdb serve --port 0 --source src --repo .\n",
     .run = run,
