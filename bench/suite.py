@@ -9,6 +9,7 @@ SMALL, LARGE = 20, 200
 FUNCTIONS = 200
 SUITE_SIZES = (1, 10, 100)
 REPEATS = 5
+RESULTS, NIGHTS = 5000, 12
 REGRESSION = 3
 MOST_ALARMS_PCT = 5
 
@@ -89,3 +90,20 @@ def alarms(bench: Bench, trials: int) -> None:
     most = trials * MOST_ALARMS_PCT // 100
     for size, count in counts.items():
         bench.row(str(size), str(count), str(most), met=count <= most)
+
+
+def results(bench: Bench) -> None:
+    """Each result has five repeats, and the series has ten earlier runs to learn from."""
+    db = bench.scratch / "results.db"
+    random = Random(0)
+    path = bench.scratch / "results.txt"
+    for night in range(NIGHTS):
+        path.write_text("".join(
+            f"BenchmarkN{number} 1000 {random.gauss(1000, 10):.1f} ns/op\n"
+            for number in range(RESULTS) for _ in range(REPEATS)
+        ))
+        ingest(bench, db, 0, "--name", f"n{night}", path)
+    (diff,) = in_turn(bench.rounds, Task(profdb(bench, db, "diff", "latest~1", "latest")))
+    db.unlink()
+    bench.heading("Results", "`diff`", "Target")
+    bench.row(f"{RESULTS:,}", shown(diff), "1 s", met=diff.seconds < 1)

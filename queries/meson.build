@@ -18,6 +18,7 @@ query_files = files(
   'other_code.sql',
   'renamed_code.sql',
   'renames.sql',
+  'result_history.sql',
   'runs.sql',
   'runs_summary.sql',
   'scope_total.sql',

@@ -4,6 +4,7 @@ WITH run_references (name, run_id) AS (
     SELECT 'tags', run_id FROM tags UNION SELECT 'sources', run_id FROM sources
     UNION SELECT 'warnings', run_id FROM warnings UNION SELECT 'run_sets', run_id FROM run_sets
     UNION SELECT 'totals', run_id FROM totals UNION SELECT 'run_functions', run_id FROM run_functions
+    UNION SELECT DISTINCT 'run_results', run_id FROM run_results
     UNION SELECT DISTINCT 'costs', run_id FROM costs UNION SELECT DISTINCT 'blocks', run_id FROM blocks
     UNION SELECT DISTINCT 'edges', run_id FROM edges UNION SELECT DISTINCT 'frames', run_id FROM frames
     UNION SELECT DISTINCT 'block_costs', run_id FROM block_costs UNION SELECT DISTINCT 'edge_costs', run_id FROM edge_costs

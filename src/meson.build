@@ -210,6 +210,8 @@ library_sources = files(
   'report/parts.c',
   'report/report.c',
   'report/view.c',
+  'results/changes.c',
+  'results/comparing.c',
   'results/judge.c',
   'results/ledger.c',
 

@@ -196,7 +196,7 @@ def test_spark_has_the_dumped_columns_and_the_dump_has_every_row(profdb):
         "lines", "# callgrind format\nevents: Ir Dr\nfl=a.c\nfn=main\n3 10 2\n"))
     profdb.run("ingest", profdb.write("labelled", pprof.write(["n/count"], [
         ("main:3;f:7", [1], ("route", "/pay"))])))
-    profdb.run("ingest", DATA / "llvm/ir.proftext")
+    profdb.run("ingest", DATA / "llvm/ir.proftext", "--value", "wall=1s")
     profdb.query("INSERT INTO place_spans SELECT run_id, function_id, fid, place, 0, "
                  "(SELECT min(id) FROM spans) FROM blocks WHERE fid;",  # as --binary would
                  "UPDATE runs SET figures_seal = NULL;")

@@ -56,7 +56,7 @@ def steps(profdb, path):
         [own] = connection.execute("SELECT id FROM functions WHERE name = ?", [name]).fetchone()
         parameters = defaultdict(lambda: None, OF_LINES if path.stem in NEED_LINES else OF_BLOCKS,
                                  function=own, functions=f"[{own}]", families=f"[[{own}]]",
-                                 cause=name, limit=10, callers=1)
+                                 name="wall", cause=name, limit=10, callers=1)
         if path.stem in ("acceptances", "renamed_code"):
             parameters.update(function=None, functions=None)
         if path.stem == "other_code":
@@ -69,7 +69,8 @@ def steps(profdb, path):
 
 def test_queries_read_only_the_runs_that_they_are_asked_about(profdb):
     for night in range(4):
-        profdb.run("ingest", "--series", "a", "--name", night, "-", stdin=blocks(FUNCTIONS, night))
+        profdb.run("ingest", "--series", "a", "--name", night, "--value", "wall=1s", "-",
+                   stdin=blocks(FUNCTIONS, night))
     for night in range(4):
         profdb.run("ingest", "--series", "b", "--name", night, "-", stdin=lines(FUNCTIONS + night))
     for night in range(2):

@@ -7,7 +7,7 @@
 CREATE OR REPLACE TEMPORARY VIEW runs (
     id STRING, name STRING, build STRING, taken_at STRING, format STRING, metric STRING, `binary` STRING,
     build_id STRING, flags STRING, origin STRING, events STRING, dfs_order INT, hash_func STRING, bolted INT,
-    clock STRING, detailed INT,
+    clock STRING, detailed INT, work DOUBLE,
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/runs', mode 'FAILFAST');
 
@@ -33,6 +33,11 @@ CREATE OR REPLACE TEMPORARY VIEW totals (
     run_id STRING, metric STRING, total BIGINT, kind STRING, samples BIGINT, unit STRING, combine STRING,
     series STRING, date STRING
 ) USING json OPTIONS (path '${dump}/totals', mode 'FAILFAST');
+
+CREATE OR REPLACE TEMPORARY VIEW run_results (
+    run_id STRING, benchmark STRING, measure STRING, repeat BIGINT, unit STRING, value DOUBLE,
+    series STRING, date STRING
+) USING json OPTIONS (path '${dump}/run_results', mode 'FAILFAST');
 
 CREATE OR REPLACE TEMPORARY VIEW functions (
     run_id STRING, id BIGINT, stable_key BIGINT, symbol STRING, name STRING, stable_name STRING,

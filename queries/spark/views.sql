@@ -3,6 +3,11 @@
 -- Joins include series, so that a filter on it reaches the folders of the other tables. Every view
 -- joins through runs, whose file a dump writes last, so none shows half a run.
 
+CREATE OR REPLACE TEMPORARY VIEW results AS
+SELECT r.series, r.name AS run, r.build, r.taken_at, nullif(benchmark, '') AS benchmark, measure, unit, repeat, value, r.id AS run_id
+FROM runs r
+JOIN run_results v ON v.series = r.series AND v.run_id = r.id;
+
 CREATE OR REPLACE TEMPORARY VIEW function_costs AS
 SELECT r.series, r.name AS run, r.build, r.taken_at, t.metric, f.name AS function, f.symbol, c.self, c.inclusive,
        if(t.combine = 'max', NULL, if(t.total <> 0, 100D * c.self / t.total, 0D * c.self)) AS self_pct,

@@ -15,7 +15,7 @@ static void drop_those_of_functions(struct query *query, const char *series, str
              series, query->request->scope.by);
 }
 
-static bool read_acceptances(struct query *query, const struct runs *runs, struct rows *stored)
+bool acceptances_read(struct query *query, const struct runs *runs, struct rows *stored)
 {
     const char *series = vector_last(&runs->list)->series;
     if (!query->warehouse)
@@ -46,6 +46,18 @@ static size_t end_of_acceptance(const struct rows *stored, size_t first)
                 return end;
 }
 
+bool acceptances_take(struct query *query, const struct rows *stored, size_t *row,
+                      struct acceptance *acceptance, struct runs *runs)
+{
+    *acceptance = (struct acceptance){rows_string(stored, *row, "function"),
+                                      rows_string(stored, *row, "reason"),
+                                      rows_string(stored, *row, "accepted_at")};
+    for (size_t end = end_of_acceptance(stored, *row); *row < end; ++*row)
+        if (!add_run(query, stored, *row, runs))
+            return false;
+    return true;
+}
+
 static bool covers_rise(const char *accepted, const struct judged *judged)
 {
     return verdict_is_worse(judged->verdict) &&
@@ -61,11 +73,11 @@ static bool may_matter(const char *accepted, const struct comparison *comparison
     return !strcmp(accepted, EVERYTHING);
 }
 
-/* A base that has the accepted cost already leaves nothing to accept. */
-static bool applies(const struct runs *accepted, const struct runs *base, const struct runs *new)
+bool acceptance_applies(const struct runs *accepted, const struct runs *base,
+                        const struct runs *new)
 {
     const struct run *last = vector_last(&accepted->list);
-    if (last->flaw || !same_string(last->format, vector_last(&new->list)->format))
+    if (last->flaw)
         return false;
     FOR_EACH (run, &new->list)
         if (last->id == (run->is_file ? run->twin : run->id))
@@ -80,20 +92,17 @@ bool acceptances_find(struct acceptances *found, struct query *query, const stru
     struct rows *stored = &found->stored;
     struct compare_options since = *options;
     since.all = false;
-    if (!read_acceptances(query, new, stored))
+    if (!acceptances_read(query, new, stored))
         return false;
-    for (size_t first = 0, end; first < rows_count(stored); first = end) {
-        struct acceptance acceptance = {rows_string(stored, first, "function"),
-                                        rows_string(stored, first, "reason"),
-                                        rows_string(stored, first, "accepted_at")};
+    for (size_t row = 0; row < rows_count(stored);) {
+        struct acceptance acceptance;
         AUTO(runs) runs = {0};
-        end = end_of_acceptance(stored, first);
-        if (!may_matter(acceptance.function, comparison))
-            continue;
-        for (size_t row = first; row < end; row++)
-            if (!add_run(query, stored, row, &runs))
-                return false;
-        if (!applies(&runs, base, new))
+        if (!acceptances_take(query, stored, &row, &acceptance, &runs))
+            return false;
+        if (same_string(acceptance.function, options->accepted_result))
+            acceptance.function = EVERYTHING;
+        if (!may_matter(acceptance.function, comparison) || !acceptance_applies(&runs, base, new) ||
+            !same_string(vector_last(&runs.list)->format, vector_last(&new->list)->format))
             continue;
         /* One that cannot be compared, as in a metric that it lacks, accepts nothing. */
         if (compare_with_earlier(query, &runs, new, &since, &acceptance.since))
@@ -151,7 +160,7 @@ bool acceptances_mark_changes(struct query *query, const struct runs *runs,
                               const struct compare_options *options, struct judged_list *changes)
 {
     AUTO(rows) stored = {0};
-    if (verdict_is_worse(judged_worst(changes)) && !read_acceptances(query, runs, &stored))
+    if (verdict_is_worse(judged_worst(changes)) && !acceptances_read(query, runs, &stored))
         return false;
     for (size_t i = 0; i < rows_count(&stored); i++) {
         AUTO(runs) accepted = {0};

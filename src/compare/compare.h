@@ -17,7 +17,8 @@ struct compare_options {
     bool force;                /* compare sides that have nothing in common */
     const char *const *ignore; /* globs; the symptoms of an ignored cause are ignored with it */
     size_t ignore_count;
-    const struct net *timed;            /* if set, the net: that of a time for one operation */
+    const struct net *timed;     /* if set, the net: that of a time for one operation */
+    const char *accepted_result; /* accepting this name accepts every function; may be NULL */
     const struct acceptances *accepted; /* may be NULL; see accepted.h */
 };
 

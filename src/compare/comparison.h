@@ -56,6 +56,7 @@ struct net {
 /* One function between two sides, or one lasting change of it. */
 struct judged {
     const char *function, *symbol, *module, *series, *metric, *unit;
+    const char *measure; /* only of a lasting change of a result, whose name is then `function` */
     bool is_of_other_profile; /* than the leading one */
     enum verdict verdict;
     double base_value, new_value, delta; /* whole numbers */
@@ -96,12 +97,13 @@ enum verdict judged_worst(const struct judged_list *judged);
 
 /* One measure of one benchmark between two sides. */
 struct judged_result {
+    uint64_t key; /* the same in every comparison */
     const char *series, *benchmark, *measure, *unit;
     unsigned verdict; /* see verdict_name */
     double base_value, new_value;
     double delta_pct, low_pct, high_pct;
     double allowed_pct; /* the rise that passes; NAN if it is not gated */
-    const char *reason; /* why it was accepted */
+    const char *accepted_as, *reason, *accepted_at;
 };
 
 struct judged_results {
@@ -112,6 +114,12 @@ struct judged_results {
 static inline void judged_results_free(struct judged_results *results)
 {
     free(results->list.items);
+}
+
+/* By which it is accepted. */
+static inline const char *name_of_result(const struct judged_result *result)
+{
+    return result->benchmark ?: result->measure;
 }
 
 static inline bool is_time_for_one(const struct judged_result *result)

@@ -31,8 +31,8 @@ static void add_function(struct gathering *self, const struct judged *judged, bo
     first.cause = judged->cause ?: judged->function;
     first.impact_pct = 0;
     struct hit_key key = {text_digest(text_of(night_of(judged))),
-                          text_digest(text_of(first.cause)) ^ text_digest(text_of(first.metric))
-                                                                  << 1,
+                          text_digest(text_of(first.cause)) ^
+                              text_digest(text_of(first.metric ?: first.measure)) << 1,
                           text_digest(text_of(judged->series))};
     struct judged *sum = &table_intern(&self->hits, (struct hit){key, first})->sum;
     if (judged->verdict < sum->verdict)

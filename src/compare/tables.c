@@ -38,6 +38,8 @@ static const struct field judged_fields[] = {
     {"counterpart", AS_TEXT, JUDGED(counterpart)},
     {"cost", AS_TEXT, JUDGED(cost)},
     {"metric", AS_TEXT, JUDGED(metric)},
+    {"measure", AS_TEXT, JUDGED(measure)},
+    {"unit", AS_TEXT, JUDGED(unit)},
     {"reason", AS_TEXT, JUDGED(reason)},
     {"accepted_at", AS_TEXT, JUDGED(accepted_at)},
     {"commits", AS_JSON, JUDGED(commits)},
@@ -134,8 +136,16 @@ static struct rows tabulate(const struct field *fields, const char *columns, con
 
 struct rows tabulate_judged(const struct judged_list *judged, const char *columns)
 {
-    return tabulate(judged_fields, columns, judged->list.items, judged->list.count,
-                    sizeof(struct judged));
+    struct rows rows = tabulate(judged_fields, columns, judged->list.items, judged->list.count,
+                                sizeof(struct judged));
+    for (size_t row = 0; row < judged->list.count; row++) {
+        const struct judged *one = &judged->list.items[row];
+        if (!one->measure || !rows_has_column(&rows, "before"))
+            continue;
+        rows_set(&rows, row, "before", value_real(one->base_value)); /* a result has a fraction */
+        rows_set(&rows, row, "after", value_real(one->new_value));
+    }
+    return rows;
 }
 
 struct rows tabulate_results(const struct judged_results *results, const char *columns)

@@ -9,7 +9,7 @@
     "symbol module series reason accepted_at cost metric"
 #define CHANGES_COLUMNS                                                                            \
     "run build taken_at function before after delta_pct impact_pct verdict cause counterpart "     \
-    "runs z symbol module series previous_build reason accepted_at"
+    "runs z symbol module series previous_build reason accepted_at metric measure unit"
 #define RESULTS_COLUMNS                                                                            \
     "series benchmark measure unit base_value new_value delta_pct low_pct high_pct verdict reason"
 #define EDITED_COLUMNS "function base_pct series"

@@ -28,6 +28,7 @@ static void print_list(const struct printer *printer, const struct judged_list *
         if (same_string(change->cause, change->function))
             rows_set(&table, row, "cause", value_null());
         add_name_and_counterpart(&name, change);
+        add_what_changed(&name, change);
         rows_set(&table, row, "function", value_text(buffer_string(&name)));
     }
     print_rows(printer, &table, changes_layout);
@@ -44,7 +45,8 @@ void print_changes(const struct printer *printer, struct answer *answer, size_t 
         print_note(printer, "Too few runs: a lasting change needs two before it and two from it "
                             "on. Try `profdb diff`.");
     else
-        print_note(printer, "No lasting change of %s in %s.", answer->metric, answer->runs_name);
+        print_note(printer, "No lasting change of %s in %s.", answer->metric ?: "any result",
+                   answer->runs_name);
     if (left_out)
         print_note(printer, "And %zu earlier; -n 0 lists all.", left_out);
     print_commits(printer, answer);

@@ -68,6 +68,13 @@ void add_name_and_counterpart(struct buffer *name, const struct judged *judged)
         buffer_printf(name, " %s %s", gave ? "→" : "←", judged->counterpart);
 }
 
+void add_what_changed(struct buffer *name, const struct judged *judged)
+{
+    if (judged->is_of_other_profile ||
+        (judged->measure && !same_string(judged->measure, judged->function)))
+        buffer_printf(name, " [%s]", judged->metric ?: judged->measure);
+}
+
 static struct rows new_table(void)
 {
     struct rows table = {0};
@@ -85,8 +92,7 @@ static void add_row(struct rows *table, const struct judged *judged, const char 
     buffer_add(&name, indent);
     add_name_and_counterpart(&name, judged);
     buffer_add(&name, judged->is_beneath ? " [with its callees]" : "");
-    if (judged->is_of_other_profile)
-        buffer_printf(&name, " [%s]", judged->metric);
+    add_what_changed(&name, judged);
     buffer_add(&name, judged->edited > 0 ? " [edited]" : "");
     rows_add_row(
         table, (struct value[]){value_text(verdict_name(judged->verdict)),
@@ -164,6 +170,10 @@ static void print_markdown_group(const struct printer *printer, struct answer *a
     buffer_printf(&line, "** (%s): ", verdict_name(first->verdict));
     add_percent(&line, group->impact, true);
     buffer_add(&line, " of the total");
+    if (first->is_of_other_profile) {
+        buffer_add(&line, " ");
+        add_short_markdown(&line, first->metric, LONGEST_NAME);
+    }
     if (group->own) {
         buffer_add(&line, "; its cost went from ");
         add_amount(&line, group->own->base_value, first->unit);

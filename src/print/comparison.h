@@ -13,3 +13,5 @@ void add_sides(struct buffer *line, const struct summary *summary);
 void add_name_and_counterpart(struct buffer *name, const struct judged *judged);
 void print_diff_totals(const struct printer *printer, const struct summary *summary);
 void print_diff(const struct printer *printer, struct answer *answer, size_t limit);
+/* Its metric or measure, unless that goes without saying. */
+void add_what_changed(struct buffer *name, const struct judged *judged);

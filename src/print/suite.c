@@ -11,7 +11,7 @@ enum { CAUSES_IN_SIGHT = 8, SERIES_IN_SIGHT = 12, HITS_NAMED = 4 };
 enum { LONGEST_CAUSE = 120, LONGEST_SERIES = 60, LONGEST_NOTE = 160 };
 
 /* In bytes. GitHub takes 65,536 characters, and the rest is left for the prose around these. */
-enum { ROOM_FOR_CAUSES = 9000, ROOM_FOR_SERIES = 46000, ROOM_FOR_FIGURES = 56 };
+enum { ROOM_FOR_CAUSES = 9000, ROOM_FOR_SERIES = 38000, ROOM_FOR_FIGURES = 56 };
 
 static const struct column series_layout[] = {
     {"series", NULL, STYLE_PLAIN},
@@ -30,6 +30,7 @@ static void add_hits(struct buffer *line, const struct cause *cause)
         const struct judged *hit = &cause->hits[i];
         buffer_add(line, i ? ", " : "");
         add_shortened(line, text_of(hit->series), LONGEST_SERIES);
+        add_what_changed(line, hit);
         buffer_add(line, " ");
         add_percent(line, hit->impact_pct, true);
         if (hit->verdict != cause->hits->verdict)

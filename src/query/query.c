@@ -123,11 +123,29 @@ static bool check_one_event(struct query *query, struct runs *runs)
                  rows_string(&mixed, 0, "other_run"), rows_string(&mixed, 0, "other_event")));
 }
 
+static bool check_not_results_alone(struct query *query, const struct runs *runs)
+{
+    AUTO(rows) result = {0};
+    FOR_EACH (run, &runs->list)
+        if (run->metric)
+            return true;
+    const struct run *last = runs->list.count ? vector_last(&runs->list) : NULL;
+    return !last ||
+           (store_query(last->store, sql_compare_any_result,
+                        PARAMETERS({"run", value_integer(last->id)}), &result, query->error) &&
+            (!rows_count(&result) ||
+             fail(query->error,
+                  "%s has results but no profile: use diff, changes, history with the name of a "
+                  "benchmark or measure, or the SQL view `results`",
+                  runs_describe(runs, query->arena))));
+}
+
 bool query_choose_metric(struct query *query)
 {
     AUTO(runs) runs = query_all_runs(query);
     AUTO(rows) metrics = {0};
-    if ((!query->metric && !choose_own_metric(query, &runs)) || !check_one_clock(query, &runs) ||
+    if (!check_not_results_alone(query, &runs) ||
+        (!query->metric && !choose_own_metric(query, &runs)) || !check_one_clock(query, &runs) ||
         !check_one_event(query, &runs) ||
         !store_query(query->store, sql_catalog_metrics, PARAMETERS({"runs", runs_ids(&runs)}),
                      &metrics, query->error))

@@ -22,6 +22,7 @@ enum tribe { REPEATED_TIMES, SINGLE_TIMES, AMOUNTS, TRIBES };
 /* A result, as both sides have it. */
 struct candidate {
     const struct ledger_line *line;
+    const struct reading_of_result *readings; /* by member */
     double runs[SIDES], mean[SIDES];
     double events; /* that a count would have, if it were as steady as the repeats are */
     enum tribe tribe;
@@ -39,13 +40,14 @@ static void judging_free(struct judging *self)
     free(self->candidates.items);
 }
 
-static struct candidate candidate_of(const struct ledger_line *line, const struct members *members)
+static struct candidate candidate_of(const struct ledger_line *line, size_t first,
+                                     const struct members *members)
 {
     const double steadiest = 1e-12;
-    struct candidate candidate = {line};
+    struct candidate candidate = {line, line->readings + first};
     double variance = 0, repeats = 0;
     FOR_EACH (member, &members->list) {
-        struct reading_of_result own = line->readings[member - members->list.items];
+        struct reading_of_result own = candidate.readings[member - members->list.items];
         if (member->side == NO_SIDE || own.repeats == 0)
             continue;
         candidate.runs[member->side] += member->weight;
@@ -67,7 +69,7 @@ static void observe_result(const void *context, uint32_t owner, const struct mem
 {
     const struct judging *self = context;
     const struct candidate *candidate = &self->candidates.items[owner];
-    struct reading_of_result own = candidate->line->readings[member - self->members->list.items];
+    struct reading_of_result own = candidate->readings[member - self->members->list.items];
     double rate = candidate->events / ((candidate->mean[BASE] + candidate->mean[NEW]) / SIDES ?: 1);
     *observation = (struct observation){rate * own.mean, own.repeats > 0 ? rate : 0};
 }
@@ -75,7 +77,7 @@ static void observe_result(const void *context, uint32_t owner, const struct mem
 static struct judged_result describe(const struct judging *self, const struct candidate *candidate)
 {
     const struct ledger_line *line = candidate->line;
-    return (struct judged_result){.series = members_last(self->members, NEW)->run->series,
+    return (struct judged_result){.key = line->key,
                                   .benchmark = line->benchmark,
                                   .measure = line->measure,
                                   .unit = line->unit,
@@ -97,7 +99,7 @@ static void give_verdict(const struct judging *self, const struct effect *effect
     judged.delta_pct = percent_of(new - base, base);
     judged.low_pct = judged.delta_pct + (100 + judged.delta_pct) * expm1(-margin);
     judged.high_pct = judged.delta_pct + (100 + judged.delta_pct) * expm1(margin);
-    bool is_doubtful = (candidate->tribe != AMOUNTS && self->rules.is_other_machine) ||
+    bool is_doubtful = (candidate->tribe != AMOUNTS && self->judged->is_other_machine) ||
                        (candidate->tribe == SINGLE_TIMES && effect->own.freedom == 0);
     if (effect->chance * (double)(self->rules.comparisons ?: 1) >= tuning.error_rate ||
         percent_of(fabs(new - base), lesser(base, new)) <= judged.allowed_pct)
@@ -148,15 +150,25 @@ static int worst_first(const void *one, const void *other)
                ?: strcmp(a->measure, b->measure);
 }
 
+void results_sort(struct judged_results *judged)
+{
+    if (judged->list.count)
+        qsort(judged->list.items, judged->list.count, sizeof *judged->list.items, worst_first);
+}
+
 void judge_results(const struct ledger *ledger, const struct members *members,
                    struct result_rules rules, struct judged_results *judged)
 {
     AUTO(judging) self = {members, rules, .judged = judged};
     size_t last_of_base = (size_t)(members_last(members, BASE) - members->list.items);
+    size_t last_of_new = (size_t)(members_last(members, NEW) - members->list.items);
+    const char *base = ledger->machines.items[ledger->first + last_of_base],
+               *new = ledger->machines.items[ledger->first + last_of_new];
+    judged->is_other_machine = base && new && !same_string(base, new);
     FOR_EACH (line, &ledger->lines) {
-        struct candidate candidate = candidate_of(line, members);
+        struct candidate candidate = candidate_of(line, ledger->first, members);
         struct judged_result lone = describe(&self, &candidate);
-        bool was_dropped = line->readings[last_of_base].repeats == 0 || isnan(lone.allowed_pct);
+        bool was_dropped = candidate.readings[last_of_base].repeats == 0 || isnan(lone.allowed_pct);
         lone.verdict = candidate.runs[NEW] > 0 ? ADDED : was_dropped ? REMOVED : MISSING;
         if (candidate.runs[BASE] > 0 && candidate.runs[NEW] > 0)
             vector_push(&self.candidates, candidate);
@@ -165,8 +177,7 @@ void judge_results(const struct ledger *ledger, const struct members *members,
     }
     for (enum tribe tribe = REPEATED_TIMES; tribe < TRIBES; tribe++)
         judge_tribe(&self, tribe);
-    if (judged->list.count)
-        qsort(judged->list.items, judged->list.count, sizeof *judged->list.items, worst_first);
+    results_sort(judged);
 }
 
 /* Benchmarks of one run share their machine, so their errors are taken to add up. */

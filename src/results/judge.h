@@ -7,7 +7,6 @@
 struct result_rules {
     const struct words *allowed; /* as --allow has them */
     size_t comparisons;          /* that are made together */
-    bool is_other_machine;       /* so a rise of time is only suspect */
 };
 
 /* The rise of that measure or metric that passes, in percent; NAN if none is set. */
@@ -16,6 +15,8 @@ double allowance_for(const struct words *allowed, const char *name);
 /* Every result that either side has, worst first. */
 void judge_results(const struct ledger *ledger, const struct members *members,
                    struct result_rules rules, struct judged_results *judged);
+
+void results_sort(struct judged_results *judged);
 
 /* The geometric mean of the changes of the time for one operation. It is NAN if there is none. */
 struct net net_of_times(const struct judged_results *judged, double min_impact);

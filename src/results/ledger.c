@@ -46,6 +46,15 @@ static struct ledger_line *line_of(struct ledger *ledger, const struct rows *row
     return line;
 }
 
+bool run_has_results(const struct run *run, bool *has_results, struct error *error)
+{
+    AUTO(rows) found = {0};
+    bool ok = store_query(run->store, sql_compare_any_result,
+                          PARAMETERS({"run", value_integer(run->id)}), &found, error);
+    *has_results = rows_count(&found);
+    return ok;
+}
+
 bool ledger_read(struct ledger *ledger, const struct members *members, struct arena *arena,
                  struct error *error)
 {
@@ -53,9 +62,12 @@ bool ledger_read(struct ledger *ledger, const struct members *members, struct ar
         const struct parameter *run = PARAMETERS({"run", value_integer(member->run->id)});
         AUTO(rows) lines = {0};
         AUTO(rows) repeats = {0};
-        if (!store_query(member->run->store, sql_compare_results, run, &lines, error) ||
+        AUTO(rows) machine = {0};
+        if (!store_query(member->run->store, sql_compare_machine, run, &machine, error) ||
+            !store_query(member->run->store, sql_compare_results, run, &lines, error) ||
             !store_query(member->run->store, sql_compare_repeats, run, &repeats, error))
             return false;
+        vector_push(&ledger->machines, arena_string(arena, rows_string(&machine, 0, "value")));
         for (size_t row = 0, next = 0; row < rows_count(&lines); row++) {
             size_t count = (size_t)rows_integer(&lines, row, "repeats");
             AUTO_FREE double *values = allocate(count, sizeof *values);
@@ -73,4 +85,5 @@ void ledger_free(struct ledger *ledger)
     FOR_EACH (line, &ledger->lines)
         free(line->readings);
     table_free(&ledger->lines);
+    free(ledger->machines.items);
 }

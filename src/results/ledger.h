@@ -19,7 +19,11 @@ struct ledger_line {
 
 struct ledger {
     TABLE(struct ledger_line) lines;
+    VECTOR(const char *) machines; /* by member: its tag `machine`, or NULL */
+    size_t first; /* where the members that are judged start, if they are only some of those read */
 };
+
+bool run_has_results(const struct run *run, bool *has_results, struct error *error);
 
 /* The strings go into the arena. */
 bool ledger_read(struct ledger *ledger, const struct members *members, struct arena *arena,

@@ -12,6 +12,7 @@
 /* Those that give another table of an operation. */
 static const struct table_function further_functions[] = {
     {"summary", &diff_operation, "summary", SUMMARY_COLUMNS},
+    {"results", &diff_operation, "results", RESULTS_COLUMNS},
 };
 
 struct table {

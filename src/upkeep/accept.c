@@ -1,4 +1,4 @@
-/* Accepting a function's cost in some runs, and taking that back. */
+/* Accepting a function's cost or a result in some runs, and taking that back. */
 #include "compare/compare.h"
 #include "embedded.h"
 #include "query/find_function.h"
@@ -54,6 +54,22 @@ bool accept_delete(struct context *context, const struct accept_request *request
     return true;
 }
 
+/* Settles `name`, which may be a pattern. */
+static bool accept_function(struct query *query, const char **name, const char *reason,
+                            struct rows *saved)
+{
+    struct found_function function = {.stable_name = EVERYTHING};
+    rows_free(saved);
+    *saved = (struct rows){0};
+    if (!same_string(*name, EVERYTHING) && !find_function(query, *name, &function))
+        return false;
+    *name = function.stable_name;
+    return query_rows(query, sql_edit_accept,
+                      PARAMETERS({"function", value_text(*name)}, {"functions", function.ids},
+                                 {"reason", value_text(reason)}),
+                      saved);
+}
+
 bool accept_save(struct context *context, const struct accept_request *request)
 {
     struct error *error = &context->error;
@@ -63,18 +79,15 @@ bool accept_save(struct context *context, const struct accept_request *request)
     AUTO(request) question = request_new();
     AUTO_STORE *store = store_open(context, STORE_WRITE);
     AUTO(query) query = query_borrowing(context, &question, store);
-    struct found_function function = {.stable_name = EVERYTHING};
+    const char *name = request->function;
     if (!store || !select_runs(context, store, request->runs, &query.runs) ||
-        (!same_string(request->function, EVERYTHING) &&
-         !find_function(&query, request->function, &function)) ||
-        !query_rows(&query, sql_edit_accept,
-                    PARAMETERS({"function", value_text(function.stable_name)},
-                               {"functions", function.ids},
-                               {"reason", value_text(request->reason)}),
-                    &saved) ||
+        !query_rows(
+            &query, sql_edit_accept_result,
+            PARAMETERS({"function", value_text(name)}, {"reason", value_text(request->reason)}),
+            &saved) ||
+        (!rows_count(&saved) && !accept_function(&query, &name, request->reason, &saved)) ||
         !store_finish(store, error))
         return false;
-    note(context, "accepted %s in %zu run%s", function.stable_name, rows_count(&saved),
-         plural(rows_count(&saved)));
+    note(context, "accepted %s in %zu run%s", name, rows_count(&saved), plural(rows_count(&saved)));
     return true;
 }

@@ -37,6 +37,7 @@ static const struct dumped_table tables[] = {
     {"sources", sql_dump_sources},
     {"warnings", sql_dump_warnings},
     {"totals", sql_dump_totals},
+    {"run_results", sql_dump_run_results},
     {"functions", sql_dump_functions},
     {"spans", sql_dump_spans, true},
     {"run_functions", sql_dump_run_functions},

@@ -37,7 +37,8 @@ const struct command accept_command = {
     .details =
         "Against an older base, FUNCTION and its symptoms then pass until they cost more than in\n"
         "RUNS. Prune spares those runs; replacing one or appending to it ends its acceptances.\n"
-        "'[all functions]' accepts a rise that is spread thinly. Without RUNS, lists them.\n",
+        "'[all functions]' accepts a rise that is spread thinly. Without RUNS, lists them.\n"
+        "In place of FUNCTION, give a benchmark, or a measure of the run as a whole.\n",
     .examples = "profdb accept lex latest --reason 'checks bounds now'\n"
                 "profdb accept lex build=9f8e7d6 --reason 'checks bounds now'\n"
                 "profdb accept lex --delete\n",

@@ -28,7 +28,8 @@ const struct command changes_command = {
     .details =
         "A change has lasted for at least two runs: a spike is none. Without RUNS, the whole\n"
         "series, or every series. With -n, the newest N. --fail holds each night to the gate of\n"
-        "`diff`, so it fails even for a slowdown that was mended later.\n",
+        "`diff`, so it fails even for a slowdown that was mended later. Results and every kind of\n"
+        "profile are searched.\n",
     .examples = "profdb changes\n"
                 "profdb changes 'nightly/latest~29..' --min-impact 0.5 --format json\n",
     .most_operands = 1,

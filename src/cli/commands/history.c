@@ -15,6 +15,18 @@ static const struct column layout[] = {
     {0},
 };
 
+static const struct column results_layout[] = {
+    {"run"},
+    {"build"},
+    {"taken_at"},
+    {"measure"},
+    {"mean", NULL, STYLE_AMOUNT},
+    {"least", NULL, STYLE_AMOUNT},
+    {"most", NULL, STYLE_AMOUNT},
+    {"repeats"},
+    {0},
+};
+
 static void print_sparkline(struct cli *cli, const struct rows *history, const char *metric)
 {
     size_t count = rows_count(history);
@@ -32,10 +44,15 @@ static bool run(struct cli *cli)
 {
     AUTO(request) request = request_new();
     AUTO(answer) answer = {0};
-    if (!cli_parse_request(cli, &history_operation, &request) ||
-        !cli_ask(cli, &history_operation, &request, &answer))
+    if (!cli_parse_request(cli, &any_history_operation, &request) ||
+        !cli_ask(cli, &any_history_operation, &request, &answer))
         return false;
     const struct rows *history = answer_rows(&answer, "runs");
+    if (rows_has_column(history, "measure")) {
+        print_note(&cli->printer, "%s", request.function);
+        print_rows(&cli->printer, history, results_layout);
+        return true;
+    }
     print_note(&cli->printer, "%s",
                rows_string(answer_rows(&answer, "function"), 0, "stable_name"));
     print_rows(&cli->printer, history, layout);
@@ -47,10 +64,12 @@ static bool run(struct cli *cli)
 const struct command history_command = {
     .name = "history",
     .operands = "FUNCTION [RUNS]",
-    .summary = "Show one function's cost over a series",
+    .summary = "Show one function's cost, or one benchmark's results, over a series",
     .details =
         "It is followed by its stable name, and in YAML through a rename. Without RUNS, the\n"
-        "whole series. With -n, the newest N.\n",
+        "whole series. With -n, the newest N. In place of FUNCTION, give a benchmark, or a measure "
+        "of\n"
+        "the run as a whole. --metric then chooses one measure.\n",
     .examples = "profdb history main\n"
                 "profdb history main '2026-11-01..' --metric calls --format csv\n",
     .fewest_operands = 1,

@@ -8,6 +8,7 @@ static const struct column layout[] = {
     {"format"},
     {"metric"},
     {"total", NULL, STYLE_AMOUNT},
+    {"results"},
     {"tags"},
     {"archived"},
     {"flaw"},
@@ -24,6 +25,7 @@ static const struct column summary_layout[] = {
     {"age_days", "days ago"},
     {"total", NULL, STYLE_AMOUNT},
     {"trend_pct", "trend", STYLE_SIGNED_PERCENT},
+    {"wall_trend_pct", "wall trend", STYLE_SIGNED_PERCENT},
     {0},
 };
 

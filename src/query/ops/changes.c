@@ -5,13 +5,19 @@
 #include "compare/gate.h"
 #include "compare/suite.h"
 #include "compare/tables.h"
+#include "embedded.h"
+#include "query/ops/diff.h"
 #include "query/ops/operations.h"
 #include "query/settings.h"
+#include "results/comparing.h"
+#include "results/judge.h"
 
-/* What one night's changes come to, in a series or as a mean over several. */
+/* What one night's changes of one metric come to, in a series or as a mean over several. */
 struct night {
-    uint64_t key;
-    double net, doubt;
+    struct night_key {
+        uint64_t name, position, metric; /* the leading metrics of all series are one */
+    } key;
+    double net, doubt, allowed;
     enum verdict worst;
 };
 
@@ -21,15 +27,20 @@ static bool any_night_fails(struct query *query, const struct judged_list *chang
     bool is_of_mean = series > 1, fails = false;
     TABLE(struct night) nights = {0};
     FOR_EACH (change, &changes->list) {
-        uint64_t key = is_of_mean ? text_digest(text_of(night_of(change)))
-                                  : text_digest(text_of(change->series)) + change->night;
+        struct night_key key = {
+            text_digest(text_of(is_of_mean ? night_of(change) : change->series)),
+            is_of_mean ? 0 : change->night,
+            text_digest(text_of(change->is_of_other_profile ? change->metric : change->measure))};
         struct night *night = table_intern(&nights, (struct night){key, .worst = UNCHANGED});
-        night->net += change->rest_pct + (change->verdict == ACCEPTED ? 0 : change->added_pct);
-        night->doubt += change->doubt_pct;
+        night->net += change->rest_pct +
+                      (change->verdict == ACCEPTED || change->measure ? 0 : change->added_pct);
+        night->doubt += change->measure ? INFINITY : change->doubt_pct;
+        night->allowed =
+            allowance_for(&query->request->comparison.allow, change->metric ?: change->measure);
         night->worst = change->verdict < night->worst ? change->verdict : night->worst;
     }
-    double least = gate_rules(query).rules.min_impact;
     FOR_EACH (night, &nights) {
+        double least = fmax(gate_rules(query).rules.min_impact, night->allowed);
         double net = night->net / (double)series;
         fails |= gate_fails(query, night->worst,
                             &(struct net){.is_slower = net > 0 && net >= least,
@@ -39,17 +50,72 @@ static bool any_night_fails(struct query *query, const struct judged_list *chang
     return fails;
 }
 
-static bool find_in_series(struct query *query, struct judged_list *changes)
+static bool find_in_metric(struct query *query, const char *metric, struct judged_list *changes)
 {
-    if (!query_prepare(query, (struct needs){"*", PART_CALLS, .purpose = FOR_CHANGES}))
+    AUTO(judged_list) own = {0};
+    struct compare_options options = gate_rules(query);
+    options.metric = metric;
+    options.rules.allowed = allowance_for(&query->request->comparison.allow, metric);
+    AUTO(rows) metrics = {0};
+    if (!query_find_changes(query, &query->runs, &options, &own) ||
+        !query_rows(query, sql_catalog_metrics, NULL, &metrics))
         return false;
-    struct compare_options rules = gate_rules(query);
-    return query_find_changes(query, &query->runs, &rules, changes);
+    AUTO(rows) described = rows_where(&metrics, "metric", metric);
+    FOR_EACH (change, &own.list) {
+        change->metric = metric;
+        change->unit = arena_string(query->arena, rows_string(&described, 0, "unit"));
+        change->is_of_other_profile = !same_string(metric, query->metric);
+    }
+    judged_append(changes, &own);
+    return true;
+}
+
+static bool find_in_profiles(struct query *query, struct judged_list *changes)
+{
+    AUTO(words) others = {0};
+    bool is_chosen = query->metric;
+    if (!query_choose_metric(query) || !find_in_metric(query, query->metric, changes) ||
+        !list_other_metrics(query, &query->runs, is_chosen, &others))
+        return false;
+    FOR_EACH (metric, &others.list)
+        if (!find_in_metric(query, *metric, changes))
+            return false;
+    return true;
 }
 
 static int oldest_first(const struct judged *a, const struct judged *b)
 {
     return strcmp(a->taken_at, b->taken_at);
+}
+
+/* Runs may have been taken at the same time, and each search counts only the runs that it reads. */
+static void number_nights(const struct runs *runs, struct judged_list *changes)
+{
+    FOR_EACH (change, &changes->list)
+        while (!same_string(runs->list.items[change->night].name, change->run))
+            change->night++;
+}
+
+static int by_night(const struct judged *a, const struct judged *b)
+{
+    return COMPARE(a->night, b->night);
+}
+
+static bool find_in_series(struct query *query, struct judged_list *changes)
+{
+    bool has_results;
+    if (!query_narrow(query, (struct needs){"*", PART_CALLS, .purpose = FOR_CHANGES}) ||
+        !run_has_results(vector_last(&query->runs.list), &has_results, query->error))
+        return false;
+    bool wants_results = query_wants_results(query);
+    if ((has_profile(&query->runs) || !has_results || !wants_results) &&
+        !find_in_profiles(query, changes))
+        return false;
+    if (wants_results && !results_find_changes(query, changes))
+        return false;
+    number_nights(&query->runs, changes);
+    judged_sort(changes, by_night);
+    return true;
 }
 
 /* The series of a suite that are gated by their mean net. */

@@ -9,3 +9,9 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
 bool diff_suite(struct query *query, struct answer *answer);
 /* Narrows the answer's comparison to the request's function, and adds the tables about it. */
 bool diff_function(struct query *query, struct answer *answer);
+
+bool has_profile(const struct runs *runs);
+/* The metrics that are gated besides the query's: those of the last run that --allow names, and
+ * unless the query's was chosen, those that lead its other kinds of profile. */
+bool list_other_metrics(struct query *query, const struct runs *runs, bool is_chosen,
+                        struct words *metrics);

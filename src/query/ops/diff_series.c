@@ -1,72 +1,21 @@
 /* diff within one series: its results, and each kind of profile that its runs hold. */
 #include "compare/comparing.h"
-#include "compare/earlier.h"
 #include "compare/gate.h"
 #include "compare/headline.h"
 #include "embedded.h"
 #include "profile/periods.h"
 #include "query/ops/diff.h"
+#include "results/comparing.h"
 #include "results/judge.h"
 
-/* One question to the last run of each side, which may lie in different warehouses. */
-static bool ask_both(struct query *query, const char *sql, struct rows answers[SIDES])
+static bool read_metrics(struct query *query, const struct runs *runs, struct rows *metrics)
 {
-    for (int side = BASE; side < SIDES; side++) {
-        const struct run *run = vector_last(side == BASE ? &query->base.list : &query->runs.list);
-        if (!store_query(run->store, sql, PARAMETERS({"run", value_integer(run->id)}),
-                         &answers[side], query->error))
-            return false;
-    }
-    return true;
+    const struct run *run = vector_last(&runs->list);
+    return store_query(run->store, sql_compare_metrics, PARAMETERS({"run", value_integer(run->id)}),
+                       metrics, query->error);
 }
 
-/* What the last run of each side says of itself. */
-struct headers {
-    struct rows rows[SIDES];
-};
-
-static void headers_free(struct headers *headers)
-{
-    rows_free(&headers->rows[BASE]);
-    rows_free(&headers->rows[NEW]);
-}
-
-/* Results are of the whole, and so have no say about a part. A profile that is tried as a file need
- * not bring any. */
-static bool compare_results(struct query *query, struct comparison *comparison)
-{
-    AUTO(headers) headers = {0};
-    AUTO(runs) earlier = {0};
-    AUTO(ledger) ledger = {0};
-    if (query->request->function || scope_drops_cost(&query->request->scope) ||
-        runs_weight(&query->base) == 0 || runs_weight(&query->runs) == 0)
-        return true;
-    if (!ask_both(query, sql_compare_has_results, headers.rows))
-        return false;
-    if (!rows_integer(&headers.rows[NEW], 0, "has_results") &&
-        (vector_last(&query->runs.list)->is_file ||
-         !rows_integer(&headers.rows[BASE], 0, "has_results")))
-        return true;
-    if (!find_earlier(query, &query->base, &query->runs, &earlier))
-        return false;
-    AUTO(members) members = lineup_of((struct compared_runs){&earlier, &query->base, &query->runs});
-    lineup_link(&members);
-    const char *base = rows_string(&headers.rows[BASE], 0, "machine"),
-               *new = rows_string(&headers.rows[NEW], 0, "machine");
-    comparison->results.is_other_machine = base && new && !same_string(base, new);
-    if (!ledger_read(&ledger, &members, query->arena, query->error))
-        return false;
-    judge_results(&ledger, &members,
-                  (struct result_rules){&query->request->comparison.allow,
-                                        gate_rules(query).rules.comparisons,
-                                        comparison->results.is_other_machine},
-                  &comparison->results);
-    FOR_EACH (result, &comparison->results.list)
-        result->series = arena_string(query->arena, result->series);
-    return true;
-}
-
-static bool has_profile(const struct runs *runs)
+bool has_profile(const struct runs *runs)
 {
     FOR_EACH (run, &runs->list)
         if (run->metric)
@@ -82,39 +31,35 @@ static void describe_results(struct query *query, struct comparison *comparison)
     summary->is_timed = true;
 }
 
-static bool compare_profiles(struct query *query, struct compare_options *options,
-                             struct comparison *comparison, bool *fails)
+/* `metric` is its row of sql_compare_metrics. */
+static bool compare_profiles(struct query *query, const struct judged_results *results,
+                             const struct rows *metric, struct compare_options *options,
+                             struct comparison *comparison)
 {
+    const struct judged_result *rise = accepted_rise(results, rows_string(metric, 0, "unit"));
     options->rules.allowed = allowance_for(&query->request->comparison.allow, options->metric);
-    if (!query_compare(query, &query->base, &query->runs, options, comparison))
-        return false;
-    *fails |= !query->request->function &&
-              gate_fails(query, comparison_worst(comparison), &comparison->summary.net);
-    return true;
+    options->accepted_result = rise ? name_of_result(rise) : NULL;
+    return query_compare(query, &query->base, &query->runs, options, comparison);
 }
 
 /* A profile of a benchmark that runs for a fixed time looks alike however slow that gets. */
-static bool compare_leading_profiles(struct query *query, struct comparison *comparison,
-                                     bool *fails)
+static bool compare_leading_profiles(struct query *query, const struct rows *metrics,
+                                     struct comparison *comparison)
 {
     AUTO(comparison) own = {0};
-    AUTO(headers) totals = {0};
     struct compare_options options = gate_rules(query);
     struct net timed = net_of_times(&comparison->results, options.rules.min_impact);
     options.all |= query->request->function != NULL;
-    if (!ask_both(query, sql_compare_metrics, totals.rows))
-        return false;
-    AUTO(rows) metric = rows_where(&totals.rows[NEW], "metric", query->metric);
+    AUTO(rows) metric = rows_where(metrics, "metric", query->metric);
     if (!isnan(timed.all) && rows_integer(&metric, 0, "is_time")) {
         options.timed = &timed;
         if (options.rules.workload == WORKLOAD_UNKNOWN)
             options.rules.workload = WORKLOAD_DIFFERS;
     }
-    if (!compare_profiles(query, &options, &own, fails))
+    if (!compare_profiles(query, &comparison->results, &metric, &options, &own))
         return false;
-    struct comparison with_results = *comparison;
+    own.results = comparison->results;
     *comparison = own;
-    comparison->results = with_results.results;
     own = (struct comparison){0};
     return true;
 }
@@ -129,19 +74,18 @@ static bool is_allowance_given(const struct query *query, const char *metric)
     return false;
 }
 
-/* The metrics that lead the runs' other kinds of profile, and those that --allow names. */
-static bool list_other_metrics(struct query *query, bool is_chosen, struct words *metrics)
+bool list_other_metrics(struct query *query, const struct runs *runs, bool is_chosen,
+                        struct words *metrics)
 {
-    AUTO(headers) totals = {0};
-    if (!ask_both(query, sql_compare_metrics, totals.rows))
+    AUTO(rows) all = {0};
+    if (!read_metrics(query, runs, &all))
         return false;
-    const struct rows *base = &totals.rows[BASE];
-    for (size_t row = 0; row < rows_count(base); row++) {
-        const char *metric = rows_string(base, row, "metric");
+    for (size_t row = 0; row < rows_count(&all); row++) {
+        const char *metric = rows_string(&all, row, "metric");
         /* Samples that are compared by their periods are not compared by their count too. */
         bool leads =
-            rows_integer(base, row, "leads") &&
-            !same_string(periods_metric(metric, rows_string(base, row, "events")), query->metric);
+            rows_integer(&all, row, "leads") &&
+            !same_string(periods_metric(metric, rows_string(&all, row, "events")), query->metric);
         if (!same_string(metric, query->metric) &&
             ((!is_chosen && leads) || is_allowance_given(query, metric)))
             vector_push(&metrics->list, arena_string(query->arena, metric));
@@ -168,20 +112,43 @@ static void others_free(struct others *others)
     free(others->list.items);
 }
 
-static bool compare_other_profiles(struct query *query, bool is_chosen, struct others *others,
-                                   bool *fails)
+static bool compare_other_profiles(struct query *query, const struct rows *metrics, bool is_chosen,
+                                   const struct judged_results *results, struct others *others)
 {
-    AUTO(words) metrics = {0};
-    if (!query->request->function && !list_other_metrics(query, is_chosen, &metrics))
+    AUTO(words) names = {0};
+    if (!query->request->function && !list_other_metrics(query, &query->base, is_chosen, &names))
         return false;
-    FOR_EACH (metric, &metrics.list) {
+    FOR_EACH (name, &names.list) {
         struct compare_options options = gate_rules(query);
-        options.metric = *metric;
+        AUTO(rows) metric = rows_where(metrics, "metric", *name);
+        options.metric = *name;
         vector_push(&others->list, (struct comparison){0});
-        if (!compare_profiles(query, &options, vector_last(&others->list), fails))
+        if (!compare_profiles(query, results, &metric, &options, vector_last(&others->list)))
             return false;
     }
     return true;
+}
+
+/* Accepts the results that accepted functions account for. */
+static bool accept_explained(struct query *query, struct comparison *comparison,
+                             const struct others *others)
+{
+    AUTO(judged_list) functions = {0};
+    judged_append(&functions, &comparison->functions);
+    FOR_EACH (other, &others->list)
+        judged_append(&functions, &other->functions);
+    if (!results_accept(query, &query->base, &query->runs, &functions, &comparison->results))
+        return false;
+    if (comparison->summary.is_timed)
+        comparison->summary.net =
+            net_of_times(&comparison->results, gate_rules(query).rules.min_impact);
+    return true;
+}
+
+static bool profile_fails(const struct query *query, const struct comparison *comparison)
+{
+    return !query->request->function &&
+           gate_fails(query, comparison_worst(comparison), &comparison->summary.net);
 }
 
 static int by_verdict(const struct judged *a, const struct judged *b)
@@ -213,12 +180,11 @@ static void unite(struct query *query, struct comparison *comparison, const stru
     judged_sort(&comparison->functions, by_verdict);
 }
 
-/* Each result is a whole in itself. A gate on the net looks only at the time. */
+/* Each result is a whole in itself. */
 static bool results_fail(const struct query *query, const struct comparison *comparison)
 {
     const struct net whole = {.may_be_slower = true};
-    bool fails =
-        comparison->summary.is_timed && gate_fails(query, UNCHANGED, &comparison->summary.net);
+    bool fails = false;
     FOR_EACH (result, &comparison->results.list)
         fails |= result->verdict == MISSING
                      ? query->request->comparison.gate != GATE_OPEN
@@ -231,20 +197,28 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
 {
     bool has_places = query->request->function, has_grown = false;
     AUTO(others) others = {0};
-    *fails = false;
+    AUTO(rows) metrics = {0};
     if (!query_narrow(query, (struct needs){.parts = PART_CALLS | (has_places ? PART_PLACES : 0),
                                             .purpose = FOR_DIFF}) ||
-        !compare_results(query, comparison))
+        (query_wants_results(query) &&
+         !results_compare(query, &query->base, &query->runs, &comparison->results)) ||
+        !results_accept(query, &query->base, &query->runs, &comparison->functions,
+                        &comparison->results))
         return false;
     bool is_chosen = query->metric;
     if (comparison->results.list.count && !has_profile(&query->base))
         describe_results(query, comparison);
-    else if (!query_choose_metric(query) || !compare_leading_profiles(query, comparison, fails) ||
-             !compare_other_profiles(query, is_chosen, &others, fails))
+    else if (!query_choose_metric(query) || !read_metrics(query, &query->runs, &metrics) ||
+             !compare_leading_profiles(query, &metrics, comparison) ||
+             !compare_other_profiles(query, &metrics, is_chosen, &comparison->results, &others) ||
+             !accept_explained(query, comparison, &others))
         return false;
+    *fails = profile_fails(query, comparison) || results_fail(query, comparison);
+    FOR_EACH (other, &others.list)
+        *fails |= profile_fails(query, other);
     unite(query, comparison, &others);
     if (!gate_check_total(query, &comparison->summary, &has_grown))
         return false;
-    *fails |= has_grown || results_fail(query, comparison);
+    *fails |= has_grown;
     return true;
 }

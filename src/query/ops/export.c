@@ -49,14 +49,19 @@ static bool list_kept_sources(struct query *query, struct rows *sources)
         if (!query_rows(query, sql_catalog_sources, PARAMETERS({"run", value_integer(run->id)}),
                         &own))
             return false;
-        for (size_t i = 0; i < rows_count(&own); i++)
+        if (!sources->columns.count)
+            *sources = rows_like(&own);
+        for (size_t i = 0; i < rows_count(&own); i++) {
+            if (same_string(rows_string(&own, i, "path"), GIVEN_PATH))
+                continue;
             if (!rows_integer(&own, i, "kept"))
                 return fail(query->error,
                             "%s: the bytes of %s were not kept: ingest it with --keep-source",
                             run->name, rows_string(&own, i, "path"));
-        rows_append(sources, &own);
+            rows_add_row(sources, rows_row(&own, i));
+        }
     }
-    return true;
+    return rows_count(sources) || fail(query->error, "%s came from no file", query_describe(query));
 }
 
 static bool export_sources(struct query *query, const char *path)

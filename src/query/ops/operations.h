@@ -25,7 +25,7 @@ struct operation {
 /* And then NULL. */
 extern const struct operation *const operations[];
 extern const struct operation runs_operation, top_operation, show_operation, tree_operation,
-    history_operation, diff_operation, changes_operation, stacks_operation;
+    history_operation, any_history_operation, diff_operation, changes_operation, stacks_operation;
 
 /* What tree and stacks start from: the sum of the runs, in the scope. The caller deletes it. */
 struct profile *query_call_tree(struct query *query);

@@ -42,7 +42,8 @@ const struct operation runs_operation = {
     .operands = {OPERAND_RUNS},
     .takes_no_scope = true,
     .table = "runs",
-    .columns = "series name build taken_at format metric total unit kind tags run_id archived flaw",
+    .columns = "series name build taken_at format metric total unit kind tags run_id archived flaw "
+               "results",
     .add_options = add_options,
     .answer = answer_runs,
 };

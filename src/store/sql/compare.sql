@@ -57,12 +57,14 @@ GROUP BY r.benchmark, measure ORDER BY r.benchmark, measure;
 -- name: repeats
 SELECT value FROM run_results WHERE run_id = :run ORDER BY benchmark, measure;
 
--- name: has_results
-SELECT EXISTS (SELECT 1 FROM run_results WHERE run_id = :run) AS has_results,
-       (SELECT value FROM tags WHERE run_id = :run AND key = 'machine') AS machine;
+-- name: any_result
+SELECT 1 FROM run_results WHERE run_id = :run LIMIT 1;
+
+-- name: machine
+SELECT value FROM tags WHERE run_id = :run AND key = 'machine';
 
 -- name: metrics
 -- `leads` if it ranks one of the run's kinds of profile, and `is_time` if it measures what a wall time does.
-SELECT t.metric, r.events, t.metric = coalesce(ranked_by, r.metric) AS leads,
+SELECT t.metric, unit, r.events, t.metric = coalesce(ranked_by, r.metric) AS leads,
        t.metric = r.metric AND kind <> 'exact' AND unit <> 'bytes' AS is_time
 FROM runs r CROSS JOIN totals t ON t.run_id = r.id CROSS JOIN metrics m ON m.name = t.metric WHERE r.id = :run;

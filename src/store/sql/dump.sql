@@ -14,7 +14,7 @@ FROM runs WHERE id = :run;
 
 -- name: runs
 SELECT :key AS id, name, build, taken_at, format, metric, binary, build_id, flags, origin, events, dfs_order,
-       hash_func, bolted, clock, detailed
+       hash_func, bolted, clock, detailed, work
 FROM runs WHERE id = :run;
 
 -- name: tags
@@ -29,6 +29,9 @@ SELECT :key AS run_id, file, line, message FROM warnings WHERE run_id = :run;
 -- name: totals
 SELECT :key AS run_id, metric, total, kind, samples, unit, combine
 FROM totals JOIN metrics ON name = metric WHERE run_id = :run;
+
+-- name: run_results
+SELECT :key AS run_id, benchmark, measure, repeat, unit, value FROM run_results WHERE run_id = :run;
 
 -- name: functions
 SELECT :key AS run_id, f.digest AS id, stable_key, symbol, name, stable_name, module, f.file, f.line, s.digest AS span_id

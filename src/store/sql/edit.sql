@@ -39,6 +39,14 @@ WHERE :functions IS NULL OR EXISTS (
     WHERE t.run_id = chosen.value)
 RETURNING run_id;
 
+-- name: accept_result
+-- In those of :runs that have the benchmark :function, or that measure of the run as a whole.
+INSERT OR REPLACE INTO acceptances (run_id, function, reason, accepted_at)
+SELECT chosen.value, :function, :reason, strftime('%Y-%m-%dT%H:%M:%SZ', 'now') FROM json_each(:runs) chosen
+WHERE EXISTS (SELECT 1 FROM run_results WHERE run_id = chosen.value AND benchmark IN (:function, '')
+                                          AND iif(benchmark = '', measure, benchmark) = :function)
+RETURNING run_id;
+
 -- name: delete_acceptance
 DELETE FROM acceptances WHERE run_id = :run AND function = :function;
 

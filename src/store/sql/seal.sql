@@ -23,6 +23,8 @@ SELECT take(14, function_id, fid, place, call_offset, span_id) FROM place_spans 
 SELECT take(15, scope, fid, place, call_offset, to_fid, to_place, key, value) FROM probes WHERE run_id = :run;
 SELECT take(16, id, parent_id, kind_id, function_id, name, place, discriminator, hash, count, attributes)
 FROM pgo_records WHERE run_id = :run;
+SELECT take(17, benchmark, measure, repeat, unit, value) FROM run_results WHERE run_id = :run;
+SELECT take(18, work) FROM runs WHERE id = :run AND work NOTNULL;
 
 -- name: sources
 SELECT take(size, digest, content) FROM sources WHERE run_id = :run;
