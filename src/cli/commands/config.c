@@ -26,9 +26,8 @@ const struct command config_command = {
     .details =
         "KEY is the name of a flag, and means what that flag does. A flag wins over a setting.\n"
         "metric, hide and rename hold for every question about the series. These hold only for\n"
-        "comparisons: threshold, min-impact, allow, ignore, workload, normalize, repo, focus, "
-        "exclude,\n"
-        "label, by, fail, max-total, base-last, and inclusive and force, which are true or false.\n"
+        "comparisons: threshold, min-impact, allow, ignore, workload, normalize, repo, focus,\n"
+        "exclude, label, by, fail, max-total, base-last, and inclusive and force (true or false).\n"
         "A KEY whose flag may be repeated keeps every VALUE. The series of a suite must agree on\n"
         "inclusive and repo. SQL calls and `serve` leave out fail and repo. --series may be a\n"
         "glob. Without VALUE, lists the settings.\n",

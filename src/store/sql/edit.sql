@@ -62,6 +62,9 @@ WHERE id IN (SELECT value FROM json_each(:runs));
 DELETE FROM settings WHERE series = :series AND key = :key AND (:any_value OR value = :value) RETURNING value;
 
 -- name: add_setting
+-- A measure has one allowance.
+DELETE FROM settings WHERE (series, key) = (:series, :key) AND key = 'allow'
+                       AND substr(value, 1, instr(value, '=')) = substr(:value, 1, instr(:value, '='));
 INSERT INTO settings (series, key, value) VALUES (:series, :key, :value);
 
 -- name: setting_fit
