@@ -21,6 +21,7 @@ libdw = dependency('libdw', version: '>= 0.171', required: get_option('libdw'))
 libmicrohttpd = dependency('libmicrohttpd', version: '>= 0.9.71', required: get_option('libmicrohttpd'))
 libraries = [
   dependency('yaml-0.1'),
+  dependency('libarchive', version: '>= 3.4'),
   dependency('libzstd'),
   dependency('zlib'),
   dependency('yajl', version: '>= 2.1'),

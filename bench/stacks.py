@@ -1,6 +1,7 @@
 """Profiles of many distinct stacks, and the tools that people read them with."""
 import random
 import shutil
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -96,7 +97,19 @@ def race_perf(bench: Bench) -> None:
         bench.row(work, shown(own), f"{folder}: {shown(other)}", met=own.seconds < other.seconds)
 
 
+def race_perf_data(bench: Bench) -> None:
+    file = bench.scratch / "perf.data"
+    busy: Words = [sys.executable, "-c", "import time\nwhile time.process_time() < 20: pass"]
+    run(["perf", "record", "-N", "-e", "cpu-clock", "-F", "10000", "-g", "-o", file, *busy])
+    peer = Task(["perf", "script", "-i", file])
+    own, other = in_turn(bench.rounds, ingesting(bench, file), peer)
+    work = f"`ingest` of {file.stat().st_size / 1e6:.0f} MB of perf.data"
+    met = own.seconds <= 1.2 * other.seconds
+    bench.row(work, shown(own), f"perf script: {shown(other)}", met=met)
+
+
 def stack_peers(bench: Bench) -> None:
     bench.heading("Work", "profdb", "Its peer")
     race_pprof(bench)
     race_perf(bench)
+    race_perf_data(bench)

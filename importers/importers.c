@@ -49,29 +49,6 @@ const struct importer *importer_named(const char *name)
     return *importer;
 }
 
-/* Packing that profdb does not undo. */
-static const struct packing {
-    size_t offset;
-    const char *mark, *name, *command;
-    bool is_padded; /* a NUL comes before the mark, which could otherwise be part of a word */
-} packings[] = {
-    {0, "\3757zXZ", "xz", "xz -d"},
-    {4, "1AY&SY", "bzip2", "bzip2 -d"},
-    {257, "ustar", "tar", "tar -xf", true},
-};
-
-static bool check_unpacked(struct text head, struct error *error)
-{
-    for (const struct packing *packing = packings; packing < packings + COUNT_OF(packings);
-         packing++)
-        if (head.size > packing->offset &&
-            (!packing->is_padded || !head.data[packing->offset - 1]) &&
-            text_starts(text_between(head.data + packing->offset, text_end(head)), packing->mark))
-            return fail(error, "this is packed with %s: unpack it first, with `%s`", packing->name,
-                        packing->command);
-    return true;
-}
-
 static void explain_unknown(struct text head, bool whole, struct error *error)
 {
     fail(error, "not a profile in a format that profdb reads (");
@@ -101,8 +78,6 @@ const struct importer *importer_for(struct input *input, struct error *error)
     /* A report may follow any amount of a program's own output, so look ever further. */
     for (size_t size = FIRST_LOOK;; size *= 32) {
         struct text head = input_peek(input, size);
-        if (!check_unpacked(head, error))
-            return NULL;
         for (const struct importer *const *importer = importers; *importer; importer++)
             if ((*importer)->sniff && (*importer)->sniff(head))
                 return *importer;

@@ -1,6 +1,6 @@
 #include "importers/unread.h"
 
-#include "base/memory.h"
+#include "base/files.h"
 
 enum { HEAD_SIZE = 256, MOST_MARKS = 9 };
 
@@ -27,26 +27,6 @@ static const struct unread {
     const char *command, *remark;
     struct mark marks[MOST_MARKS]; /* any one of which tells it */
 } unread_files[] = {
-    {"perf's raw data",
-     "perf.data",
-     "perf script -i " INPUT " > perf.txt",
-     " before rebuilding the program, or for BOLT with perf2bolt",
-     {MARK(0, "PERFILE2"), MARK(0, "2ELIFREP")}},
-    {"LLVM's raw profile",
-     "default.profraw",
-     "llvm-profdata merge --text " INPUT " -o prog.proftext",
-     ", from the version of LLVM that built the program",
-     {MARK(0, "\201rforpl\377"), MARK(0, "\201Rforpl\377"), MARK(0, "\377lprofr\201")}},
-    {"LLVM's indexed profile",
-     "default.profdata",
-     "llvm-profdata merge --text " INPUT " -o prog.proftext",
-     ", from the version of LLVM that wrote it or a later one",
-     {MARK(0, "\377lprofi\201")}},
-    {"LLVM's binary profile of samples",
-     "default.profdata",
-     "llvm-profdata merge --sample --text " INPUT " -o prog.proftext",
-     ", from the version of LLVM that wrote it or a later one",
-     {MARK(2, "\320\261\364\311\224\250S")}},
     {"gprof's raw data",
      "gmon.out",
      "gprof PROGRAM " INPUT " > gprof.txt",
@@ -120,7 +100,7 @@ static bool explain(const struct unread *unread, const char *path, struct error 
 bool check_needs_no_conversion(struct input *input, const char *path, struct error *error)
 {
     struct text head = input_peek(input, HEAD_SIZE);
-    bool is_plain_file = !input->decoded && !same_string(path, "-");
+    bool is_plain_file = !input->decoded && is_regular_file(path);
     for (size_t i = 0; i < COUNT_OF(unread_files); i++)
         if (has_mark(head, &unread_files[i]))
             return explain(&unread_files[i], is_plain_file ? path : unread_files[i].usual_name,

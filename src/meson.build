@@ -25,6 +25,8 @@ library_sources = files(
   'base/tempfile.c',
   'base/text.c',
   'base/timestamp.c',
+  'base/tool.c',
+  'base/unpack.c',
   'base/utf8.c',
   'base/yaml_text.c',
 
@@ -77,8 +79,10 @@ library_sources = files(
   'export/pages.c',
   'export/pgo_tree.c',
   'export/pprof.c',
+  'export/profdata.c',
   'export/yaml.c',
 
+  'ingest/convert.c',
   'ingest/formats.c',
   'ingest/given.c',
   'ingest/held.c',
@@ -88,6 +92,7 @@ library_sources = files(
   'ingest/merge.c',
   'ingest/read_inputs.c',
   'ingest/request.c',
+  'ingest/walk.c',
   'ingest/warnings.c',
   'measure/bisect.c',
   'measure/checkout.c',

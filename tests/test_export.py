@@ -194,7 +194,7 @@ def test_a_name_that_is_not_utf8_is_exported_as_it_is_shown(profdb):
 
 
 @pytest.mark.parametrize("name, remedy", [
-    ("graph.dot", "--to dot"), ("x.pb.gz", "--to pprof"), ("week.profdata", "llvm-profdata")])
+    ("graph.dot", "--to dot"), ("x.pb.gz", "--to pprof"), ("week.profdata", "--to profdata")])
 def test_a_file_named_after_another_format_is_refused(profdb, name, remedy):
     path = profdb.write("a.fdata", "1 main 4 1 f 0 0 1\n")
     profdb.refuses("export", path, "-o", name, status=2, saying=["fdata", remedy])

@@ -9,13 +9,9 @@ import pytest
 from conftest import DATA, ROOT
 
 # The first bytes of what each tool writes.
+GMON = b"gmon\1" + bytes(15)
 UNREAD = [
-    (b"PERFILE2h\0\0\0", "perf script -i given >"),
-    (b"\x81rforpl\xff\n\0\0\0", "llvm-profdata merge --text given -o"),
-    (b"\xfflprofi\x81\x0c\0\0\0", "llvm-profdata merge --text given -o"),
-    (bytes.fromhex("84e4d0b1f4c994a85367"), "llvm-profdata merge --sample --text given -o"),
-    (bytes.fromhex("ffe5d0b1f4c994a85367"), "llvm-profdata merge --sample --text given -o"),
-    (b"gmon\1" + bytes(15), "gprof PROGRAM given >"),
+    (GMON, "gprof PROGRAM given >"),
     (b"\4\x08{\r:\x0cversionf\x081.2:\tmode", "stackprof --stackcollapse given >"),
     (struct.pack("<5Q", 0, 3, 0, 10000, 0), "pprof -proto -output prog.pb.gz PROGRAM given`"),
     (b"heap profile: 1: 8 [1: 8] @ heapprofile\n", "pprof -proto"),
@@ -35,20 +31,20 @@ def test_a_known_file_gets_the_command_that_converts_it(profdb, content, command
 
 @pytest.mark.parametrize("arguments", [["top"], ["merge"], ["ingest", "--from", "folded"]])
 def test_every_way_of_reading_gives_the_command(profdb, arguments):
-    profdb.refuses(*arguments, profdb.write("perf.data", b"PERFILE2h"), saying="perf script -i")
+    profdb.refuses(*arguments, profdb.write("gmon.out", GMON), saying="gprof PROGRAM")
 
 
 @pytest.mark.parametrize("name", ["two words", "it's $HOME; *"])
 def test_the_path_in_the_command_is_one_word_of_a_shell(profdb, name):
-    profdb.write(name, b"PERFILE2h")
+    profdb.write(name, GMON)
     command = re.search("`(.*)`", profdb.refuses("ingest", "--name", "run", name))[1]
-    assert shlex.split(command) == ["perf", "script", "-i", name, ">", "perf.txt"]
+    assert shlex.split(command) == ["gprof", "PROGRAM", name, ">", "gprof.txt"]
 
 
 def test_an_input_that_the_tool_could_not_open_gets_the_usual_name(profdb):
-    packed = profdb.write("packed", gzip.compress(b"PERFILE2h"))
-    profdb.refuses("ingest", packed, saying="-i perf.data >")
-    profdb.refuses("ingest", "-", stdin=b"PERFILE2h", saying="-i perf.data >")
+    packed = profdb.write("packed", gzip.compress(GMON))
+    profdb.refuses("ingest", packed, saying="gmon.out >")
+    profdb.refuses("ingest", "-", stdin=GMON, saying="gmon.out >")
 
 
 def test_every_format_is_listed_described_and_documented(profdb):

@@ -1,12 +1,8 @@
 """pprof, callgrind, perf script, folded stacks and BOLT's call graph: the tools' own figures."""
-import bz2
 import csv
 import gzip
-import io
-import lzma
 import os
 import subprocess
-import tarfile
 
 import pytest
 
@@ -104,13 +100,10 @@ FAULTS = {
     "perf depth": (SAMPLE + "\t4a0 f (a)\n" * 10000, "limit of 10000 frames"),
     "perf events": ("".join(SAMPLE.replace("cpu-clock", f"e{n}") for n in range(257)),
                     "limit of 256"),
-    "perf.data": (b"PERFILE2" + bytes(100), "perf script -i"),
     "callgrind name": (CALLGRIND + "fn=(2)\n", "line 5: damaged profile: the name (2)"),
     "callgrind total": (CALLGRIND + "totals: 6\n", "line 5: damaged profile: its costs add up"),
     "callgrind events": (CALLGRIND.replace("Ir", " ".join(f"e{n}" for n in range(257))),
                          "limit of 256"),
-    "xz": (lzma.compress(b"a;b 1\n"), "xz -d"),
-    "bzip2": (bz2.compress(b"a;b 1\n"), "bzip2 -d"),
     "endless stack": (gzip.compress(b"a;b 1\n") + gzip.compress(b"x" * 2**20) * 100,
                       "line 2: longer than the limit of 64 MiB"),
 }
@@ -121,13 +114,6 @@ def test_a_fault_is_refused_with_its_cause(profdb, fault):
     content, cause = FAULTS[fault]
     profdb.refuses("ingest", profdb.write("bad", content), saying=["bad: ", cause])
     assert not profdb.db.exists()
-
-
-def test_an_archive_is_not_taken_for_its_first_member(profdb):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        archive.add(NATIVE / "boltcg/base.dot", "base.dot")
-    profdb.refuses("ingest", "-", stdin=packed.getvalue(), saying="tar -xf")
 
 
 @pytest.mark.parametrize("log", [

@@ -368,8 +368,7 @@ static bool sniff(struct text head)
 const struct importer llvm_instr_importer = {
     .name = "llvm-instr",
     .holds = "The counters of LLVM's instrumented PGO",
-    .recorded_by = "clang -O2 -fprofile-generate app.c -o app && ./app && "
-                   "llvm-profdata merge --text *.profraw -o app.proftext",
+    .recorded_by = "clang -O2 -fprofile-generate app.c -o app && ./app",
     .traits = {.has_calls = true},
     .sniff = sniff,
     .read = read_instr,

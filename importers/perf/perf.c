@@ -190,7 +190,7 @@ static bool sniff(struct text head)
 const struct importer perf_importer = {
     .name = "perf",
     .holds = "Sampled stacks of any event",
-    .recorded_by = "perf record -g ./prog && perf script > perf.txt",
+    .recorded_by = "perf record -g ./prog",
     .traits = {.has_stacks = true, .modules_are_binaries = true},
     .sniff = sniff,
     .read = read_perf,

@@ -15,5 +15,7 @@ enum {
     LIMIT_SOURCE_MIB = 2, /* a source file that is shown */
     LIMIT_METRICS = 256,
     LIMIT_SERIES_BYTES = 80,
-    LIMIT_DECODERS = 4, /* layers of compression and encoding */
+    LIMIT_DECODERS = 4,     /* layers of compression and encoding */
+    LIMIT_ARCHIVES = 8,     /* one inside another */
+    LIMIT_MEMBERS = 200000, /* of an archive, with those of the archives in it */
 };

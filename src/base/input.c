@@ -53,11 +53,9 @@ struct text input_peek(struct input *input, size_t size)
     return unread(input);
 }
 
-bool input_open(struct input *input, const char *path, struct receipt *receipt)
+bool input_open_stream(struct input *input, struct stream *stream, struct receipt *receipt)
 {
-    *input = (struct input){0};
-    if (!(input->stream = stream_open_file(path, receipt, &input->error)))
-        return give_up(input);
+    *input = (struct input){stream};
     for (int layers = 0;; layers++) {
         struct text head = input_peek(input, MARK_SIZE);
         struct stream *decoder = input->stream ? stream_open_decoder(input->stream, head) : NULL;
@@ -74,6 +72,13 @@ bool input_open(struct input *input, const char *path, struct receipt *receipt)
     if (text_starts(unread(input), "\uFEFF"))
         input_skip(input, strlen("\uFEFF"));
     return !input->failed;
+}
+
+bool input_open(struct input *input, const char *path, struct receipt *receipt)
+{
+    *input = (struct input){0};
+    struct stream *file = stream_open_file(path, receipt, &input->error);
+    return file ? input_open_stream(input, file, receipt) : give_up(input);
 }
 
 void input_free(struct input *input)

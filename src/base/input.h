@@ -21,6 +21,8 @@ struct input {
 
 /* Undoes compression and UTF-16, and skips a byte-order mark. */
 bool input_open(struct input *input, const char *path, struct receipt *receipt);
+/* The same for a stream, which the input then owns. */
+bool input_open_stream(struct input *input, struct stream *stream, struct receipt *receipt);
 void input_free(struct input *input);
 
 /* The unread bytes: at least `size` of them, unless the input ends first. */

@@ -41,6 +41,8 @@ struct receipt {
 
 /* "-" is standard input. The receipt must outlive the stream. */
 struct stream *stream_open_file(const char *path, struct receipt *receipt, struct error *error);
+/* Has the receipt note the bytes of `source` as those of a file. The result owns `source`. */
+struct stream *stream_open_receipt(struct stream *source, struct receipt *receipt);
 
 /*
  * If the receipt wants digests, returns a stream that owns `source`, and notes its bytes in

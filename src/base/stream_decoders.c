@@ -1,6 +1,6 @@
 /* The table of decoders, and the one loop that drives them all. */
 #include "base/memory.h"
-#include "base/stream.h"
+#include "base/unpack.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -193,5 +193,5 @@ struct stream *stream_open_decoder(struct stream *source, struct text head)
         decoding->step.in = buffer_text(&decoding->read);
         return &decoding->stream;
     }
-    return NULL;
+    return unpack_open_decoder(source, head);
 }

@@ -42,6 +42,8 @@ void help_for_program(void)
          "  KEY=VALUE for build or a tag, or @SET. A file or directory is read on the spot.\n"
          "\nEnvironment:\n"
          "  PROFDB                 the warehouse, in place of --db (default ./profiles.db)\n"
+         "  PROFDB_LLVM_PROFDATA   the llvm-profdata that reads and writes LLVM's binary profiles\n"
+         "  PROFDB_PERF            the perf that reads perf.data\n"
          "  PROFDB_SERIES          the series, in place of --series\n"
          "  PROFDB_THREADS         how many threads to use (default: one a core, up to 8)\n"
          "  PROFDB_TIMEOUT         seconds to wait for a locked warehouse (default 3600)\n"

@@ -25,7 +25,7 @@ struct exporter {
 extern const struct exporter *const exporters[];
 extern const struct exporter fdata_exporter, yaml_exporter, pprof_exporter, callgrind_exporter,
     folded_exporter, dot_exporter, symbol_order_exporter, call_graph_order_exporter,
-    function_order_exporter, llvm_instr_exporter, llvm_sample_exporter;
+    function_order_exporter, llvm_instr_exporter, llvm_sample_exporter, profdata_exporter;
 
 const struct exporter *exporter_named(const char *name);
 bool export_profile(const struct exporter *exporter, const struct profile *profile, uint32_t metric,

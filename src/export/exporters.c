@@ -4,12 +4,19 @@
 #include "profile/symbol.h"
 
 const struct exporter *const exporters[] = {
-    &fdata_exporter,          &yaml_exporter,
-    &pprof_exporter,          &callgrind_exporter,
-    &folded_exporter,         &dot_exporter,
-    &symbol_order_exporter,   &call_graph_order_exporter,
-    &function_order_exporter, &llvm_instr_exporter,
-    &llvm_sample_exporter,    NULL,
+    &fdata_exporter,
+    &yaml_exporter,
+    &pprof_exporter,
+    &callgrind_exporter,
+    &folded_exporter,
+    &dot_exporter,
+    &symbol_order_exporter,
+    &call_graph_order_exporter,
+    &function_order_exporter,
+    &llvm_instr_exporter,
+    &llvm_sample_exporter,
+    &profdata_exporter,
+    NULL,
 };
 
 const struct exporter *exporter_named(const char *name)

@@ -3,6 +3,7 @@
  *
  * Inputs, and pieces of those that can be split, are parsed side by side and added in their order.
  * So memory follows the size of the result, and the result does not depend on timing.
+ * An archive stands for its members. A binary profile stands for the text that its tool prints.
  */
 #pragma once
 
@@ -31,7 +32,8 @@ struct read_options {
 struct reading {
     struct profile *profile;
     struct input_files sources;        /* the inputs that are in the profile */
-    VECTOR(const char *) already_held; /* paths, which belong to the list of files */
+    VECTOR(const char *) already_held; /* paths */
+    struct arena paths; /* of members of archives; others belong to the list of files */
     size_t skipped;
 };
 

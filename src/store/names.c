@@ -42,10 +42,10 @@ void name_repair(char *name)
 const char *default_run_name(struct arena *arena, const char *path)
 {
     static const char *const endings[] = {
-        ".zst",       ".gz",     ".txt",       ".json",     ".fdata",      ".yaml",
-        ".yml",       ".prof",   ".term",      ".log",      ".pb",         ".pprof",
-        ".callgrind", ".folded", ".dot",       ".proftext", ".cpuprofile", ".heapprofile",
-        ".pstats",    ".jfr",    ".speedscope"};
+        ".zst",      ".gz",         ".xz",          ".bz2",    ".zip",       ".tgz",       ".tar",
+        ".profraw",  ".txt",        ".json",        ".fdata",  ".yaml",      ".yml",       ".prof",
+        ".term",     ".log",        ".pb",          ".pprof",  ".callgrind", ".folded",    ".dot",
+        ".proftext", ".cpuprofile", ".heapprofile", ".pstats", ".jfr",       ".speedscope"};
     struct text name = text_of(path);
     if (text_is(name, "-") || (text_starts(name, "/dev/") && !text_starts(name, "/dev/shm/")) ||
         text_starts(name, "/proc/"))

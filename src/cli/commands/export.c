@@ -33,19 +33,21 @@ const struct command export_command = {
     .name = "export",
     .operands = "[RUNS]",
     .summary = "Write the sum of runs as a profile",
-    .details = "Weighted counts are rounded once, after adding. Without RUNS, the latest.\n"
-               "\n"
-               "  fdata, yaml        BOLT's profiles, from runs of that format\n"
-               "  llvm-instr         for clang's -fprofile-use, from runs of that format\n"
-               "  llvm-sample        for clang's -fprofile-sample-use, likewise\n"
-               "  pprof              for go tool pprof\n"
-               "  callgrind          for KCachegrind and callgrind_annotate\n"
-               "  folded             stacks for flame graphs, from runs with a call tree\n"
-               "  dot                the hot part of the call graph, for Graphviz\n"
-               "  symbol-order       for lld's --symbol-ordering-file\n"
-               "  call-graph-order   for lld's --call-graph-ordering-file\n"
-               "  function-order     for llvm-bolt's --function-order\n"
-               "  source             the bytes that ingest --keep-source kept\n",
+    .details =
+        "Weighted counts are rounded once, after adding. Without RUNS, the latest.\n"
+        "\n"
+        "  fdata, yaml        BOLT's profiles, from runs of that format\n"
+        "  profdata           for clang's -fprofile-use or -fprofile-sample-use\n"
+        "  llvm-instr         LLVM's instrumented profile as text, from runs of that format\n"
+        "  llvm-sample        LLVM's sampled profile as text, likewise\n"
+        "  pprof              for go tool pprof\n"
+        "  callgrind          for KCachegrind and callgrind_annotate\n"
+        "  folded             stacks for flame graphs, from runs with a call tree\n"
+        "  dot                the hot part of the call graph, for Graphviz\n"
+        "  symbol-order       for lld's --symbol-ordering-file\n"
+        "  call-graph-order   for lld's --call-graph-ordering-file\n"
+        "  function-order     for llvm-bolt's --function-order\n"
+        "  source             the bytes that ingest --keep-source kept\n",
     .examples = "profdb export latest -o merged.fdata\n"
                 "profdb export 'latest~6..latest' --half-life 3 --on-conflict newest -o week.yaml\n"
                 "profdb export --to pprof -o latest.pb.gz\n"

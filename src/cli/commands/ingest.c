@@ -15,7 +15,8 @@ const struct command ingest_command = {
     .operands = "[PATH...]",
     .summary = "Add profiles up and store them as a run",
     .details =
-        "A PATH is a file, a directory, a pipe or -, plain or compressed with zstd or gzip.\n"
+        "A PATH is a file, a directory, a zip or tar archive, a pipe or -, plain or compressed\n"
+        "with zstd, gzip, xz or bzip2.\n"
         "An ingest is one transaction, and safe to retry: the same bytes under the same name\n"
         "change nothing.\n",
     .examples = "profdb ingest --name 2026-11-01 --build 4f2a91c profiles/\n"

@@ -97,11 +97,6 @@ static bool check_ending(const char *path, const struct exporter *own, struct er
                    {".gv", "dot"},
                    {".collapsed", "folded"}};
     struct text name = without_packing(path);
-    if (text_ends(name, ".profdata"))
-        return fail_usage(error,
-                          "%s would get %s, which is not an indexed profile: export to another "
-                          "name and run `llvm-profdata merge` on that, or give --to %s",
-                          path, own->name, own->name);
     const char *named = NULL, *dot = text_find_last(name, ".");
     for (const struct exporter *const *exporter = exporters; dot && *exporter; exporter++)
         if (text_is(text_between(dot + 1, text_end(name)), (*exporter)->name))
