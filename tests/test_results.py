@@ -171,7 +171,7 @@ def test_a_comment_on_many_results_fits(profdb):
     assert len(profdb.run("diff", "old", "new", "--format", "markdown", "-n", 0).stdout) < 65536
 
 
-@pytest.mark.parametrize("earlier, between", [(0, 0.01), (10, 0.01), (10, 0.05)])
+@pytest.mark.parametrize("earlier, between", [(0, 0.01), (0, 0.1), (5, 0.05)])
 def test_a_thousand_benchmarks_raise_no_more_false_alarms_than_one(profdb, earlier, between):
     """Each series is one trial. Processes differ by `between`, and their repeats by 3%."""
     trials, alarms = 20, {}
@@ -185,7 +185,17 @@ def test_a_thousand_benchmarks_raise_no_more_false_alarms_than_one(profdb, earli
             profdb.run("ingest", "--each", "--series", series, *paths)
             alarms[size] += profdb.run("diff", "--series", series, "latest~1", "latest", "--fail",
                                        status=(0, 3)).returncode == 3
-    assert alarms[1] <= 1 and alarms[1000] <= 1
+    assert alarms[1000] <= 1
+    assert alarms[1] <= 1 or (between > 0.02 and not earlier)  # then nothing shows its noise
+
+
+@pytest.mark.parametrize("size, fail", [(1, "slower"), (30, "slower"), (1000, "net")])
+def test_a_rise_of_every_benchmark_is_not_taken_for_noise(profdb, size, fail):
+    random = Random(0)
+    for name, time in ("old", 100), ("new", 112):
+        store(profdb, name, go({f"N{number}": time * random.gauss(1, 0.01)
+                                for number in range(size)}, random))
+    profdb.run("diff", "old", "new", f"--fail={fail}", status=3)
 
 
 def test_changes_finds_steps_of_results_alone_and_no_spike(profdb):

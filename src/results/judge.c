@@ -111,10 +111,37 @@ static void give_verdict(const struct judging *self, const struct effect *effect
     vector_push(&self->judged->list, judged);
 }
 
+/* How much one run differs from the next, as the shifts of a tribe show it. */
+struct scatter {
+    double all;       /* around their middle, so what they have in common is no part of it */
+    double both_ways; /* what even a real change of many of them would not explain; 0 for a few */
+};
+
+static struct scatter scatter_of(const struct judging *self, enum tribe tribe)
+{
+    const double quartile = 0.6745; /* of the normal distribution */
+    AUTO_FREE double *shifts = allocate(self->candidates.count, sizeof *shifts);
+    size_t count = 0;
+    FOR_EACH (candidate, &self->candidates)
+        if (candidate->tribe == tribe && candidate->mean[BASE] > 0 && candidate->mean[NEW] > 0)
+            shifts[count++] =
+                log(candidate->mean[NEW] / candidate->mean[BASE]) / M_SQRT2 / quartile;
+    if (!count)
+        return (struct scatter){0};
+    double fall = -percentile(shifts, count, 25), rise = percentile(shifts, count, 75),
+           all = (fall + rise) / 2;
+    return (struct scatter){
+        all, (double)count < tuning.few_events ? 0 : lesser(all, 2 * lesser(fall, rise))};
+}
+
 /* Repeats within one process do not show how much processes differ, so a time has a prior too. */
 static void judge_tribe(const struct judging *self, enum tribe tribe)
 {
     double spread = tribe == REPEATED_TIMES ? tuning.process_spread : tuning.machine_spread;
+    bool has_steps = members_steps(self->members);
+    struct scatter scatter = scatter_of(self, tribe);
+    if (!has_steps)
+        spread = greater(spread, scatter.both_ways);
     struct noise assumed = {1, tribe == AMOUNTS ? 0 : spread * spread,
                             tribe == AMOUNTS ? 0 : tuning.freedom, true};
     AUTO(family)
@@ -129,6 +156,8 @@ static void judge_tribe(const struct judging *self, enum tribe tribe)
     }
     family.largest_stake = 1;
     family_learn(&family);
+    if (!has_steps) /* it has learned from the shifts alone, and a rise of all is no noise */
+        family.noise.floor = lesser(family.noise.floor, pow(greater(spread, scatter.all), 2));
     family_test(&family, greater(own, 1) / greater(all, 1));
     FOR_EACH (effect, &family.effects)
         give_verdict(self, effect);
