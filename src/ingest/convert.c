@@ -4,7 +4,7 @@
 
 #include <sys/param.h>
 
-enum { MARK_SIZE = 8 };
+enum { MARK_SIZE = 8, HEAD_SIZE = 16 };
 
 /* One thread keeps llvm-profdata's result from depending on timing. */
 static const struct conversion perf_data = {&perf_tool, {"script", "-i"}},
@@ -28,7 +28,7 @@ static const struct {
 
 const struct conversion *conversion_for(struct input *input)
 {
-    struct text head = input_peek(input, 2 * MARK_SIZE);
+    struct text head = input_peek(input, HEAD_SIZE);
     for (size_t i = 0; head.size >= MARK_SIZE && i < COUNT_OF(marks); i++)
         if (text_starts(text_after(head, marks[i].offset), marks[i].mark))
             return marks[i].conversion;
