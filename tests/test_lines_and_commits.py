@@ -117,6 +117,18 @@ def test_without_a_commit_to_its_lines_those_to_its_file_are_named(profdb, commi
     assert "only its file" in comment.stdout and "only its file" in comment.stderr
 
 
+@pytest.mark.parametrize("form", ["table", "markdown"])
+def test_the_search_is_offered_where_several_commits_remain(profdb, commits, form):
+    first, base, new = (commits[key] for key in ("Start", "Start <b> at *one*", "Include more"))
+    for night, (build, cost) in enumerate([(first, 5000), *[(base, 5000)] * 2, *[(new, 9000)] * 2]):
+        ingest(profdb, f"n{night}", build, cost)
+    options = "--repo", "repo", "--format", form
+    for command in ["diff", "n2", "n3"], ["changes"]:
+        assert profdb.run(*command, *options).stdout.count(
+            f"profdb bisect {base[:10]} {new[:10]} --repo=repo --setup 'BUILD' -- COMMAND") == 1
+    assert "bisect" not in profdb.run("diff", "n0", "n3", *options).stdout
+
+
 def test_it_is_said_that_no_commit_touched_the_cause(profdb, commits):
     ingest(profdb, "old", commits["Start"], 5000)
     ingest(profdb, "new", commits["Start"], 9000)

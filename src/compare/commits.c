@@ -112,6 +112,17 @@ static bool find_places(struct tracing *self, const struct run *run, const char 
     return true;
 }
 
+/* It is safe to paste: a folder that a shell or Markdown could act on is left for the user. */
+static const char *bisect_command(const struct tracing *self, struct commit_range range)
+{
+    const char *directory = self->query->request->repository;
+    bool is_plain = text_only(text_of(directory), "+,-./0123456789@_ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                                  "abcdefghijklmnopqrstuvwxyz");
+    return arena_printf(self->query->arena,
+                        "profdb bisect %.10s %.10s --repo=%s --setup 'BUILD' -- COMMAND",
+                        range.base, range.new, is_plain ? directory : "DIR");
+}
+
 static bool trace(struct tracing *self, const struct run *run, const char *cause,
                   struct commit_range range, const char **json)
 {
@@ -139,13 +150,15 @@ static bool trace(struct tracing *self, const struct run *run, const char *cause
                  : "note: no commit touched %s or its file before %s: look at flags, data or a "
                    "caller",
              cause, run->build);
+    const char *search = rows_count(&commits) > 1 ? bisect_command(self, range) : NULL;
     json_open(&text, NULL, '[');
     for (size_t row = 0; row < rows_count(&commits); row++) {
         struct value commit = rows_get(&commits, row, "commit"),
                      subject = rows_get(&commits, row, "subject");
         rows_add_row(self->table,
                      (struct value[]){value_text(run->build), value_text(cause), commit, subject,
-                                      value_text(only_file ? "file" : "lines")});
+                                      value_text(only_file ? "file" : "lines"),
+                                      value_text(search)});
         json_open(&text, NULL, '{');
         json_put(&text, "commit", commit);
         json_put(&text, "subject", subject);
@@ -196,7 +209,7 @@ bool find_commits(struct query *query, struct judged_list *judged, struct rows *
 {
     AUTO(tracing) self = {query, .table = table};
     const char *directory = query->request->repository;
-    rows_add_columns(self.table, "build cause commit subject touched");
+    rows_add_columns(self.table, "build cause commit subject touched bisect");
     if (!directory)
         return true;
     if (!query->context->reads_directories)

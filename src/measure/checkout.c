@@ -27,21 +27,35 @@ const char *workshop_directory(const struct workshop *self)
                         self->prefix);
 }
 
-static bool borrow_objects(struct repository *from, struct repository *to)
+/* Writes what git prints in one repository to a file in the other's .git. */
+static bool hand_over(struct repository *from, const char *const *arguments,
+                      const struct repository *to, const char *name)
 {
-    struct context *context = from->context;
-    const char *objects = repository_line(
-                   from, ARGUMENTS("rev-parse", "--path-format=absolute", "--git-path", "objects")),
-               *format = repository_line(from, ARGUMENTS("rev-parse", "--show-object-format"));
-    if (!objects || !format ||
-        !repository_line(from, ARGUMENTS("init", "--quiet", "--template=", "--object-format",
-                                         format, to->directory)))
+    AUTO(buffer) text = {0};
+    if (repository_run(from, arguments, &text) != PROCESS_SUCCEEDED)
         return false;
-    const char *path =
-        arena_printf(&context->arena, "%s/.git/objects/info/alternates", to->directory);
+    const char *path = arena_printf(&from->context->arena, "%s/.git/%s", to->directory, name);
     FILE *file = fopen(path, "we");
-    bool is_written = file && fprintf(file, "%s\n", objects) > 0;
-    return (file && !fclose(file) && is_written) || fail_errno(&context->error, path);
+    bool is_written = file && fputs(buffer_string(&text), file) >= 0;
+    return (file && !fclose(file) && is_written) || fail_errno(&from->context->error, path);
+}
+
+/* A build may ask `git describe`, so it gets the tags, and is told where a shallow history ends. */
+static bool borrow(struct repository *from, const struct repository *to, const char *commit)
+{
+    const char *format = repository_line(from, ARGUMENTS("rev-parse", "--show-object-format"));
+    return format &&
+           repository_line(from, ARGUMENTS("init", "--quiet", "--template=", "--object-format",
+                                           format, to->directory)) &&
+           hand_over(from,
+                     ARGUMENTS("rev-parse", "--path-format=absolute", "--git-path", "objects"), to,
+                     "objects/info/alternates") &&
+           hand_over(from,
+                     ARGUMENTS("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags"),
+                     to, "packed-refs") &&
+           (!same_string(repository_line(from, ARGUMENTS("rev-parse", "--is-shallow-repository")),
+                         "true") ||
+            hand_over(from, ARGUMENTS("rev-list", "--max-parents=0", commit), to, "shallow"));
 }
 
 /* A submodule comes from the user's own copy of it. One that they have not fetched stays empty. */
@@ -49,7 +63,7 @@ static bool check_out(struct context *context, struct part part, struct parts *p
 {
     struct repository from = {context, part.from}, to = {context, part.to};
     AUTO(buffer) listing = {0};
-    if (!borrow_objects(&from, &to) ||
+    if (!borrow(&from, &to, part.commit) ||
         !repository_line(&to, ARGUMENTS("-c", "core.hooksPath=/dev/null", "checkout", "--quiet",
                                         "--no-recurse-submodules", "--detach", part.commit)) ||
         repository_run(&to,

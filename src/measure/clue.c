@@ -63,6 +63,9 @@ bool clue_follow(const struct clue *clue, struct lab *lab, const char *base, con
 {
     AUTO(answer) answer = {0};
     struct request rules = *lab->rules;
+    *rise = (struct rise){0};
+    if (same_string(base, new))
+        return true;
     rules.comparison.all = rules.comparison.force = true;
     rules.inclusive = clue->is_inclusive;
     rules.metric = clue->metric ?: rules.metric;

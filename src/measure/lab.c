@@ -9,7 +9,6 @@
 struct specimen {
     uint64_t key; /* a digest of the commit */
     size_t runs;
-    size_t last; /* the highest number in a run's name */
 };
 
 static struct specimen *specimen_of(struct lab *self, const char *commit)
@@ -17,12 +16,37 @@ static struct specimen *specimen_of(struct lab *self, const char *commit)
     return table_intern(&self->specimens, (struct specimen){text_digest(text_of(commit))});
 }
 
-/* Runs are comparable if all of this is the same. */
-static const char *name_series(struct lab *self, const char *setup)
+/* The context as it was, while it stores and compares runs in the lab's warehouse without a word.
+ */
+struct visit {
+    struct context *context;
+    const char *warehouse, *series;
+    void (*on_note)(struct context *context, const char *line);
+};
+
+static struct visit visit_warehouse(struct lab *self)
+{
+    struct context *context = self->context;
+    struct visit before = {context, context->warehouse, context->series, context->on_note};
+    context->warehouse = self->warehouse;
+    context->series = self->series;
+    context->on_note = NULL;
+    return before;
+}
+
+static void visit_free(const struct visit *before)
+{
+    before->context->warehouse = before->warehouse;
+    before->context->series = before->series;
+    before->context->on_note = before->on_note;
+}
+
+/* It is the same search if all of this is the same. */
+static const char *name_series(struct lab *self, const char *setup, const char *ends)
 {
     struct arena *arena = &self->context->arena;
     AUTO(buffer) all = {0};
-    buffer_printf(&all, "%s\n%s\n%s\n%d\n%d", self->workshop.prefix, setup ?: "",
+    buffer_printf(&all, "%s\n%s\n%s\n%s\n%d\n%d", ends, self->workshop.prefix, setup ?: "",
                   machine_name(arena), self->subject.profiler, (int)geteuid());
     FOR_EACH (word, &self->subject.command.list)
         buffer_printf(&all, "\n%s", *word);
@@ -32,19 +56,12 @@ static const char *name_series(struct lab *self, const char *setup)
 static bool count_stored(struct lab *self)
 {
     AUTO(runs) all = {0};
-    if (access(self->context->warehouse, F_OK))
-        return true;
+    AUTO(visit) visit = visit_warehouse(self);
     AUTO_STORE *store = store_open(self->context, STORE_READ);
-    if (!store || !store_list_runs(store, NULL, NULL, &all, &self->context->error))
+    if (!store || !store_list_runs(store, self->series, NULL, &all, &self->context->error))
         return false;
-    FOR_EACH (run, &all.list) {
-        if (!same_string(run->series, self->series) || !strchr(run->name, '-'))
-            continue;
-        struct specimen *specimen = specimen_of(self, run->build);
-        size_t number = strtoul(strchr(run->name, '-') + 1, NULL, 10);
-        specimen->runs++;
-        specimen->last = number > specimen->last ? number : specimen->last;
-    }
+    FOR_EACH (run, &all.list)
+        specimen_of(self, run->build)->runs++;
     return true;
 }
 
@@ -60,7 +77,7 @@ static void forget_repository_variables(struct lab *self)
     }
 }
 
-bool lab_open(struct lab *self, const char *setup, double budget)
+bool lab_open(struct lab *self)
 {
     struct context *context = self->context;
     const char *directory = self->rules->repository ?: ".";
@@ -68,19 +85,35 @@ bool lab_open(struct lab *self, const char *setup, double budget)
     forget_repository_variables(self);
     const char *prefix =
         repository_line(&self->repository, ARGUMENTS("rev-parse", "--show-prefix"));
-    if (!prefix || !repository_open(&self->repository, context, directory))
-        return fail_in(&context->error, directory);
-    self->workshop = (struct workshop){&self->repository, &self->scratch, setup, prefix};
-    self->series = name_series(self, setup);
+    self->workshop = (struct workshop){&self->repository, &self->scratch, .prefix = prefix};
+    return (prefix && repository_open(&self->repository, context, directory)) ||
+           fail_in(&context->error, directory);
+}
+
+bool lab_begin(struct lab *self, const char *setup, const char *ends, double budget)
+{
+    struct context *context = self->context;
+    self->series = name_series(self, setup, ends);
+    self->warehouse = arena_printf(&context->arena, "%s.%s", context->warehouse, self->series);
+    self->workshop.setup = setup;
     self->deadline = clock_now() + budget;
-    if (!count_stored(self) || !scratch_open(&self->scratch, self->series, context))
+    if (!scratch_open(&self->scratch, self->series, context))
         return false;
     self->subject.directory = workshop_directory(&self->workshop);
-    return true;
+    if (access(self->warehouse, F_OK))
+        return true;
+    note(context, "going on from the runs in %s", self->warehouse);
+    return count_stored(self);
 }
 
 void lab_free(struct lab *self)
 {
+    if (self->scratch.path && !access(self->warehouse, F_OK)) {
+        if (self->is_unfinished || !scratch_goes_on(&self->scratch, &self->context->error))
+            note(self->context, "the same command goes on from the runs in %s", self->warehouse);
+        else
+            unlink(self->warehouse);
+    }
     table_free(&self->specimens);
     repository_free(&self->repository);
     scratch_free(&self->scratch);
@@ -91,27 +124,6 @@ bool lab_is_out_of_time(const struct lab *self)
     return clock_now() >= self->deadline;
 }
 
-/* The context, while it stores and compares runs of the lab's series without a word. */
-struct hush {
-    struct context *context;
-    const char *series;
-    void (*on_note)(struct context *context, const char *line);
-};
-
-static struct hush hush_for(struct lab *self)
-{
-    struct hush before = {self->context, self->context->series, self->context->on_note};
-    self->context->series = self->series;
-    self->context->on_note = NULL;
-    return before;
-}
-
-static void hush_free(const struct hush *before)
-{
-    before->context->series = before->series;
-    before->context->on_note = before->on_note;
-}
-
 /* Each commit is a branch of its own, so that none is taken for another's noise. Beside exact
  * counts, one time would add nothing but noise. */
 static enum process_outcome measure_once(struct lab *self, const char *commit)
@@ -120,13 +132,13 @@ static enum process_outcome measure_once(struct lab *self, const char *commit)
     enum process_outcome outcome = workshop_bring(&self->workshop, commit);
     if (outcome != PROCESS_SUCCEEDED)
         return outcome;
-    AUTO(hush) quiet = hush_for(self);
+    AUTO(visit) visit = visit_warehouse(self);
     AUTO(words) tags = {0};
     struct specimen *specimen = specimen_of(self, commit);
     vector_push(&tags.list, arena_printf(arena, "branch=%s", commit));
     struct recording recording = {
         &self->subject, !subject_is_exact(&self->subject),
-        .run = {.name = arena_printf(arena, SHORT_HASH "-%zu", commit, ++specimen->last),
+        .run = {.name = arena_printf(arena, SHORT_HASH "-%zu", commit, specimen->runs + 1),
                 .build = commit,
                 .tags = tags,
                 .kind = NOT_GIVEN}};
@@ -160,9 +172,9 @@ bool lab_compare(struct lab *self, const char *base, const char *new, struct req
                  struct answer *answer)
 {
     struct arena *arena = &self->context->arena;
-    AUTO(hush) quiet = hush_for(self);
-    rules.base = arena_printf(arena, "%s/" SHORT_HASH "-*", self->series, base);
-    rules.runs = arena_printf(arena, "%s/" SHORT_HASH "-*", self->series, new);
+    AUTO(visit) visit = visit_warehouse(self);
+    rules.base = arena_printf(arena, SHORT_HASH "-*", base);
+    rules.runs = arena_printf(arena, SHORT_HASH "-*", new);
     rules.repository = NULL;
     answer_free(answer);
     *answer = (struct answer){0};

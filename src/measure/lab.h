@@ -1,4 +1,9 @@
-/* Measuring commits and comparing them. Each run is stored, so none is ever taken twice. */
+/*
+ * Measuring commits and comparing them.
+ *
+ * The runs go into a warehouse of their own, beside the user's, so that no `latest` or suite ever
+ * meets them. It outlasts only a search that is cut short: a later one must not trust old runs.
+ */
 #pragma once
 
 #include "measure/checkout.h"
@@ -13,14 +18,17 @@ struct lab {
     struct repository repository;
     struct scratch scratch;
     struct workshop workshop;
-    const char *series;
+    const char *warehouse, *series;
+    bool is_unfinished;
     TABLE(struct specimen) specimens;
     double deadline;
     size_t runs; /* that were taken this time */
 };
 
 /* The context, rules and subject must be set. */
-bool lab_open(struct lab *lab, const char *setup, double budget);
+bool lab_open(struct lab *lab);
+/* Goes on from the runs of an unfinished search with the same `ends`, setup and subject. */
+bool lab_begin(struct lab *lab, const char *setup, const char *ends, double budget);
 void lab_free(struct lab *lab);
 
 /* Measures the commits in turn until each has that many runs, or has two and the budget is spent.

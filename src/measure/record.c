@@ -26,8 +26,9 @@ static const struct profiler {
               .if_failing =
                   "if perf may not open its events, run `sysctl kernel.perf_event_paranoid=2` "
                   "or allow perf_event_open in the container. --with callgrind needs no rights"},
+    /* A forked child would start with its parent's counts, which a dump sets to zero. */
     [CALLGRIND] = {{"valgrind", "--quiet", "--tool=callgrind", "--trace-children=yes",
-                    "--callgrind-out-file={out}/callgrind.%p", "--"},
+                    "--dump-before=fork", "--callgrind-out-file={out}/callgrind.%p", "--"},
                    .is_exact = true,
                    "install valgrind",
                    "the command does not run under valgrind"},

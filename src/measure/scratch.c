@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+static const int endings[] = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
 /* A build may leave folders that cannot be written to, as Go's cache of modules does. */
 static void empty_tree(const char *path)

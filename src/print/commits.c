@@ -13,6 +13,20 @@ static bool are_of_one_finding(const struct rows *commits, size_t a, size_t b)
            same_string(rows_string(commits, a, "build"), rows_string(commits, b, "build"));
 }
 
+/* Causes between the same builds share one. */
+static void print_searches(const struct printer *printer, const struct rows *commits)
+{
+    AUTO(buffer) text = {0};
+    for (size_t row = 0; row < rows_count(commits); row++) {
+        const char *command = rows_string(commits, row, "bisect");
+        if (command && !strstr(buffer_string(&text), command))
+            buffer_printf(&text, "    %s\n", command);
+    }
+    if (text.size)
+        printf("\nTo find the one commit, fill in how to build and run the program:\n%s%s",
+               printer->format == FORMAT_MARKDOWN ? "\n" : "", buffer_string(&text));
+}
+
 void print_commits(const struct printer *printer, struct answer *answer)
 {
     const struct rows *commits = answer_rows(answer, "commits");
@@ -37,6 +51,7 @@ void print_commits(const struct printer *printer, struct answer *answer)
     }
     putchar('\n');
     print_rows(printer, &table, layout);
+    print_searches(printer, commits);
 }
 
 void add_markdown_commits(struct buffer *text, struct answer *answer, const char *cause)
@@ -51,4 +66,6 @@ void add_markdown_commits(struct buffer *text, struct answer *answer, const char
     }
     if (count > MOST_NAMED)
         buffer_printf(text, "  - and %zu older\n", count - MOST_NAMED);
+    if (count && rows_string(&commits, 0, "bisect"))
+        buffer_printf(text, "  - To find the one: `%s`\n", rows_string(&commits, 0, "bisect"));
 }

@@ -86,8 +86,9 @@ const struct command bisect_command = {
         "BASE and NEW are commits of the repository here, or of --repo. Each commit is built with\n"
         "--setup in a scratch checkout, and COMMAND is measured there as `record` would. The two\n"
         "ends run in turn until the gate's answer is settled. If NEW fails it, the search follows\n"
-        "the cause's own cost, and skips commits that do not build. The runs are stored in a\n"
-        "series of their own, so a search that is interrupted goes on where it stopped.\n",
+        "the cause's own cost, and skips commits that do not build. A search that is interrupted,\n"
+        "or spends its budget, keeps its runs beside the warehouse, and goes on where it "
+        "stopped.\n",
     .examples =
         "profdb bisect v1.4 HEAD --setup make -- ./bench\n"
         "profdb bisect HEAD^ HEAD --ends-only --fail --with callgrind --setup make -- ./bench\n",

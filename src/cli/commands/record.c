@@ -28,11 +28,9 @@ const struct command record_command = {
     .operands = "-- COMMAND...",
     .summary = "Run a command, and store its profile, time and memory as a run",
     .details =
-        "Each repeat runs COMMAND once alone, for its wall time, CPU time and peak memory, and "
-        "once\n"
-        "under the profiler. callgrind and dhat count exactly, and so run only once. {out} in\n"
-        "COMMAND becomes an empty folder whose files are stored, so any profiler or harness will "
-        "do.\n"
+        "Each repeat runs COMMAND once alone, for its wall time, CPU time and peak memory, and\n"
+        "once under the profiler. callgrind and dhat count exactly, and so run only once. {out}\n"
+        "in COMMAND becomes an empty folder whose files are stored, so any profiler will do.\n"
         "The build is git's HEAD, unless --build is given. The command's output goes to stderr.\n",
     .examples = "profdb record -- ./bench\n"
                 "profdb record --with callgrind --series parser -- ./parse big.json\n"
