@@ -27,6 +27,11 @@ static const struct unread {
     const char *command, *remark;
     struct mark marks[MOST_MARKS]; /* any one of which tells it */
 } unread_files[] = {
+    {"a warehouse",
+     "night.db",
+     "profdb import " INPUT,
+     ", which adds its runs to this one",
+     {MARK(68, "PROF\0\0\0\0")}},
     {"gprof's raw data",
      "gmon.out",
      "gprof PROGRAM " INPUT " > gprof.txt",

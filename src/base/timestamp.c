@@ -72,3 +72,8 @@ struct timestamp timestamp_format(time_t time)
         strftime(timestamp.text, sizeof timestamp.text, "%Y-%m-%dT%H:%M:%SZ", &fields);
     return timestamp;
 }
+
+bool timestamp_is_far_ahead(time_t moment)
+{
+    return difftime(moment, time(NULL)) > 7 * SECONDS_A_DAY;
+}

@@ -16,3 +16,6 @@ bool timestamp_take(struct text *text, time_t *time);
 /* The same for a whole string. */
 bool timestamp_parse(const char *string, time_t *time);
 struct timestamp timestamp_format(time_t time);
+
+/* Whether it is more than a week from now, which no time zone or usual drift explains. */
+bool timestamp_is_far_ahead(time_t moment);

@@ -50,7 +50,7 @@ extern const struct command ingest_command, runs_command, top_command, show_comm
     diff_command, history_command, changes_command, sql_command, set_command, export_command,
     merge_command, report_command, rm_command, prune_command, verify_command, backup_command,
     dump_command, accept_command, tag_command, config_command, archive_command, restore_command,
-    serve_command, formats_command, record_command, bisect_command, upgrade_command;
+    serve_command, formats_command, record_command, bisect_command, upgrade_command, import_command;
 
 /* Parses the command line with these options, which may be NULL, those already in `cli->options`,
  * and the shared ones. Also false once it has printed the help that was asked for. */

@@ -13,7 +13,6 @@
 /* Runs are parsed before the lock is taken, and wait in memory. Once this many records are waiting,
  * the lock is taken early, and the remaining runs are parsed while it is held. */
 enum { MOST_WAITING_RECORDS = 3000000 };
-enum { MOST_DAYS_AHEAD = 7 };
 
 /* One run on its way in. */
 struct arrival {
@@ -50,7 +49,7 @@ static bool settle_time(struct context *context, const char *given, struct run *
         return true;
     struct timestamp stamp = timestamp_format(taken);
     run->taken_at = given ? arena_string(&context->arena, stamp.text) : NULL;
-    return difftime(taken, time(NULL)) <= MOST_DAYS_AHEAD * SECONDS_A_DAY ||
+    return !timestamp_is_far_ahead(taken) ||
            fail(&context->error,
                 "the run would be dated %s, more than a week ahead, and so stay the latest: "
                 "correct the date or the clock, or give the true --time",

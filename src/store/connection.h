@@ -47,6 +47,8 @@ struct store {
 /* Gives the store a new connection, with SQLite's `flags`. Without a path, its file is temporary.
  */
 bool store_connect(struct store *store, const char *path, int flags, struct error *error);
+/* The same for reading its own path. To roll back what a killed writer left changes the file. */
+bool store_connect_to_read(struct store *store, bool may_roll_back, struct error *error);
 
 /* Reports the connection's last failure, in a user's terms. Returns false. */
 bool store_fail(struct store *store, struct error *error);

@@ -38,19 +38,46 @@ struct stamp stamp_of(const char *path)
     return stamp;
 }
 
-static bool copy_pages(struct store *original, struct store *copy, int file, struct error *error)
+int copy_create(struct store *copy, struct buffer *title, struct error *error)
 {
-    if (!store_query(copy, sql_open_configure_copy, NULL, NULL, error) ||
-        !store_expect_one_pass(original, error) || !store_expect_one_pass(copy, error))
+    const char *folder = getenv("TMPDIR");
+    AUTO(buffer) name = {0};
+    folder = folder && *folder ? folder : "/tmp";
+    buffer_printf(&name, "%s/profdb-XXXXXX", folder);
+    buffer_printf(title, "the copy of %s in %s", copy->path, folder);
+    copy->path = buffer_string(title);
+    char *path = (char *)buffer_string(&name);
+    int file = mkostemp(path, O_CLOEXEC);
+    if (file < 0) {
+        fail_errno(error, copy->path);
+        return -1;
+    }
+    bool ok = store_connect(copy, path, SQLITE_OPEN_READWRITE, error);
+    unlink(path);
+    if (ok && store_query(copy, sql_open_configure_copy, NULL, NULL, error) &&
+        store_expect_one_pass(copy, error))
+        return file;
+    close(file);
+    return -1;
+}
+
+/* A file with no name can have no log, and SQLite would open one to leave WAL mode. */
+bool copy_leave_wal_mode(struct store *copy, int file, struct error *error)
+{
+    sqlite3_db_release_memory(copy->db);
+    return pwrite(file, "\1\1", 2, JOURNAL_MODE_OFFSET) == 2 || fail_errno(error, copy->path);
+}
+
+bool copy_pages(struct store *original, struct store *copy, int file, struct error *error)
+{
+    if (!store_expect_one_pass(original, error))
         return false;
     sqlite3_backup *backup = sqlite3_backup_init(copy->db, "main", original->db, "main");
     if (backup)
         sqlite3_backup_step(backup, -1);
     if (!backup || sqlite3_backup_finish(backup) != SQLITE_OK)
         return store_fail(copy, error);
-    /* A file with no name can have no log, and SQLite would open one to leave WAL mode. */
-    sqlite3_db_release_memory(copy->db);
-    return pwrite(file, "\1\1", 2, JOURNAL_MODE_OFFSET) == 2 || fail_errno(error, copy->path);
+    return copy_leave_wal_mode(copy, file, error);
 }
 
 static bool map(int file, const char *title, struct text *image, struct error *error)
@@ -62,22 +89,14 @@ static bool map(int file, const char *title, struct text *image, struct error *e
 
 static bool make_image(struct store *original, struct text *image, struct error *error)
 {
-    const char *folder = getenv("TMPDIR");
-    AUTO(buffer) name = {0};
     AUTO(buffer) title = {0};
-    folder = folder && *folder ? folder : "/tmp";
-    buffer_printf(&name, "%s/profdb-XXXXXX", folder);
-    buffer_printf(&title, "the copy of %s in %s", original->path, folder);
-    char *path = (char *)buffer_string(&name);
-    int file = mkostemp(path, O_CLOEXEC);
-    if (file < 0)
-        return fail_errno(error, buffer_string(&title));
     AUTO_STORE *copy = allocate(1, sizeof *copy);
-    *copy = (struct store){NULL, buffer_string(&title), original->context, STORE_WRITE};
-    bool ok = store_connect(copy, path, SQLITE_OPEN_READWRITE, error);
-    unlink(path);
-    ok = ok && copy_pages(original, copy, file, error) && migrate(copy, error) &&
-         store_query(copy, "COMMIT", NULL, NULL, error) && map(file, copy->path, image, error);
+    *copy = (struct store){NULL, original->path, original->context, STORE_WRITE};
+    int file = copy_create(copy, &title, error);
+    if (file < 0)
+        return false;
+    bool ok = copy_pages(original, copy, file, error) && migrate(copy, error) &&
+              store_query(copy, "COMMIT", NULL, NULL, error) && map(file, copy->path, image, error);
     close(file);
     if (!ok)
         return false;

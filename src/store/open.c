@@ -98,7 +98,7 @@ static void disconnect(struct store *store)
         !log.st_size &&
         sqlite3_open_v2(sqlite3_db_filename(db, "main"), &sweeper, SQLITE_OPEN_READWRITE, NULL) ==
             SQLITE_OK)
-        sqlite3_exec(sweeper, sql_open_identify, NULL, NULL, NULL);
+        sqlite3_exec(sweeper, "PRAGMA user_version", NULL, NULL, NULL);
     sqlite3_close(db);
     sqlite3_close(sweeper);
 }
@@ -141,12 +141,16 @@ static bool connect_without_locks(struct store *store, struct error *error)
     return store_connect(store, buffer_string(&uri), SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
 }
 
-static bool connect_to_read(struct store *store, struct error *error)
+bool store_connect_to_read(struct store *store, bool may_roll_back, struct error *error)
 {
     if (store_connect(store, store->path, SQLITE_OPEN_READONLY, error))
         return true;
     int code = sqlite3_extended_errcode(store->db);
     /* Only a connection that may write can roll back what a killed writer left behind. */
+    if (code == SQLITE_READONLY_ROLLBACK && !may_roll_back)
+        return fail_for(error, store->path,
+                        "a write to it was interrupted: any other command, such as `profdb verify "
+                        "--db FILE`, undoes that");
     if (code == SQLITE_READONLY_ROLLBACK)
         return store_connect(store, store->path, SQLITE_OPEN_READWRITE, error) &&
                store_connect(store, store->path, SQLITE_OPEN_READONLY, error);
@@ -175,7 +179,7 @@ static bool open_to_read(struct store *store, bool as_it_is, struct error *error
     int version;
     store->stamp = stamp_of(store->path);
     /* To touch a mapped page that a writer has cut off would end the program. */
-    if (!connect_to_read(store, error) ||
+    if (!store_connect_to_read(store, true, error) ||
         !run(store, store->has_no_lock ? "BEGIN" : sql_open_begin_reading, error) ||
         !migrate_find_version(store, &version, error))
         return false;

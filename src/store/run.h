@@ -85,6 +85,9 @@ enum run_parts {
  */
 bool store_write_run(struct store *store, struct run *run, const struct profile *profile,
                      unsigned parts, struct error *error);
+/* Fails if the run's series has this result in another unit. */
+bool store_check_result(struct store *store, int64_t run, const struct result *result,
+                        struct error *error);
 /* Adds to the run's inputs and tags. A tag is "KEY=VALUE". */
 bool store_write_provenance(struct store *store, int64_t run, const struct input_files *sources,
                             const char *const *tags, size_t tag_count, struct error *error);

@@ -5,25 +5,35 @@
 
 #include <math.h>
 
+bool store_check_result(struct store *store, int64_t run, const struct result *result,
+                        struct error *error)
+{
+    AUTO(rows) other = {0};
+    if (isnan(usual_allowance(result->measure)) && /* the others have but one unit */
+        !store_query(store, sql_write_other_unit_of_result,
+                     PARAMETERS({"run", value_integer(run)},
+                                {"benchmark", value_text(result->benchmark)},
+                                {"measure", value_text(result->measure)},
+                                {"unit", value_text(result->unit)}),
+                     &other, error))
+        return false;
+    return !rows_count(&other) ||
+           fail(error, "%.200s is in %.200s here, but the run %.200s has it in %.200s",
+                result->measure, result->unit, rows_string(&other, 0, "run"),
+                rows_string(&other, 0, "unit"));
+}
+
 static bool write_result(const struct writer *writer, const struct result *result)
 {
     AUTO(buffer) values = {0};
-    AUTO(rows) other = {0};
     FOR_EACH (value, &result->repeats)
         json_push(&values, value_real(*value));
     const struct parameter *parameters =
         PARAMETERS({"run", writer->run}, {"benchmark", value_text(result->benchmark)},
                    {"measure", value_text(result->measure)}, {"unit", value_text(result->unit)},
                    {"values", json_pushed(&values)});
-    if (isnan(usual_allowance(result->measure)) && /* the others have but one unit */
-        !store_query(writer->store, sql_write_other_unit_of_result, parameters, &other,
-                     writer->error))
-        return false;
-    if (rows_count(&other))
-        return fail(writer->error, "%.200s is in %.200s here, but the run %.200s has it in %.200s",
-                    result->measure, result->unit, rows_string(&other, 0, "run"),
-                    rows_string(&other, 0, "unit"));
-    return store_query(writer->store, sql_write_result, parameters, NULL, writer->error);
+    return store_check_result(writer->store, writer->run.integer, result, writer->error) &&
+           store_query(writer->store, sql_write_result, parameters, NULL, writer->error);
 }
 
 bool write_results(const struct writer *writer)
