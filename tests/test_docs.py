@@ -104,6 +104,8 @@ def test_tutorial(profdb):
     profdb.write("words.c", *blocks(page, "c"))
     steps = [re.sub(r"(?s)\$ (.*?\n).*", r"\1", block) if language == "console" else block
              for language, block in re.findall(r"(?s)```(sh|console)\n(.*?)```", page)]
+    profdb.env |= {f"GIT_{role}_{part}": "test" for role in ("AUTHOR", "COMMITTER")
+                   for part in ("NAME", "EMAIL")}
     outputs = shell(profdb, "echo @@\n".join(steps)).split("@@\n")
 
     [gate] = [output for step, output in zip(steps, outputs) if "echo" in step]
@@ -114,7 +116,8 @@ def test_tutorial(profdb):
     worst = max(risen, key=lambda row: row["delta"])
     assert "strlen" in worst["function"] and worst["cause"] == "count_spaces"
     assert "count_spaces" in gate and "count_spaces" in read(profdb.folder / "report.html")
-    assert re.search(r"first +100\nsecond +100200\nthird +100\n", outputs[-1])
+    assert re.search(r"(?s)i < strlen\(text\).*Simplify the loop\n$", outputs[-2])
+    assert re.search(r"first +100\nsecond +100100\n", outputs[-1])
 
 
 def test_concepts(profdb):
@@ -128,11 +131,13 @@ def test_suites(profdb):
     assert shell(profdb, command) == output
 
 
+@pytest.mark.skipif(not shutil.which("valgrind"), reason="needs valgrind")
 def test_demo_finds_the_regression_and_leaves_only_its_report(profdb):
     shown = shell(profdb, f"TMPDIR=$PWD PROFDB=mine.db PROFDB_PROGRAM='{profdb.program}' "
                           f"'{ROOT}/scripts/demo'")
     assert re.search(r"(?s)2026-11-16 +regressed .*Regressed: upperFunc .*exit status 3", shown)
     assert re.search(r"(?s)Of 3 series: 2 regressed.*Of 3 series: 1 regressed, 1 accepted", shown)
+    assert re.search(r"(?s)The rise in count_spaces came with commit .*Change 6\n", shown)
     [report] = [path for path in profdb.folder.iterdir() if path.name != "examples"]
     assert report.suffix == ".html" and report.name in shown
 

@@ -1,7 +1,6 @@
 """The jobs in examples/ work as they are: the nightly script, and the workflow's shell steps."""
 import json
 import re
-import shutil
 import subprocess
 import sys
 
@@ -10,6 +9,8 @@ import yaml
 
 from conftest import ROOT
 from planted import Program
+from test_bisect import VALGRIND, History
+from test_lines_and_commits import git
 
 EXAMPLES = ROOT / "examples"
 [JOB] = yaml.safe_load((EXAMPLES / "pull-request.yml").read_text())["jobs"].values()
@@ -75,14 +76,20 @@ def expand(text, context):
 
 
 class Actions:
-    """Runs the workflow's job, each time in a new checkout. Only caches and comments last."""
+    """Runs the workflow's job, each time in a new checkout. Only comments last."""
 
     def __init__(self, profdb):
         self.profdb = profdb
         self.jobs = 0
-        self.caches = {}
         self.store = profdb.write("comments.json", "[]")
         self.write_program("bin/gh", f"exec '{sys.executable}' '{ROOT}/tests/tools/gh.py' \"$@\"")
+        self.write_program("bin/valgrind", VALGRIND)
+        self.write_program("repo/third_party/profdb/scripts/setup",
+                           f"ln -s '{profdb.program.parent}' third_party/profdb/build")
+        self.write_program("repo/bench", "")
+        self.write_program("bin/make", "test ! -e broken")
+        self.history = History(profdb)
+        self.history.git("branch", "topic")
 
     def write_program(self, name, script):
         self.profdb.write(name, f"#!/bin/sh\n{script}\n").chmod(0o755)
@@ -90,25 +97,20 @@ class Actions:
     def comments(self):
         return [comment["body"] for comment in json.loads(self.store.read_text())]
 
-    def check_out(self, profiles):
-        self.jobs += 1
-        folder = self.profdb.folder / f"job{self.jobs}"
-        self.write_program(folder / "third_party/profdb/scripts/setup",
-                           f"ln -s '{self.profdb.program.parent}' third_party/profdb/build")
-        self.write_program(folder / "scripts/profile-suite", 'mv recorded "$1"')
-        for series, content in profiles.items():
-            self.profdb.write(folder / "recorded" / series / "profile", content)
-        return folder
+    def push(self, **costs):
+        """Adds a commit to the pull request, and returns it."""
+        self.history.git("switch", "topic")
+        self.history.commit("Change", **costs)
+        return self.history.git("rev-parse", "HEAD")
 
-    def use(self, action, folder, options):
-        if action.startswith("actions/cache/save@"):
-            assert options["key"] not in self.caches
-            self.caches[options["key"]] = folder / options["path"]
-        elif action.startswith("actions/cache/restore@"):
-            for key in [k for k in self.caches if k.startswith(options["restore-keys"])][-1:]:
-                shutil.copy(self.caches[key], folder / options["path"])
-        else:
-            assert action.startswith("actions/checkout@")
+    def check_out(self, options):
+        """As GitHub does: the merge of the pull request into main, in a shallow clone."""
+        self.history.git("switch", "-C", "merged", "main")
+        self.history.git("merge", "--no-ff", "topic", "-m", "Merge")
+        git(self.profdb.folder, "-c", "protocol.file.allow=always", "clone", "--depth",
+            options["fetch-depth"], "--recurse-submodules", "--shallow-submodules",
+            f"file://{self.history.folder}", self.folder)
+        git(self.folder, "switch", "--detach")
 
     def shell(self, script, folder, env):
         added = self.profdb.folder / f"path{self.jobs}"
@@ -118,20 +120,18 @@ class Actions:
         return subprocess.call(["bash", "-eo", "pipefail", "-c", script], cwd=folder, env={
             "PATH": ":".join(path), "GITHUB_PATH": added, "GITHUB_REPOSITORY": "team/app",
             "GITHUB_STEP_SUMMARY": folder / "summary", "COMMENTS": self.store, **env,
+            "GIT_ALLOW_PROTOCOL": "file",
             **{name: value for name, value in self.profdb.env.items() if "SAN_OPTIONS" in name}})
 
-    def run(self, commit, profiles, pulled_from=None):
-        """A push to main, or a pull request from that repository. Returns the job's status."""
-        self.folder = self.check_out(profiles)
+    def run(self, pulled_from="team/app"):
+        """Returns the job's status."""
+        self.jobs += 1
+        self.folder = self.profdb.folder / f"job{self.jobs}"
         context = {
-            "github.event_name": "pull_request" if pulled_from else "push",
-            "github.ref": "refs/pull/7/merge" if pulled_from else "refs/heads/main",
-            "github.sha": "merged" if pulled_from else commit,
-            "github.event.pull_request.head.sha": pulled_from and commit,
+            "github.event.pull_request.head.sha": self.history.git("rev-parse", "topic"),
             "github.event.pull_request.head.repo.full_name": pulled_from,
-            "github.event.pull_request.number": pulled_from and 7,
-            "github.repository": "team/app", "github.token": "made-up",
-            "github.run_id": self.jobs, "github.run_attempt": 1}
+            "github.event.pull_request.number": 7,
+            "github.repository": "team/app", "github.token": "made-up"}
         status = 0
         for step in JOB["steps"]:
             condition = step.get("if", "True").removeprefix("${{").removesuffix("}}")
@@ -140,13 +140,11 @@ class Actions:
             env, options = ({name: expand(str(value), context) for name, value in values.items()}
                             for values in (JOB["env"] | step.get("env", {}), step.get("with", {})))
             if "uses" in step:
-                self.use(step["uses"], self.folder, options)
+                assert step["uses"].startswith("actions/checkout@")
+                self.check_out(options)
             else:
                 status = self.shell(step["run"], self.folder, env) or status
         return status
-
-    def pull(self, commit, profiles):
-        return self.run(commit, profiles, "team/app")
 
 
 @pytest.fixture
@@ -155,57 +153,61 @@ def actions(profdb):
 
 
 def test_workflow_fails_with_a_comment_and_updates_it_after_the_fix(actions):
-    assert actions.run("aaa1111", {"json": FAST, "sort": FAST}) == 0
-    assert actions.comments() == []
-    assert actions.pull("bbb2222", {"json": FAST, "sort": SLOW}) == 3
+    actions.push(lex=200000)
+    assert actions.run() == 3
     [comment] = actions.comments()
-    assert "**lex** (regressed): sort" in comment and "aaa1111" in comment and "bbb2222" in comment
-    assert actions.pull("ccc3333", {"json": FAST, "sort": FAST}) == 0
+    assert "**lex** (regressed)" in comment
+    actions.push(lex=100000)
+    assert actions.run() == 0
     [comment] = actions.comments()
-    assert "2 unchanged" in comment and "ccc3333" in comment
+    assert "No commit is to blame" in comment
 
 
-def test_workflow_keeps_main_alone_and_compares_with_its_newest_build(profdb, actions):
-    actions.run("aaa1111", {"json": FAST, "sort": FAST})
-    assert actions.pull("bbb2222", {"sort": FAST}) == 3
-    assert "| json | missing |" in actions.comments()[0]
-    actions.run("ccc3333", {"sort": SLOW})
-    assert actions.pull("ddd4444", {"sort": SLOW}) == 0
-    kept = profdb.rows("runs", "--db", list(actions.caches.values())[-1])
-    assert [row["build"] for row in kept] == ["aaa1111", "aaa1111", "ccc3333"]
+@pytest.mark.parametrize("cost", [70000, 200000])
+def test_workflow_passes_a_harmless_change_whatever_main_has_done_since(actions, cost):
+    actions.history.commit("On main", lex=cost)
+    actions.push()
+    assert actions.run() == 0
+
+
+def test_workflow_judges_a_submodule_that_has_moved(profdb, actions):
+    library = History(profdb, "library")
+    library.commit("Fast", zip=100000)
+    actions.history.git("submodule", "add", f"file://{library.folder}", "library")
+    actions.history.commit("Add it")
+    actions.history.git("branch", "-f", "topic")
+    library.commit("Slow", zip=300000)
+    actions.history.git("submodule", "update", "--remote")
+    actions.push()
+    assert actions.run() == 3 and "**zip**" in actions.comments()[0]
 
 
 def test_workflow_leaves_the_comments_of_others_alone(actions):
     others = [{"id": number, "user": {"login": login}, "body": body} for number, (login, body) in
               enumerate([("ada", "<!-- profdb -->"), ("github-actions[bot]", "Coverage")] * 20, 1)]
     actions.store.write_text(json.dumps(others))
-    actions.run("aaa1111", {"sort": FAST})
-    for commit in "bbb2222", "ccc3333":
-        actions.pull(commit, {"sort": FAST})
+    for cost in 100000, 200000:
+        actions.push(lex=cost)
+        actions.run()
     *before, own = actions.comments()
-    assert before == [comment["body"] for comment in others] and "ccc3333" in own
+    assert before == [comment["body"] for comment in others] and "**lex**" in own
 
 
-def test_workflow_fails_and_says_so_if_it_cannot_compare(actions):
-    assert actions.pull("bbb2222", {"sort": FAST}) == 1
-    assert "no profile of main" in actions.comments()[0]
-    actions.run("aaa1111", {"sort": FAST})
-    for profiles in {"sort": "no profile\n"}, {}:
-        assert actions.pull("ccc3333", profiles) == 1
-        [comment] = actions.comments()
-        assert "ccc3333 could not be compared" in comment
+def test_workflow_fails_and_says_so_if_it_cannot_compare(profdb, actions):
+    profdb.write("repo/broken", "")
+    commit = actions.push()
+    assert actions.run() == 1
+    assert f"{commit} could not be compared" in actions.comments()[0]
 
 
 def test_workflow_gives_a_fork_the_summary_in_place_of_a_comment(actions):
-    actions.run("aaa1111", {"sort": FAST})
-    assert actions.run("bbb2222", {"sort": SLOW}, "ada/app") == 3
+    actions.push(lex=200000)
+    assert actions.run("ada/app") == 3
     assert actions.comments() == [] and "**lex**" in (actions.folder / "summary").read_text()
 
 
 def test_workflow_keeps_names_out_of_the_shell(actions):
     assert [step["name"] for step in JOB["steps"] if "${{" in step.get("run", "")] == []
-    series, function = "a b; $(touch ran)", "`touch>ran`"
-    actions.run("aaa1111", {series: FAST.replace("lex", function)})
-    assert actions.pull("bbb2222", {series: SLOW.replace("lex", function)}) == 3
-    assert actions.comments()[0].count("touch") == 3
+    actions.push(**{"`touch>ran`": 200000})
+    assert actions.run() == 3 and "touch" in actions.comments()[0]
     assert list(actions.profdb.folder.rglob("ran")) == []
