@@ -131,6 +131,7 @@ struct profile *scope_group_functions(struct scoping *scoping, const struct prof
             add_to_group(&self, (struct origin){function, has_lines[rest->key.metric] ? 0 : span},
                          rest->key.metric, rest->self);
     }
+    profile_list_all_functions(self.excerpt.part);
     if (scoping->grouping.by != BY_LINE)
         add_calls(&self);
     scoping->grouped_any |= self.excerpt.grouped_any;
