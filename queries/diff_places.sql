@@ -22,14 +22,14 @@ spots AS MATERIALIZED (
            CASE WHEN b.span_id THEN s.file || ':' || s.line || coalesce(':' || s.start_column, '')
                 WHEN places = 'blocks' THEN 'block ' || b.place ELSE printf('0x%x', b.place) END AS label,
            iif(has_changed OR :other_code, coalesce((b.hash >> 16 & 0xFFFF) || '*' || b.instructions, is_new || ':' || b.place), NULL) AS signature,
-           iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count, c.self)
+           iif(:metric = r.metric OR places <> 'source' OR counts_statements, b.count,
+               (SELECT self FROM block_costs c
+                WHERE (c.run_id, c.metric, c.function_id, c.place, c.span_id) = (r.id, :metric, b.function_id, b.place, b.span_id)))
                * iif(:metric = 'instructions', coalesce(b.instructions, 1), 1) AS value
     FROM code CROSS JOIN sides CROSS JOIN runs r ON r.id = sides.run_id
     CROSS JOIN formats traits ON traits.name = r.format CROSS JOIN own
     CROSS JOIN blocks b ON b.run_id = r.id AND b.function_id = own.id
     LEFT JOIN spans s ON s.id = b.span_id
-    LEFT JOIN block_costs c ON (c.run_id, c.metric, c.function_id, c.place, c.span_id)
-                             = (r.id, :metric, b.function_id, b.place, b.span_id)
 ),
 items AS (
     SELECT is_new, label, coalesce(signature, label) AS identity, value * weight AS value FROM spots WHERE :edges IS NOT 1

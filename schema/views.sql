@@ -155,8 +155,9 @@ CROSS JOIN formats traits ON traits.name = r.format
 CROSS JOIN totals t ON t.run_id = r.id AND t.metric = iif(counts_statements, 'statements', r.metric)
 CROSS JOIN blocks b ON b.run_id = r.detail_id
 JOIN functions f ON f.id = b.function_id
-LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0)
-LEFT JOIN spans s ON s.id = coalesce(p.span_id, b.span_id);
+LEFT JOIN spans s ON s.id = coalesce((
+    SELECT p.span_id FROM place_spans p
+    WHERE (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0)), b.span_id);
 
 -- What each function costs at each line of source, where a run knows its lines. Filter it by run.
 DROP VIEW IF EXISTS line_costs;
@@ -237,9 +238,9 @@ LEFT JOIN totals m ON m.run_id = r.id AND m.metric = 'mispredicts'
 CROSS JOIN edges e ON e.run_id = r.detail_id
 JOIN functions source ON source.id = e.from_id
 LEFT JOIN functions target ON target.id = e.to_id
-LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset)
-                         = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset)
-LEFT JOIN spans s ON s.id = p.span_id
+LEFT JOIN spans s ON s.id = (
+    SELECT p.span_id FROM place_spans p
+    WHERE (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset))
 LEFT JOIN totals t ON t.run_id = r.id AND t.metric = CASE
     WHEN e.kind_id = 3 THEN 'accesses'
     WHEN e.kind_id = 1 AND places <> 'offsets' THEN 'calls'
@@ -443,16 +444,21 @@ SELECT s.name AS run_set,                                 -- the set's name
        nullif(e.to_id, 0) AS callee_id,                   -- functions.id; NULL if the profile names none
        sum(e.count * (weight = 1)) + CAST(round(total(e.count * nullif(weight, 1))) AS INTEGER)
            AS calls,                                      -- how often; NULL from a stack sampler
-       sum(c.self * (weight = 1)) + CAST(round(total(c.self * nullif(weight, 1))) AS INTEGER)
+       sum((SELECT c.self * (weight = 1) FROM edge_costs c
+            WHERE (c.run_id, c.metric, c.from_id, c.to_id, c.from_place) = (r.id, t.metric, e.from_id, e.to_id, e.from_place)))
+           + CAST(round(total((SELECT c.self * weight FROM edge_costs c WHERE weight <> 1
+               AND (c.run_id, c.metric, c.from_id, c.to_id, c.from_place) = (r.id, t.metric, e.from_id, e.to_id, e.from_place)))) AS INTEGER)
            AS self,                                       -- the callee's self cost under this caller
-       sum(c.inclusive * (weight = 1)) + CAST(round(total(c.inclusive * nullif(weight, 1))) AS INTEGER)
+       sum((SELECT c.inclusive * (weight = 1) FROM edge_costs c
+            WHERE (c.run_id, c.metric, c.from_id, c.to_id, c.from_place) = (r.id, t.metric, e.from_id, e.to_id, e.from_place)))
+           + CAST(round(total((SELECT c.inclusive * weight FROM edge_costs c WHERE weight <> 1
+               AND (c.run_id, c.metric, c.from_id, c.to_id, c.from_place) = (r.id, t.metric, e.from_id, e.to_id, e.from_place)))) AS INTEGER)
            AS inclusive                                   -- its inclusive cost under this caller
 FROM selection s
 CROSS JOIN run_details r ON r.id = s.run_id
 CROSS JOIN totals t ON t.run_id = r.id
 CROSS JOIN selected_functions
 CROSS JOIN edges e ON (e.run_id, e.kind_id) = (r.detail_id, 1) AND e.from_id BETWEEN first_id AND last_id
-LEFT JOIN edge_costs c ON (c.run_id, c.metric, c.from_id, c.to_id, c.from_place) = (r.id, t.metric, e.from_id, e.to_id, e.from_place)
 GROUP BY 1, 2, 3, 4;
 
 -- Blocks added over the runs of each set, by weight. Those of different code stay apart.
@@ -471,7 +477,7 @@ SELECT s.name AS run_set,                           -- the set's name
        f.id AS function_id,                         -- functions.id
        nullif(b.span_id, 0) AS span_id,             -- spans.id
        places,                                      -- formats.places
-       iif(min(p.span_id) = max(p.span_id), max(p.span_id), NULL)
+       iif(min(found.id) = max(found.id), max(found.id), NULL)
            AS found_span_id,                        -- with --binary: place_spans.span_id, where the runs agree
        iif(places = 'source' AND NOT counts_statements, r.metric, NULL)
            AS metric,                               -- what count measures; NULL if it is how often the block ran
@@ -483,7 +489,9 @@ CROSS JOIN selected_functions
 CROSS JOIN blocks b ON b.run_id = r.detail_id AND b.function_id BETWEEN first_id AND last_id
 CROSS JOIN functions f ON f.id = b.function_id
 LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, b.function_id, b.fid)
-LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0)
+LEFT JOIN spans found ON found.id = (
+    SELECT p.span_id FROM place_spans p
+    WHERE (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, b.function_id, b.fid, b.place, 0))
 GROUP BY s.name, f.id, r.format, iif(places = 'source', r.metric, NULL), shape.hash, shape.nblocks,
          iif(places = 'offsets', r.build, NULL), iif(places = 'offsets', r.build_id, NULL), b.place, b.span_id, b.instructions;
 
@@ -545,7 +553,7 @@ SELECT s.name AS run_set,                       -- the set's name
        e.from_id,                               -- functions.id
        nullif(e.to_id, 0) AS to_id,             -- functions.id
        places,                                  -- formats.places
-       iif(min(p.span_id) = max(p.span_id), max(p.span_id), NULL)
+       iif(min(found.id) = max(found.id), max(found.id), NULL)
            AS found_span_id,                    -- with --binary: place_spans.span_id, where the runs agree
        iif(places = 'offsets', r.build_id, NULL) AS build_id  -- fdata, with --binary: the binary that the offsets belong to
 FROM selection s
@@ -554,7 +562,8 @@ CROSS JOIN formats traits ON traits.name = r.format
 CROSS JOIN selected_functions
 CROSS JOIN edges e ON e.run_id = r.detail_id AND e.kind_id IN (0, 1, 2, 3) AND e.from_id BETWEEN first_id AND last_id
 LEFT JOIN run_functions shape ON (shape.run_id, shape.function_id, shape.fid) = (r.id, e.from_id, e.from_fid)
-LEFT JOIN place_spans p ON (p.run_id, p.function_id, p.fid, p.place, p.call_offset)
-                         = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset)
+LEFT JOIN spans found ON found.id = (
+    SELECT p.span_id FROM place_spans p
+    WHERE (p.run_id, p.function_id, p.fid, p.place, p.call_offset) = (r.id, e.from_id, e.from_fid, e.from_place, e.call_offset))
 GROUP BY s.name, e.from_id, r.format, shape.hash, shape.nblocks, iif(places = 'offsets', r.build, NULL),
          iif(places = 'offsets', r.build_id, NULL), e.from_place, e.call_offset, e.to_id, e.to_place, e.kind_id;

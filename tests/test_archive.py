@@ -227,8 +227,8 @@ def test_python_reads_runs_that_are_archived_after_the_load_and_still_writes(twi
 
 def test_every_table_of_detail_in_the_schema_is_packed_seen_restored_and_pruned(profdb):
     """These steps each list the tables, and the views repeat the generated columns."""
-    never_packed = """acceptances archives costs labels pruned_calls run_functions run_sets sources
-                      tags totals warnings""".split()
+    never_packed = """acceptances archives costs labels pruned_calls run_functions run_results run_sets
+                      sources tags totals warnings""".split()
     profdb.run("ingest", "-", "--name", "old", stdin="main;lex 1\n")
     columns = profdb.query("SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
                            " WHERE t.type = 'table' ORDER BY t.name, cid")
