@@ -91,6 +91,7 @@ def test_a_cut_within_the_call_graph_is_refused(profdb):
 def test_a_cut_within_the_flat_profile_is_doubted(profdb):
     first_rows = "".join(BRIEF.splitlines(keepends=True)[:7])
     assert "may be cut short" in profdb.run("ingest", "-", stdin=first_rows).stderr
+    profdb.refuses("ingest", "-", stdin=first_rows[:-2], saying="cut short within this line")
 
 
 @pytest.mark.parametrize("report, cause", [

@@ -209,17 +209,23 @@ static bool read_line(struct gprof *gprof, struct text line)
     return !text_find(line, " cumulative ") || report_check_line_end(gprof->import, line);
 }
 
-/* Samples that hit no function also keep the shares from adding up, so this is only a doubt. */
-static void doubt_flat_end(struct gprof *gprof)
+/* Samples that hit no function also keep the shares from adding up, and a shell can strip the last
+ * newline. So either sign alone is only a doubt. */
+static bool check_flat_end(struct gprof *gprof)
 {
     struct import *import = gprof->import;
     double rounding = 0.005 * (double)gprof->tallies.count;
-    if (gprof->flat_seconds > 0 && gprof->flat_percent + rounding < 99)
+    if (gprof->flat_seconds <= 0 || gprof->flat_percent + rounding >= 99)
+        report_doubt_end(import);
+    else if (import->input->unterminated)
+        return import_fail(
+            import, "damaged report: it is cut short within this line, after %.0f%% of the time",
+            gprof->flat_percent);
+    else
         profile_warn(import->profile, import->input->line,
                      "the rows add up to %.0f%% of the time, so the report may be cut short",
                      gprof->flat_percent);
-    else
-        report_doubt_end(import);
+    return true;
 }
 
 static bool check_graph_end(struct gprof *gprof)
@@ -277,9 +283,7 @@ static bool read_gprof(struct import *import)
             return false;
     if (gprof.part == BEFORE_TABLES)
         return import_fail(import, "no table of gprof's found");
-    if (gprof.part == IN_FLAT)
-        doubt_flat_end(&gprof);
-    else if (!check_graph_end(&gprof))
+    if (!(gprof.part == IN_FLAT ? check_flat_end : check_graph_end)(&gprof))
         return false;
     record_report(&gprof);
     return true;
