@@ -235,11 +235,17 @@ def test_the_detail_of_an_earlier_revision_does_not_stay(dumped):
     assert by_run(dumped, "edges", "count") == [("2026-03-01", 1)]
 
 
-def test_a_rebuilt_warehouse_is_warned_of(dumped):
+def test_a_rebuilt_warehouse_takes_the_place_of_runs_with_the_same_inputs(dumped):
     dumped.db.unlink()
+    ingest(dumped, "2026-03-01", 1, "--time", "2026-04-01")
     ingest(dumped, "2026-03-02", 2)
     ingest(dumped, "2026-03-03", 3)
+    assert "warning" not in dumped.run("dump", FOLDER).stderr
+    assert sorted(row["count"] for row in rows(dumped, "edges")) == [1, 2, 3]
+    dumped.db.unlink()
+    ingest(dumped, "2026-03-02", 7)
     assert "for 1 of those added, another warehouse" in dumped.run("dump", FOLDER).stderr
+    assert sorted(row["count"] for row in rows(dumped, "edges")) == [1, 2, 3, 7]
 
 
 @pytest.mark.parametrize("place", ["-", "s3://bucket/fleet"])

@@ -285,35 +285,47 @@ static bool write_whole_run(struct dumping *self, struct text state)
     return write_table(self, &sets_table, false) && write_table(self, &runs_table, false);
 }
 
-/* Whether the run of this dumped file was read from the same bytes. */
-static bool has_same_sources(struct dumping *self, const char *name)
+/* Whether the run of this file in `runs` was read from the same bytes. */
+static bool has_same_sources(struct dumping *self, const char *file)
 {
     AUTO(input_files) own = {0};
     AUTO(input) input = {0};
     struct receipt receipt = {0};
     struct text dumped;
-    const char *path = arena_printf(&self->arena, "%s/%s", folder_of(self, "sources"), name);
+    const char *path = arena_printf(&self->arena, "%s/sources%s", self->directory,
+                                    text_find_last(text_of(file), "/series="));
     bool is_same = input_open(&input, path, &receipt) && input_whole(&input, &dumped) &&
                    store_read_sources(self->store, self->run, &own, self->error);
     FOR_EACH (source, &own.list)
         is_same = is_same && text_find(dumped, source->receipt.on_disk.digest);
-    return is_same && own.list.count;
+    size_t count = 0;
+    for (; is_same && dumped.size; count++)
+        text_take_until(&dumped, "\n");
+    return count && count == own.list.count;
 }
 
-/* A run that a restore has lost shows by its id, which is yet to be given out or is another's. */
-static bool is_superseded(struct dumping *self, const char *name, const struct runs *all)
+static bool is_of_same_date(struct dumping *self, const char *file)
 {
-    struct text rest = text_of(name), own = text_of(self->key);
-    int64_t id;
-    if (text_starts(rest, self->key) ||
-        !text_equal(text_take_until(&rest, "-"), text_take_until(&own, "-")))
-        return false;
-    return (text_to_count(text_take_until(&rest, "-"), &id) && rest.size &&
-            (id > self->run || runs_find(all, id))) ||
-           has_same_sources(self, name);
+    return path_matches(self, file,
+                        arena_printf(&self->arena, "date=%s/%s", self->date, basename(file)));
 }
 
-/* Removes what this warehouse has dumped of the same night under another key. */
+/* Whether a namesake's file is of the same night. From any warehouse, its inputs tell. From this
+ * one, so does its date, or an id that a restore has lost: one yet to be given out, or another
+ * run's. */
+static bool is_superseded(struct dumping *self, const char *file, const struct runs *all)
+{
+    struct text rest = text_of(basename(file)), own = text_of(self->key);
+    int64_t id;
+    if (text_starts(rest, self->key))
+        return false;
+    bool is_own = text_equal(text_take_until(&rest, "-"), text_take_until(&own, "-"));
+    bool is_lost = text_to_count(text_take_until(&rest, "-"), &id) && rest.size &&
+                   (id > self->run || runs_find(all, id));
+    return (is_own && (is_lost || is_of_same_date(self, file))) || has_same_sources(self, file);
+}
+
+/* Removes what has been dumped of the same night under another key. */
 static bool remove_superseded(struct dumping *self, const struct runs *all)
 {
     const char *pattern =
@@ -321,7 +333,7 @@ static bool remove_superseded(struct dumping *self, const struct runs *all)
     const struct namesakes *earlier = earlier_files(self);
     FOR_EACH (path, &earlier->paths) {
         const char *name = basename(*path);
-        if (!path_matches(self, *path, pattern) || !is_superseded(self, name, all))
+        if (!path_matches(self, *path, pattern) || !is_superseded(self, *path, all))
             continue;
         const char *state = arena_printf(&self->arena, "%s/_state/%.*s", self->directory,
                                          (int)strcspn(name, "."), name);
@@ -458,8 +470,7 @@ bool dump(struct context *context, const char *directory)
     if (tally.namesakes)
         note(context,
              "warning: for %zu of those added, another warehouse has dumped a run of the same "
-             "series, name and date, or this one has dumped such a run and deleted it. Queries "
-             "count both",
+             "series, name and date from other inputs. Queries count both",
              tally.namesakes);
     return !tally.damaged || fail(error, "left out %zu damaged run%s: see `profdb verify`",
                                   tally.damaged, plural(tally.damaged));
