@@ -233,7 +233,11 @@ def test_a_cut_file_is_refused(profdb, tool):
 def test_a_heap_profile_shares_a_run(profdb, other, metric, order, appends):
     files = [profdb.write("other", other), FILES["dhat"]][::order]
     for inputs in [files[:1], files[1:]] if appends else [files]:
-        profdb.run("ingest", "--name", "run", "--append", *inputs)
+        said = profdb.run("ingest", "--name", "run", "--append", *inputs).stderr
+    assert ("left out the heap's call tree" in said) == (other == CALLGRIND)
+    for by in "line", "file":
+        groups = profdb.rows("top", "run", "--metric", "peak", "--by", by)
+        assert sum(row["self"] or 0 for row in groups) == total(profdb)
     assert profdb.rows("runs")[0]["metric"] == metric
     assert costs(profdb, "run", metric) == {"main": 10, "work": 90}
     assert costs(profdb, "run") == SHOP["peak"]

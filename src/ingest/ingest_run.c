@@ -6,6 +6,7 @@
 #include "store/archive.h"
 #include "store/names.h"
 #include "store/seal.h"
+#include "store/sums.h"
 
 #include <sys/param.h>
 
@@ -94,6 +95,40 @@ static bool check_lines(const struct profile *stored, struct profile *profile, c
     return true;
 }
 
+/* Where neither a build nor a build id vouches for them, the records tell, as they do of two runs.
+ */
+static bool check_same_code(const struct run *old, struct profile *stored, struct profile *added,
+                            struct error *error)
+{
+    if (old->places != PLACES_ARE_OFFSETS || added->header.traits.places != PLACES_ARE_OFFSETS)
+        return true;
+    AUTO(context) context = {0};
+    AUTO(runs) both = {0};
+    AUTO(rows) others = {0};
+    AUTO_STORE *store = store_open_temporary(&context);
+    if (!store)
+        return fail(error, "%s", context.error.cause);
+    profile_settle(stored);
+    for (int i = 0; i < 2; i++) {
+        struct run run = {.series = old->series,
+                          .name = i ? "added" : "stored",
+                          .taken_at = old->taken_at,
+                          .weight = 1};
+        if (!store_write_run(store, &run, i ? added : stored, PART_CALLS | PART_PLACES, error))
+            return false;
+        runs_add(&both, run);
+    }
+    return store_query_sums(store, (struct sums){&both, NULL, value_null()}, query_other_code, NULL,
+                            &others, error) &&
+           (!rows_count(&others) ||
+            fail(
+                error,
+                "cannot append to %s: %.200s is hot in both, at other offsets, so these inputs are "
+                "of another binary. Make a run of each binary, or if they are one, name it with "
+                "--build",
+                old->name, rows_string(&others, 0, "function")));
+}
+
 /* Without its digest, an input could come again in another packing and count twice. */
 static bool check_inputs_known(struct store *store, const struct run *run, struct error *error)
 {
@@ -131,9 +166,10 @@ static bool append(struct store *store, const struct admission *admission, const
         !store_require_intact(store, old, SEAL_OF_FIGURES, error) ||
         !store_require_intact(store, old, SEAL_OF_SOURCES, error))
         return false;
-    AUTO(sum) sum = {.policy = admission->policy};
+    AUTO(sum) sum = {admission->policy, .is_of_one_event = true};
     AUTO_PROFILE *stored = store_read_run(store, old->id, ALL_PARTS, error);
-    if (!stored || !check_lines(stored, *profile, old->name, error))
+    if (!stored || !check_lines(stored, *profile, old->name, error) ||
+        (!build && !check_same_code(old, stored, *profile, error)))
         return false;
     warn_of_other_kind(stored, *profile, old->metric);
     if (!sum_add(&sum, profile_take(&stored), NULL, error) ||

@@ -118,6 +118,32 @@ bool header_check(const struct header *a, const struct header *b, struct error *
     return true;
 }
 
+static bool has_event(const char *events, struct text event)
+{
+    for (struct text rest = text_of(events); rest.size;) {
+        struct text own = text_take_until(&rest, " ");
+        if (text_equal(text_take_until(&own, ":"), event))
+            return true;
+    }
+    return false;
+}
+
+bool header_check_events(const struct header *a, const struct header *b, struct error *error)
+{
+    if (a->traits.places != PLACES_ARE_OFFSETS || !text_of(a->events).size ||
+        !text_of(b->events).size)
+        return true;
+    for (struct text rest = text_of(b->events); rest.size;) {
+        struct text event = text_take_until(&rest, " ");
+        if (has_event(a->events, text_take_until(&event, ":")))
+            return true;
+    }
+    return fail(error,
+                "cannot add profiles with different sampling events (%s and %s): make a run of "
+                "each event",
+                a->events, b->events);
+}
+
 /* Of a metric that both profiles have. */
 static bool check_metric(const struct profile *a, const struct metric *own, const struct profile *b,
                          const struct metric *other, struct error *error)

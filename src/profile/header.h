@@ -36,6 +36,8 @@ struct header header_copy(const struct header *header, struct arena *arena);
 
 /* Whether a profile with header `b` may be added to one with header `a`. */
 bool header_check(const struct header *a, const struct header *b, struct error *error);
+/* Fails for fdata with no sampled event in common, modifiers aside, which merge-fdata would add. */
+bool header_check_events(const struct header *a, const struct header *b, struct error *error);
 /* Profiles of different kinds, such as CPU and heap, go into one sum under their own metrics. This
  * fails if a metric that both have would mean something else in each. */
 bool header_check_metrics(const struct profile *a, const struct profile *b, struct error *error);
