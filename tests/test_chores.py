@@ -144,6 +144,17 @@ def stacks(profdb):
     return profdb
 
 
+@pytest.mark.parametrize("setting", [("hide", "b"), ("focus", "a"), ("exclude", "c"),
+                                     ("by", "line")])
+def test_a_setting_and_the_detail_that_it_needs_stay_together(stacks, setting):
+    stacks.run("config", "--series", "a", *setting)
+    assert column(stacks, "series", "prune", "--keep-last", 0, "--detail-only") == ["b"]
+    for series in "b", "*":
+        stacks.refuses("config", "--series", series, *setting, saying=["b/y", "--replace"])
+    assert column(stacks, "series", "config") == ["a"]
+    stacks.run("config", "--series", "b", "by", "namespace")
+
+
 def test_prune_of_detail_spares_a_series_that_hides(stacks):
     stacks.run("config", "--series", "a*", "hide", "b")
     assert column(stacks, "series", "prune", "--keep-last", 0, "--detail-only") == ["b"]
@@ -193,6 +204,64 @@ def test_a_damaged_night_does_not_block_the_gate_of_later_ones(stacks, scope):
     stacks.refuses("diff", "a/x", "a/3", *scope, saying="damaged")
 
 
+@pytest.mark.parametrize("scope", [[], ["--hide", "b"]])
+@pytest.mark.parametrize("damaged", [1, 3, 19])
+def test_a_damaged_night_is_left_out_of_its_series(profdb, scope, damaged):
+    for night in range(1, 21):
+        ingest(profdb, f"n{night}", content=f"main;a;b 5000\nmain;c 9000\nmain;d 7000\n"
+                                            f"main;slow {9000 if night >= 6 else 1000}\n")
+    profdb.run("archive", "--keep-last", 0)
+    profdb.query(BREAK_ARCHIVE.replace("= 1;", f"= {damaged};"))
+    assert [(row["run"], row["function"], row["runs"]) for row in profdb.rows("changes", *scope)
+            ] == [("n6", "slow", 14 if damaged == 19 else 15)]
+    assert profdb.run("changes", *scope).stderr.count(f"left out default/n{damaged},") == 1
+    assert len(profdb.rows("history", "slow", *scope)) == (19 if scope else 20)
+    assert "slow" in profdb.run("report", "-o", "-", *scope).stdout
+    profdb.query(BREAK_ARCHIVE.replace("= 1;", "= 20;"))
+    profdb.refuses("changes", *scope, saying="n20")
+
+
+def test_a_question_reads_no_archive_of_another_run(profdb):
+    for name in "old", "base", "new":
+        ingest(profdb, name, content=STACKS)
+    profdb.run("set", "s", "new")
+    profdb.run("archive", "--keep-last", 0)
+    profdb.query(BREAK_ARCHIVE + "INSERT INTO archives (run_id, name, section, row_count, packed) "
+                 "VALUES (1, 'place_spans', '', 1, x'00');")
+    assert "main" in profdb.run("show", "a", "new").stdout
+    profdb.run("diff", "base", "new", "--function", "a")
+    for view in "hot_blocks", "hot_edges", "call_graph", "line_costs":
+        profdb.run("sql", f"SELECT * FROM {view} WHERE run = 'new'")
+    for view in "merged_blocks", "merged_edges", "merged_calls":
+        found = profdb.rows("sql", f"SELECT * FROM {view} WHERE run_set = 's'")
+    assert sorted(call["inclusive"] for call in found) == [3, 5, 5]
+
+
+@pytest.mark.parametrize("header, line", [("", "1 f {0:x} 1 f 0 0 500\n"),
+                                          ("no_lbr\n", "1 f {0:x} 500\n")])
+def test_fdata_of_another_binary_is_not_appended(profdb, header, line):
+    def shard(*offsets):
+        return header + "".join(map(line.format, offsets))
+
+    ingest(profdb, "n", content=shard(4, 8, 12, 16))
+    ingest(profdb, "n", "--append", content=shard(4, 8, 12, 20))
+    other = shard(5, 9, 13, 17)
+    assert "f is hot in both" in ingest(profdb, "n", "--append", content=other, status=1)
+    assert column(profdb, "total") == [4000]
+    ingest(profdb, "n", "--append", "--build", "one", content=other)
+    assert column(profdb, "total") == [6000]
+
+
+@pytest.mark.parametrize("appends", [False, True])
+def test_a_run_is_of_one_event(profdb, appends):
+    files = [profdb.write(event, f"no_lbr {event}\n1 f 0 {len(event)}\n")
+             for event in ("cycles:u:", "cycles:", "cache-misses:u:")]
+    profdb.run("ingest", "--name", "n", *files[:2])
+    again = ["--append", files[2]] if appends else ["--replace", *files]
+    profdb.refuses("ingest", "--name", "n", *again, saying=["cache-misses", "a run of each event"])
+    assert column(profdb, "total") == [16]
+
+
 @pytest.mark.parametrize("again", ["2020-01-03", "2020-01-04"])
 def test_a_night_is_dumped_once_after_a_restore(profdb, again):
     ingest(profdb, "n1")
@@ -208,8 +277,8 @@ def test_a_night_is_dumped_once_after_a_restore(profdb, again):
 
 
 def test_a_night_is_dumped_once_after_rm(profdb):
-    for _ in range(2):
-        ingest(profdb, "2020-01-01")
+    for content in OK, OK, OK * 2:
+        ingest(profdb, "2020-01-01", content=content)
         assert "warning" not in profdb.run("dump", "fleet").stderr
         profdb.run("rm", "latest")
     assert len(list(profdb.folder.glob("fleet/runs/*/*/*"))) == 1
@@ -225,9 +294,11 @@ def test_a_reader_without_a_lock_notices_a_write(profdb):
     with subprocess.Popen([*unprivileged, profdb.program, "sql", "SELECT * FROM t", "--format",
                            "csv", "--db", profdb.db], stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE) as reader:
-        os.read(reader.stdout.fileno(), 1)  # it has begun, and soon waits for the pipe
+        os.read(reader.stdout.fileno(), 1)  # it has begun
         profdb.folder.chmod(0o755)
         with closing(sqlite3.connect(profdb.db)) as writer, writer:
             writer.execute("UPDATE t SET value = -value")
         rows, said = reader.communicate()
-    assert reader.returncode == 1 and b"try again" in said and b"-" not in rows
+    assert b"-" not in rows
+    # It spools its output, and so may have read all before the write.
+    assert b"try again" in said if reader.returncode else len(rows.split()) == 200001

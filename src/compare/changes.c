@@ -21,7 +21,8 @@ struct series {
     const struct compare_options *options;
     struct runs runs; /* those that recorded something */
     struct sides sides;
-    size_t forgotten; /* how many of the first snapshots are freed */
+    size_t forgotten;         /* how many of the first snapshots are freed */
+    const struct run *unread; /* the one that could not be read, if any */
     struct tracks tracks;
     struct judged_list *changes;
     struct error *error;
@@ -51,8 +52,10 @@ static bool slide_window(struct series *self, struct range nights)
     }
     size_t end = window_around(self, nights.end - 1).end;
     for (size_t night = sides->panel.snapshots.count; night < end; night++) {
-        if (sides_add_run(sides, &self->runs.list.items[night]) != OPEN_DONE)
+        if (sides_add_run(sides, &self->runs.list.items[night]) != OPEN_DONE) {
+            self->unread = &self->runs.list.items[night];
             return false;
+        }
         struct member member = sides_member(sides, night);
         tracks_add(&self->tracks, member.snapshot, member.whole);
     }
@@ -314,14 +317,19 @@ static bool find_changes(struct series *self)
     return true;
 }
 
-bool compare_series(const struct runs *runs, const struct compare_options *options,
+bool compare_series(struct runs *runs, const struct compare_options *options,
                     struct judged_list *changes, struct error *error)
 {
-    AUTO(series) self = {options, .changes = changes, .error = error};
-    self.sides = sides_new(options);
-    if (!list_recorded(&self, runs) || !find_changes(&self))
-        return false;
-    judged_sort(changes, oldest_and_largest_first);
-    count_runs(&self);
-    return true;
+    /* Damage shows only when a run is read, and then the search starts over without it. */
+    for (;; changes->list.count = 0) {
+        AUTO(series) self = {options, .changes = changes, .error = error};
+        self.sides = sides_new(options);
+        if (list_recorded(&self, runs) && find_changes(&self)) {
+            judged_sort(changes, oldest_and_largest_first);
+            count_runs(&self);
+            return true;
+        }
+        if (!self.unread || !run_skip_damaged(options->query, runs, self.unread))
+            return false;
+    }
 }

@@ -25,6 +25,6 @@ struct compare_options {
 bool compare_runs(struct compared_runs runs, const struct compare_options *options,
                   struct comparison *comparison, struct error *error);
 
-/* The lasting changes in a series, oldest first. */
-bool compare_series(const struct runs *runs, const struct compare_options *options,
+/* The lasting changes in a series, oldest first. Damaged runs are taken off `runs`. */
+bool compare_series(struct runs *runs, const struct compare_options *options,
                     struct judged_list *changes, struct error *error);

@@ -48,7 +48,8 @@ static bool check_figures(const struct snapshot *whole, const struct compare_opt
             error,
             "%s has no profile of %s, which the base has: name the metric to compare with --metric",
             name, options->metric);
-    if (whole->total == 0) /* a measured zero, unless the run has nothing else */
+    /* A measured zero, unless the run has nothing else, or nothing was sampled at all. */
+    if (whole->total == 0 && (whole->has_self || whole->kind != KIND_SAMPLED))
         return !same_string(whole->run->metric, options->metric) ||
                fail(error, "%s has a total of 0 in %s, so it cannot be compared", name,
                     options->metric);

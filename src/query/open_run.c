@@ -4,6 +4,7 @@
 #include "profile/add.h"
 #include "profile/nesting.h"
 #include "store/archive.h"
+#include "store/seal.h"
 
 static struct profile *copy_of(const struct profile *file)
 {
@@ -51,6 +52,21 @@ void open_run_free(struct open_run *opened)
 {
     profile_delete(opened->narrowed);
     identities_free(&opened->ids);
+}
+
+bool run_skip_damaged(struct query *query, struct runs *runs, const struct run *run)
+{
+    int64_t id = run->id;
+    if (run->is_file || !store_met_damage(run->store) || id == vector_last(&query->runs.list)->id)
+        return false;
+    note(query->context, "warning: left out %s/%s, which is damaged: see `profdb verify`",
+         run->series, run->name);
+    size_t kept = 0;
+    FOR_EACH (other, &runs->list)
+        if (other->id != id)
+            runs->list.items[kept++] = *other;
+    runs->list.count = kept;
+    return true;
 }
 
 static void visit_row(const struct open_run *opened, struct row_visitor visitor, uint32_t caller,

@@ -19,18 +19,23 @@ struct open_run {
 
 enum opening { OPEN_FAILED, OPEN_OUT_OF_SCOPE, OPEN_DONE };
 
-/* Reads those of enum run_parts, and narrows them if the query is. The caller deletes the profile. */
+/* Reads those of enum run_parts, and narrows them if the query is. The caller deletes the profile.
+ */
 enum opening run_read(struct query *query, const struct run *run, unsigned parts,
                       struct profile **profile);
 /* As the scope has it, or whole. The query's error says why not. */
 enum opening run_open(struct query *query, const struct run *run, bool whole,
                       struct open_run *opened);
 void open_run_free(struct open_run *opened);
+/* After a failure to read `run`: if its damage was the cause, takes it off `runs` and says so. The
+ * query's newest run is the one in question, and so is never left out. */
+bool run_skip_damaged(struct query *query, struct runs *runs, const struct run *run);
 
 enum figures {
-    FIGURES_OF_FUNCTIONS, /* self, and inclusive without what is nested; below 0 if that is unknown */
+    FIGURES_OF_FUNCTIONS, /* self, and inclusive without what is nested; below 0 if that is unknown
+                           */
     FIGURES_OF_CALLS,     /* self and inclusive under each caller */
-    COUNTS_OF_CALLS, /* in no metric */
+    COUNTS_OF_CALLS,      /* in no metric */
 };
 
 /* Each row is a caller's id or 0, a function's id, and two figures, which may be null. */

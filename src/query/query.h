@@ -47,7 +47,8 @@ struct needs {
     bool any_series;        /* runs that are named without a series may be of several */
     enum purpose purpose;
     bool ignores_settings;
-    bool takes_flawed; /* it only lists them, or gives back their files */
+    bool takes_flawed;  /* it only lists them, or gives back their files */
+    bool skips_damaged; /* it follows a series, which can do without a night */
     /* For files */
     bool sources;
     const int *policy; /* an enum conflict_policy for those of a directory; NULL for hottest */

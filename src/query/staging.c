@@ -6,6 +6,7 @@
 #include "ingest/warnings.h"
 #include "query/open_run.h"
 #include "store/names.h"
+#include "store/seal.h"
 
 static bool name_is_taken(const struct query *query, const struct run *run)
 {
@@ -95,8 +96,8 @@ static bool stage_files(struct query *query, const struct needs *needs, unsigned
             return false;
         struct run run = run_for_file(query, paths->list.items[i], side);
         if (!place_file(query, &reading.sources, &run) ||
-            !store_write_run(query->store, &run, reading.profile,
-                             query->is_narrowed ? 0 : parts, query->error) ||
+            !store_write_run(query->store, &run, reading.profile, query->is_narrowed ? 0 : parts,
+                             query->error) ||
             !store_write_provenance(query->store, run.id, &reading.sources, NULL, 0, query->error))
             return false;
         if (query->is_narrowed)
@@ -119,12 +120,13 @@ static enum opening stage(struct query *query, struct run run, unsigned parts)
                                                                              : OPEN_FAILED;
 }
 
-static bool stage_each(struct query *query, unsigned parts, bool files)
+static bool stage_each(struct query *query, const struct needs *needs, unsigned parts, bool files)
 {
     AUTO(runs) named = query_all_runs(query);
     FOR_EACH (run, &named.list)
         if (run->is_file == files && runs_find(&named, run->id) == run &&
-            stage(query, *run, parts) != OPEN_DONE)
+            stage(query, *run, parts) != OPEN_DONE &&
+            !(needs->skips_damaged && run_skip_damaged(query, &query->runs, run)))
             return false;
     return true;
 }
@@ -138,15 +140,15 @@ bool stage_sides(struct query *query, const struct needs *needs, bool narrows)
     bool narrows_later = !narrows && scope_is_given(&query->request->scope);
     unsigned parts = needs->parts | (narrows_later ? scoping_parts(&query->scoping) : 0);
     query->store = store_open_temporary(query->context);
-    if (!query->store || !stage_each(query, parts, false) || !stage_files(query, needs, parts, false) ||
-        !stage_files(query, needs, parts, true))
+    if (!query->store || !stage_each(query, needs, parts, false) ||
+        !stage_files(query, needs, parts, false) || !stage_files(query, needs, parts, true))
         return false;
     if (!query->is_narrowed)
         return true;
-    if (!stage_each(query, parts, true))
+    if (!stage_each(query, needs, parts, true))
         return false;
     while (scoping_starts_over(&query->scoping))
-        if (!stage_each(query, parts, false) || !stage_each(query, parts, true))
+        if (!stage_each(query, needs, parts, false) || !stage_each(query, needs, parts, true))
             return false;
     return query_check_scope(query);
 }
@@ -158,7 +160,7 @@ bool stage_more(struct query *query, struct runs *runs)
         enum opening outcome = query->is_narrowed && !runs_find(&query->staged, run->id)
                                    ? stage(query, *run, PART_CALLS)
                                    : OPEN_DONE;
-        if (outcome == OPEN_FAILED)
+        if (outcome == OPEN_FAILED && !store_met_damage(run->store))
             return false;
         if (outcome == OPEN_DONE)
             runs->list.items[kept++] = *run;

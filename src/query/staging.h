@@ -10,6 +10,6 @@
 
 /* Sets the query's store, and adds its files to its runs. */
 bool stage_sides(struct query *query, const struct needs *needs, bool narrows);
-/* Stages further runs, if the query is narrowed. Those that the scope cannot be applied to are taken
- * off the list. */
+/* Stages further runs, if the query is narrowed. Those that are damaged, or that the scope
+ * cannot be applied to, are taken off the list. */
 bool stage_more(struct query *query, struct runs *runs);

@@ -71,6 +71,20 @@ static bool check_fit(struct context *context, struct store *store,
     return true;
 }
 
+static bool check_detail_is_there(struct store *store, const struct parameter *parameters,
+                                  struct error *error)
+{
+    AUTO(rows) pruned = {0};
+    return store_query(store, sql_edit_setting_needing_detail, parameters, &pruned, error) &&
+           (!rows_count(&pruned) ||
+            fail(error,
+                 "this setting needs the detail that `prune --detail-only` dropped from %s/%s: "
+                 "first delete the pruned runs or ingest them again with --replace, or give --%s "
+                 "to each command instead",
+                 rows_string(&pruned, 0, "series"), rows_string(&pruned, 0, "name"),
+                 rows_string(&pruned, 0, "key")));
+}
+
 bool config_change(struct context *context, const char *key, const char *value, bool delete)
 {
     struct error *error = &context->error;
@@ -93,5 +107,5 @@ bool config_change(struct context *context, const char *key, const char *value, 
                    : fail(error, "the series '%s' has no such setting of its own", series);
     return check_fit(context, store, parameters, series, key) &&
            store_query(store, sql_edit_add_setting, parameters, NULL, error) &&
-           store_finish(store, error);
+           check_detail_is_there(store, parameters, error) && store_finish(store, error);
 }

@@ -55,11 +55,19 @@ bool remove_runs(struct context *context, const struct words *selections, bool f
 static bool find_need_of_detail(struct context *context, struct store *store, int64_t run,
                                 const char **reason)
 {
-    AUTO(rows) found = {0};
-    if (!store_query(store, sql_edit_need_of_detail, PARAMETERS({"run", value_integer(run)}),
-                     &found, &context->error))
+    AUTO(rows) setting = {0};
+    AUTO(rows) growth = {0};
+    const struct parameter *parameters = PARAMETERS({"run", value_integer(run)});
+    if (!store_query(store, sql_edit_setting_needing_detail, parameters, &setting,
+                     &context->error) ||
+        !store_query(store, sql_edit_grows_without_detail, parameters, &growth, &context->error))
         return false;
-    *reason = arena_string(&context->arena, rows_string(&found, 0, "reason"));
+    *reason = rows_count(&growth) ? "they are archived, and would take more room without it" : NULL;
+    if (rows_count(&setting))
+        *reason = arena_printf(
+            &context->arena,
+            "the series' setting %s needs it. To prune them, delete that with `profdb config`",
+            rows_string(&setting, 0, "key"));
     if (*reason)
         return true;
     if (!store_inspect_run(store, run, SEAL_OF_FIGURES, reason, &context->error) ||

@@ -104,7 +104,8 @@ static int by_night(const struct judged *a, const struct judged *b)
 static bool find_in_series(struct query *query, struct judged_list *changes)
 {
     bool has_results;
-    if (!query_narrow(query, (struct needs){"*", PART_CALLS, .purpose = FOR_CHANGES}) ||
+    if (!query_narrow(query, (struct needs){"*", PART_CALLS, .purpose = FOR_CHANGES,
+                                            .skips_damaged = true}) ||
         !run_has_results(vector_last(&query->runs.list), &has_results, query->error))
         return false;
     bool wants_results = query_wants_results(query);

@@ -19,7 +19,8 @@ static bool follow_function(struct query *query, struct answer *answer)
 
 static bool answer_history(struct query *query, struct answer *answer)
 {
-    return query_narrow(query, (struct needs){"*"}) && follow_function(query, answer);
+    return query_narrow(query, (struct needs){"*", .skips_damaged = true}) &&
+           follow_function(query, answer);
 }
 
 /* The limit counts runs, which have a row for each measure. */
@@ -47,7 +48,8 @@ static bool answer_any_history(struct query *query, struct answer *answer)
 {
     const char *measure = query->request->metric; /* a series' setting names no measure */
     AUTO(rows) results = {0};
-    if (!query_narrow(query, (struct needs){"*"}) || !follow_results(query, measure, &results))
+    if (!query_narrow(query, (struct needs){"*", .skips_damaged = true}) ||
+        !follow_results(query, measure, &results))
         return false;
     if (!rows_count(&results))
         return follow_function(query, answer);

@@ -80,17 +80,21 @@ GROUP BY run_set, series
 HAVING min(run_id IN going) AND EXISTS (SELECT 1 FROM runs WHERE series = r.series AND id NOT IN going)
 LIMIT 1;
 
--- name: need_of_detail
--- Why :run is to keep its detail, or NULL. A row of pruned_calls takes under 32 bytes besides its metric.
-SELECT CASE
-    WHEN has_stacks AND EXISTS (SELECT 1 FROM settings s WHERE key = 'hide' AND (r.series = s.series OR r.series GLOB s.series))
-    THEN 'the series'' setting hide needs their stacks. To prune them, delete it with `profdb config`'
-    WHEN (SELECT sum(length(packed) - iif(name = 'edge_costs' OR (name = 'edges' AND section = 1),
-                                          row_count * (32 + length(section)), 0))
-          FROM archives WHERE run_id = r.id) < 0
-    THEN 'they are archived, and would take more room without it'
-    END AS reason
-FROM runs r LEFT JOIN formats f ON f.name = format WHERE r.id = :run;
+-- name: setting_needing_detail
+-- A setting that cannot be applied to :run without its detail, as in src/scope/scope.c. Without :run, a run that
+-- has lost the detail which the setting :key of :series needs.
+SELECT key, r.series, r.name FROM settings s CROSS JOIN runs r ON r.series = s.series OR r.series GLOB s.series
+CROSS JOIN formats f ON f.name = format
+WHERE r.id BETWEEN coalesce(:run, 0) AND coalesce(:run, 1 << 62)
+  AND (:run NOTNULL OR NOT detailed AND (s.series, key) = (:series, :key))
+  AND iif(key = 'by', iif(has_stacks, value = 'line' OR value GLOB 'label:*', value IN ('line', 'file', 'directory')),
+          has_stacks AND key IN ('hide', 'focus', 'exclude', 'label'))
+ORDER BY taken_at DESC LIMIT 1;
+
+-- name: grows_without_detail
+-- A row if the archive of :run is smaller than its pruned_calls, each of which takes under 32 bytes besides its metric.
+SELECT 1 FROM archives WHERE run_id = :run GROUP BY run_id
+HAVING sum(length(packed) - iif(name = 'edge_costs' OR (name = 'edges' AND section = 1), row_count * (32 + length(section)), 0)) < 0;
 
 -- name: delete_runs
 DELETE FROM runs WHERE id IN (SELECT value FROM json_each(:runs));
