@@ -227,8 +227,8 @@ def test_python_reads_runs_that_are_archived_after_the_load_and_still_writes(twi
 
 def test_every_table_of_detail_in_the_schema_is_packed_seen_restored_and_pruned(profdb):
     """These steps each list the tables, and the views repeat the generated columns."""
-    never_packed = """acceptances archives costs labels pruned_calls run_functions run_results run_sets
-                      sources tags totals warnings""".split()
+    never_packed = """acceptances archives costs labels pruned_calls run_functions run_results
+                      run_sets sources tags totals warnings""".split()
     profdb.run("ingest", "-", "--name", "old", stdin="main;lex 1\n")
     columns = profdb.query("SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c"
                            " WHERE t.type = 'table' ORDER BY t.name, cid")
@@ -238,6 +238,7 @@ def test_every_table_of_detail_in_the_schema_is_packed_seen_restored_and_pruned(
         f"DELETE FROM {table}; INSERT INTO {table} SELECT 1"
         + ", value" * ([name for name, _ in columns].count(table) - 1)
         + " FROM generate_series(0, 10);" for table in DETAIL))
+    profdb.query("UPDATE runs SET figures_seal = NULL;")  # or prune would spare it as damaged
     everything = "; ".join(f"SELECT * FROM {table}" for table in DETAIL)
     count_plain = "SELECT " + " + ".join(f"(SELECT count(*) FROM {table})" for table in DETAIL)
     before = profdb.run("sql", everything, "--format", "csv").stdout
