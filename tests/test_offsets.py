@@ -33,7 +33,7 @@ def test_build_ids_decide_where_both_runs_have_one(profdb):
     ingest(profdb, "a", [1, 2, 3], "--build", "v1")
     ingest(profdb, "b", [4, 5, 6], "--build", "v2")
     ingest(profdb, "c", [4, 5, 6], "--build", "v2")
-    profdb.query("UPDATE runs SET build_id = iif(name = 'c', 'cc', 'aa');")
+    profdb.query("UPDATE runs SET figures_seal = NULL, build_id = iif(name = 'c', 'cc', 'aa');")
     assert len(profdb.run("export", "a,b").stdout.splitlines()) == 7
     profdb.refuses("export", "b,c", saying=["id aa", "id cc"])
     profdb.run("set", "both", "b,c")
