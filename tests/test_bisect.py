@@ -221,8 +221,8 @@ def test_the_files_in_out_are_searched(profdb, history):
     for subject, cost in ("Fast", 9000), ("Guilty", 18000), ("Idle", 18000):
         (history.folder / "stacks").write_text(f"main;lex {cost}\nmain;a 20000\nmain;b 20000\n")
         history.commit(subject)
-    shown = profdb.run("bisect", "HEAD~2", "HEAD", "--repo", "repo", "--",
-                       "cp", "stacks", "{out}").stdout
+    shown = profdb.run("bisect", "HEAD~2", "HEAD", "--repo", "repo", "--fail=regressed", "--",
+                       "cp", "stacks", "{out}", status=3).stdout
     assert "lex" in shown and shown.endswith("Guilty\n")
 
 

@@ -118,6 +118,13 @@ def test_a_profiler_that_is_missing_or_refused_says_what_to_do(profdb):
     assert not profdb.db.exists()
 
 
+def test_a_command_that_fails_only_under_perf_stores_nothing(profdb):
+    env = stand_in(profdb, "perf", 'while [ "$1" != -- ]; do shift; done; shift; STATUS=5 "$@"')
+    said = profdb.refuses("record", "--", "sh", "-c", "exit ${STATUS:-0}", env=env,
+                          saying=["status 5", "the command failed under it"])
+    assert "paranoid" not in said and not profdb.db.exists()
+
+
 def test_an_interrupted_command_stores_nothing(profdb):
     interrupt(profdb, "record", "--", "sh", "-c", "sleep 600 & echo waiting; wait")
     assert not profdb.db.exists()

@@ -28,7 +28,8 @@ bool find_guilty_lines(struct lab *lab, const struct clue *clue, const char *bas
     const struct rows *all = answer_rows(&answer, "lines");
     for (size_t row = 0; row < rows_count(all) && rows_count(lines) < MOST_LINES; row++) {
         const char *file = rows_string(all, row, "file");
-        if (rows_real(all, row, "delta") <= 0)
+        double least = rows_count(lines) ? rows_real(lines, 0, "delta") / 100 : 0;
+        if (rows_real(all, row, "delta") <= least)
             continue;
         rows_add_row(
             lines,

@@ -57,7 +57,7 @@ static bool count_stored(struct lab *self)
 {
     AUTO(runs) all = {0};
     AUTO(visit) visit = visit_warehouse(self);
-    AUTO_STORE *store = store_open(self->context, STORE_READ);
+    AUTO_STORE *store = store_open(visit.context, STORE_READ);
     if (!store || !store_list_runs(store, self->series, NULL, &all, &self->context->error))
         return false;
     FOR_EACH (run, &all.list)
@@ -142,7 +142,7 @@ static enum process_outcome measure_once(struct lab *self, const char *commit)
                 .build = commit,
                 .tags = tags,
                 .kind = NOT_GIVEN}};
-    outcome = record_in(&self->scratch, self->context, &recording);
+    outcome = record_in(&self->scratch, visit.context, &recording);
     specimen->runs += outcome == PROCESS_SUCCEEDED;
     self->runs++;
     return outcome;
@@ -178,5 +178,5 @@ bool lab_compare(struct lab *self, const char *base, const char *new, struct req
     rules.repository = NULL;
     answer_free(answer);
     *answer = (struct answer){0};
-    return operation_answer(&diff_operation, self->context, &rules, answer);
+    return operation_answer(&diff_operation, visit.context, &rules, answer);
 }

@@ -31,12 +31,12 @@ static const struct profiler {
                     "--dump-before=fork", "--callgrind-out-file={out}/callgrind.%p", "--"},
                    .is_exact = true,
                    "install valgrind",
-                   "the command does not run under valgrind"},
+                   "valgrind does not work here: try --with perf"},
     [DHAT] = {{"valgrind", "--quiet", "--tool=dhat", "--trace-children=yes",
                "--dhat-out-file={out}/dhat.%p", "--"},
               .is_exact = true,
               "install valgrind",
-              "the command does not run under valgrind"},
+              "valgrind does not work here"},
     [NO_PROFILER] = {{NULL}},
 };
 
@@ -145,15 +145,24 @@ static bool time_once(struct session *self, bool is_kept, bool is_counted)
     return true;
 }
 
-static bool profile_once(struct session *self, const struct profiler *profiler)
+/* A profiler passes on the status of its command, so one that cannot fail tells whose it was. */
+static enum process_outcome profile_once(struct session *self, const struct profiler *profiler)
 {
     struct error *error = &self->context->error;
     struct usage usage;
     enum process_outcome outcome = run_once(self, profiler, true, &usage);
-    return outcome == PROCESS_SUCCEEDED ||
-           (scratch_goes_on(self->scratch, error) &&
-            fail_more(error, ": %s",
-                      outcome == PROCESS_FAILED ? profiler->if_failing : profiler->if_missing));
+    if (outcome == PROCESS_SUCCEEDED || !scratch_goes_on(self->scratch, error))
+        return outcome;
+    struct subject harmless = {.command.list = {.items = (const char *[]){"true"}, .count = 1}};
+    struct session trial = {self->scratch, self->context, &(struct recording){&harmless}};
+    if (outcome == PROCESS_FAILED &&
+        run_once(&trial, profiler, false, &usage) == PROCESS_SUCCEEDED) {
+        fail_more(error, ": the command failed under it, though not alone");
+        return PROCESS_FAILED;
+    }
+    fail_more(error, ": %s",
+              outcome == PROCESS_FAILED ? profiler->if_failing : profiler->if_missing);
+    return PROCESS_NOT_STARTED;
 }
 
 static bool store(struct session *self)
@@ -188,8 +197,11 @@ enum process_outcome record_in(const struct scratch *scratch, struct context *co
             note(context, "run %" PRId64 " of %" PRId64, repeat + 1, repeats);
         if (!time_once(&self, has_files && !has_profiler, repeats > 0))
             return PROCESS_FAILED;
-        if (has_profiler && !(repeat && profiler->is_exact) && !profile_once(&self, profiler))
-            return PROCESS_NOT_STARTED;
+        enum process_outcome outcome = has_profiler && !(repeat && profiler->is_exact)
+                                           ? profile_once(&self, profiler)
+                                           : PROCESS_SUCCEEDED;
+        if (outcome != PROCESS_SUCCEEDED)
+            return outcome;
     }
     return store(&self) ? PROCESS_SUCCEEDED : PROCESS_NOT_STARTED;
 }
