@@ -9,12 +9,25 @@
 #include "base/input.h"
 #include "profile/sum.h"
 
+/* Which function lies at an offset from the start of a library. */
+struct symbol_query {
+    const char *build_id; /* in hex */
+    uint64_t offset;
+    bool has_binary;    /* the answer: whether one of that build was given */
+    const char *symbol; /* and its name for the place, or NULL */
+};
+
+struct symbol_source {
+    bool (*find)(struct symbol_source *source, struct symbol_query *query, struct error *error);
+};
+
 struct import {
     struct input *input;
     struct profile *profile; /* the one to fill in, whose format and traits are set */
     struct sum *earlier;     /* those before it, where a file can hold several */
     struct error *error;
     void *chunk; /* from chunk_hooks, if the input is part of a file, and so all in memory */
+    struct symbol_source *symbols; /* from --binary, or NULL */
     struct {
         size_t position;
         int64_t newlines; /* before it */
@@ -40,7 +53,8 @@ struct importer {
     /* For `profdb formats`: what a file holds, in a few words, and one command that records it. */
     const char *holds, *recorded_by;
     struct format_traits traits;
-    bool is_harness; /* it gives results, and no profile */
+    bool is_harness;    /* it gives results, and no profile */
+    bool takes_symbols; /* --binary names its addresses, in place of giving it lines */
     /* Whether an input that starts with `head` has this format. Optional if it has `resembles`. */
     bool (*sniff)(struct text head);
     bool (*read)(struct import *import);
@@ -61,7 +75,7 @@ extern const struct importer fdata_importer, yaml_importer, swipl_importer, ghc_
     jfr_importer, pprof_importer, callgrind_importer, perf_importer, folded_importer,
     call_graph_importer, gprof_importer, pstats_importer, v8_importer, speedscope_importer,
     trace_event_importer, llvm_instr_importer, llvm_sample_importer;
-extern const struct importer massif_importer, dhat_importer, heaptrack_importer;
+extern const struct importer massif_importer, dhat_importer, heaptrack_importer, firefox_importer;
 extern const struct importer go_bench_importer, google_benchmark_importer, hyperfine_importer,
     pytest_benchmark_importer, jmh_importer, libtest_importer, gnu_time_importer;
 

@@ -13,6 +13,7 @@ const struct importer *const importers[] = {
     &massif_importer,
     &dhat_importer,
     &heaptrack_importer,
+    &firefox_importer,
     &trace_event_importer,
     &speedscope_importer,
     &v8_importer,

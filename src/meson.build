@@ -94,6 +94,7 @@ library_sources = files(
   'ingest/read_inputs.c',
   'ingest/request.c',
   'ingest/walk.c',
+  'ingest/symbolizer.c',
   'ingest/warnings.c',
   'measure/bisect.c',
   'measure/checkout.c',
@@ -229,6 +230,7 @@ if libdw.found()
     'binary/elf_file.c',
     'binary/line_table.c',
     'binary/lines.c',
+    'binary/names.c',
     'binary/symbols.c',
   )
 else

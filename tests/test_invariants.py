@@ -21,6 +21,7 @@ RECORDINGS = {
     "callgrind": "native/callgrind/base.callgrind.zst",
     "dhat": "heap/dhat.out",
     "fdata": "odd/fdata-mispredictions/in/a.fdata",
+    "firefox": "firefox/gecko.json.gz",
     "folded": "native/perf/base.folded",
     "ghc": "runtimes/ghc/calls.ticks.prof",
     "gprof": "gprof/full.txt",

@@ -10,6 +10,8 @@ struct binary;
 
 /* Also finds its debug information, if that is in another file. Only local files are read. */
 struct binary *binary_open(const char *path, struct error *error);
+/* The same for binary_name_at, which needs no debug information. */
+struct binary *binary_open_for_names(const char *path, struct error *error);
 void binary_close(struct binary *binary);
 
 /* In hex, or NULL if it has none. */
@@ -22,6 +24,9 @@ struct code_extent {
 /* By BOLT's name for it, which for a local symbol is name/N or name/file/N. NULL if there is none.
  */
 const struct code_extent *binary_find_symbol(struct binary *binary, struct text name);
+
+/* The symbol of the function that lies so far into its first segment, or NULL. */
+const char *binary_name_at(const struct binary *binary, uint64_t offset);
 
 /* In ascending order. */
 struct addresses {

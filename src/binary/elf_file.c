@@ -66,10 +66,6 @@ static bool elf_file_open(struct elf_file *file, const char *path, struct error 
         return fail_for(error, path, "not a linked program or shared library");
     if (header.e_ident[EI_DATA] != ELFDATA2LSB)
         return fail_for(error, path, "a big-endian binary, which profdb does not read");
-    if (elf_file_section(file, ".note.bolt_info"))
-        return fail_for(error, path,
-                        "BOLT has rewritten this binary, and moved its code: give the binary that "
-                        "went into llvm-bolt");
     const void *id;
     ssize_t size = dwelf_elf_gnu_build_id(file->elf, &id);
     for (ssize_t i = 0; i < size; i++)
@@ -160,15 +156,44 @@ static bool find_debug_information(struct elf_file *file, const char *path, stru
     return search.link && fail_more(error, "; its debug file %s was not found", search.link);
 }
 
+static bool check_not_rewritten(const struct elf_file *file, const char *path, struct error *error)
+{
+    if (elf_file_section(file, ".note.bolt_info"))
+        return fail_for(error, path,
+                        "BOLT has rewritten this binary, and moved its code: give the binary that "
+                        "went into llvm-bolt");
+    return true;
+}
+
 struct binary *binary_open(const char *path, struct error *error)
 {
     struct binary *binary = allocate(1, sizeof *binary);
     binary->path = path;
     if (elf_file_open(&binary->file, path, error) &&
+        check_not_rewritten(&binary->file, path, error) &&
         find_debug_information(&binary->file, path, error) &&
         (elf_file_section(&binary->file, ".symtab") ||
          fail_for(error, path, "no symbol table: it is stripped")))
         return binary;
+    binary_close(binary);
+    return NULL;
+}
+
+struct binary *binary_open_for_names(const char *path, struct error *error)
+{
+    struct binary *binary = allocate(1, sizeof *binary);
+    struct elf_file *file = &binary->file;
+    struct error ignored;
+    binary->path = path;
+    if (elf_file_open(file, path, error)) {
+        if (!elf_file_section(file, ".symtab"))
+            find_debug_information(file, path, &ignored);
+        binary_list_functions(binary, elf_file_section(file, ".symtab")
+                                          ?: elf_file_section(file, ".dynsym"));
+        if (binary->functions.count)
+            return binary;
+        fail_for(error, path, "no symbol table: it is stripped");
+    }
     binary_close(binary);
     return NULL;
 }
@@ -179,6 +204,7 @@ void binary_close(struct binary *binary)
         return;
     elf_file_free(&binary->file);
     table_free(&binary->symbols);
+    free(binary->functions.items);
     free(binary);
 }
 

@@ -20,11 +20,19 @@ struct symbol {
     uint64_t namesakes; /* in the one with number 1: how many there are so far */
 };
 
+struct named_code {
+    const char *name;
+    struct code_extent extent; /* from the start of the first segment */
+};
+
 struct binary {
     const char *path;
-    struct elf_file file;         /* the one with the symbols and the debug information */
-    TABLE(struct symbol) symbols; /* read when the first is looked for */
+    struct elf_file file;                /* the one with the symbols and the debug information */
+    TABLE(struct symbol) symbols;        /* read when the first is looked for */
+    VECTOR(struct named_code) functions; /* by address, if it was opened for names */
 };
+
+void binary_list_functions(struct binary *binary, Elf_Scn *symbols);
 
 /* NULL if there is none of that name. */
 Elf_Scn *elf_file_section(const struct elf_file *file, const char *name);

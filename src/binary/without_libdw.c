@@ -9,6 +9,11 @@ struct binary *binary_open(const char *path, struct error *error)
     return NULL;
 }
 
+struct binary *binary_open_for_names(const char *path, struct error *error)
+{
+    return binary_open(path, error);
+}
+
 /* There is never a binary to call these with. */
 
 void binary_close(struct binary *binary)
@@ -25,6 +30,12 @@ const char *binary_build_id(const struct binary *binary)
 const struct code_extent *binary_find_symbol(struct binary *binary, struct text name)
 {
     (void)binary, (void)name;
+    abort();
+}
+
+const char *binary_name_at(const struct binary *binary, uint64_t offset)
+{
+    (void)binary, (void)offset;
     abort();
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "binary/binary.h"
+#include "importers/importer.h"
 #include "profile/symbol.h"
 
 #include <inttypes.h>
@@ -251,7 +252,8 @@ static bool find_lines(struct locator *self)
 
 bool locate_places(struct profile *profile, struct binary_choice choice, struct error *error)
 {
-    if (!binary_is_given(choice) || profile_is_empty(profile))
+    if (!binary_is_given(choice) || profile_is_empty(profile) ||
+        importer_named(profile->header.format)->takes_symbols)
         return true;
     if (!places_belong_to_binary(profile->header.traits))
         return fail(error, "--binary is for BOLT's fdata and YAML, and this profile is %s",

@@ -3,6 +3,7 @@
 #include "base/bounds.h"
 #include "base/pipeline.h"
 #include "importers/unread.h"
+#include "ingest/symbolizer.h"
 #include "ingest/walk.h"
 #include "profile/add.h"
 
@@ -125,10 +126,12 @@ static bool read_piece(struct reader *self, struct job *job)
     return job->file->importer->read(&import) && profile_check(import.profile, &job->error);
 }
 
-static bool read_whole(struct job *job)
+static bool read_whole(struct job *job, struct binary_choice binary)
 {
     struct file *file = job->file;
-    struct import import = {&file->input, profile_new(), &job->sum, &job->error};
+    AUTO(symbolizer) symbolizer = symbolizer_of(binary.paths);
+    struct import import = {&file->input, profile_new(), &job->sum, &job->error,
+                            .symbols = binary_is_given(binary) ? &symbolizer.source : NULL};
     import.profile->header = header_copy(&file->start->header, &import.profile->arena);
     bool read = !file->importer ||
                 (file->importer->read(&import) && profile_check(import.profile, &job->error) &&
@@ -166,7 +169,8 @@ static bool weigh(struct job *job)
 
 static bool read_file(const struct reader *self, struct job *job)
 {
-    return read_whole(job) && check_has_records(self->options, job) && weigh(job);
+    return read_whole(job, self->options->binary) && check_has_records(self->options, job) &&
+           weigh(job);
 }
 
 static void warn_in(struct sum *sum, const char *message, struct error *error)

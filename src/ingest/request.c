@@ -19,8 +19,8 @@ void ingest_add_options(struct ingest_request *request, struct options *options)
         {"work", "N", "how much work the run did, such as requests; comparisons divide by it",
          .number = &request->work, .positive = true},
         {"binary", "FILE",
-         "store the source lines that this binary has for a BOLT profile; with --each, may be "
-         "repeated",
+         "take a BOLT profile's source lines, or a Firefox profile's symbols, from this binary; "
+         "may be repeated",
          .words = &request->binaries},
         {"from", "FORMAT", "the inputs' format (default: told from their content)",
          .text = &request->format},

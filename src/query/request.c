@@ -59,10 +59,12 @@ void request_add_scope_options(struct request *request, struct options *options)
 
 void request_add_binary_option(struct request *request, struct options *options)
 {
-    options_add(options, OPTIONS({"binary", "FILE",
-                                  "take the source lines of a BOLT profile file from this binary; "
-                                  "repeat it for several builds",
-                                  .words = &request->binaries}));
+    options_add(
+        options,
+        OPTIONS({"binary", "FILE",
+                 "take a BOLT file's source lines, or a Firefox file's symbols, from this binary; "
+                 "repeat it for several builds",
+                 .words = &request->binaries}));
 }
 
 void request_add_rename_option(struct request *request, struct options *options)
