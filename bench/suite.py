@@ -6,6 +6,7 @@ from random import Random
 from measure import Bench, Task, Words, in_turn, remover, shown
 
 SMALL, LARGE = 20, 200
+REPORT_SIZES, MOST_REPORT_RATIO = (30, 300), 12
 FUNCTIONS = 200
 SUITE_SIZES = (1, 10, 100)
 REPEATS = 5
@@ -46,6 +47,27 @@ def suite(bench: Bench) -> None:
         bench.row(
             work, shown(yardstick), shown(large), f"{ratio:.2f}", f"{target:g}", met=ratio <= target
         )
+
+
+def suite_report(bench: Bench) -> None:
+    """Every series holds the smallest shard twice."""
+    shard = min(bench.shards, key=lambda path: path.stat().st_size)
+    sizes = {count: bench.scratch / f"report{count}.db" for count in REPORT_SIZES}
+    for count, db in sizes.items():
+        for series in range(count):
+            for name in "old", "new":
+                ingest(bench, db, series, "--name", name, shard)
+    words: Words = ["report", "*/new", "--base", "*/old", "-o", bench.scratch / "suite.html"]
+    tasks = [Task(profdb(bench, db, *words)) for db in sizes.values()]
+    small, large = in_turn(bench.rounds, *tasks)
+    for db in sizes.values():
+        db.unlink()
+    ratio = large.seconds / small.seconds
+    bench.heading(f"`report` of {REPORT_SIZES[1]} series", "Yardstick", "Work", "Ratio", "Target")
+    bench.row(
+        f"Time, against {REPORT_SIZES[0]} series", shown(small), shown(large), f"{ratio:.2f}",
+        f"{MOST_REPORT_RATIO}", met=ratio <= MOST_REPORT_RATIO,
+    )
 
 
 def noisy_run(random: Random, noises: list[float]) -> str:

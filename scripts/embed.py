@@ -12,7 +12,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PREFIXES = {"queries": "query", "schema": "schema", "sql": "sql", "page": "report"}
+PREFIXES = {"queries": "query", "schema": "schema", "sql": "sql", "page": "report",
+            "docs": "docs"}
 
 
 def pieces(path: Path) -> Iterator[tuple[str, str]]:

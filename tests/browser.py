@@ -50,6 +50,7 @@ class Tab:
 
     def __init__(self):
         self.problems, self.requests, self.calls = [], [], 0
+        self.has_touch = False
 
     def call(self, method, **parameters):
         self.calls += 1
@@ -75,7 +76,7 @@ class Tab:
             f"[...document.querySelectorAll({json.dumps(selector)})].map(node => {expression})")
 
     def click(self, selector, text=""):
-        """Presses the mouse on the first match whose text starts so."""
+        """Presses the mouse, or a finger, on the first match whose text starts so."""
         box = self.evaluate(f"""
             [...document.querySelectorAll({json.dumps(selector)})]
                 .filter(node => node.textContent.startsWith({json.dumps(text)})).slice(0, 1)
@@ -83,6 +84,10 @@ class Tab:
                               node.getBoundingClientRect().toJSON()))[0]""")
         assert box, f"no {selector} with {text!r}"
         self.click_at(box["x"] + min(12, box["width"] / 2), box["y"] + box["height"] / 2)
+
+    def back(self):
+        self.evaluate("new Promise(done => (addEventListener('hashchange', () => done(0)), "
+                      "history.back()))")
 
     def type(self, selector, text):
         self.each(selector, "(node.focus(), node.select())")
@@ -174,6 +179,10 @@ class Chromium(Tab):
                   width=width, height=height, deviceScaleFactor=1, mobile=False)
 
     def click_at(self, x, y):
+        if self.has_touch:
+            for kind, points in ("touchStart", [{"x": x, "y": y}]), ("touchEnd", []):
+                self.call("Input.dispatchTouchEvent", type=kind, touchPoints=points)
+            return
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, x=x, y=y)
 
@@ -288,8 +297,10 @@ class Firefox(Tab):
                   **self.tab)
 
     def perform(self, device, actions):
+        finger = {"id": "finger", "parameters": {"pointerType": "touch"}}
         self.call("input.performActions", **self.tab,
-                  actions=[{"type": device, "id": device, "actions": actions}])
+                  actions=[{"type": device, "id": device, "actions": actions,
+                            **(finger if self.has_touch and device == "pointer" else {})}])
 
     def click_at(self, x, y):
         self.perform("pointer", [{"type": "pointerMove", "x": round(x), "y": round(y)},

@@ -13,6 +13,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from conftest import DATA, Profdb
+from server import Server, needs_server
 from test_sql_functions import LIBRARY, loads_library
 
 # Each is stored twice, as the runs a and b.
@@ -281,21 +282,52 @@ def tree_adds_up_to_top(case):
             assert alike[identity(row)] > 1 or inclusive[identity(row)] == row["inclusive"]
 
 
-def page_table(page, part, name):
-    table = next(each for each in page if each["name"] == part)["content"][name]
+def rows_of(table):
     return [dict(zip(table["columns"], row)) for row in table["rows"]]
+
+
+def page_table(page, part, name):
+    return rows_of(next(each for each in page if each["name"] == part)["content"][name])
+
+
+def page_of(case, *arguments):
+    html = case.profdb.run("report", *arguments, "-o", "-").stdout
+    return json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', html, re.S)[1])
 
 
 def the_page_gives_tops_figures(case):
     for runs in "b", BOTH:
-        html = case.profdb.run("report", runs, "-o", "-").stdout
-        page = json.loads(re.search(r'<script id="data"[^>]*>(.*?)</script>', html, re.S)[1])
+        page = page_of(case, runs)
         names = {row["id"]: row["name"] for row in page_table(page, "names", "names")}
         top = [row for row in case.top(runs) if row["self"] or row["inclusive"]]
         for table in ("functions", "ranking"), ("function", "costs"):
             rows = [{**row, "function": names[row["id"]]} for row in page_table(page, *table)
                     if row["self"] or row["inclusive"]]
             assert figures(rows, "function", *COSTS) == figures(top, "function", *COSTS)
+
+
+def the_suites_page_gives_the_figures_of_diff_and_runs(case):
+    page, diff = page_of(case, "*/b", "--base", "*/a"), case.ask("diff", "*/a", "*/b")
+    for row, expected in zip(page_table(page, "verdicts", "series"), diff["series"], strict=True):
+        assert row == pytest.approx({key: expected[key] for key in row}, rel=1e-5)
+    line, = page_table(page, "suite", "suite")
+    assert line["totals"] == [case.total(run) for run in RUNS]
+    own = next(each["content"] for each in page if each["name"] == "comparison")
+    assert own["summary"]["headline"] == diff["series"][0]["headline"]
+
+
+def the_served_history_gives_the_figures_of_history(case):
+    server = Server(case.profdb)
+    try:
+        part, runs = server.json("/part/history", runs="b"), server.json("/runs")["runs"]
+    finally:
+        server.stop()
+    assert runs == case.ask("runs")
+    keys = {row["id"]: row["stable_key"] for row in case.sql("SELECT * FROM functions")}
+    assert len({keys[holder] for holder in part["holders"]}) == len(part["holders"]) > 0
+    for holder in part["holders"]:
+        assert part["trends"][str(holder)] == [
+            added(case.by_key(run)[keys[holder]], "self") or 0 for run in RUNS]
 
 
 def the_sql_functions_give_the_commands_rows(case):
@@ -368,6 +400,8 @@ INVARIANTS = [
     diff_gives_the_inclusive_cost_of_a_stable_key,
     tree_adds_up_to_top,
     the_page_gives_tops_figures,
+    the_suites_page_gives_the_figures_of_diff_and_runs,
+    pytest.param(the_served_history_gives_the_figures_of_history, marks=needs_server),
     the_sql_functions_give_the_commands_rows,
     no_inclusive_cost_is_above_the_total,
     a_maximum_has_no_share,

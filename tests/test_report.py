@@ -168,13 +168,35 @@ def test_an_empty_run(profdb, report):
 
 def test_a_large_profile_is_cut_to_size_and_says_so(profdb):
     stacks = "".join(f"main;f{number}_{'x' * 900} {number}\n" for number in range(1, 6001))
-    page = profdb.run("report", profdb.write("p.folded", stacks), "-o", "-", binary=True).stdout
-    parts = json.loads(page.split(b'type="application/json">')[1].split(b"</script>")[0])
+    parts = embedded_parts(profdb, profdb.write("p.folded", stacks))
     data = {key: value for part in parts for key, value in part["content"].items()}
     listed = len(data["ranking"]["rows"])
-    assert len(page) <= 5_000_000
     assert 100 < listed < listed + data["left_out"]["functions"] == 6001
     assert data["flame"]["downward"]["too_cheap"] > 0
+
+
+def embedded_parts(profdb, *arguments):
+    page = profdb.run("report", *arguments, "-o", "-", binary=True).stdout
+    assert len(page) <= 5_000_000
+    return json.loads(page.split(b'type="application/json">')[1].split(b"</script>")[0])
+
+
+def test_a_suite_that_reaches_the_limit_keeps_every_series(profdb):
+    stacks = "".join(f"main;f{number}_{'x' * 900} {number}\n" for number in range(1, 2501))
+    for series in "abc":
+        profdb.run("ingest", "--series", series, profdb.write("p.folded", stacks))
+    parts = [part for part in embedded_parts(profdb, "*/latest") if part["name"] == "functions"]
+    assert [part["series"] for part in parts] == list("abc")
+    for content in (part["content"] for part in parts):
+        listed = len(content["ranking"]["rows"])
+        assert 100 < listed < listed + content["left_out"]["functions"] == 2501
+
+
+def test_callers_have_details_while_there_is_room(profdb):
+    calls = "".join(f"1 caller{n} 4 1 f{n} 0 0 1\n1 f{n} 4 1 f{n} 8 0 100\n" for n in range(1500))
+    content = next(part["content"] for part in embedded_parts(profdb, profdb.write("p", calls))
+                   if part["name"] == "function")
+    assert content["costs"]["count"] == 3000
 
 
 def test_the_demo_leaves_a_report(profdb):

@@ -1,8 +1,5 @@
 #include "report/baseline.h"
 
-#include "compare/comparing.h"
-#include "compare/gate.h"
-
 #include <inttypes.h>
 #include <math.h>
 
@@ -10,18 +7,6 @@ struct baseline baseline_of(const struct summary *summary)
 {
     return (struct baseline){true, summary->scale > 0 ? summary->scale : 1, summary->base_total,
                              summary->noise, summary->samples_per_unit};
-}
-
-bool baseline_find(struct query *query, struct baseline *baseline)
-{
-    struct compare_options rules = gate_rules(query);
-    AUTO(comparison) comparison = {0};
-    if (!query->base.list.count)
-        return true;
-    if (!query_compare(query, &query->base, &query->runs, &rules, &comparison))
-        return false;
-    *baseline = baseline_of(&comparison.summary);
-    return true;
 }
 
 static uint64_t digest_of_subject(const struct query *query)

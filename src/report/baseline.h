@@ -5,7 +5,7 @@
 #include "query/query.h"
 
 struct baseline {
-    bool is_given;      /* the query has a base. Without one, the rest is zero */
+    bool is_given;      /* the query has a base with a profile. Without one, the rest is zero */
     double scale;       /* what the new side's figures are divided by */
     double total;       /* of a run of the base, on average */
     struct noise noise; /* that is usual for a cost */
@@ -13,7 +13,6 @@ struct baseline {
 };
 
 struct baseline baseline_of(const struct summary *summary);
-bool baseline_find(struct query *query, struct baseline *baseline);
 
 /* As words, which spare a later query the comparison. */
 void baseline_write(const struct query *query, const struct baseline *baseline,

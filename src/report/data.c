@@ -1,13 +1,15 @@
 #include "report/data.h"
 
 #include "base/json.h"
+#include "report/notebook.h"
 
 #include <inttypes.h>
 #include <math.h>
 
 struct report_data report_data_new(struct query *query, size_t room)
 {
-    struct report_data data = {query, gate_rules(query), room, .error = query->error};
+    struct report_data data = {query, gate_rules(query), room, query->metric,
+                               .error = query->error};
     data_clear(&data);
     return data;
 }
@@ -25,6 +27,8 @@ void report_data_free(struct report_data *data)
 
 bool data_choose_metric(struct report_data *data, const char *metric)
 {
+    if (!metric)
+        return true;
     data->query->metric = data->rules.metric = arena_string(data->query->arena, metric);
     return query_choose_metric(data->query);
 }
@@ -93,6 +97,7 @@ void data_clear(struct report_data *data)
 
 void data_finish(struct report_data *data, struct buffer *json, const char *key)
 {
+    notebook_put(data->query->context, &data->json);
     json_close(&data->json, '}');
     json_put(json, key, value_json(buffer_string(&data->json)));
     data_clear(data);

@@ -27,7 +27,8 @@ struct metric_memo {
 struct report_data {
     struct query *query;
     struct compare_options rules;
-    size_t room; /* how many functions to list; other limits follow from it */
+    size_t room;              /* how many functions to list; other limits follow from it */
+    const char *first_metric; /* the query's as it was prepared; NULL for results alone */
     TABLE(struct listed_function) functions; /* to describe, the most important first */
     TABLE(struct listed_function) mentioned; /* others, of which the page needs only the names */
     TABLE(struct metric_memo) memos;
@@ -39,7 +40,7 @@ struct report_data {
 /* For a query that is prepared, in its present metric. */
 struct report_data report_data_new(struct query *query, size_t room);
 void report_data_free(struct report_data *data);
-/* Turns the data, and its query, to another metric. */
+/* Turns the data, and its query, to another metric. NULL changes nothing. */
 bool data_choose_metric(struct report_data *data, const char *metric);
 
 /* That of the present metric. It may move when the metric changes. */
@@ -58,7 +59,8 @@ void data_rows(struct report_data *data, const char *key, const struct rows *row
 /* Adds the functions of diff or changes, with the columns that both have and some more. */
 void data_add_judged(struct report_data *data, const char *key, const struct judged_list *judged,
                      const char *columns);
-/* Ends the object and moves it to `json`, so that the next can start. */
+/* Ends the object, with what the engine has said meanwhile, and moves it to `json`, so that the
+ * next can start. */
 void data_finish(struct report_data *data, struct buffer *json, const char *key);
 /* Starts the object anew. */
 void data_clear(struct report_data *data);
@@ -71,14 +73,19 @@ struct value data_listed_ids(const struct report_data *data, struct buffer *ids)
 struct value data_id_alone(struct report_data *data, const struct listed_function *function);
 
 /* Each lists functions: those that lead in the metric, the callers and callees of those so far,
- * those that are judged or are causes, and the one that the request names, if the runs have it. */
+ * those that are judged or are causes, and the one that ID:NAME stands for, if the runs have it. */
 bool data_list_costliest(struct report_data *data, const char *metric, size_t count);
 bool data_list_neighbours(struct report_data *data, size_t count);
 bool data_list_judged(struct report_data *data, const struct judged_list *judged, size_t limit);
-bool data_list_requested(struct report_data *data);
+bool data_list_requested(struct report_data *data, const char *key);
 
 /* The metrics that the page offers, with their totals. */
 bool data_find_metrics(struct report_data *data, struct rows *metrics);
+
+/* The flags that narrow what is shown or judged. */
+void data_add_scope(struct report_data *data);
+/* The mean and the range of the results in the `nights` that end at each run, the newest first. */
+bool data_add_results(struct report_data *data, const char *key, size_t nights);
 
 /* The names of all functions that are listed or mentioned so far. */
 bool data_add_names(struct report_data *data);
@@ -92,6 +99,7 @@ bool data_add_functions(struct report_data *data);
 bool data_add_changes(struct report_data *data);
 bool data_add_function(struct report_data *data);
 bool data_add_trends(struct report_data *data);
+bool data_add_history(struct report_data *data);
 bool data_add_lines(struct report_data *data);
 bool data_add_flows(struct report_data *data);
 bool data_add_trees(struct report_data *data);

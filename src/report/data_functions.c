@@ -4,7 +4,7 @@
 #include "query/ops/top.h"
 #include "report/data.h"
 
-enum { MOST_NEIGHBOURS = 10 };
+enum { MOST_NEIGHBOURS = 10, MOST_STEPS = 2 /* from a leading function to one that is listed */ };
 
 static void list_function(struct report_data *data, int64_t id)
 {
@@ -41,11 +41,11 @@ bool data_list_judged(struct report_data *data, const struct judged_list *judged
     return true;
 }
 
-bool data_list_requested(struct report_data *data)
+bool data_list_requested(struct report_data *data, const char *key)
 {
     AUTO(buffer) names = {0};
     AUTO(rows) found = {0};
-    const char *key = data->query->request->function, *colon = key ? strchr(key, ':') : NULL;
+    const char *colon = key ? strchr(key, ':') : NULL;
     if (!colon)
         return fail_usage(data->error, "this part needs a function, as ID:NAME");
     json_push(&names, value_text(colon + 1));
@@ -152,13 +152,18 @@ static bool find_neighbours(struct report_data *data, struct rows *pairs)
 
 bool data_list_neighbours(struct report_data *data, size_t count)
 {
-    AUTO(rows) pairs = {0};
-    size_t most = data->functions.count + count;
-    if (!find_neighbours(data, &pairs))
-        return false;
-    for (size_t row = 0; row < rows_count(&pairs) && data->functions.count < most; row++)
-        if (rows_integer(&pairs, row, "other_id"))
-            list_function(data, rows_integer(&pairs, row, "other_id"));
+    size_t most = data->functions.count + count, known = 0;
+    for (int step = 0;
+         step < MOST_STEPS && data->functions.count > known && data->functions.count < most;
+         step++) {
+        AUTO(rows) pairs = {0};
+        known = data->functions.count;
+        if (!find_neighbours(data, &pairs))
+            return false;
+        for (size_t row = 0; row < rows_count(&pairs) && data->functions.count < most; row++)
+            if (rows_integer(&pairs, row, "other_id"))
+                list_function(data, rows_integer(&pairs, row, "other_id"));
+    }
     return true;
 }
 

@@ -6,6 +6,9 @@
 #include "embedded.h"
 #include "query/staging.h"
 #include "report/data.h"
+#include "store/names.h"
+
+enum { LEADERS_OF_A_NIGHT = 6, MOST_HOLDERS = 8 };
 
 /* Beside a sampled time, ticks and samples would only repeat it. */
 static bool repeats_time(const struct rows *metrics, const char *metric)
@@ -29,9 +32,10 @@ bool data_find_metrics(struct report_data *data, struct rows *metrics)
     return true;
 }
 
-static void add_scope(struct report_data *data)
+void data_add_scope(struct report_data *data)
 {
     const struct scope *scope = &data->query->request->scope;
+    const struct words *ignore = &data->query->request->comparison.ignore;
     struct buffer *json = &data->json;
     json_open(json, "scope", '{');
     json_put_strings(json, "focus", scope->focus.list.items, scope->focus.list.count);
@@ -39,7 +43,18 @@ static void add_scope(struct report_data *data)
     json_put_strings(json, "hide", scope->hide.list.items, scope->hide.list.count);
     json_put_strings(json, "label", scope->labels.list.items, scope->labels.list.count);
     json_put_strings(json, "by", &scope->by, scope->by != NULL);
+    json_put_strings(json, "ignore", ignore->list.items, ignore->list.count);
     json_close(json, '}');
+}
+
+/* A file is staged as of now, unless its name or a stored twin tells its time. */
+static void undate_files(struct query *query, struct rows *runs)
+{
+    for (size_t row = 0; row < rows_count(runs); row++) {
+        const struct run *run = runs_find(&query->runs, rows_integer(runs, row, "run_id"));
+        if (run->is_file && !run->twin && !time_in_name(query->arena, run->name))
+            rows_set(runs, row, "taken_at", value_null());
+    }
 }
 
 bool data_add_overview(struct report_data *data)
@@ -48,6 +63,7 @@ bool data_add_overview(struct report_data *data)
     AUTO(rows) metrics = {0};
     if (!query_rows(data->query, query_runs, NULL, &runs) || !data_find_metrics(data, &metrics))
         return false;
+    undate_files(data->query, &runs);
     json_put(&data->json, "title", value_text(query_describe(data->query)));
     json_put(&data->json, "metric", value_text(data->query->metric));
     json_put(&data->json, "places",
@@ -56,8 +72,8 @@ bool data_add_overview(struct report_data *data)
              value_json(data->query->request->inclusive ? "true" : "false"));
     data_rows(data, "runs", &runs, "id=run_id series name build taken_at format tags", SIZE_MAX);
     data_rows(data, "metrics", &metrics, "metric unit kind combine total", SIZE_MAX);
-    add_scope(data);
-    return true;
+    data_add_scope(data);
+    return data_add_results(data, "own_results", 1);
 }
 
 /* A file has no place in time, so with files the series is the base and then the runs. */
@@ -72,17 +88,18 @@ static bool find_series(struct report_data *data, struct runs *series)
         runs_append(series, &query->runs);
         return true;
     }
-    AUTO(runs) all = {0};
+    AUTO(runs) near = {0};
+    struct run own = *vector_last(&query->runs.list);
     if (!store_query(query->warehouse, sql_report_series,
-                     PARAMETERS({"run", value_integer(vector_last(&query->runs.list)->id)},
+                     PARAMETERS({"run", value_integer(own.id)},
                                 {"metric", value_text(query->metric)},
                                 {"limit", value_integer(MOST_NIGHTS)}),
                      &ids, data->error) ||
-        !store_list_runs(query->warehouse, NULL, NULL, &all, data->error))
+        !store_list_neighbours(query->warehouse, own.id, INT32_MAX, INT32_MAX, &near, data->error))
         return false;
-    FOR_EACH (run, &all.list)
-        if (run->id == rows_integer(&ids, series->list.count, "id"))
-            runs_add(series, *run);
+    own.weight = 1;
+    for (size_t row = 0; row < rows_count(&ids); row++)
+        runs_add(series, *(runs_find(&near, rows_integer(&ids, row, "id")) ?: &own));
     return stage_more(query, series);
 }
 
@@ -158,21 +175,78 @@ static void add_trends(struct report_data *data, const struct rows *costs, size_
     json_close(&data->json, '}');
 }
 
+/* `families` is a JSON array, with one for each listed function. */
+static bool add_families(struct report_data *data, struct runs *series, struct value families)
+{
+    AUTO(buffer) ids = {0};
+    AUTO(rows) costs = {0};
+    AUTO(rows) aliases = {0};
+    const struct parameter *parameters =
+        PARAMETERS({"runs", runs_ids(series)}, {"families", families},
+                   {"functions", data_listed_ids(data, &ids)});
+    if (!query_rows(data->query, query_trends, parameters, &costs) ||
+        !query_rows(data->query, sql_report_aliases, parameters, &aliases))
+        return false;
+    add_nights(data, series);
+    add_trends(data, &costs, series->list.count);
+    data_rows(data, "aliases", &aliases, "id name", SIZE_MAX);
+    return true;
+}
+
 bool data_add_trends(struct report_data *data)
 {
     AUTO(runs) series = {0};
     AUTO(buffer) families = {0};
-    AUTO(rows) costs = {0};
+    return find_series(data, &series) &&
+           (series.list.count < 2 || (list_families(data, &series, &families) &&
+                                      add_families(data, &series, json_pushed(&families))));
+}
+
+/* Lists those of a night's leaders that are not listed yet, by any of their names. */
+static bool list_leaders(struct report_data *data, struct runs *series, const struct run *night,
+                         struct buffer *families)
+{
+    struct query *query = data->query;
+    AUTO(rows) leaders = {0};
+    if (!query_rows(query, sql_report_leaders,
+                    PARAMETERS({"run", value_integer(night->id)},
+                               {"limit", value_integer(LEADERS_OF_A_NIGHT)}),
+                    &leaders))
+        return false;
+    for (size_t row = 0; row < rows_count(&leaders) && data->functions.count < MOST_HOLDERS;
+         row++) {
+        struct listed_function function = {rows_integer(&leaders, row, "id")};
+        struct value ids = data_id_alone(data, &function);
+        if (!lineage_follow(query, series, &ids))
+            return false;
+        if (strstr(buffer_string(families), ids.text.data))
+            continue;
+        (void)table_intern(&data->functions, function);
+        json_push(families, value_json(ids.text.data));
+    }
+    return true;
+}
+
+/* The trends of the functions that lead in the series' last night, or else in its first. */
+static bool add_holders(struct report_data *data)
+{
+    AUTO(runs) series = {0};
+    AUTO(buffer) families = {0};
+    AUTO(buffer) ids = {0};
     if (!find_series(data, &series))
         return false;
     if (series.list.count < 2)
         return true;
-    if (!list_families(data, &series, &families) ||
-        !query_rows(data->query, query_trends,
-                    PARAMETERS({"runs", runs_ids(&series)}, {"families", json_pushed(&families)}),
-                    &costs))
+    if (!list_leaders(data, &series, vector_last(&series.list), &families) ||
+        !list_leaders(data, &series, series.list.items, &families))
         return false;
-    add_nights(data, &series);
-    add_trends(data, &costs, series.list.count);
-    return true;
+    json_put(&data->json, "metric", value_text(data->query->metric));
+    json_put(&data->json, "holders", value_json(data_listed_ids(data, &ids).text.data));
+    return add_families(data, &series, json_pushed(&families));
+}
+
+bool data_add_history(struct report_data *data)
+{
+    return data_add_results(data, "results", MOST_NIGHTS) &&
+           (!data->query->metric || add_holders(data));
 }

@@ -43,18 +43,19 @@ bool data_add_suite(struct report_data *data)
     FOR_EACH (series, &suite.series)
         if (series->runs.count && !add_line(data, &suite, series, &lines))
             return false;
+    data_add_scope(data);
     data_rows(data, "suite", &lines, "series name build taken_at metric unit total totals",
               SIZE_MAX);
     return true;
 }
 
-/* A cause may be accepted in only some of its series, and for a different reason in each. */
-static void add_acceptances(struct report_data *data, const struct judged_list *judged)
+/* A cause has its own verdict, impact and acceptance in each of its series. */
+static void add_hits(struct report_data *data, const struct judged_list *judged)
 {
+    static const char columns[] = "cause metric series verdict impact_pct reason";
     AUTO(findings) findings = findings_of(judged, data->query->request->inclusive);
-    AUTO(rows) hits = tabulate_judged(&findings.hits, "cause series reason verdict");
-    AUTO(rows) accepted = rows_where(&hits, "verdict", verdict_name(ACCEPTED));
-    data_rows(data, "accepted", &accepted, "cause series reason", SIZE_MAX);
+    AUTO(rows) hits = tabulate_judged(&findings.hits, columns);
+    data_rows(data, "hits", &hits, columns, data->room * 2);
 }
 
 bool data_add_verdicts(struct report_data *data)
@@ -66,10 +67,11 @@ bool data_add_verdicts(struct report_data *data)
     if (!diff_operation.answer(query, &answer))
         return false;
     json_put_row(&data->json, "summary", answer_rows(&answer, "summary"), 0);
-    data_rows(data, "series", answer_rows(&answer, "series"), "series verdict net_pct headline",
-              SIZE_MAX);
+    data_rows(data, "series", answer_rows(&answer, "series"),
+              "series verdict net_pct net_low_pct net_high_pct headline", SIZE_MAX);
     data_rows(data, "causes", answer_rows(&answer, "causes"),
-              with_commits(query, "cause verdict impact_pct series"), data->room / 5);
-    add_acceptances(data, &answer.comparison->functions);
+              with_commits(query, "cause metric series"), data->room / 5);
+    data_rows(data, "results", answer_rows(&answer, "results"), RESULTS_COLUMNS, data->room);
+    add_hits(data, &answer.comparison->functions);
     return true;
 }

@@ -18,8 +18,7 @@ static bool read_flame(struct report_data *data)
     AUTO(rows) has_tree = {0};
     if (!query_rows(data->query, sql_report_has_tree, NULL, &has_tree))
         return false;
-    /* Calls do not add up along a tree. */
-    if (!rows_count(&has_tree) || same_string(data->query->metric, "calls"))
+    if (!rows_count(&has_tree))
         return true;
     const struct baseline *baseline =
         baseline_has_detail(data->query) ? data_baseline(data) : &none;
@@ -138,6 +137,8 @@ bool data_add_trees(struct report_data *data)
     downward = flame_graph(flame, (struct flame_choice){0, false, data->room * BOXES_DOWNWARD});
     AUTO(flame_graph)
     inverted = flame_graph(flame, (struct flame_choice){0, true, data->room * BOXES_INVERTED});
+    if (!downward.whole)
+        return true;
     json_open(&data->json, "flame", '{');
     add_graph(data, flame, "downward", &downward);
     add_graph(data, flame, "inverted", &inverted);

@@ -25,9 +25,11 @@ static bool name_functions(struct flame *flame, struct flame_side *side)
     return true;
 }
 
+/* Calls do not add up along a tree. */
 static bool has_tree(const struct query *query, const struct profile *profile)
 {
-    return profile->frames.count > 1 && profile_find_metric(profile, query->metric);
+    return profile->frames.count > 1 && !same_string(query->metric, "calls") &&
+           profile_find_metric(profile, query->metric);
 }
 
 static bool read_side(struct query *query, struct runs *runs, struct flame_side *side)
@@ -140,8 +142,9 @@ static struct tree_node *follow(const struct flame *flame, const struct flame_si
                             (struct named_tree){profile, side->names, options});
 }
 
+/* With `is_self`, all of the box is self cost: that of the function at its root. */
 static void add_change(const struct flame *flame, struct tree_node base, struct tree_node new,
-                       struct rows *boxes)
+                       bool is_self, struct rows *boxes)
 {
     double before = (double)base.inclusive / flame->base.divisor,
            after = (double)new.inclusive / flame->new.divisor;
@@ -151,7 +154,7 @@ static void add_change(const struct flame *flame, struct tree_node base, struct 
     rows_add(boxes, value_rounded(before));
     rows_add(boxes, value_rounded(after));
     rows_add(boxes, before > 0 ? value_real(100 * (after - before) / before) : value_null());
-    rows_add(boxes, value_integer(own == whole ? 2 * whole : whole));
+    rows_add(boxes, value_integer(is_self || own == whole ? 2 * whole : whole));
 }
 
 static void describe(const struct flame *flame, struct flame_choice choice,
@@ -176,7 +179,7 @@ static void describe(const struct flame *flame, struct flame_choice choice,
         rows_add(boxes, value_integer(node->inclusive));
         if (!compares)
             continue;
-        add_change(flame, base[i], new[i], boxes);
+        add_change(flame, base[i], new[i], choice.inverted && !choice.function, boxes);
         rows_add(boxes, value_integer((weighted ?: new)[i].inclusive != node->inclusive));
     }
 }

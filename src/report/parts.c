@@ -11,8 +11,9 @@
 const struct part report_parts[] = {
     {"suite", ABOUT_SUITE, data_add_suite},
     {"verdicts", ABOUT_SUITE, data_add_verdicts},
-    {"overview", ABOUT_RUNS, data_add_overview},
-    {"comparison", ABOUT_RUNS, data_add_comparison},
+    {"history", ABOUT_SERIES, data_add_history, .needs_no_profile = true},
+    {"overview", ABOUT_RUNS, data_add_overview, .needs_no_profile = true},
+    {"comparison", ABOUT_RUNS, data_add_comparison, .needs_no_profile = true},
     {"changes", ABOUT_RUNS, data_add_changes},
     {"functions", ABOUT_RUNS, data_add_functions},
     {"flame", ABOUT_RUNS, data_add_trees},
@@ -39,19 +40,21 @@ static bool add_run_ids(struct report_data *data)
     return true;
 }
 
-static bool add_part(const struct part *part, struct query *query, const char *baseline,
-                     struct buffer *json)
+static bool add_part(const struct part *part, struct query *query, const char *function,
+                     const char *baseline, struct buffer *json)
 {
     bool is_of_runs = part->subject != ABOUT_SUITE;
     if (is_of_runs && !view_prepare(query))
         return false;
+    if (is_of_runs && !part->needs_no_profile && !query->metric)
+        return fail(query->error, "%s has results, but no profile", query_describe(query));
     AUTO(report_data) data = report_data_new(query, MOST_FUNCTIONS);
     if (is_of_runs && !add_run_ids(&data))
         return false;
     if (is_of_runs)
         data_recall_baseline(&data, baseline);
-    if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data)) || !part->add(&data) ||
-        (is_of_runs && !data_add_names(&data)))
+    if ((part->subject == ABOUT_FUNCTION && !data_list_requested(&data, function)) ||
+        !part->add(&data) || (is_of_runs && !data_add_names(&data)))
         return false;
     data_finish(&data, json, NULL);
     return true;
@@ -70,10 +73,10 @@ bool report_add_part(struct context *context, const struct request *request, con
     if (!view_open(&view, context, request))
         return false;
     if (part->subject == ABOUT_SUITE || !view.is_suite)
-        return add_part(part, &view.whole, baseline, json);
+        return add_part(part, &view.whole, request->function, baseline, json);
     const struct suite_series *series = view_chosen_series(&view);
     if (!series)
         return false;
     AUTO(query) query = suite_query(&view.suite, series);
-    return add_part(part, &query, baseline, json);
+    return add_part(part, &query, request->function, baseline, json);
 }

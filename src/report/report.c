@@ -6,10 +6,15 @@
 
 #include "base/json.h"
 #include "base/output.h"
+#include "report/notebook.h"
 #include "report/parts.h"
 #include "report/view.h"
 
+#include <sys/param.h>
+
 enum { MOST_BYTES = 5 * 1000 * 1000, FEWEST_FUNCTIONS = 20 };
+/* How many callers and callees are listed for each leading function, if there is room. */
+enum { MOST_NEIGHBOURS_EACH = 3 };
 
 /* The parts about one series. */
 struct embedding {
@@ -67,7 +72,7 @@ static bool embed_parts(struct embedding *self)
 {
     struct report_data *data = &self->data;
     for (const struct part *part = report_parts; part->name; part++)
-        if (part->subject != ABOUT_SUITE && !embed_part(self, part))
+        if (part_is_in_report(part, data->query) && !embed_part(self, part))
             return false;
     if (!data_choose_metric(data, self->own_metric) || !data_add_names(data))
         return false;
@@ -88,33 +93,48 @@ static bool find_other_metrics(struct embedding *self)
 }
 
 /* One list serves every metric, so that a function stays chosen when the metric changes. */
-static bool list_functions(struct embedding *self)
+static bool list_functions(struct embedding *self, size_t neighbours)
 {
     struct report_data *data = &self->data;
+    if (!self->own_metric)
+        return true;
     size_t others = rows_count(&self->metrics);
     bool ok = data_list_costliest(data, self->own_metric, data->room);
     for (size_t row = 0; ok && row < others; row++)
         ok = data_list_costliest(data, rows_string(&self->metrics, row, "metric"),
                                  data->room / 2 / others);
-    return ok && data_list_neighbours(data, data->room / 4);
+    return ok && data_list_neighbours(data, neighbours);
 }
 
-/* Lists fewer functions until the parts fit. */
+/* What was said while the runs were prepared holds for all of their parts. */
+static void embed_notes(struct query *query, const char *series, struct buffer *json)
+{
+    AUTO(embedding) self = {report_data_new(query, 0), series};
+    embed(&self, "notes", NULL);
+    json_put(json, NULL, value_json(buffer_string(&self.json)));
+}
+
+/* Lists fewer callers and callees, and then fewer functions, until the parts fit. */
 static bool add_series(struct query *query, const char *series, size_t budget, struct buffer *json)
 {
     if (!view_prepare(query))
         return false;
+    embed_notes(query, series, json);
     const char *metric = query->metric;
-    for (size_t room = series ? MOST_FUNCTIONS * budget / MOST_BYTES : MOST_FUNCTIONS;;) {
+    size_t room = series ? MOST_FUNCTIONS * budget / MOST_BYTES : MOST_FUNCTIONS;
+    for (size_t neighbours = room * MOST_NEIGHBOURS_EACH;;) {
         query->metric = metric;
         AUTO(embedding) self = {report_data_new(query, room), series, metric};
-        if (!find_other_metrics(&self) || !list_functions(&self) || !embed_parts(&self))
+        if (!find_other_metrics(&self) || !list_functions(&self, neighbours) || !embed_parts(&self))
             return false;
         if (self.json.size <= budget || room < FEWEST_FUNCTIONS) {
             json_put(json, NULL, value_json(buffer_string(&self.json)));
             return true;
         }
-        room = room * budget / self.json.size * 3 / 4;
+        size_t fitting =
+            MIN(self.data.functions.count, room + neighbours) * budget / self.json.size;
+        room = MIN(room, MAX(fitting, room * budget / self.json.size) * 3 / 4);
+        neighbours = MAX(fitting * 3 / 4, room + room / 4) - room;
     }
 }
 
@@ -172,37 +192,8 @@ static bool write_page(struct context *context, const struct request *request, c
     return true;
 }
 
-/* Several parts, in several metrics, come upon the same things to say. Each is said once. */
-struct sieve {
-    struct context context;
-    struct context *front;
-    TABLE(struct said { uint64_t key; }) said;
-};
-
-static void note_once(struct context *context, const char *line)
-{
-    struct sieve *sieve = (struct sieve *)context;
-    size_t known = sieve->said.count;
-    (void)table_intern(&sieve->said, (struct said){text_digest(text_of(line))});
-    if (sieve->said.count > known)
-        note(sieve->front, "%s", line);
-}
-
-static void pass_progress(struct context *context, size_t bytes, size_t total)
-{
-    struct context *front = ((struct sieve *)context)->front;
-    front->on_progress(front, bytes, total);
-}
-
 bool report_write(struct context *context, const struct request *request, const char *path)
 {
-    struct sieve sieve = {*context, context};
-    sieve.context.on_note = note_once;
-    sieve.context.on_progress = context->on_progress ? pass_progress : NULL;
-    bool ok = write_page(&sieve.context, request, path);
-    sieve.context.on_note = context->on_note;
-    sieve.context.on_progress = context->on_progress;
-    *context = sieve.context;
-    table_free(&sieve.said);
-    return ok;
+    AUTO(notebook) notebook = notebook_new(context);
+    return write_page(&notebook.context, request, path);
 }

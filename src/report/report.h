@@ -14,9 +14,10 @@ void report_add_options(struct request *request, struct options *options);
 /* The HTML. With NULL it holds no part, and asks its server for each. */
 void report_add_page(struct buffer *page, const char *embedded_json);
 
-/* One part, as a JSON object. Of a suite, it is about the context's series. A part about one
- * function takes that as ID:NAME, where the id only chooses among those of that name. Given
- * the `baseline` of the same view's comparison, a part need not compare the sides again. */
+/* One part, as a JSON object. The context must be a notebook's. Of a suite, it is about the
+ * context's series. A part about one function takes that as ID:NAME, where the id only chooses
+ * among those of that name. Given the `baseline` of the same view's comparison, a part need not
+ * compare the sides again. */
 bool report_add_part(struct context *context, const struct request *request, const char *name,
                      const char *baseline, struct buffer *json);
 

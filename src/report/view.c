@@ -1,7 +1,8 @@
 #include "report/view.h"
 
-#include "query/ops/operations.h"
+#include "query/ops/diff.h"
 #include "report/report.h"
+#include "results/ledger.h"
 #include "source/tree.h"
 
 void report_add_options(struct request *request, struct options *options)
@@ -25,6 +26,7 @@ static bool resolve(struct view *view, struct context *context, struct request r
 {
     query_free(&view->whole);
     view->request = request;
+    view->request.function = NULL; /* a part may be about one, but the view is about all */
     view->whole = query_new(context, &view->request);
     return query_resolve(&view->whole, (struct needs){"latest", .any_series = true});
 }
@@ -48,10 +50,7 @@ bool view_open(struct view *view, struct context *context, const struct request 
     if ((request->source && !source_check_directory(request->source, error)) ||
         !(resolve_with_night_before(view, context, *request) || resolve(view, context, *request)))
         return false;
-    const char *function = view->request.function; /* which would narrow a suite to one series */
-    view->request.function = NULL;
     view->is_suite = query_is_of_suite(&view->whole);
-    view->request.function = function;
     return !view->is_suite || suite_split(&view->suite, &view->whole);
 }
 
@@ -78,7 +77,13 @@ const struct suite_series *view_chosen_series(struct view *view)
 /* Every part copies the same of a narrowed run, so that a function has one id in all of them. */
 bool view_prepare(struct query *query)
 {
-    return query_prepare(query,
-                         (struct needs){"latest", ALL_PARTS,
-                                        .purpose = query->request->base ? FOR_DIFF : FOR_VERDICTS});
+    bool has_results;
+    enum purpose purpose = query->request->base ? FOR_DIFF : FOR_VERDICTS;
+    if (!query_narrow(query, (struct needs){"latest", ALL_PARTS, .purpose = purpose}) ||
+        !run_has_results(vector_last(&query->runs.list), &has_results, query->error))
+        return false;
+    if (has_profile(&query->runs) || !has_results)
+        return query_choose_metric(query);
+    query->metric = NULL;
+    return true;
 }

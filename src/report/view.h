@@ -17,5 +17,5 @@ void view_free(struct view *view);
 /* The series of a suite that the context names, or its only one. NULL, with an error, for none. */
 const struct suite_series *view_chosen_series(struct view *view);
 
-/* Prepares the query of one series. */
+/* Prepares the query of one series. Runs that hold results alone leave it with no metric. */
 bool view_prepare(struct query *query);

@@ -1,7 +1,9 @@
 #include "serve/routes.h"
 
 #include "base/json.h"
+#include "embedded.h"
 #include "query/ops/operations.h"
+#include "report/notebook.h"
 #include "report/report.h"
 #include "sqlext/script.h"
 
@@ -69,9 +71,10 @@ static bool answer_part(const struct question *question, struct context *context
            report_add_part(context, &request, question->name, baseline, json);
 }
 
-static void add_answer(struct buffer *json, const struct answer *answer)
+static void add_answer(struct context *context, const struct answer *answer, struct buffer *json)
 {
     json_open(json, NULL, '{');
+    notebook_put(context, json);
     json_put(json, "metric", value_text(answer->metric));
     json_put(json, "unit", value_text(answer->unit));
     json_put(json, "refusal", value_text(answer->refusal));
@@ -93,7 +96,7 @@ static bool answer_operation(const struct operation *operation, const struct que
         return fail(&context->error, "%s takes neither a base nor a function", operation->name);
     if (!operation_answer(operation, context, &request, &answer))
         return false;
-    add_answer(json, &answer);
+    add_answer(context, &answer, json);
     return true;
 }
 
@@ -107,6 +110,41 @@ static bool answer_changes(const struct question *question, struct context *cont
                            struct buffer *json)
 {
     return answer_operation(&changes_operation, question, context, json);
+}
+
+static bool add_selected(struct store *store, const char *key, const char *sql, struct buffer *json,
+                         struct error *error)
+{
+    AUTO(rows) rows = {0};
+    if (!store_query(store, sql, NULL, &rows, error))
+        return false;
+    json_put_rows(json, key, &rows);
+    return true;
+}
+
+static bool answer_names(const struct question *question, struct context *context,
+                         struct buffer *json)
+{
+    (void)question;
+    AUTO_STORE *store = store_open(context, STORE_READ);
+    json_open(json, NULL, '{');
+    bool ok = store && add_selected(store, "names", sql_report_run_names, json, &context->error);
+    json_close(json, '}');
+    return ok;
+}
+
+/* What the SQL screen offers in place of the manual. */
+static bool answer_guide(const struct question *question, struct context *context,
+                         struct buffer *json)
+{
+    (void)question;
+    AUTO_STORE *store = store_open(context, STORE_READ);
+    json_open(json, NULL, '{');
+    json_put(json, "cookbook", value_text(docs_cookbook_md));
+    bool ok = store && add_selected(store, "views", sql_report_views, json, &context->error) &&
+              add_selected(store, "examples", sql_report_examples, json, &context->error);
+    json_close(json, '}');
+    return ok;
 }
 
 /* The result of the last statement, as far as it fits. */
@@ -182,10 +220,8 @@ static bool answer_sql(const struct question *question, struct context *context,
 }
 
 static const struct route routes[] = {
-    {"/part/", answer_part},
-    {"/runs", answer_runs},
-    {"/changes", answer_changes},
-    {"/sql", answer_sql, .is_users_sql = true},
+    {"/part/", answer_part},  {"/runs", answer_runs},   {"/changes", answer_changes},
+    {"/names", answer_names}, {"/guide", answer_guide}, {"/sql", answer_sql, .is_users_sql = true},
 };
 
 /* The context is a new one, which takes no file for a run. Any directories are the server's own. */
@@ -194,11 +230,12 @@ static bool answer(void *argument, struct buffer *json, struct error *error)
     const struct question *question = argument;
     AUTO(context) context = {question->context->warehouse, .reads_directories = true};
     context.patience = question->context->patience;
-    if (question->route->answer(question, &context, json))
+    AUTO(notebook) notebook = notebook_new(&context);
+    if (question->route->answer(question, &notebook.context, json))
         return true;
     AUTO(buffer) where = {0};
-    buffer_add_location(&where, context.error.path, context.error.line);
-    return fail(error, "%s%s", buffer_string(&where), context.error.cause);
+    buffer_add_location(&where, notebook.context.error.path, notebook.context.error.line);
+    return fail(error, "%s%s", buffer_string(&where), notebook.context.error.cause);
 }
 
 bool route_question(struct question *question, const char *path, struct work *work)

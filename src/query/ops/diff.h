@@ -6,6 +6,8 @@
 
 /* Prepares the query and compares its sides. `fails` says whether they fail the request's gate. */
 bool diff_series(struct query *query, struct comparison *comparison, bool *fails);
+/* The same for a query that is narrowed already. If it has no metric, the runs' own is chosen. */
+bool diff_narrowed(struct query *query, struct comparison *comparison, bool *fails);
 bool diff_suite(struct query *query, struct answer *answer);
 /* Narrows the answer's comparison to the request's function, and adds the tables about it. */
 bool diff_function(struct query *query, struct answer *answer);

@@ -193,14 +193,12 @@ static bool results_fail(const struct query *query, const struct comparison *com
     return fails;
 }
 
-bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
+bool diff_narrowed(struct query *query, struct comparison *comparison, bool *fails)
 {
-    bool has_places = query->request->function, has_grown = false;
+    bool has_grown = false;
     AUTO(others) others = {0};
     AUTO(rows) metrics = {0};
-    if (!query_narrow(query, (struct needs){.parts = PART_CALLS | (has_places ? PART_PLACES : 0),
-                                            .purpose = FOR_DIFF}) ||
-        (query_wants_results(query) &&
+    if ((query_wants_results(query) &&
          !results_compare(query, &query->base, &query->runs, &comparison->results)) ||
         !results_accept(query, &query->base, &query->runs, &comparison->functions,
                         &comparison->results))
@@ -221,4 +219,11 @@ bool diff_series(struct query *query, struct comparison *comparison, bool *fails
         return false;
     *fails |= has_grown;
     return true;
+}
+
+bool diff_series(struct query *query, struct comparison *comparison, bool *fails)
+{
+    unsigned parts = PART_CALLS | (query->request->function ? PART_PLACES : 0);
+    return query_narrow(query, (struct needs){.parts = parts, .purpose = FOR_DIFF}) &&
+           diff_narrowed(query, comparison, fails);
 }

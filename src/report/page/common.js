@@ -1,8 +1,11 @@
 /* What every part of the page uses. Users' text only becomes text nodes and attribute values. */
-/* global data, isServed, metrics, names, namesakes, state */
-/* exported byId, element, drawing, amount, percent, signed, shortName, shortBuild, tone,
-   verdictText, functionLink, linkByName, idNamed, table, groupBy, share, figure, withShare,
-   placeOf, sentences, refusal, show */
+/* global data, isServed, metrics, names, namesakes, link, VIEW_OPTIONS */
+/* exported byId, element, drawing, amount, percent, signed, interval, shortName, fittedName,
+   shortBuild, shortTime, tone, verdictText, functionLink, linkByName, idNamed, table,
+   wide, groupBy, share, figure, withShare, placeOf, sentences, quiet, noteList, refusal, show,
+   EVERYTHING */
+
+const EVERYTHING = '[all functions]'; /* the cause of a rise that is spread thinly */
 
 const byId = id => document.getElementById(id);
 
@@ -26,11 +29,28 @@ function show(id, ...children) {
   fill(byId(id), {}, children);
 }
 
+const quiet = (...children) => element('p', { class: 'quiet' }, children);
+const wide = content => element('div', { class: 'wide' }, content);
+
+/* The engine words its advice for the command line. */
+function withAdvice(text) {
+  const flags = (text.match(/--[a-z-]+/g) || []).map(flag => flag.slice(2));
+  if (!flags.some(flag => VIEW_OPTIONS.includes(flag))) return text;
+  const where = isServed ? 'the fields at the top, or under Options' : 'those of profdb report';
+  return `${text} (Flags are ${where}.)`;
+}
+
 /* Why a part could not be made, or null if it was. */
 const refusal = (what, content) =>
   content.error
-    ? element('p', { class: 'refusal', role: 'alert' }, `${what}: ${content.error}`)
+    ? element('p', { class: 'refusal', role: 'alert' }, withAdvice(`${what}: ${content.error}`))
     : null;
+
+const noteList = notes =>
+  [...notes].map(note => {
+    const text = note.replace(/^note: /, '');
+    return element('p', { class: 'note' }, text.charAt(0).toUpperCase() + text.slice(1));
+  });
 
 function groupBy(rows, keyOf) {
   const groups = new Map();
@@ -42,7 +62,7 @@ function groupBy(rows, keyOf) {
 }
 
 /* As the terminal's tables have it. Without a metric, a count. */
-function amount(value, metric, unit = metric && metrics.get(metric).unit) {
+function amount(value, metric, unit = metrics.has(metric) && metrics.get(metric).unit) {
   if (value === null || value === undefined) return '';
   const suffixes =
     unit === 'nanoseconds'
@@ -58,10 +78,9 @@ function amount(value, metric, unit = metric && metrics.get(metric).unit) {
   )
     value /= 1000;
   const size = Math.abs(value);
-  return (
-    value.toFixed(size >= 99.95 || !step ? 0 : size >= 9.995 ? 1 : 2) +
-    (value ? suffixes[step] : '')
-  );
+  const isWhole = size >= 99.95 || (!step && Number.isInteger(value));
+  const digits = size && size < 1 ? value.toPrecision(2) : value.toFixed(size >= 9.995 ? 1 : 2);
+  return (isWhole ? value.toFixed(0) : digits) + (value ? suffixes[step] : '');
 }
 
 /* A maximum, such as of code size, is no part of a whole. */
@@ -79,6 +98,12 @@ function signed(value) {
   return `${Number(size) === 0 ? '' : value < 0 ? '-' : '+'}${size}%`;
 }
 
+/* Null where the figure is exact, or has no interval. */
+const interval = (low, high) =>
+  Number.isFinite(low) && Number.isFinite(high) && signed(low) !== signed(high)
+    ? `${signed(low)} to ${signed(high)}`
+    : null;
+
 const withShare = (value, part, metric) =>
   amount(value, metric) + (part === null ? '' : ` (${percent(part)})`);
 const figure = (value, metric) => withShare(value, share(value, metric), metric);
@@ -88,6 +113,8 @@ function shortBuild(build) {
   if (/^[0-9a-f]{16,}$/.test(build)) return build.slice(0, 10);
   return build.length > 24 ? `${build.slice(0, 23)}…` : build;
 }
+
+const shortTime = time => time.replace('T', ' ').replace(/:\d\dZ/, ' UTC');
 
 const sentences = (...parts) => parts.filter(Boolean).join(' ');
 
@@ -112,6 +139,18 @@ function shortName(name, width = 48) {
   return name.replace(/⦅⦆/g, '(…)').replace(/⟨⟩/g, '<…>');
 }
 
+/* A name in so many letters. It gives up its package or namespace before any of its own name. */
+function fittedName(whole, letters) {
+  const name = shortName(whole, letters);
+  if (name.length <= letters) return name;
+  const bare = shortName(whole, 0).replace(/(?!^)\(…\)[\w &;/[]*$| \(…\)$/, '');
+  const starts = [...bare.matchAll(/(?:::|[./])(?=[^./:])/g)].map(at => at.index + at[0].length);
+  const tails = [bare, ...starts.map(start => `…${bare.slice(start)}`)];
+  const own = bare.slice(starts.pop() || 0);
+  const cut = own.length > letters ? `${own.slice(0, letters - 1)}…` : own;
+  return tails.find(tail => tail.length <= letters) || cut;
+}
+
 const TONES = {
   regressed: 'worse',
   suspect: 'worse',
@@ -133,25 +172,22 @@ function idNamed(name) {
   return row ? row.id : null;
 }
 
-const link = (id, name) =>
-  element(
-    'a',
-    { href: state.changed({ function: name, id }), title: name, class: 'function' },
-    shortName(name)
-  );
+const nameLink = (id, name) =>
+  link({ function: name, id }, { title: name, class: 'function' }, shortName(name));
 
 function functionLink(id) {
   if (!names.has(id)) return element('span', { class: 'quiet' }, '[outside the profile]');
   const row = names.get(id);
-  if (namesakes.get(row.name).length === 1) return link(id, row.name);
+  if (namesakes.get(row.name).length === 1) return nameLink(id, row.name);
   const place = placeOf(row);
   const short = row.file ? place.slice(row.file.lastIndexOf('/') + 1) : place;
-  return [link(id, row.name), ' ', element('span', { class: 'place', title: place }, short)];
+  return [nameLink(id, row.name), ' ', element('span', { class: 'place', title: place }, short)];
 }
 
 function linkByName(name) {
   if (name === null) return '';
-  if (isServed || namesakes.has(name) || idNamed(name)) return link(null, name);
+  if (name !== EVERYTHING && (isServed || namesakes.has(name) || idNamed(name)))
+    return nameLink(null, name);
   return element('span', { title: name }, shortName(name));
 }
 
@@ -165,6 +201,7 @@ function table(rows, allColumns, headingOf = column => column.heading) {
       'td',
       {
         class: column.kind || null,
+        'data-heading': column.heading,
         style: column.kind === 'meter' ? `--share: ${column.value(row) || 0}%` : null,
       },
       column.cell(row)

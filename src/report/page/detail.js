@@ -1,9 +1,16 @@
 /* The chosen function. */
 /* global data, isServed, load, loadComparison, loadCompared, names, byId, element, amount, percent,
-   signed, withShare, state, functionLink, table, placeOf, idNamed, show, refusal, sentences,
-   verdictText, trendChart, drawFlame, flowChart, sourceLink, lineLink, drawSource, markChosen,
-   scrollToChosen */
+   signed, withShare, state, functionLink, linkByName, shortName, table, placeOf, idNamed, show,
+   quiet, noteList, refusal, sentences, verdictText, judgedOf, symptomsText, trendChart, drawFlame,
+   flowChart, sourceLink, lineLink, drawSource, markChosen, scrollToChosen, EVERYTHING */
 /* exported drawDetail, drawTrend, drawHeading */
+
+/* A report that had no room for a function's details does not lead to them. */
+function neighbourName({ other_id: id }) {
+  if (isServed || !names.has(id) || costOf(id)) return functionLink(id);
+  const { name } = names.get(id);
+  return element('span', { title: `${name}: this report had no room for it` }, shortName(name));
+}
 
 function neighbourTable(id, direction, heading) {
   const rows = data.neighbours.filter(row => row.function_id === id && row.direction === direction);
@@ -26,12 +33,31 @@ function neighbourTable(id, direction, heading) {
         value: row => row.inclusive,
         cell: row => amount(row.inclusive, data.metric),
       },
-      { heading: 'Function', kind: 'name', cell: row => functionLink(row.other_id) },
+      { heading: 'Function', kind: 'name', cell: neighbourName },
     ])
   );
 }
 
 const costOf = id => data.costs.find(row => row.id === id);
+
+/* What the comparison says of it, as a function and as a cause. */
+function verdictLines(name) {
+  const judged = judgedOf(data.metric).find(row => row.function === name);
+  const cause = judgedOf(data.metric, data.findings || []).find(row => row.cause === name);
+  const impact = row => `${signed(row.impact_pct)} of all ${data.metric}`;
+  const change = row => [signed(row.delta_pct), impact(row)].filter(Boolean).join(', or ');
+  const whole = row => `${row.verdict} ${impact(row)}`;
+  const line = (...children) => element('p', { class: 'verdict' }, children);
+  const isSymptom = judged && judged.cause && judged.cause !== name;
+  return [
+    judged ? line(verdictText(judged.verdict), ` ${change(judged)}`) : null,
+    cause && (cause.symptoms || !judged)
+      ? line('It is a cause: ', verdictText(cause.verdict, whole(cause)), symptomsText(cause))
+      : null,
+    cause && !cause.symptoms && judged ? line('It is a cause, with no symptoms.') : null,
+    isSymptom ? line('It is a symptom of ', linkByName(judged.cause), '.') : null,
+  ];
+}
 
 /* Its name, costs and verdict, as far as they have arrived. */
 function drawHeading() {
@@ -40,7 +66,6 @@ function drawHeading() {
   const figures = ['self', 'inclusive']
     .filter(key => cost && cost[key] !== null)
     .map(key => `${key} ${data.metric} ${withShare(cost[key], cost[`${key}_pct`], data.metric)}`);
-  const judged = (data.judged || []).find(row => row.function === (own.stable_name || own.name));
   const notes = sentences(
     cost && !figures.length && `It has no cost of its own in ${data.metric}.`,
     figures.length && data.runs.length > 1 && `These are sums over ${data.runs.length} runs.`,
@@ -53,14 +78,7 @@ function drawHeading() {
     'detail-heading',
     element('h2', {}, own.name),
     element('p', { class: 'quiet figures' }, figures.join(' · ')),
-    judged
-      ? element(
-          'p',
-          {},
-          verdictText(judged.verdict),
-          ` ${signed(judged.delta_pct)}, or ${signed(judged.impact_pct)} of all ${data.metric}`
-        )
-      : null,
+    verdictLines(own.stable_name || own.name),
     element('p', { class: 'quiet' }, sourceLink(state.id) || placeOf(own)),
     element('p', { class: 'quiet' }, notes)
   );
@@ -71,10 +89,10 @@ function drawTrend() {
 }
 
 function changedLines(id) {
-  const rows = data.lines && data.lines[id];
+  const { changed: rows, notes } = (data.lines && data.lines[id]) || { notes: [] };
   if (data.lines && !rows)
     return element('p', { class: 'quiet' }, 'For its changed lines, run profdb diff --function.');
-  if (!rows || !rows.length) return null;
+  if (!rows || !rows.length) return noteList(notes);
   const cost = key => row => amount(row[key], data.metric);
   const cut = rows.count > rows.length ? ` (${rows.length} of ${rows.count})` : '';
   return [
@@ -85,14 +103,16 @@ function changedLines(id) {
       { heading: 'After', cell: cost('new_value') },
       { heading: 'Line', kind: 'name', cell: lineLink },
     ]),
+    noteList(notes),
   ];
 }
 
 /* The function in the address, else the first cause, else the costliest. */
 function wantedFunction() {
-  const [name, id] = [state.parameters.get('function'), Number(state.parameters.get('id'))];
-  if (name) return { name, id };
-  const cause = (data.findings || []).map(row => idNamed(row.cause)).find(Boolean);
+  const [name, id] = [state.get('function'), Number(state.get('id'))];
+  if (name && name !== EVERYTHING) return { name, id };
+  const causes = judgedOf(data.metric, data.findings || []);
+  const cause = causes.map(row => idNamed(row.cause)).find(Boolean);
   const first = cause || (data.ranking && data.ranking.length && data.ranking[0].id);
   return first ? names.get(first) : null;
 }
@@ -114,11 +134,30 @@ async function drawDetailParts(id, key, isWanted) {
     hasFlow && !data.summary && draw(load, 'flow', drawFlow, { baseline: 'none' }),
   ]);
   if (!(await loadComparison()).summary) return;
-  if (hasFlow) draw(loadCompared, 'flow', drawFlow);
-  draw(loadCompared, 'lines', () => {
-    show('detail-lines', changedLines(id));
-    if (data.lines) drawSource();
-  });
+  await Promise.all([
+    hasFlow && draw(loadCompared, 'flow', drawFlow),
+    draw(loadCompared, 'lines', () => {
+      show('detail-lines', changedLines(id));
+      if (data.lines) drawSource();
+    }),
+  ]);
+}
+
+/* The comparison may still tell of a function that the runs lack, such as one that was removed. */
+async function drawAbsent(name, found, isWanted) {
+  await loadComparison();
+  if (!isWanted()) return;
+  const verdicts = verdictLines(name);
+  const where = isServed ? 'these runs' : 'this report';
+  const error = found.error || `there is no function of that name in ${where}.`;
+  const judged = judgedOf(data.metric).find(row => row.function === name);
+  const cost = judged && `, where it had ${amount(judged.base_value, data.metric)} ${data.metric}`;
+  show(
+    'detail-heading',
+    found.error || !verdicts.some(Boolean)
+      ? refusal(name, { error })
+      : [element('h2', {}, name), verdicts, quiet(`Only the base has it${cost || ''}.`)]
+  );
 }
 
 let detailsDrawn = 0;
@@ -134,12 +173,8 @@ async function drawDetail() {
   const found = await load('function', key, isWanted);
   if (!found.error) state.id = isServed ? found.costs.map(row => row.id)[0] : idInReport(wanted);
   markChosen();
-  drawFlame();
-  if (!state.id) {
-    const where = isServed ? 'these runs' : 'this report';
-    const error = found.error || `there is no function of that name in ${where}.`;
-    return show('detail-heading', refusal(wanted.name, { error }));
-  }
+  const flame = drawFlame();
+  if (!state.id) return drawAbsent(wanted.name, found, isWanted);
   const { id } = state;
   scrollToChosen();
   drawHeading();
@@ -148,5 +183,5 @@ async function drawDetail() {
     neighbourTable(id, 'callees', 'Callees'),
   ]);
   byId('detail').scrollTop = 0;
-  if (costOf(id)) drawDetailParts(id, key, isWanted);
+  return Promise.all([flame, costOf(id) && drawDetailParts(id, key, isWanted)]);
 }

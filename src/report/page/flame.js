@@ -1,16 +1,17 @@
 /* The flame graph. Each box is a button: Enter zooms, and arrow keys move. */
 /* global data, isServed, names, state, loadCompared, byId, element, show, amount, signed, figure,
-   shortName, sentences, sidesText, changeText, flameMatches, flameSearchText */
+   fittedName, functionLink, sentences, sidesText, changeText, flameMatches, flameSearchText */
 /* exported drawFlame, startFlame */
 
 const ROW_HEIGHT = 20;
+const LETTER_WIDTH = 7; /* in pixels, of the boxes' font */
 const NARROWEST = 0.001; /* of the width; zooming shows narrower boxes */
 const FLAME_VIEWS = ['downward', 'inverted', 'around'];
 /* `callers` are the boxes above the root, which only the view around a function has. */
-const flame = { graph: null, nodes: [], callers: [], zoomed: null, turn: 0, keepsFocus: false };
+const flame = { graph: null, nodes: [], callers: [], zoomed: null, rows: 0, width: 0, turn: 0 };
 
 const flameView = () =>
-  FLAME_VIEWS.find(view => view === state.parameters.get('flame')) || 'downward';
+  FLAME_VIEWS.find(view => view === state.get('flame')) || 'downward';
 const nameOfBox = id => (names.has(id) ? names.get(id).name : '[unknown]');
 
 /* Boxes come in preorder, each with its depth. Each gets its row, and where it starts. */
@@ -70,17 +71,26 @@ function describeBox(node) {
   return `${node.name}: ${figure(node.inclusive, metric)}${self}${change}`;
 }
 
-function zoomTo(node) {
-  flame.zoomed = node;
-  drawBoxes();
-  node.button.focus({ preventScroll: true });
+/* The state names a box by its position and its function. In other runs only the latter holds. */
+const zoomKey = node =>
+  node === flame.nodes[0] ? null : `${flame.nodes.indexOf(node)}:${node.name}`;
+
+const widest = nodes =>
+  nodes.reduce((best, node) => (best && best.inclusive >= node.inclusive ? best : node), null);
+
+function zoomedBox() {
+  const [, position, name] = /^(\d+):([^]*)/.exec(state.get('zoom') || '') || [];
+  const named = flameView() === 'around' ? [] : flame.nodes.filter(node => node.name === name);
+  return named.find(node => node === flame.nodes[position]) || widest(named) || flame.nodes[0];
 }
 
 /* Around a function, the graph moves to the chosen one in place of zooming. */
 function chooseBox(node) {
-  if (flameView() !== 'around') zoomTo(node);
-  else flame.keepsFocus = node.id !== state.id;
-  if (names.has(node.id)) location.replace(state.address(node.id));
+  if (node.button) node.button.focus({ preventScroll: true });
+  state.go({
+    ...(flameView() === 'around' ? {} : { zoom: zoomKey(node) }),
+    ...(names.has(node.id) ? { function: node.name, id: node.id } : {}),
+  });
 }
 
 function moveFocus(event, node) {
@@ -96,9 +106,38 @@ function moveFocus(event, node) {
     ArrowLeft: siblings[siblings.indexOf(node) - 1],
     ArrowRight: siblings[siblings.indexOf(node) + 1],
   }[event.key];
-  if (event.key === 'Escape') zoomTo(flame.nodes[0]);
+  if (event.key === 'Escape') state.go({ zoom: null });
   if (event.key.startsWith('Arrow')) event.preventDefault();
   if (target) target.button.focus();
+}
+
+/* A figure is written whole or not at all. */
+function boxLabel(name, { sign, change }, width) {
+  const letters = Math.floor(((flame.width * width) / 100 - 5) / LETTER_WIDTH) - sign.length;
+  if (letters < 2) return '';
+  const hasRoom = letters - change.length >= Math.min(name.length, 12);
+  const figure = hasRoom ? change : '';
+  return sign + fittedName(name, letters - figure.length) + figure;
+}
+
+/* What is under a box but has no box of its own: too narrow, or trimmed from the graph. */
+function restBox(node, topRow) {
+  const { zoomed } = flame;
+  const sum = nodes => nodes.reduce((cost, child) => cost + child.inclusive, 0);
+  const narrow = node.children.filter(child => !child.button);
+  const goesDown = node.row >= 0 && flameView() !== 'inverted';
+  const trimmed = goesDown ? node.inclusive - (node.self || 0) - sum(node.children) : 0;
+  const cost = sum(narrow) + (flame.isTrimmed ? Math.max(trimmed, 0) : 0);
+  const width = (100 * cost) / zoomed.inclusive;
+  if (!(width >= 1)) return null;
+  const left = (100 * (node.next - sum(narrow) - zoomed.start)) / zoomed.inclusive;
+  const label = cost > sum(narrow) ? 'many small boxes' : `${narrow.length} small boxes`;
+  const title = `${label} next to ${node.name}: ${figure(cost, data.metric)}. A search finds them.`;
+  const top = (node.row + (node.row < 0 ? -1 : 1) - topRow) * ROW_HEIGHT;
+  const style = `left: ${left}%; width: ${width}%; top: ${top}px`;
+  const hasRoom = (flame.width * width) / 100 > (label.length + 1) * LETTER_WIDTH;
+  const onpointerover = () => show('flame-status', title);
+  return element('div', { class: 'rest', style, title, onpointerover }, hasRoom ? label : '');
 }
 
 function boxButton(node, topRow, isAncestor, isMatch) {
@@ -130,14 +169,28 @@ function boxButton(node, topRow, isAncestor, isMatch) {
       onmouseenter: describe,
       onkeydown: event => moveFocus(event, node),
     },
-    width > 1.5 ? look.sign + shortName(node.name, 2 * width) + look.change : ''
+    boxLabel(node.name, look, width)
   );
 }
 
+/* The way to a search's matches, if none of them is in sight. */
+function wayToMatches(sought, shown) {
+  const matches = node => flameMatches(node.id, sought);
+  const isWide = node => (flame.width * node.inclusive) / flame.zoomed.inclusive >= LETTER_WIDTH;
+  const [first] = data.flame.searchable.filter(matches);
+  if (!first || shown.some(node => matches(node) && isWide(node))) return null;
+  const box = flameView() !== 'around' && widest(flame.nodes.filter(matches));
+  if (!box) return ['No match has a box here. The costliest is ', functionLink(first.id), '.'];
+  const button = { type: 'button', class: 'link', onclick: () => chooseBox(box) };
+  return ['No match is in sight. ', element('button', button, `Zoom to ${box.name}`)];
+}
+
+/* The graph keeps its height while it is zoomed, so that nothing moves. */
 function drawBoxes() {
-  const { zoomed } = flame;
+  const zoomed = (flame.zoomed = zoomedBox());
   const nodes = [...flame.nodes, ...flame.callers];
-  const sought = byId('flame-search').value;
+  const sought = state.get('search');
+  const hasFocus = document.activeElement.matches('.frame, #flame-found button, #flame-reset');
   const ancestors = new Set();
   for (let node = zoomed && zoomed.parent; node; node = node.parent) ancestors.add(node);
   const inView = new Set([zoomed]);
@@ -146,21 +199,18 @@ function drawBoxes() {
     if (inView.has(node.parent) && node.inclusive >= zoomed.inclusive * NARROWEST) inView.add(node);
   }
   const shown = nodes.filter(node => inView.has(node) || ancestors.has(node));
-  const top = shown.reduce((row, node) => Math.min(row, node.row), 0);
-  const bottom = shown.reduce((row, node) => Math.max(row, node.row), -1);
+  const top = shown.reduce((row, node) => Math.min(row, node.row), 0) - (flame.callers.length > 0);
+  const bottom = shown.reduce((row, node) => Math.max(row, node.row), -1) + 1;
+  flame.rows = Math.max(flame.rows, bottom - top + 1);
+  flame.width = byId('flame-graph').clientWidth;
   for (const node of shown)
     node.button = boxButton(node, top, ancestors.has(node), flameMatches(node.id, sought));
-  const height = `height: ${(bottom - top + 1) * ROW_HEIGHT}px`;
-  show(
-    'flame-graph',
-    element(
-      'div',
-      { style: height },
-      shown.map(node => node.button)
-    )
-  );
+  const boxes = shown.map(node => [node.button, inView.has(node) ? restBox(node, top) : null]);
+  show('flame-graph', element('div', { style: `height: ${flame.rows * ROW_HEIGHT}px` }, boxes));
   show('flame-matches', flameSearchText(sought));
+  show('flame-found', sought ? wayToMatches(sought, shown) : null);
   byId('flame-reset').disabled = !zoomed || zoomed === flame.nodes[0];
+  if (hasFocus) (zoomed ? zoomed.button : byId('flame-view')).focus({ preventScroll: true });
 }
 
 function flameLegend(view, graphs) {
@@ -175,9 +225,10 @@ function flameLegend(view, graphs) {
       : 'Choose a box to zoom; the arrow keys move, and Escape resets.',
     sides.new_runs > 1 && `Widths are the sum of ${sides.new_runs} runs.`,
     sides.scale !== null &&
-      'Orange ▲ costs more than the same call path did in the base, and blue ▼ less; pale ↑ ↓ ' +
-        `only with what lies beyond it. Grey changed by under ${sides.threshold}%, under ` +
-        `${sides.min_impact}% of the total, or too few samples. Colours are not verdicts.`,
+      'Orange ▲ costs more than the same call path did in the base, and blue ▼ less' +
+        (view === 'inverted' ? '. ' : '; pale ↑ ↓ only with what lies beyond it. ') +
+        `Grey changed by under ${sides.threshold}%, by under ${sides.min_impact}% of the total, ` +
+        'or within the noise. Colours are not verdicts.',
     sides.scale !== null && sidesText(sides),
     sides.scale === null && sides.base_runs && 'The base has no call tree to compare with.',
     tooCheap > 0 && `Left out: boxes of ${amount(tooCheap, data.metric)} or less.`
@@ -185,17 +236,21 @@ function flameLegend(view, graphs) {
 }
 
 function showGraph(graph, layOutGraph, legend) {
+  const isNew = !graph || graph !== flame.graph;
   show('flame-legend', legend);
-  if (graph === flame.graph && graph) return;
-  Object.assign(flame, { graph }, graph ? layOutGraph(graph) : { nodes: [], callers: [] });
-  flame.zoomed = flame.nodes[0];
-  show('flame-status');
+  if (isNew) {
+    Object.assign(flame, graph ? layOutGraph(graph) : { nodes: [], callers: [] });
+    const isTrimmed = graph && (graph.callees || graph).too_cheap > 0;
+    Object.assign(flame, { graph, rows: 0, isTrimmed });
+    show('flame-status');
+  }
   drawBoxes();
   if (!graph) return;
-  const [{ button }, scroller] = [flame.zoomed, byId('flame-graph').parentNode];
-  scroller.scrollTop = button.offsetTop - scroller.clientHeight / 2;
-  if (flame.keepsFocus) button.focus({ preventScroll: true });
-  flame.keepsFocus = false;
+  const scroller = byId('flame-graph').parentNode;
+  const top = flame.zoomed.button.offsetTop - scroller.scrollTop;
+  const isHidden = top < 0 || top + ROW_HEIGHT > scroller.clientHeight;
+  if (isNew || (isHidden && state.get('zoom')))
+    scroller.scrollTop = flame.zoomed.button.offsetTop - scroller.clientHeight / 2;
 }
 
 async function drawAround(isWanted) {
@@ -213,8 +268,6 @@ async function drawAround(isWanted) {
     : `This report has no graph around ${name}. ` +
       'Run profdb tree --focus, with and without --inverted.';
   showGraph(null, null, error || why);
-  if (flame.keepsFocus) byId('flame-view').focus();
-  flame.keepsFocus = false;
 }
 
 /* Draws the view that the address asks for, of the chosen function if it is about one. */
@@ -225,28 +278,14 @@ function drawFlame() {
   show('flame-title', `Flame graph of ${data.metric}`);
   byId('flame-view').value = view;
   byId('flame-reset').hidden = view === 'around';
-  if (view === 'around') drawAround(() => turn === flame.turn);
-  else showGraph(data.flame[view], layOutWhole, flameLegend(view, [data.flame[view]]));
+  if (view === 'around') return drawAround(() => turn === flame.turn);
+  return showGraph(data.flame[view], layOutWhole, flameLegend(view, [data.flame[view]]));
 }
 
 function startFlame() {
-  const search = byId('flame-search');
-  const remember = changes => location.replace(state.changed(changes));
-  const followAddress = () => {
-    const sought = state.parameters.get('search') || '';
-    const isNew = sought !== search.value;
-    if (isNew) search.value = sought;
-    drawFlame();
-    if (isNew && data.flame) drawBoxes();
-  };
-  search.addEventListener('input', () => {
-    remember({ search: search.value || null });
-    drawBoxes();
-  });
   byId('flame-view').addEventListener('change', ({ target }) =>
-    remember({ flame: target.value === 'downward' ? null : target.value })
+    state.go({ flame: target.value === 'downward' ? null : target.value })
   );
-  byId('flame-reset').addEventListener('click', () => zoomTo(flame.nodes[0]));
-  addEventListener('hashchange', followAddress);
-  followAddress();
+  byId('flame-reset').addEventListener('click', () => state.go({ zoom: null }));
+  addEventListener('resize', () => byId('flame-graph').clientWidth !== flame.width && drawFlame());
 }

@@ -1,6 +1,6 @@
 /* A BOLT function's hot control flow: places in order, with forward arcs on the right and loops
    on the left. */
-/* global data, byId, drawing, element, amount, percent, signed, sentences, table */
+/* global data, metrics, byId, drawing, element, amount, percent, signed, sentences, table */
 /* exported flowChart, changeText, sidesText */
 
 const MISSED_OFTEN = 5; /* percent */
@@ -129,8 +129,8 @@ function flowLegend({ facts, places, arcs }) {
     compares &&
       facts.has_changed &&
       'The code has changed, so blocks are matched by their opcodes. ' +
-        'Those that look alike stay unmatched. One that was edited starts from 0, ' +
-        'and profdb diff --function lists what it replaced.',
+        'Those that look alike stay unmatched. One that was edited starts from 0. ' +
+        'Those that only the base has come last, with its numbers.',
     !facts.has_blocks &&
       places.some(isOnOneSide) &&
       'Some offsets are on one side only. ' +
@@ -144,6 +144,13 @@ function flowLegend({ facts, places, arcs }) {
   );
 }
 
+const blockName = place => (place < 0 ? `base's ${-1 - place}` : `block ${place}`);
+
+function flowUnit({ facts, arcs }) {
+  if (metrics.has('samples') && !arcs.length) return 'samples';
+  return facts.has_blocks ? 'executions of each block and arc' : 'branches';
+}
+
 function flowChart(id) {
   const flow = data.flows[id];
   if (!flow)
@@ -153,7 +160,10 @@ function flowChart(id) {
       'Its control flow is left out of this report; profdb show gives it.'
     );
   if (!flow.places.length) return null;
-  const places = [...flow.places].sort((a, b) => a.place - b.place);
+  const isGone = ({ place }) => place < 0;
+  const places = [...flow.places].sort(
+    (a, b) => isGone(a) - isGone(b) || Math.abs(a.place) - Math.abs(b.place)
+  );
   const room = byId('detail-flow').clientWidth;
   const isNarrow = room < 450;
   const [width, boxWidth] = isNarrow ? [330, 206] : [Math.min(room, 600), 300];
@@ -164,10 +174,10 @@ function flowChart(id) {
     isNarrow,
     rows: new Map(places.map((place, i) => [place.place, i])),
     busiest: Math.max(1, ...places.map(place => place.count)),
-    name: place => (flow.facts.has_blocks ? `block ${place}` : `0x${place.toString(16)}`),
+    name: place => (flow.facts.has_blocks ? blockName(place) : `0x${place.toString(16)}`),
   };
   return [
-    element('h3', {}, 'Hot control flow'),
+    element('h3', {}, `Hot control flow, in ${flowUnit(flow)}`),
     element('p', { class: 'quiet flow-legend' }, flowLegend(flow)),
     flow.arcs.length ? arcTable(flow.arcs, chart) : null,
     drawing(

@@ -1,7 +1,7 @@
 /* Where the page's figures come from: the address says what is asked, and part() answers. */
-/* exported data, isServed, state, load, loadComparison, loadCompared, names, namesakes, metrics,
-   reportScope, forgetView, fetchAnswer */
-'use strict';
+/* global state, VIEW_OPTIONS, seriesIn, drawNotes */
+/* exported data, isServed, load, loadComparison, loadCompared, names, namesakes, metrics, notes,
+   forgetView, ask */
 
 /* Tables arrive as columns and rows, and become lists of objects that know their full count.
    Other objects lose their prototype, since a metric may be called "constructor". */
@@ -18,47 +18,25 @@ const parseParts = text =>
 
 const embedded = parseParts(document.getElementById('data').textContent);
 const isServed = !embedded;
-/* The flags that narrowed a report, which are the same for all of its series. */
-const reportScope = (embedded || []).map(entry => entry.content.scope).find(Boolean) || {};
 
 /* What has arrived of the view: the members of all its parts, and the functions that they name. */
 const data = Object.create(null);
 const metrics = new Map();
 const names = new Map(); /* by id */
 const namesakes = new Map(); /* by name */
+const notes = new Set(); /* what the engine has said beside the figures */
 
-/* Of the address, these go to the server. The others only choose within what has arrived. */
-const VIEW_OPTIONS = (
-  'runs base base-last series metric focus exclude hide label by inclusive threshold ' +
-  'min-impact max-total normalize ignore rename force'
-).split(' ');
-
-const state = {
-  id: null /* of the function that is shown */,
-  get parameters() {
-    return new URLSearchParams(location.hash.slice(1));
-  },
-  /* The options that decide the figures. A server starts on the latest night of every series. */
-  get view() {
-    const view = new URLSearchParams(
-      [...this.parameters].filter(([key]) => VIEW_OPTIONS.includes(key))
-    );
-    if (isServed && !view.has('runs')) view.set('runs', '*/latest');
-    return view;
-  },
-  /* The address with some changes. A list repeats its key, and null takes it out. */
-  changed(changes) {
-    const parameters = this.parameters;
-    for (const [key, values] of Object.entries(changes)) {
-      parameters.delete(key);
-      for (const value of [values].flat()) if (value !== null) parameters.append(key, value);
-    }
-    return `#${parameters}`;
-  },
-  address(id) {
-    return this.changed({ function: names.get(id).name, id });
-  },
-};
+/* The options that decide the figures. A server starts on the latest night of every series, and
+   takes a side that names no series to be of the other side's. */
+function viewOptions() {
+  const view = state.part(VIEW_OPTIONS);
+  if (!isServed) return view;
+  if (!view.has('runs')) view.set('runs', '*/latest');
+  const named = ['runs', 'base'].map(side => seriesIn(view.get(side))).filter(Boolean);
+  if (!view.has('series') && named.length === 1 && !/[*?[]/.test(named[0]))
+    view.set('series', named[0]);
+  return view;
+}
 
 function embeddedPart(name, asked) {
   const holds = (entry, key) => !entry[key] || !asked.has(key) || entry[key] === asked.get(key);
@@ -73,29 +51,42 @@ function embeddedPart(name, asked) {
 /* The server stops work on what is no longer waited for. */
 let fetching = new AbortController();
 
-/* The server's answer, or {error}. */
-async function fetchAnswer(url, signal, parse) {
+async function fetchAnswer(path, parameters) {
+  const options = { signal: fetching.signal, headers: { 'Profdb-Refusal': 'json' } };
   try {
-    const response = await fetch(url, { signal, headers: { 'Profdb-Refusal': 'json' } });
+    const response = await fetch(`${path}?${new URLSearchParams(parameters)}`, options);
     const text = await response.text();
-    return response.ok ? parse(text) : { error: text };
+    return response.ok ? parseParts(text) : { error: text };
   } catch (error) {
     return { error: `the server did not answer (${error.message})` };
   }
 }
 
-const fetchedPart = (name, asked) =>
-  fetchAnswer(`/part/${name}?${asked}`, fetching.signal, parseParts);
+const never = () => new Promise(() => {});
+
+/* Every answer passes here, so that no note is dropped. If the view has changed meanwhile, what
+   waits for the answer never goes on. */
+async function receive(coming) {
+  const view = viewsForgotten;
+  const content = await coming;
+  if (view !== viewsForgotten) return never();
+  for (const note of content.notes || []) notes.add(note);
+  drawNotes();
+  return content;
+}
+
+/* The server's answer, or {error}. */
+const ask = (path, parameters) => receive(fetchAnswer(path, parameters));
 
 /* A part of the view, or {error}. One about a function may describe others too. A parameter that
    is null leaves out that option of the view. */
-async function part(name, parameters = {}) {
-  const asked = state.view;
+function part(name, parameters = {}) {
+  const asked = viewOptions();
   for (const [key, value] of Object.entries(parameters)) {
     if (value === null) asked.delete(key);
     else asked.set(key, value);
   }
-  return isServed ? fetchedPart(name, asked) : embeddedPart(name, asked);
+  return isServed ? ask(`/part/${name}`, asked) : receive(embeddedPart(name, asked));
 }
 
 let viewsForgotten = 0;
@@ -107,17 +98,16 @@ function forgetView() {
   fetching = new AbortController();
   state.id = comparing = null;
   for (const key of Object.keys(data)) delete data[key];
-  for (const map of [metrics, names, namesakes]) map.clear();
+  for (const map of [metrics, names, namesakes, notes]) map.clear();
 }
 
-/* Gets a part, and adds it to `data` while it is wanted. If the view has changed meanwhile, what
-   waits for it never goes on. That includes a new run that has become the `latest`. */
+/* Gets a part, and adds it to `data` while it is wanted. That ends if a new run has become the
+   `latest`. */
 async function load(name, parameters, isWanted = () => true) {
-  const view = viewsForgotten;
   const content = await part(name, parameters);
   const isOfOtherRuns = data.run_ids && content.run_ids && data.run_ids !== content.run_ids;
-  if (view === viewsForgotten && isOfOtherRuns) dispatchEvent(new Event('newruns'));
-  if (view !== viewsForgotten || !isWanted()) return new Promise(() => {});
+  if (isOfOtherRuns) state.go({}, { isFresh: true });
+  if (isOfOtherRuns || !isWanted()) return never();
   for (const row of content.names || []) {
     if (names.has(row.id)) continue;
     names.set(row.id, row);

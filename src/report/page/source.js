@@ -63,7 +63,7 @@ function sourcePieces(file, line, metric) {
 
 /* The before and after of the chosen function's lines. One that is gone has no place here. */
 function lineChanges(file) {
-  const rows = (data.lines && data.lines[state.id]) || [];
+  const { changed: rows = [] } = (data.lines && data.lines[state.id]) || {};
   const note = row =>
     element(
       'span',
@@ -77,8 +77,10 @@ function lineChanges(file) {
 }
 
 function drawSource() {
-  const file = readable().find(file => file.file === byId('source-file').value);
+  const files = hottestFirst(readable());
+  const file = files.find(file => file.file === state.get('file')) || files[0];
   if (!file) return;
+  byId('source-file').value = file.file;
   const [shares, changes] = [sharesOf(file), lineChanges(file)];
   const lines = file.lines.map((line, i) => {
     const starting = shares.get(i + 1) || 0;
@@ -109,8 +111,8 @@ function scrollToLine(line) {
 /* A button that goes to a line, if the report has it. */
 function goTo(path, number, text) {
   if (!readable().some(file => file.file === path && number <= file.lines.length)) return null;
-  const onclick = () => {
-    byId('source-file').value = path;
+  const onclick = async () => {
+    await state.go({ file: path });
     drawSource();
     const line = byId('source-text').firstChild.children[number - 1];
     if (line) {
@@ -157,9 +159,8 @@ function drawSourceFiles() {
   byId('source').hidden = !data.sources;
   if (!data.sources) return;
   offerSourceMetrics();
-  const [files, chosen] = [hottestFirst(readable()), byId('source-file').value];
+  const files = hottestFirst(readable());
   show('source-file', files.map(file => element('option', { value: file.file }, fileText(file))));
-  if (files.some(file => file.file === chosen)) byId('source-file').value = chosen;
   for (const id of ['source-file', 'source-metric', 'source-text', 'source-status'])
     byId(id).hidden = !files.length;
   const isGrouped = data.scope.by.some(by => by !== 'function');
@@ -180,9 +181,7 @@ function startSource() {
   const describe = event => {
     if (event.target.title) byId('source-status').textContent = event.target.title;
   };
-  byId('source-file').addEventListener('change', drawSource);
-  byId('source-metric').addEventListener('change', event =>
-    location.replace(state.changed({ metric: event.target.value }))
-  );
-  for (const type of ['mouseover', 'focusin']) byId('source-text').addEventListener(type, describe);
+  byId('source-file').addEventListener('change', ({ target }) => state.go({ file: target.value }));
+  for (const type of ['pointerover', 'focusin'])
+    byId('source-text').addEventListener(type, describe);
 }

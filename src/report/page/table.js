@@ -1,12 +1,16 @@
 /* The table of functions, which sorts and filters. */
 /* global data, names, byId, element, amount, percent, signed, verdictText, state,
-   functionLink, table, sentences */
-/* exported drawFunctions, markChosen, scrollToChosen */
+   functionLink, table, sentences, judgedOf */
+/* exported drawFunctions, startFunctions, markChosen, scrollToChosen */
 
-const sorting = { heading: 'Self', descending: true };
+/* The state has a column's heading, after a minus if the order is descending. */
+function sortOrder() {
+  const sort = state.get('sort') || '-Self';
+  return { heading: sort.replace(/^-/, ''), descending: sort.startsWith('-') };
+}
 
 function functionColumns(metric) {
-  const judgedByName = new Map((data.judged || []).map(row => [row.function, row]).reverse());
+  const judgedByName = new Map(judgedOf(metric).reverse().map(row => [row.function, row]));
   const judged = row => judgedByName.get(names.get(row.id).stable_name || names.get(row.id).name);
   const impact = row => {
     const { kin } = names.get(row.id);
@@ -51,19 +55,24 @@ function functionColumns(metric) {
 
 function sortButton(column) {
   const sort = () => {
-    const isSame = sorting.heading === column.heading;
-    sorting.descending = isSame ? !sorting.descending : !['#', 'Function'].includes(column.heading);
-    sorting.heading = column.heading;
-    drawFunctions();
+    const { heading, descending } = sortOrder();
+    const isSame = heading === column.heading;
+    const descends = isSame ? !descending : !['#', 'Function'].includes(column.heading);
+    state.amend({ sort: (descends ? '-' : '') + column.heading });
     byId('function-table').querySelector('[aria-sort] button').focus();
   };
   return element('button', { type: 'button', onclick: sort }, column.heading);
 }
 
+/* The rows are one stop for the Tab key, and the arrow keys move between them. */
 function markChosen() {
   const id = String(state.id);
-  for (const row of byId('function-table').querySelectorAll('tbody tr'))
+  const rows = [...byId('function-table').querySelectorAll('tbody tr')];
+  const stop = rows.find(row => row.dataset.id === id) || rows[0];
+  for (const row of rows) {
     row.classList.toggle('chosen', row.dataset.id === id);
+    row.querySelector('a').tabIndex = row === stop ? 0 : -1;
+  }
 }
 
 /* Moves the table alone, and only if the row is out of sight. */
@@ -80,12 +89,13 @@ function scrollToChosen() {
 function drawFunctions() {
   const { metric } = data;
   if (!data.ranking) return;
-  const words = byId('filter').value.toLowerCase().split(/\s+/);
+  const words = (state.get('filter') || '').toLowerCase().split(/\s+/);
   const rows = data.ranking.filter(row =>
     words.every(word => names.get(row.id).name.toLowerCase().includes(word))
   );
   const columns = functionColumns(metric);
-  const key = columns.find(column => column.heading === sorting.heading);
+  const sorting = sortOrder();
+  const key = columns.find(column => column.heading === sorting.heading) || columns[0];
   key.sorted = sorting.descending ? 'descending' : 'ascending';
   rows.sort((one, other) => {
     const [a, b] = [key.value(one), key.value(other)];
@@ -103,4 +113,20 @@ function drawFunctions() {
       `The table leaves out ${missing} cheap ones` +
         (part ? `, with ${percent(part)} of all ${metric}.` : '.')
   );
+}
+
+function startFunctions() {
+  const rowOf = event => event.target.closest('tbody tr');
+  byId('function-table').addEventListener('click', event => {
+    if (rowOf(event) && !event.target.closest('a')) rowOf(event).querySelector('a').click();
+  });
+  byId('function-table').addEventListener('keydown', event => {
+    const way = { ArrowUp: 'previousSibling', ArrowDown: 'nextSibling' }[event.key];
+    const next = way && rowOf(event) && rowOf(event)[way];
+    if (!next) return;
+    event.preventDefault();
+    byId('function-table').querySelector('a[tabindex="0"]').tabIndex = -1;
+    next.querySelector('a').tabIndex = 0;
+    next.querySelector('a').focus();
+  });
 }

@@ -1,5 +1,6 @@
 /* One function's cost over the series, with its change points. */
-/* global data, isServed, names, state, byId, drawing, element, amount, signed, tone, shortBuild */
+/* global data, isServed, names, leadTo, byId, drawing, element, amount, signed, tone,
+   shortBuild */
 /* exported trendChart */
 
 const MARK_WIDTH = 16; /* of a change point's number */
@@ -11,7 +12,7 @@ function nightLink(night, point) {
   if (!isServed || !night) return point;
   const { series } = data.runs[0];
   const [base, runs] = [night - 1, night].map(i => `${series}/${data.nights[i].name}`);
-  return drawing('a', { href: state.changed({ runs, base, 'base-last': null }) }, point);
+  return leadTo({ runs, base, 'base-last': null }, drawing('a', {}, point));
 }
 
 /* The chart only numbers them, since their words would overprint. */
@@ -53,9 +54,9 @@ function trendChart(id) {
   const x = night => left + ((width - left - 10) * night) / (values.length - 1);
   const y = value => height - bottom - ((height - top - bottom) * value) / highest;
   const own = new Set(data.runs.map(run => run.id));
-  const changes = (data.changes || []).filter(
-    row => row.function === (names.get(id).stable_name || names.get(id).name)
-  );
+  const called = new Set(data.aliases.filter(row => row.id === id).map(row => row.name));
+  called.add(names.get(id).stable_name || names.get(id).name);
+  const changes = (data.changes || []).filter(row => called.has(row.function));
   const known = [...values.keys()].filter(i => values[i] !== null);
   const letters = Math.floor((width - left) / 16);
   const end = ({ name }) => (name.length > letters ? `${name.slice(0, letters - 1)}…` : name);

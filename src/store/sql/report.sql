@@ -74,3 +74,44 @@ SELECT 1 FROM json_each(:runs) CROSS JOIN frames ON run_id = value LIMIT 1;
 -- A text that changes whenever the runs of the JSON arrays :runs and :base, or what they hold, do.
 SELECT group_concat(revision) AS revisions
 FROM (SELECT value FROM json_each(:runs) UNION ALL SELECT value FROM json_each(:base)) CROSS JOIN runs r ON r.id = value;
+
+-- name: aliases
+-- The stable names of the functions in :functions that have had several. :families is as in trends.sql.
+SELECT id, name FROM (
+    SELECT :functions ->> family.key AS id, stable_name AS name, count(*) OVER (PARTITION BY family.key) AS names
+    FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.id = given.value
+    WHERE json_array_length(family.value) > 1 GROUP BY family.key, stable_name)
+WHERE names > 1;
+
+-- name: leaders
+SELECT function_id AS id FROM costs WHERE run_id = :run AND metric = :metric AND self > 0 ORDER BY self DESC, 1 LIMIT :limit;
+
+-- name: results
+-- The figures of result_history.sql, for every result of :run and the runs before it, :nights in all. The newest come first.
+SELECT r.name AS run, nullif(benchmark, '') AS benchmark, measure, unit,
+       avg(value) AS value, min(value) AS low, max(value) AS high, count(*) AS repeats
+FROM (SELECT other.* FROM runs own CROSS JOIN runs other USING (series)
+      WHERE own.id = :run AND (other.taken_at, other.id) <= (own.taken_at, own.id)
+      ORDER BY other.taken_at DESC, other.id DESC LIMIT :nights) r
+CROSS JOIN run_results ON run_id = r.id
+GROUP BY r.id, benchmark, measure ORDER BY r.taken_at DESC, r.id DESC, measure <> 'wall', benchmark, measure;
+
+-- name: run_names
+-- What the fields for runs offer: each series' latest, the sets, and the newest runs.
+SELECT '*/latest' AS name
+UNION ALL SELECT DISTINCT series || '/latest' FROM runs
+UNION ALL SELECT DISTINCT '@' || run_set FROM run_sets
+UNION ALL SELECT * FROM (SELECT series || '/' || name FROM runs ORDER BY taken_at DESC, id DESC LIMIT 2000);
+
+-- name: views
+SELECT s.name, (SELECT group_concat(name, ', ') FROM pragma_table_info(s.name)) AS columns
+FROM sqlite_schema s WHERE type = 'view' OR name IN ('runs', 'tags', 'functions') ORDER BY s.name;
+
+-- name: examples
+-- Values for the cookbook's parameters, from the newest run that has a profile.
+SELECT series, name AS run, name AS new, metric, (SELECT run_set FROM run_sets) AS "set",
+       coalesce((SELECT name FROM runs WHERE series = r.series AND (taken_at, id) < (r.taken_at, r.id)
+                 ORDER BY taken_at DESC, id DESC), name) AS base,
+       (SELECT f.name FROM costs c CROSS JOIN functions f ON f.id = function_id
+        WHERE c.run_id = r.id AND c.metric = r.metric ORDER BY self DESC) AS function
+FROM (SELECT * FROM runs WHERE metric IS NOT NULL ORDER BY taken_at DESC, id DESC LIMIT 1) r;
