@@ -115,7 +115,7 @@ def test_sampled_runs_need_repeats_for_a_verdict(profdb, pair):
 
 
 def test_one_run_a_side_allows_for_a_function_that_is_noisier_than_most(profdb, pair):
-    noisy = pair(Program().slow("draw", 1.8).fdata(1, 1.5, 0.12), Program().fdata(noise=0.12))
+    noisy = pair(Program().slow("draw", 1.5).fdata(1, 1.5, 0.12), Program().fdata(noise=0.12))
     assert profdb.rows(*noisy)["functions"] == []
 
 

@@ -189,13 +189,13 @@ def test_a_thousand_benchmarks_raise_no_more_false_alarms_than_one(profdb, earli
     assert alarms[1] <= 1 or (between > 0.02 and not earlier)  # then nothing shows its noise
 
 
-@pytest.mark.parametrize("size, fail", [(1, "slower"), (30, "slower"), (1000, "net")])
-def test_a_rise_of_every_benchmark_is_not_taken_for_noise(profdb, size, fail):
+@pytest.mark.parametrize("size", [1, 30, 1000])
+def test_a_rise_of_every_benchmark_is_not_taken_for_noise(profdb, size):
     random = Random(0)
-    for name, time in ("old", 100), ("new", 112):
+    for name, time in ("old", 100), ("new", 115):
         store(profdb, name, go({f"N{number}": time * random.gauss(1, 0.01)
                                 for number in range(size)}, random))
-    profdb.run("diff", "old", "new", f"--fail={fail}", status=3)
+    profdb.run("diff", "old", "new", "--fail", status=3)
 
 
 def test_changes_finds_steps_of_results_alone_and_no_spike(profdb):

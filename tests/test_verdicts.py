@@ -252,7 +252,8 @@ def test_the_calls_of_a_pruned_run_go_with_it(pruned, command):
 def test_verify_checks_what_the_calls_of_a_pruned_run_refer_to(pruned, column, missing):
     pruned.query(f"UPDATE pruned_calls SET {column} = {column} + 999")
     assert [row["problem"] for row in pruned.rows("verify", status=1)] == \
-        [f"a row of pruned_calls refers to a missing {missing}"]
+        [f"a row of pruned_calls refers to a missing {missing}",
+         "its figures are not those that were stored"]
 
 
 def test_steps_on_several_nights_in_a_row_are_each_found(profdb):

@@ -228,6 +228,9 @@ struct net net_of_times(const struct judged_results *judged, double min_impact)
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         *figures[i] = 100 * expm1(*figures[i] / count);
     net.is_slower = net.low > net.accepted && net.all - net.accepted > allowed;
+    if (count > 1 && net.is_slower &&
+        net.low - net.accepted > allowed / 2) /* which all of them share */
+        net.spread_verdict = judged->is_other_machine ? SUSPECT : REGRESSED;
     net.may_be_slower = !(net.high - net.accepted < min_impact);
     return net;
 }

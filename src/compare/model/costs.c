@@ -142,15 +142,11 @@ void test_subtrees(struct judgement *judgement)
         FOR_EACH_CALLEE (arc, graph, order[i]) {
             uint32_t callee = graph_ends(graph, arc).callee;
             const struct finding *below = &judgement->nodes[callee];
-            /* One that costs just as much may come later, and will find its own change then. */
-            bool is_tied = callee != order[i] &&
-                           below->inclusive.cost[BASE] == finding->inclusive.cost[BASE] &&
-                           below->inclusive.cost[NEW] == finding->inclusive.cost[NEW];
+            /* One that costs more, through other callers, comes later and finds its own change. */
             struct gain own =
                 gains[callee].is_known
                     ? gains[callee]
-                    : (struct gain){growth_of(below->inclusive.cost),
-                                    is_tied ? below->inclusive.change : below->self.change};
+                    : (struct gain){growth_of(below->inclusive.cost), below->inclusive.change};
             gain.all += within(growth_of(judgement->arcs[arc].inclusive), own.all);
             gain.found += within(growth_of(judgement->arcs[arc].inclusive), own.found);
         }
@@ -169,9 +165,34 @@ static void observe_price(const void *context, uint32_t owner, const struct memb
     *observation = observation_of_factor(member->price);
 }
 
-static void raise_measure(struct measure *measure, double factor)
+/* All that the real changes leave unexplained, so that no rise falls between their tests and this.
+ */
+static void observe_rest(const void *context, uint32_t owner, const struct member *member,
+                         struct observation *observation)
 {
-    measure->change = (measure->cost[BASE] + measure->change) * factor - measure->cost[BASE];
+    (void)owner;
+    const struct judgement *judgement = context;
+    double rest = 0, rate = member->snapshot->samples_per_unit;
+    for (uint32_t node = 1; node < judgement->node_count; node++)
+        rest += judgement->nodes[node].self.change == 0 ? snapshot_node(member->snapshot, node).self
+                                                        : 0;
+    *observation = (struct observation){rate * rest, rate * member->work};
+}
+
+/* Where a change is known only by a caller's sum, or only for each call, the rest cannot be told.
+ */
+static bool is_rest_known(const struct judgement *judgement)
+{
+    bool is_known = judgement->has_self && !may_be_other_work(judgement);
+    for (uint32_t node = 1; node < judgement->node_count; node++)
+        is_known &= judgement->nodes[node].beneath == 0;
+    return is_known;
+}
+
+static void raise_measure(struct measure *measure, double factor, bool as_measured)
+{
+    double new = as_measured ? measure->cost[NEW] : measure->cost[BASE] + measure->change;
+    measure->change = new *factor - measure->cost[BASE];
     measure->cost[NEW] *= factor;
 }
 
@@ -179,25 +200,29 @@ static void raise_measure(struct measure *measure, double factor)
  * votes and its steps show. */
 void test_price(struct judgement *judgement, struct factor price)
 {
-    bool is_steady = judgement->kind == KIND_EXACT && judgement->workload != WORKLOAD_UNKNOWN;
+    bool is_steady = judgement->kind == KIND_EXACT && judgement->workload != WORKLOAD_UNKNOWN,
+         is_of_rest = is_rest_known(judgement);
     judgement->price = (struct effect){.freedom = INFINITY, .chance = INFINITY};
     if (isnan(price.shift))
         return;
     AUTO(family)
-    family = family_of_whole(judgement->members, (struct observer){observe_price},
-                             is_steady ? price.scatter : tuning.machine_spread);
+    family = family_of_whole(
+        judgement->members, (struct observer){is_of_rest ? observe_rest : observe_price, judgement},
+        is_steady ? price.scatter : tuning.machine_spread);
     if (is_steady) /* there, a large step is a commit */
         family.stray = tuning.stray;
     family_test(&family, tuning.whole_stake);
     judgement->price = family.effects.items[0];
     if (!effect_is_real(&judgement->price))
         return;
-    double factor = exp(judgement->price.shift);
+    double factor = 0;
+    FOR_EACH (member, &judgement->members->list)
+        factor += member->side == NEW ? member->weight * member->price : 0;
     judgement->scale /= factor;
     for (uint32_t node = 1; node < judgement->node_count; node++) {
         struct finding *finding = &judgement->nodes[node];
-        raise_measure(&finding->self, factor);
-        raise_measure(&finding->inclusive, factor);
+        raise_measure(&finding->self, factor, is_of_rest);
+        raise_measure(&finding->inclusive, factor, is_of_rest);
         finding->beneath *= factor;
     }
 }

@@ -159,7 +159,7 @@ struct family family_of_whole(const struct members *members, struct observer obs
 {
     const double rounding = 1e-12;
     struct family family = family_new(
-        members, observer, (struct noise){0, spread * spread + rounding, tuning.freedom});
+        members, observer, (struct noise){1, spread * spread + rounding, tuning.freedom});
     family.stray = INFINITY;
     family.largest_stake = 1;
     family_add(&family, 0, 1);
@@ -211,15 +211,15 @@ void family_learn(struct family *family)
             votes[count++] = (struct vote){estimate_of(effect) * effect->step_events, 1};
     }
     noise->dispersion = greater(noise->dispersion, weighted_median(votes, count));
-    /* Until there are steps, it takes half of the cost to outvote what was assumed. */
     double runs = 1 + (double)members_steps(family->members);
-    votes[0] = (struct vote){noise->floor, 0.5 / (runs * runs)};
+    votes[0] = (struct vote){noise->floor, tuning.largest_vote * (1 + 1 / (runs * runs))};
     count = 1;
     FOR_EACH (effect, &family->effects)
         if (effect->step_events >= tuning.few_events)
             votes[count++] =
                 (struct vote){estimate_of(effect) - noise->dispersion / effect->step_events,
-                              lesser(effect->stake / cost, tuning.largest_vote / 2)};
+                              lesser(effect->stake / cost,
+                                     runs > 1 ? family->largest_stake : tuning.largest_stake)};
     /* All may be steady together for a step or two, by chance. */
     double least = noise->floor / (runs * runs);
     noise->floor = greater(weighted_median(votes, count), 0);

@@ -59,6 +59,14 @@ static void learn_from_repeats_alone(struct members *members)
     }
 }
 
+static bool shows_noise(const struct members *members)
+{
+    FOR_EACH (member, &members->list)
+        if (member->follows && member->whole->total != member[-1].whole->total)
+            return true;
+    return false;
+}
+
 /* Gives the factor by which everything costs more on equal work. */
 static struct factor scale_members(const struct judgement *self)
 {
@@ -173,7 +181,7 @@ struct judgement judge(const struct graph *graph, struct members *members, struc
     if (self.is_exact)
         learn_from_repeats_alone(members);
     self.has_two_readings =
-        self.workload == WORKLOAD_UNKNOWN && self.kind == KIND_EXACT && !members_steps(members);
+        self.workload == WORKLOAD_UNKNOWN && self.kind == KIND_EXACT && !shows_noise(members);
     self.is_thin = self.kind != KIND_EXACT && !members_steps(members);
     struct factor price = scale_members(&self);
     if (rules.workload == WORKLOAD_UNKNOWN && rules.normalize == NORMALIZE_MEDIAN &&

@@ -48,6 +48,7 @@ enum workload workload_shown(const struct members *members)
     enum workload pair = workload_between(base, new);
     int votes[] = {
         [WORKLOAD_SAME] = 0, [WORKLOAD_DIFFERS] = pair == WORKLOAD_DIFFERS, [WORKLOAD_UNKNOWN] = 0};
+    bool repeats_itself = false;
     FOR_EACH (member, &members->list) {
         if (!member->follows)
             continue;
@@ -56,11 +57,14 @@ enum workload workload_shown(const struct members *members)
         bool is_repeat = (member->side != NO_SIDE && member[-1].side == member->side) ||
                          (member->whole->run->build &&
                           same_string(member->whole->run->build, member[-1].whole->run->build));
+        repeats_itself |= is_repeat && step == WORKLOAD_SAME;
         votes[step] += !is_repeat || step != WORKLOAD_SAME;
     }
     int others = votes[WORKLOAD_DIFFERS] + votes[WORKLOAD_UNKNOWN];
     if (pair == WORKLOAD_SAME || votes[WORKLOAD_SAME] > others)
         return WORKLOAD_SAME;
+    if (repeats_itself && others <= 1) /* so the input may be fixed after all */
+        return WORKLOAD_UNKNOWN;
     return others > votes[WORKLOAD_SAME] && !isnan(equal_share(base, new, true, 0))
                ? WORKLOAD_DIFFERS
                : pair;

@@ -161,6 +161,8 @@ static void unite(struct query *query, struct comparison *comparison, const stru
 {
     struct summary *summary = &comparison->summary;
     AUTO(buffer) headline = {0};
+    if (summary->is_timed)
+        take_worse_verdict(summary, summary->net.spread_verdict);
     FOR_EACH (result, &comparison->results.list)
         if (result->verdict <= IMPROVED || result->verdict == MISSING)
             take_worse_verdict(summary, result->verdict);
