@@ -32,6 +32,10 @@ void add_amount(struct buffer *buffer, double amount, const char *unit)
 
 void add_percent(struct buffer *buffer, double percent, bool with_sign)
 {
+    if (isinf(percent)) {
+        buffer_add(buffer, "from nothing");
+        return;
+    }
     int decimals = fabs(percent) >= 999.95 ? 0 : fabs(percent) < 0.995 && with_sign ? 2 : 1;
     buffer_printf(buffer, with_sign ? "%+.*f%%" : "%.*f%%", decimals, percent);
 }

@@ -125,31 +125,42 @@ static int cheapest_first(const void *judgement, uint32_t a, uint32_t b)
 struct gain {
     double all;
     double found; /* the part that is a real change of some function at or below it */
-    bool is_known;
 };
 
-/* Callees cost less than their callers, and so come first. Each change is found once, at the lowest
- * function that shows it. */
+static struct gain gain_of(const struct judgement *judgement, const struct gain *gains,
+                           uint32_t node)
+{
+    const struct finding *finding = &judgement->nodes[node];
+    struct gain gain = {growth_of(finding->self.cost), finding->self.change};
+    FOR_EACH_CALLEE (arc, judgement->graph, node) {
+        uint32_t callee = graph_ends(judgement->graph, arc).callee;
+        const struct measure *below = &judgement->nodes[callee].inclusive;
+        /* One that costs just as much may come later, and will find its own change then. */
+        bool is_tied = below->cost[BASE] == finding->inclusive.cost[BASE] &&
+                       below->cost[NEW] == finding->inclusive.cost[NEW] && callee > node;
+        gain.all += within(growth_of(judgement->arcs[arc].inclusive), gains[callee].all);
+        gain.found += within(growth_of(judgement->arcs[arc].inclusive),
+                             is_tied ? below->change : gains[callee].found);
+    }
+    return gain;
+}
+
+/* Each change is found once, at the lowest function that shows it. Most callees cost less than
+ * their callers, and so come first. For those that have other callers too, there is a round before.
+ */
 void test_subtrees(struct judgement *judgement)
 {
-    const struct graph *graph = judgement->graph;
     AUTO_FREE struct gain *gains = allocate(judgement->node_count, sizeof *gains);
     AUTO_FREE uint32_t *order = sort_positions(
         (struct ordering){judgement->node_count, judgement, .compare = cheapest_first});
+    for (size_t node = 0; node < judgement->node_count; node++)
+        gains[node] = (struct gain){growth_of(judgement->nodes[node].inclusive.cost),
+                                    judgement->nodes[node].self.change};
+    for (size_t i = 0; i < judgement->node_count; i++)
+        gains[order[i]].found = gain_of(judgement, gains, order[i]).found;
     for (size_t i = 0; i < judgement->node_count; i++) {
         struct finding *finding = &judgement->nodes[order[i]];
-        struct gain gain = {growth_of(finding->self.cost), finding->self.change, true};
-        FOR_EACH_CALLEE (arc, graph, order[i]) {
-            uint32_t callee = graph_ends(graph, arc).callee;
-            const struct finding *below = &judgement->nodes[callee];
-            /* One that costs more, through other callers, comes later and finds its own change. */
-            struct gain own =
-                gains[callee].is_known
-                    ? gains[callee]
-                    : (struct gain){growth_of(below->inclusive.cost), below->inclusive.change};
-            gain.all += within(growth_of(judgement->arcs[arc].inclusive), own.all);
-            gain.found += within(growth_of(judgement->arcs[arc].inclusive), own.found);
-        }
+        struct gain gain = gain_of(judgement, gains, order[i]);
         double rest = growth_of(finding->inclusive.cost) - gain.found;
         if (finding->inclusive.change * rest > 0 && fabs(rest) > finding->inclusive.margin &&
             (gain.all - gain.found) / rest > 0.5)
