@@ -41,11 +41,12 @@ int LLVMFuzzerInitialize(int *count, char ***arguments)
     return 0;
 }
 
-static bool read_bytes(struct text bytes, const struct importer *format, struct reading *reading)
+static bool read_bytes(struct text bytes, bool allow_empty, struct reading *reading)
 {
     require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data, bytes.size, 0) >= 0,
             "the input can be written");
-    struct read_options options = {.importer = format,
+    struct read_options options = {.importer = importer,
+                                   .allow_empty = allow_empty,
                                    .policy = bytes.size % 2 ? CONFLICT_NEWEST : CONFLICT_REFUSE};
     error = (struct error){0};
     bool ok = read_inputs(&files, &options, reading, &error);
@@ -66,8 +67,9 @@ static void export_and_read_back(const struct profile *profile, const struct exp
                                             stream, &error);
     fclose(stream);
     AUTO(reading) again = {0};
+    /* What is left of an input may be a header alone, as when its only line was cut short. */
     if (written && same_string(exporter->name, importer->name))
-        require(read_bytes((struct text){bytes, size}, importer, &again), error.cause);
+        require(read_bytes((struct text){bytes, size}, true, &again), error.cause);
 }
 
 static void store_and_read_back(const struct profile *profile)
@@ -86,7 +88,8 @@ static void read_many_times(const struct profile *once)
     AUTO(reading) many = {0};
     for (int i = 0; i < COPIES; i++)
         vector_push(&copies.paths, files.paths.items[0]);
-    if (!read_inputs(&copies, &(struct read_options){importer}, &many, &error)) {
+    if (!read_inputs(&copies, &(struct read_options){importer, .allow_empty = true}, &many,
+                     &error)) {
         require(strstr(error.cause, "overflow"), error.cause);
         return;
     }
@@ -102,7 +105,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!(importer->sniff ?: importer->resembles)(bytes) && size > LONGEST_FOREIGN)
         return 0;
     AUTO(reading) reading = {0};
-    if (!read_bytes(bytes, importer, &reading))
+    if (!read_bytes(bytes, false, &reading))
         return 0;
     if (importer == &fdata_importer)
         read_many_times(reading.profile);
