@@ -249,3 +249,47 @@ def test_every_table_of_detail_in_the_schema_is_packed_seen_restored_and_pruned(
         assert profdb.run("sql", everything, "--format", "csv").stdout == before
     profdb.run("prune", "--keep-last", 0, "--detail-only")
     assert profdb.query(count_plain) == [(0,)]
+
+
+PPROF = sorted(DATA.rglob("*.pb.gz"))
+STACKS = {**PROFILES, **{path.name: path.read_bytes() for path in PPROF[:3]}}
+
+
+@pytest.mark.parametrize("kind", STACKS)
+def test_an_ingest_packs_what_archive_would(profdb, kind):
+    profdb.run("ingest", "-", "--name", "later", stdin=STACKS[kind])
+    rows = plain_rows(profdb)
+    profdb.run("ingest", "-", "--name", "at-once", "--archived", stdin=STACKS[kind])
+    assert plain_rows(profdb) == rows
+    profdb.run("verify")
+    assert (profdb.rows("top", "later", "--focus", "*")
+            == profdb.rows("top", "at-once", "--focus", "*"))
+    profdb.run("archive", "--keep-last", 1)
+    later, at_once = (
+        profdb.query(f"""SELECT a.name, section, hex(packed), figures_seal, archived
+                         FROM archives a JOIN runs r ON r.id = run_id WHERE r.id = {run}
+                         ORDER BY 1, 2""") for run in (1, 2))
+    assert later and later == at_once
+
+
+def test_a_series_can_have_each_ingest_archived(profdb):
+    profdb.run("ingest", "-", "--name", "a", "--series", "s", stdin="main;lex 3\n")
+    profdb.run("config", "--series", "s*", "archived", "true")
+    profdb.run("ingest", "-", "--name", "b", "--series", "s", stdin="main;lex 3\n")
+    profdb.run("ingest", "-", "--name", "b", "--series", "s", "--append", stdin="main;peek 4\n")
+    profdb.run("ingest", "-", "--name", "c", "--series", "t", stdin="main;lex 3\n")
+    assert profdb.query("SELECT name FROM runs WHERE archived") == [("b",)]
+    rows = profdb.rows("top", "s/b", "--focus", "peek")
+    assert [(row["function"], row["inclusive"]) for row in rows] == [("peek", 4), ("main", 4)]
+    profdb.run("verify")
+
+
+def test_rm_keeps_the_lines_that_archived_frames_use(profdb):
+    profdb.run("ingest", PPROF[0], "--name", "a", "--archived")
+    profdb.run("ingest", PPROF[0], "--name", "b", "--archived")
+    spans = profdb.query("SELECT * FROM spans")
+    profdb.run("rm", "a")
+    assert profdb.query("SELECT * FROM spans") == spans
+    profdb.run("verify")
+    profdb.run("rm", "b")
+    assert profdb.query("SELECT * FROM spans") == []

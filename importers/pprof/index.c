@@ -32,8 +32,10 @@ bool pprof_index_build(struct pprof_index *index, struct import *import)
         } else if (field.number >= PROFILE_MAPPING && field.number <= PROFILE_FUNCTION) {
             if (!pprof_integers(index, field.bytes, integers, COUNT_OF(integers)))
                 return false;
-            (void)table_intern(&index->parts,
-                               (struct pprof_part){{field.number, integers[ANY_ID]}, field.bytes});
+            uint32_t part = table_intern_id(
+                &index->parts, (struct pprof_part){{field.number, integers[ANY_ID]}, field.bytes});
+            if (field.number == PROFILE_LOCATION && integers[ANY_ID] == index->locations.count + 1)
+                vector_push(&index->locations, part);
         }
     }
     if (rest.size)
@@ -45,6 +47,7 @@ bool pprof_index_build(struct pprof_index *index, struct import *import)
 void pprof_index_free(struct pprof_index *index)
 {
     free(index->strings.items);
+    free(index->locations.items);
     table_free(&index->parts);
 }
 
@@ -59,6 +62,8 @@ bool pprof_string(const struct pprof_index *index, struct text user, uint64_t nu
 struct pprof_part *pprof_part(const struct pprof_index *index, struct text user, unsigned field,
                               uint64_t id)
 {
+    if (field == PROFILE_LOCATION && id - 1 < index->locations.count)
+        return &index->parts.items[index->locations.items[id - 1]];
     struct pprof_part *part = table_find(&index->parts, (struct pprof_part_key){field, id});
     if (!part)
         pprof_fail(index, user.data,

@@ -15,7 +15,8 @@ struct pprof_part {
     uint32_t function; /* in the profile, once a function, or a location without lines, is used */
     /* What drop_frames makes of a function or a location, once that is asked */
     enum pruning { PRUNING_UNKNOWN, PRUNING_NONE, PRUNING_INLINED, PRUNING_WHOLE } pruning;
-    uint32_t dropped_lines; /* the innermost of a location, with PRUNING_INLINED */
+    uint32_t dropped_lines;            /* the innermost of a location, with PRUNING_INLINED */
+    uint32_t first_entry, entry_count; /* of a location that is used: what it puts on a stack */
 };
 
 struct pprof_index {
@@ -23,6 +24,7 @@ struct pprof_index {
     struct text whole;
     VECTOR(struct text) strings;
     TABLE(struct pprof_part) parts;
+    VECTOR(uint32_t) locations; /* positions of those parts, as long as their ids count up from 1 */
     uint64_t settings[PROFILE_FIELDS]; /* the profile's own integer fields */
 };
 

@@ -11,6 +11,7 @@ struct pprof {
     struct pprof_labels labels;
     struct pprof_types types;
     struct pprof_pruner pruner;
+    VECTOR(struct stack_entry) entries; /* of the locations that are used */
     /* The sample being read */
     struct stack stack;
     struct pprof_sample sample;
@@ -20,6 +21,7 @@ static void pprof_free(struct pprof *pprof)
 {
     pprof_index_free(&pprof->index);
     pprof_labels_free(&pprof->labels);
+    free(pprof->entries.items);
     stack_free(&pprof->stack);
     pprof_pruner_free(&pprof->pruner);
     pprof_sample_free(&pprof->sample);
@@ -97,7 +99,7 @@ static bool push_line(struct pprof *pprof, const struct pprof_part *location, st
 }
 
 /* A location's lines are functions inlined into one another, the innermost first. */
-static bool push_location(struct pprof *pprof, struct pprof_part *location)
+static bool decode_location(struct pprof *pprof, struct pprof_part *location)
 {
     size_t before = pprof->stack.entries.count;
     uint32_t lines = 0;
@@ -111,6 +113,25 @@ static bool push_location(struct pprof *pprof, struct pprof_part *location)
     return (location->function || name_address(&pprof->index, location)) &&
            stack_push(pprof->index.import, &pprof->stack,
                       (struct stack_entry){location->function, false});
+}
+
+/* Most are in many stacks, so each is decoded once. */
+static bool push_location(struct pprof *pprof, struct pprof_part *location)
+{
+    struct stack *stack = &pprof->stack;
+    size_t before = stack->entries.count;
+    if (location->entry_count) {
+        for (uint32_t i = 0; i < location->entry_count; i++)
+            vector_push(&stack->entries, pprof->entries.items[location->first_entry + i]);
+        return stack_check_depth(pprof->index.import, stack->entries.count - 1);
+    }
+    if (!decode_location(pprof, location))
+        return false;
+    location->first_entry = (uint32_t)pprof->entries.count;
+    location->entry_count = (uint32_t)(stack->entries.count - before);
+    for (size_t i = before; i < stack->entries.count; i++)
+        vector_push(&pprof->entries, stack->entries.items[i]);
+    return true;
 }
 
 static bool add_values(struct pprof *pprof, struct text message, uint32_t frame)

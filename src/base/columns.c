@@ -8,7 +8,7 @@
  */
 enum nulls { NO_NULLS, ONLY_NULLS, SOME_NULLS /* and a byte for each row */ };
 enum guess { GUESS_ZERO, GUESS_ROW_BEFORE, GUESS_COLUMN /* plus that column's position */ };
-enum { ZSTD_LEVEL = 9 };
+enum { ZSTD_LEVEL = 9, ROWS_TO_GUESS_FROM = 8192 };
 
 void columns_add_column(struct columns *columns, bool is_text)
 {
@@ -33,6 +33,20 @@ void columns_add_row(struct columns *columns, const struct value *cells)
                                                              : value_as_integer(cell));
     }
     columns->rows++;
+}
+
+bool columns_equal(const struct columns *a, const struct columns *b)
+{
+    bool same =
+        a->rows == b->rows && a->list.count == b->list.count && a->texts.count == b->texts.count;
+    for (size_t i = 0; same && i < a->texts.count; i++)
+        same = a->texts.items[i].key == b->texts.items[i].key;
+    for (size_t i = 0; same && a->rows && i < a->list.count; i++) {
+        const struct column_data *one = &a->list.items[i], *other = &b->list.items[i];
+        same = !memcmp(one->values.items, other->values.items, a->rows * sizeof(int64_t)) &&
+               !memcmp(one->nulls.items, other->nulls.items, a->rows * sizeof(bool));
+    }
+    return same;
 }
 
 void columns_free(struct columns *columns)
@@ -72,9 +86,10 @@ static uint64_t zigzag(int64_t number)
 static uint64_t best_guess(const struct columns *columns, size_t position)
 {
     uint64_t best = GUESS_ZERO, fewest_bits = UINT64_MAX;
+    size_t stride = columns->rows / ROWS_TO_GUESS_FROM | 1;
     for (uint64_t guess = GUESS_ZERO; guess < GUESS_COLUMN + position && fewest_bits; guess++) {
         uint64_t bits = 0;
-        for (size_t row = 0; row < columns->rows; row++) {
+        for (size_t row = 0; row < columns->rows; row += stride) {
             uint64_t code = zigzag(difference_of(columns, position, guess, row));
             bits += code ? 64 - (uint64_t)__builtin_clzll(code) : 0;
         }
@@ -123,9 +138,11 @@ static void pack_column(const struct columns *columns, size_t position, struct b
     int64_t divisor = common_divisor(columns, position, guess);
     add_varint(bytes, guess);
     add_varint(bytes, (uint64_t)divisor);
-    for (size_t row = 0; row < columns->rows; row++)
+    for (size_t row = 0; row < columns->rows; row++) {
+        int64_t difference = difference_of(columns, position, guess, row);
         if (!nulls[row])
-            add_varint(bytes, zigzag(difference_of(columns, position, guess, row) / divisor));
+            add_varint(bytes, zigzag(divisor > 1 ? difference / divisor : difference));
+    }
 }
 
 bool columns_pack(const struct columns *columns, struct buffer *packed, struct error *error)

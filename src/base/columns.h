@@ -30,6 +30,8 @@ struct columns {
 void columns_add_column(struct columns *columns, bool is_text);
 /* Each cell is a null, or of its column's type. */
 void columns_add_row(struct columns *columns, const struct value *cells);
+/* Texts must also have come in the same order. */
+bool columns_equal(const struct columns *a, const struct columns *b);
 void columns_free(struct columns *columns);
 
 static inline struct value columns_get(const struct columns *columns, size_t row, size_t position)

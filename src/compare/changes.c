@@ -10,6 +10,7 @@
 #include "compare/net.h"
 #include "compare/sides.h"
 #include "embedded.h"
+#include "query/staging.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -320,6 +321,8 @@ static bool find_changes(struct series *self)
 bool compare_series(struct runs *runs, const struct compare_options *options,
                     struct judged_list *changes, struct error *error)
 {
+    if (!stage_expect_runs(options->query, runs->list.count))
+        return false;
     /* Damage shows only when a run is read, and then the search starts over without it. */
     for (;; changes->list.count = 0) {
         AUTO(series) self = {options, .changes = changes, .error = error};

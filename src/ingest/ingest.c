@@ -75,10 +75,10 @@ static bool plan_run(struct ingestion *self, const char *const *paths, size_t co
     enum if_present rule = request->replace  ? PRESENT_REPLACE
                            : request->append ? PRESENT_APPEND
                                              : PRESENT_REFUSE;
-    vector_push(
-        &self->arrivals,
-        (struct arrival){.admission = {run, request->tags.list.items, request->tags.list.count,
-                                       rule, (enum conflict_policy)request->policy}});
+    vector_push(&self->arrivals,
+                (struct arrival){
+                    .admission = {run, request->tags.list.items, request->tags.list.count, rule,
+                                  (enum conflict_policy)request->policy, request->archived}});
     struct files *files = &vector_last(&self->arrivals)->files;
     files->warehouse = context->warehouse;
     for (size_t i = 0; i < count; i++)

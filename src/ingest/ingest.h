@@ -15,7 +15,7 @@ struct ingest_request {
     const char *format; /* NULL to tell it from each input's content */
     int kind;           /* an enum metric_kind, or NOT_GIVEN */
     int policy;         /* an enum conflict_policy */
-    bool replace, append, keep_source, skip_bad, allow_empty;
+    bool replace, append, keep_source, skip_bad, allow_empty, archived;
 };
 
 static inline void ingest_request_free(struct ingest_request *request)

@@ -232,6 +232,26 @@ static bool meet(struct store *store, struct admission *admission, const struct 
                 old->series, old->name);
 }
 
+static bool write_run(struct store *store, struct admission *admission,
+                      const struct profile *profile, const struct input_files *sources,
+                      struct error *error)
+{
+    struct run *run = &admission->run;
+    AUTO(rows) settings = {0};
+    if (!store_query(store, query_settings, PARAMETERS({"series", value_text(run->series)}),
+                     &settings, error))
+        return false;
+    AUTO(rows) setting = rows_where(&settings, "key", "archived");
+    bool archived = admission->archived || (rows_count(&setting) &&
+                                            same_string(rows_string(&setting, 0, "value"), "true"));
+    return store_write_run(store, run, profile, ALL_PARTS | (archived ? PACKED_STACKS : 0),
+                           error) &&
+           store_write_provenance(store, run->id, sources, admission->tags, admission->tag_count,
+                                  error) &&
+           store_seal_packed_run(store, run->id, run->packed_seal, error) &&
+           (!archived || store_archive_run(store, run->id, error));
+}
+
 bool ingest_run(struct store *store, struct admission *admission, struct profile **profile,
                 const struct input_files *sources, struct arena *arena, struct error *error)
 {
@@ -257,14 +277,12 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
     /* SQLite keeps the new pages in memory until the commit, so make room for them. */
     table_seal(&(*profile)->frames);
     table_seal(&(*profile)->costs[OF_FRAME]);
-    if (!store_write_run(store, run, *profile, ALL_PARTS, error))
+    if (!write_run(store, admission, *profile, sources, error))
         return false;
     run->format = arena_string(arena, run->format);
     run->metric = arena_string(arena, run->metric);
     admission->functions = (*profile)->functions.count - 1;
     admission->results = (*profile)->results.list.count;
     admission->inputs = sources->list.count;
-    return store_write_provenance(store, run->id, sources, admission->tags, admission->tag_count,
-                                  error) &&
-           store_seal_run(store, run->id, error);
+    return true;
 }

@@ -12,6 +12,7 @@ struct admission {
     size_t tag_count;
     enum if_present if_present; /* a run of that name */
     enum conflict_policy policy;
+    bool archived; /* it is asked for. The series' setting can ask too */
 
     enum { ADMITTED_NEW, ADMITTED_REPLACED, ADMITTED_APPENDED, ADMITTED_ALREADY } outcome;
     size_t functions, results, inputs;

@@ -31,6 +31,8 @@ void ingest_add_options(struct ingest_request *request, struct options *options)
          .flag = &request->append},
         {"keep-source", NULL, "also store the inputs' bytes, for export --to source",
          .flag = &request->keep_source},
+        {"archived", NULL, "pack the run's detail at once, as `archive` would",
+         .flag = &request->archived},
         {"skip-bad", NULL, "leave out, with a warning, an input that cannot be read",
          .flag = &request->skip_bad},
         {"allow-empty", NULL, "store the run even if it has no records",

@@ -41,40 +41,50 @@ static void link_batch(struct profile *profile, uint32_t *edges, uint32_t first)
             edges[id] = 1 + profile_add_edge(profile, (struct edge){calls[i], UNKNOWN, UNKNOWN});
 }
 
-/* Walks the tree without recursion, counting how often each group is on the path. `groups` is by
- * frame. */
-static bool *mark_outermost(const struct profile *profile, const uint32_t *groups, size_t count)
+/* All that a walk needs of a frame, so that each step misses the cache at most once. */
+struct step {
+    uint32_t first_child, next_sibling, group, edge;
+};
+
+/* Walks the tree without recursion, counting how often each group and edge is on the path. `groups`
+ * is by function, or NULL. Without edges in `facts`, it marks only the groups. */
+static void mark_outermost(const struct profile *profile, const uint32_t *groups,
+                           struct frame_facts *facts)
 {
-    const struct frame *frames = profile->frames.items;
-    bool *is_outermost = allocate(profile->frames.count, sizeof *is_outermost);
-    AUTO_FREE uint32_t *on_path = allocate(count, sizeof *on_path);
-    AUTO_FREE struct {
-        uint32_t first_child, next_sibling;
-    } *links = allocate(profile->frames.count, sizeof *links);
-    for (uint32_t id = 1; id < profile->frames.count; id++) {
-        links[id].next_sibling = links[frames[id].key.parent].first_child;
-        links[frames[id].key.parent].first_child = id;
+    size_t count = profile->frames.count;
+    facts->first_of_function = allocate(count, sizeof(bool));
+    facts->first_along_edge = allocate(count, sizeof(bool));
+    AUTO_FREE uint32_t *groups_on_path = allocate(profile->functions.count, sizeof(uint32_t));
+    AUTO_FREE uint32_t *edges_on_path = allocate(profile->edges.count + 1, sizeof(uint32_t));
+    AUTO_FREE uint32_t *path = allocate(count, sizeof *path);
+    AUTO_FREE struct step *steps = allocate(count, sizeof *steps);
+    for (uint32_t id = 1; id < count; id++) {
+        const struct frame_key *frame = &profile->frames.items[id].key;
+        steps[id] = (struct step){0, steps[frame->parent].first_child,
+                                  groups ? groups[frame->function] : frame->function,
+                                  facts->edges ? facts->edges[id] : 0};
+        steps[frame->parent].first_child = id;
     }
-    for (uint32_t id = links[0].first_child; id;) {
-        is_outermost[id] = !on_path[groups[id]]++;
-        uint32_t next = links[id].first_child;
-        for (; id && !next; id = frames[id].key.parent) {
-            on_path[groups[id]]--;
-            next = links[id].next_sibling;
+    for (uint32_t id = steps[0].first_child, depth = 0; id;) {
+        __builtin_prefetch(&steps[steps[id].next_sibling]);
+        facts->first_of_function[id] = !groups_on_path[steps[id].group]++;
+        facts->first_along_edge[id] = !edges_on_path[steps[id].edge]++;
+        path[depth++] = id;
+        for (id = steps[id].first_child; depth && !id;) {
+            const struct step *left = &steps[path[--depth]];
+            groups_on_path[left->group]--;
+            edges_on_path[left->edge]--;
+            id = left->next_sibling;
         }
-        id = next;
     }
-    return is_outermost;
 }
 
 bool *tree_mark_outermost(const struct profile *profile, const uint32_t *groups)
 {
-    AUTO_FREE uint32_t *of_frames = allocate(profile->frames.count, sizeof *of_frames);
-    for (uint32_t id = 1; id < profile->frames.count; id++) {
-        uint32_t function = profile->frames.items[id].key.function;
-        of_frames[id] = groups ? groups[function] : function;
-    }
-    return mark_outermost(profile, of_frames, profile->functions.count);
+    struct frame_facts facts = {0};
+    mark_outermost(profile, groups, &facts);
+    free(facts.first_along_edge);
+    return facts.first_of_function;
 }
 
 static void derive_calls(struct profile *profile, const struct frame_facts *facts, uint32_t metric)
@@ -85,8 +95,8 @@ static void derive_calls(struct profile *profile, const struct frame_facts *fact
         profile_add_cost(profile, OF_FUNCTION,
                          (struct cost){{frame->function, metric}, entries, UNKNOWN});
         if (frame->parent)
-            profile_count(profile, frame->function, &profile->edges.items[facts->edges[id] - 1].count,
-                          entries);
+            profile_count(profile, frame->function,
+                          &profile->edges.items[facts->edges[id] - 1].count, entries);
     }
 }
 
@@ -155,8 +165,7 @@ void tree_derive_costs(struct profile *profile)
     AUTO(frame_facts) facts = {allocate(profile->frames.count, sizeof *facts.edges)};
     for (uint32_t first = 1; first < profile->frames.count; first += BATCH)
         link_batch(profile, facts.edges, first);
-    facts.first_of_function = tree_mark_outermost(profile, NULL);
-    facts.first_along_edge = mark_outermost(profile, facts.edges, profile->edges.count + 1);
+    mark_outermost(profile, NULL, &facts);
     FOR_EACH (metric, &profile->metrics) {
         bool counts_entries = same_string(profile_string(profile, metric->key), "calls");
         (counts_entries ? derive_calls : derive_metric)(profile, &facts,

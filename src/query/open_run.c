@@ -4,6 +4,7 @@
 #include "profile/add.h"
 #include "profile/nesting.h"
 #include "store/archive.h"
+#include "store/read.h"
 #include "store/seal.h"
 
 static struct profile *copy_of(const struct profile *file)
@@ -17,9 +18,14 @@ static struct profile *copy_of(const struct profile *file)
 enum opening run_read(struct query *query, const struct run *run, unsigned parts,
                       struct profile **profile)
 {
+    bool is_bare = query->is_narrowed && !(parts & (PART_STACKS | PART_PLACES)) &&
+                   scoping_sees_only_functions(&query->scoping);
     parts |= query->is_narrowed ? scoping_parts(&query->scoping) : 0;
-    *profile =
-        run->file ? copy_of(run->file) : store_read_run(run->store, run->id, parts, query->error);
+    struct run_extent extent = {parts, .is_for_scope = query->is_narrowed,
+                                .has_bare_frames = is_bare};
+    *profile = run->file ? copy_of(run->file)
+                         : store_read_extent(run->store, run->id, extent, &(struct aliases){0},
+                                             query->error);
     if (!*profile)
         return OPEN_FAILED;
     profile_settle(*profile);

@@ -38,7 +38,7 @@ struct query query_borrowing(struct context *context, const struct request *requ
 void query_free(struct query *query);
 
 /* Which settings an operation uses. Each purpose also uses those of the ones before it. */
-enum purpose { FOR_FIGURES, FOR_VERDICTS, FOR_CHANGES, FOR_DIFF };
+enum purpose { FOR_FIGURES, FOR_VERDICTS, FOR_CHANGES, FOR_DIFF, FOR_INGEST };
 
 /* What an operation needs of the runs. */
 struct needs {

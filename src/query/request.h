@@ -21,6 +21,7 @@ struct request {
     const char *metric;   /* NULL for the one that the runs rank by */
     struct scope scope;
     bool inclusive;
+    bool archived;      /* a setting that only an ingest reads */
     bool summary;       /* of each series, in place of its runs */
     int64_t base_last;  /* how many of the base's runs to keep in each series; may be NOT_GIVEN */
     int64_t limit;      /* of the rows of a table; 0 for all */

@@ -13,7 +13,8 @@ static const struct {
     {"workload", FOR_VERDICTS},  {"normalize", FOR_VERDICTS},  {"repo", FOR_VERDICTS, true},
     {"focus", FOR_CHANGES},      {"exclude", FOR_CHANGES},     {"label", FOR_CHANGES},
     {"by", FOR_CHANGES},         {"fail", FOR_CHANGES, true},  {"max-total", FOR_DIFF},
-    {"base-last", FOR_DIFF},     {"inclusive", FOR_DIFF},      {"force", FOR_DIFF}, {"allow", FOR_VERDICTS},
+    {"base-last", FOR_DIFF},     {"inclusive", FOR_DIFF},      {"force", FOR_DIFF},
+    {"allow", FOR_VERDICTS},     {"archived", FOR_INGEST},
 };
 
 void settings_add_options(struct request *request, struct options *options)
@@ -22,6 +23,7 @@ void settings_add_options(struct request *request, struct options *options)
     request_add_diff_options(request, &all);
     request_add_scope_options(request, &all);
     request_add_metric_option(request, &all);
+    options_add(&all, OPTIONS({"archived", .flag = &request->archived}));
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         vector_push(&options->list, *options_find(&all, settings[i].key));
 }

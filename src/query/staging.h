@@ -13,3 +13,6 @@ bool stage_sides(struct query *query, const struct needs *needs, bool narrows);
 /* Stages further runs, if the query is narrowed. Those that are damaged, or that the scope
  * cannot be applied to, are taken off the list. */
 bool stage_more(struct query *query, struct runs *runs);
+
+/* Before that many runs are read in turn: keeps memory from following their number. */
+bool stage_expect_runs(struct query *query, size_t count);

@@ -36,6 +36,12 @@ unsigned scoping_parts(const struct scoping *scoping)
     return PART_STACKS | (grouping_is_by_place(scoping->grouping) ? PART_PLACES : 0);
 }
 
+bool scoping_sees_only_functions(const struct scoping *scoping)
+{
+    return !scoping->labels.count && scoping->grouping.by != BY_LABEL &&
+           !grouping_is_by_place(scoping->grouping);
+}
+
 /* The first option that makes no sense without stacks, or NULL. */
 static const char *option_for_stacks(const struct scoping *scoping)
 {

@@ -42,6 +42,8 @@ void scoping_free(struct scoping *scoping);
 
 /* Which of enum run_parts the scope needs to see. */
 unsigned scoping_parts(const struct scoping *scoping);
+/* Whether it ignores the threads, labels and lines of frames. */
+bool scoping_sees_only_functions(const struct scoping *scoping);
 
 /* Replaces the profile, which is that of `run`, with its part. That must have the metric, if the
  * whole has it. */

@@ -89,7 +89,7 @@ static void place_frame(struct narrowing *self, uint32_t id, bool has_lines)
     key.parent = parent;
     key.function = function;
     key.inlined = !is_grouped && frame->inlined && !self->fates[frame->parent].is_hidden;
-    key.span = is_grouped ? 0 : excerpt_span(excerpt, frame->span);
+    key.span = is_grouped || !frame->span ? 0 : excerpt_span(excerpt, frame->span);
     fate->frame = profile_frame(excerpt->part, key);
 }
 

@@ -1,7 +1,7 @@
 #include "store/archive.h"
 
 #include "embedded.h"
-#include "store/detail.h"
+#include "store/sections.h"
 
 struct packing {
     struct detail_shape shape;
@@ -22,33 +22,49 @@ static struct value section_of(const struct packing *self, const struct columns 
                                            : value_integer(0);
 }
 
+static void add_row(struct packing *self, const struct value *cells)
+{
+    if (!self->sections.count ||
+        (self->shape.table->has_sections &&
+         value_compare(cells[self->shape.key[1]], section_of(self, vector_last(&self->sections)))))
+        vector_push(&self->sections, detail_columns(&self->shape));
+    columns_add_row(vector_last(&self->sections), cells);
+}
+
 static bool take_batch(void *context, struct rows *batch, bool is_last)
 {
     (void)is_last;
-    struct packing *self = context;
-    for (size_t row = 0; row < rows_count(batch); row++) {
-        const struct value *cells = rows_row(batch, row);
-        if (!self->sections.count ||
-            (self->shape.table->has_sections &&
-             value_compare(cells[self->shape.key[1]],
-                           section_of(self, vector_last(&self->sections)))))
-            vector_push(&self->sections, detail_columns(&self->shape));
-        columns_add_row(vector_last(&self->sections), cells);
-    }
+    for (size_t row = 0; row < rows_count(batch); row++)
+        add_row(context, rows_row(batch, row));
     return true;
 }
 
-/* The plain rows are about to go, so this makes sure that they would come back. */
+/* No other copy of the rows stays, so this makes sure that they would come back. */
 static bool unpacks_alike(const struct packing *self, const struct columns *section,
                           struct text packed)
 {
     AUTO(columns) again = detail_columns(&self->shape);
-    if (!columns_unpack(&again, packed) || again.rows != section->rows)
-        return false;
-    for (size_t column = 0; column < section->list.count; column++)
-        for (size_t row = 0; row < section->rows; row++)
-            if (value_compare(columns_get(section, row, column), columns_get(&again, row, column)))
-                return false;
+    return columns_unpack(&again, packed) && columns_equal(section, &again);
+}
+
+static bool write_sections(const struct packing *self, struct store *store, struct error *error)
+{
+    const char *table = self->shape.table->name;
+    FOR_EACH (section, &self->sections) {
+        AUTO(buffer) packed = {0};
+        if (!columns_pack(section, &packed, error))
+            return false;
+        if (!unpacks_alike(self, section, buffer_text(&packed)))
+            return fail(error, "the run's %s cannot be packed without loss", table);
+        if (!store_query(store, sql_archive_add,
+                         PARAMETERS({"run", columns_get(section, 0, self->shape.key[0])},
+                                    {"table", value_text(table)},
+                                    {"section", section_of(self, section)},
+                                    {"rows", value_integer((int64_t)section->rows)},
+                                    {"packed", value_blob(buffer_text(&packed))}),
+                         NULL, error))
+            return false;
+    }
     return true;
 }
 
@@ -60,22 +76,49 @@ static bool pack_table(struct store *store, const struct detail_table *table, in
     if (!detail_shape_read(&self.shape, store, table, error))
         return false;
     detail_add_select(&sql, &self.shape, 1);
-    if (!store_stream(store, buffer_string(&sql), PARAMETERS({"key0", value_integer(run)}),
-                      (struct row_sink){take_batch, &self}, error))
+    return store_stream(store, buffer_string(&sql), PARAMETERS({"key0", value_integer(run)}),
+                        (struct row_sink){take_batch, &self}, error) &&
+           write_sections(&self, store, error);
+}
+
+bool store_pack(struct store *store, enum sealed_table table, struct bulk rows, uint64_t *seal,
+                struct error *error)
+{
+    const char *name = table == SEALED_FRAMES ? "frames" : "frame_costs";
+    AUTO(packing) self = {0};
+    AUTO(rows) row = {0};
+    if (!detail_shape_read(&self.shape, store, detail_table_named(name), error))
         return false;
-    FOR_EACH (section, &self.sections) {
-        AUTO(buffer) packed = {0};
-        if (!columns_pack(section, &packed, error))
+    for (uint32_t at = 0; at < rows.count; at++) {
+        row.cells.count = 0;
+        rows.describe(rows.context, rows.order ? rows.order[at] : at, &row);
+        if (row.cells.count != rows_count(&self.shape.columns))
+            return fail(error, "the table %s has columns that profdb did not make", name);
+        add_row(&self, row.cells.items);
+        *seal += seal_of_row(table, row.cells.items, row.cells.count);
+    }
+    return write_sections(&self, store, error);
+}
+
+bool store_visit_packed(struct store *store, int64_t run, const char *table,
+                        struct section_visitor visitor, struct error *error)
+{
+    AUTO(detail_shape) shape = {0};
+    AUTO(rows) ids = {0};
+    if (!detail_shape_read(&shape, store, detail_table_named(table), error) ||
+        !store_query(store, sql_archive_sections_of_run,
+                     PARAMETERS({"run", value_integer(run)}, {"table", value_text(table)}), &ids,
+                     error))
+        return false;
+    for (size_t row = 0; row < rows_count(&ids); row++) {
+        AUTO(sections) sections = {0};
+        const struct section *section =
+            sections_get(&sections, store, &shape, rows_integer(&ids, row, "id"), error);
+        if (!section) {
+            store->last_failure = SQLITE_CORRUPT_VTAB;
             return false;
-        if (!unpacks_alike(&self, section, buffer_text(&packed)))
-            return fail(error, "the run's %s cannot be packed without loss", table->name);
-        if (!store_query(store, sql_archive_add,
-                         PARAMETERS({"run", value_integer(run)}, {"table", value_text(table->name)},
-                                    {"section", section_of(&self, section)},
-                                    {"rows", value_integer((int64_t)section->rows)},
-                                    {"packed", value_blob(buffer_text(&packed))}),
-                         NULL, error))
-            return false;
+        }
+        visitor.visit(visitor.context, &section->columns);
     }
     return true;
 }

@@ -6,11 +6,25 @@
  */
 #pragma once
 
-#include "store/store.h"
+#include "base/columns.h"
+#include "store/bulk.h"
+#include "store/seal.h"
 
 bool store_archive_run(struct store *store, int64_t run, struct error *error);
+/* Packs rows of one run, in the order of their key, that were never plain. Adds them to `seal`. */
+bool store_pack(struct store *store, enum sealed_table table, struct bulk rows, uint64_t *seal,
+                struct error *error);
 /* Does nothing to a run that is not archived. */
 bool store_restore_run(struct store *store, int64_t run, struct error *error);
+
+struct section_visitor {
+    void (*visit)(void *context, const struct columns *section);
+    void *context;
+};
+
+/* Unpacks a run's rows of one table, a section at a time, and keeps none. */
+bool store_visit_packed(struct store *store, int64_t run, const char *table,
+                        struct section_visitor visitor, struct error *error);
 
 /* `runs` is an id, a JSON array of them, or a null for all. */
 bool store_any_archived(struct store *store, struct value runs, bool *any, struct error *error);

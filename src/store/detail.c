@@ -7,6 +7,14 @@ const struct detail_table detail_tables[] = {
     {"pgo_records"}, {"block_costs", true}, {"edge_costs", true}, {"frame_costs", true}, {0},
 };
 
+const struct detail_table *detail_table_named(const char *name)
+{
+    const struct detail_table *table = detail_tables;
+    while (strcmp(table->name, name) != 0)
+        table++;
+    return table;
+}
+
 bool detail_shape_read(struct detail_shape *shape, struct store *store,
                        const struct detail_table *table, struct error *error)
 {

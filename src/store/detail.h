@@ -16,6 +16,9 @@ struct detail_table {
 /* And then one without a name. The key of each starts with run_id. */
 extern const struct detail_table detail_tables[];
 
+/* There must be one. */
+const struct detail_table *detail_table_named(const char *name);
+
 /* The columns that such a table stores. */
 struct detail_shape {
     const struct detail_table *table;

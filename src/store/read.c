@@ -17,6 +17,8 @@ struct shallow_frame {
     uint32_t position, level;
 };
 
+enum { RECENT_FUNCTIONS = 8192 };
+
 struct reader {
     struct store *store;
     const struct aliases *aliases;
@@ -24,6 +26,7 @@ struct reader {
     struct profile *profile;
     sqlite3_stmt *function_by_id, *span_by_id;
     TABLE(struct known) functions, spans, label_sets;
+    struct known *recent_functions; /* by the low bits of an id, which is faster than the table */
     TABLE(struct shallow_frame) shallow_frames;
     int64_t last_frame;                                       /* the id of the last of those */
     const struct metric *metric;                              /* of the last cost */
@@ -37,6 +40,7 @@ static void reader_free(struct reader *reader)
     sqlite3_finalize(reader->function_by_id);
     sqlite3_finalize(reader->span_by_id);
     table_free(&reader->functions);
+    free(reader->recent_functions);
     table_free(&reader->spans);
     table_free(&reader->label_sets);
     table_free(&reader->shallow_frames);
@@ -84,12 +88,13 @@ static bool look_up(struct reader *reader, sqlite3_stmt *statement, int64_t id,
     return !reader->broken;
 }
 
-static uint32_t span(struct reader *reader, sqlite3_value **referrer, int column)
+static uint32_t span_with_id(struct reader *reader, int64_t id)
 {
+    if (!id)
+        return 0;
     sqlite3_value *row[MOST_LOOKED_UP];
-    struct known *known =
-        table_intern(&reader->spans, (struct known){sqlite3_value_int64(referrer[column]), 0});
-    if (known->key && !known->position && look_up(reader, reader->span_by_id, known->key, row))
+    struct known *known = table_intern(&reader->spans, (struct known){id, 0});
+    if (!known->position && look_up(reader, reader->span_by_id, known->key, row))
         known->position = profile_span(
             reader->profile,
             (struct span_key){string(reader, row, 0), number(row, 1), number(row, 2),
@@ -97,7 +102,12 @@ static uint32_t span(struct reader *reader, sqlite3_value **referrer, int column
     return known->position;
 }
 
-static uint32_t function_with_id(struct reader *reader, int64_t id)
+static uint32_t span(struct reader *reader, sqlite3_value **referrer, int column)
+{
+    return span_with_id(reader, sqlite3_value_int64(referrer[column]));
+}
+
+static uint32_t read_function(struct reader *reader, int64_t id)
 {
     sqlite3_value *row[MOST_LOOKED_UP];
     struct known *known = table_intern(&reader->functions, (struct known){id, 0});
@@ -112,6 +122,14 @@ static uint32_t function_with_id(struct reader *reader, int64_t id)
         known->position = table_intern_id(&reader->profile->functions, read);
     }
     return known->position;
+}
+
+ALWAYS_INLINE uint32_t function_with_id(struct reader *reader, int64_t id)
+{
+    struct known *recent = &reader->recent_functions[(uint64_t)id % RECENT_FUNCTIONS];
+    if (recent->key != id)
+        *recent = (struct known){id, read_function(reader, id)};
+    return recent->position;
 }
 
 static uint32_t function(struct reader *reader, sqlite3_value **referrer, int column)
@@ -209,50 +227,98 @@ static void read_place_span(struct reader *reader, sqlite3_value **row)
 }
 
 /* Frames are numbered as they were in the profile that was stored, so ids are positions. */
-static uint32_t frame(struct reader *reader, sqlite3_value **row, int column)
+static uint32_t frame(struct reader *reader, int64_t id)
 {
-    reader->broken |= bits(row, column) >= reader->profile->frames.count;
-    return reader->broken ? 0 : number(row, column);
+    reader->broken |= (uint64_t)id >= reader->profile->frames.count;
+    return reader->broken ? 0 : (uint32_t)id;
 }
 
-static struct known *label_set(struct reader *reader, sqlite3_value **row, int column)
+static struct known *label_set(struct reader *reader, int64_t id)
 {
-    return table_intern(&reader->label_sets, (struct known){sqlite3_value_int64(row[column]), 0});
+    return table_intern(&reader->label_sets, (struct known){id, 0});
 }
 
 static void read_label(struct reader *reader, sqlite3_value **row)
 {
-    struct known *set = label_set(reader, row, 0);
+    struct known *set = label_set(reader, sqlite3_value_int64(row[0]));
     set->position = profile_label_set(
         reader->profile,
         (struct label_set_key){set->position, string(reader, row, 1), string(reader, row, 2)});
 }
 
-static uint32_t add_frame(struct reader *reader, sqlite3_value **row, uint32_t parent)
+/* A row of `frames`, with 0 for a null. */
+struct stored_frame {
+    int64_t id, parent, function;
+    uint32_t thread; /* in the profile */
+    int64_t inlined, labels, span;
+};
+
+static uint32_t add_frame(struct reader *reader, const struct stored_frame *row, uint32_t parent)
 {
-    const struct known *labels = label_set(reader, row, 4);
-    reader->broken |= labels->key && !labels->position;
-    return profile_frame(reader->profile,
-                         (struct frame_key){parent, function(reader, row, 1),
-                                            text(row, 2) ? string(reader, row, 2) : 0,
-                                            number(row, 3), labels->position,
-                                            span(reader, row, 5)});
+    uint32_t labels = row->labels ? label_set(reader, row->labels)->position : 0;
+    reader->broken |= row->labels && !labels;
+    struct frame_key key = {parent,      function_with_id(reader, row->function),
+                            row->thread, (uint32_t)row->inlined,
+                            labels,      span_with_id(reader, row->span)};
+    if (!reader->extent.is_for_scope)
+        return profile_frame(reader->profile, key);
+    table_append_unindexed(&reader->profile->frames, (struct frame){key});
+    return (uint32_t)reader->profile->frames.count - 1;
+}
+
+static void take_frame(struct reader *reader, const struct stored_frame *row)
+{
+    if (!reader->extent.levels) {
+        add_frame(reader, row, frame(reader, row->parent));
+        return;
+    }
+    const struct shallow_frame *parent =
+        row->parent ? table_find(&reader->shallow_frames, row->parent) : &(struct shallow_frame){0};
+    if (parent && parent->level < reader->extent.levels) {
+        struct shallow_frame own = {row->id, add_frame(reader, row, parent->position),
+                                    parent->level + 1};
+        (void)table_intern(&reader->shallow_frames, own);
+        reader->last_frame = row->id;
+    }
+}
+
+static void read_bare_frame(struct reader *reader, sqlite3_value **row)
+{
+    take_frame(reader, &(struct stored_frame){.parent = sqlite3_value_int64(row[0]),
+                                              sqlite3_value_int64(row[1])});
 }
 
 static void read_frame(struct reader *reader, sqlite3_value **row)
 {
-    if (!reader->extent.levels) {
-        add_frame(reader, row, frame(reader, row, 0));
-        return;
-    }
-    int64_t id = sqlite3_value_int64(row[6]), parent_id = sqlite3_value_int64(row[0]);
-    const struct shallow_frame *parent =
-        parent_id ? table_find(&reader->shallow_frames, parent_id) : &(struct shallow_frame){0};
-    if (parent && parent->level < reader->extent.levels) {
-        struct shallow_frame own = {id, add_frame(reader, row, parent->position),
-                                    parent->level + 1};
-        (void)table_intern(&reader->shallow_frames, own);
-        reader->last_frame = id;
+    take_frame(reader, &(struct stored_frame){
+                           sqlite3_value_int64(row[6]), sqlite3_value_int64(row[0]),
+                           sqlite3_value_int64(row[1]), text(row, 2) ? string(reader, row, 2) : 0,
+                           sqlite3_value_int64(row[3]), sqlite3_value_int64(row[4]),
+                           sqlite3_value_int64(row[5])});
+}
+
+static int64_t cell(const struct columns *section, size_t row, size_t column)
+{
+    return section->list.items[column].values.items[row];
+}
+
+static void read_packed_frames(void *context, const struct columns *section)
+{
+    enum { ID = 1, PARENT, FUNCTION, THREAD, INLINED, LABELS, SPAN };
+    struct reader *reader = context;
+    for (size_t row = 0; row < section->rows; row++) {
+        if (reader->extent.has_bare_frames) {
+            take_frame(reader, &(struct stored_frame){.parent = cell(section, row, PARENT),
+                                                      cell(section, row, FUNCTION)});
+            continue;
+        }
+        struct value thread = columns_get(section, row, THREAD);
+        take_frame(
+            reader,
+            &(struct stored_frame){
+                cell(section, row, ID), cell(section, row, PARENT), cell(section, row, FUNCTION),
+                thread.type == VALUE_TEXT ? profile_intern(reader->profile, thread.text) : 0,
+                cell(section, row, INLINED), cell(section, row, LABELS), cell(section, row, SPAN)});
     }
 }
 
@@ -278,20 +344,28 @@ static void read_pgo_record(struct reader *reader, sqlite3_value **row)
     (void)table_intern(&pgo->records, record);
 }
 
+static void take_cost(struct reader *reader, const char *name, enum cost_owner table,
+                      struct cost cost)
+{
+    struct profile *profile = reader->profile;
+    const struct metric *metric = reader->metric;
+    if (!metric || !same_string(profile_string(profile, metric->key), name))
+        metric = reader->metric = profile_find_metric(profile, name);
+    reader->broken |= !metric;
+    if (!metric)
+        return;
+    cost.key.metric = table_id(&profile->metrics, metric);
+    if (table == OF_FRAME && reader->extent.is_for_scope)
+        table_append_unindexed(&profile->costs[table], cost);
+    else
+        profile_add_cost(profile, table, cost);
+}
+
 /* The four tables of costs are read with the metric and the two figures first. */
 static void add_cost(struct reader *reader, sqlite3_value **row, enum cost_owner table,
                      uint32_t owner)
 {
-    struct profile *profile = reader->profile;
-    const struct metric *metric = reader->metric;
-    if (!metric || !same_string(profile_string(profile, metric->key), text(row, 0)))
-        metric = reader->metric = profile_find_metric(profile, text(row, 0));
-    reader->broken |= !metric;
-    if (metric)
-        profile_add_cost(profile, table,
-                         (struct cost){{owner, table_id(&profile->metrics, metric)},
-                                       figure(row, 1),
-                                       figure(row, 2)});
+    take_cost(reader, text(row, 0), table, (struct cost){{owner}, figure(row, 1), figure(row, 2)});
 }
 
 static void read_function_cost(struct reader *reader, sqlite3_value **row)
@@ -314,43 +388,73 @@ static void read_edge_cost(struct reader *reader, sqlite3_value **row)
              profile_add_edge(reader->profile, (struct edge){key, UNKNOWN, UNKNOWN}));
 }
 
-static void read_frame_cost(struct reader *reader, sqlite3_value **row)
+static void take_frame_cost(struct reader *reader, const char *metric, int64_t id, struct cost cost)
 {
     if (reader->extent.levels) {
-        const struct shallow_frame *owner =
-            table_find(&reader->shallow_frames, sqlite3_value_int64(row[3]));
+        const struct shallow_frame *owner = table_find(&reader->shallow_frames, id);
+        cost.key.owner = owner ? owner->position : 0;
         if (owner)
-            add_cost(reader, row, OF_FRAME, owner->position);
+            take_cost(reader, metric, OF_FRAME, cost);
         return;
     }
-    uint32_t owner = frame(reader, row, 3);
-    add_cost(reader, row, OF_FRAME, owner);
-    if (reader->metric) {
-        struct cost_key ahead = {owner + TABLE_LOOK_AHEAD,
+    cost.key.owner = frame(reader, id);
+    take_cost(reader, metric, OF_FRAME, cost);
+    if (reader->metric && !reader->extent.is_for_scope) {
+        struct cost_key ahead = {cost.key.owner + TABLE_LOOK_AHEAD,
                                  table_id(&reader->profile->metrics, reader->metric)};
         table_prefetch(&reader->profile->costs[OF_FRAME], &ahead);
     }
+}
+
+static void read_frame_cost(struct reader *reader, sqlite3_value **row)
+{
+    take_frame_cost(reader, text(row, 0), sqlite3_value_int64(row[3]),
+                    (struct cost){.self = figure(row, 1), figure(row, 2)});
+}
+
+static int64_t packed_figure(const struct columns *section, size_t row, size_t column)
+{
+    struct value amount = columns_get(section, row, column);
+    return amount.type == VALUE_INTEGER && amount.integer >= 0 ? amount.integer : UNKNOWN;
+}
+
+/* A section is of one metric. It leaves out what the query frame_costs does. */
+static void read_packed_frame_costs(void *context, const struct columns *section)
+{
+    enum { FRAME = 2, SELF, INCLUSIVE };
+    struct reader *reader = context;
+    const char *metric = section->texts.count ? section->texts.items->text.data : "";
+    bool wants_all = !reader->extent.is_for_scope || same_string(metric, "calls");
+    for (size_t row = 0; row < section->rows; row++)
+        if (wants_all || !row || cell(section, row, SELF) > 0)
+            take_frame_cost(reader, metric, cell(section, row, FRAME),
+                            (struct cost){.self = packed_figure(section, row, SELF),
+                                          packed_figure(section, row, INCLUSIVE)});
 }
 
 static const struct query {
     const char *sql;
     void (*read)(struct reader *reader, sqlite3_value **row);
     unsigned parts; /* it is run if any of these is wanted, or if there are none */
+    /* The largest tables are read from an archive directly. Their SQL gives only plain rows. */
+    const char *table;
+    void (*read_packed)(void *reader, const struct columns *section);
 } queries[] = {
     {sql_read_header, read_header},
     {sql_read_metrics, read_metric},
     {sql_read_costs, read_function_cost},
     {sql_read_shapes, read_shape},
     {sql_read_blocks, read_block, PART_PLACES},
-    {sql_read_edges, read_edge, PART_CALLS | PART_PLACES},
     {sql_read_labels, read_label, PART_STACKS},
-    {sql_read_frames, read_frame, PART_STACKS},
+    {sql_read_bare_frames, read_bare_frame, PART_STACKS},
+    {sql_read_frames, read_frame, PART_STACKS, "frames", read_packed_frames},
+    {sql_read_edges, read_edge, PART_CALLS | PART_PLACES},
     {sql_read_probes, read_probe, PART_PLACES},
     {sql_read_pgo_records, read_pgo_record, PART_PLACES},
     {sql_read_place_spans, read_place_span, PART_PLACES},
     {sql_read_block_costs, read_block_cost, PART_PLACES},
     {sql_read_edge_costs, read_edge_cost, PART_CALLS},
-    {sql_read_frame_costs, read_frame_cost, PART_STACKS},
+    {sql_read_frame_costs, read_frame_cost, PART_STACKS, "frame_costs", read_packed_frame_costs},
 };
 
 static void take_row(void *context, int count, sqlite3_value **row)
@@ -368,9 +472,14 @@ static bool run_query(struct reader *reader, const struct query *query, int64_t 
                     PARAMETERS({"run", value_integer(run)},
                                {"places", value_integer(reader->extent.parts & PART_PLACES)},
                                {"levels", value_integer((int64_t)reader->extent.levels)},
+                               {"for_scope", value_integer(reader->extent.is_for_scope)},
+                               {"bare", value_integer(reader->extent.has_bare_frames)},
                                {"last_frame", value_integer(reader->last_frame)},
                                {"has_shapes", value_integer(has_fids(reader->profile))}),
-                    (struct taker){take_row, reader}, error))
+                    (struct taker){take_row, reader}, error) ||
+        (query->table &&
+         !store_visit_packed(reader->store, run, query->table,
+                             (struct section_visitor){query->read_packed, reader}, error)))
         return false;
     /* Edges between offsets are by far the most, and can stay loose: nothing refers to them. */
     if (reader->profile->header.traits.places != PLACES_ARE_OFFSETS)
@@ -379,16 +488,24 @@ static bool run_query(struct reader *reader, const struct query *query, int64_t 
            fail(error, "the run refers to rows that are missing: see `profdb verify`");
 }
 
+static unsigned parts_wanted(const struct reader *reader)
+{
+    return reader->extent.has_bare_frames && reader->profile->frames.count > 1
+               ? PART_STACKS
+               : reader->extent.parts;
+}
+
 struct profile *store_read_extent(struct store *store, int64_t run, struct run_extent extent,
                                   const struct aliases *aliases, struct error *error)
 {
-    unsigned parts = extent.parts;
-    AUTO(reader) reader = {store, aliases, extent, .profile = profile_new()};
-    bool ok = (!parts || store_expect_archived(store, value_integer(run), error)) &&
+    AUTO(reader)
+    reader = {store, aliases, extent, .profile = profile_new(),
+              .recent_functions = allocate(RECENT_FUNCTIONS, sizeof(struct known))};
+    bool ok = (!extent.parts || store_expect_archived(store, value_integer(run), error)) &&
               statement_prepare(store, sql_read_function, &reader.function_by_id, error) &&
               statement_prepare(store, sql_read_span, &reader.span_by_id, error);
     for (const struct query *query = queries; ok && query < queries + COUNT_OF(queries); query++)
-        if (!query->parts || parts & query->parts)
+        if (!query->parts || parts_wanted(&reader) & query->parts)
             ok = run_query(&reader, query, run, error);
     return ok ? profile_take(&reader.profile) : NULL;
 }

@@ -21,7 +21,8 @@ struct run {
     bool is_file; /* it was given as one, and is stored only for now */
     int64_t twin; /* of a file: the id of a stored run that has the same bytes, or 0 */
     double weight;
-    struct store *store; /* that holds it whole */
+    uint64_t packed_seal; /* once it is written: what its packed frames add to its seal */
+    struct store *store;  /* that holds it whole */
     const struct profile
         *file; /* or else, for a file that the store has only a part of, all of it */
 };
@@ -76,6 +77,7 @@ enum run_parts {
     PART_PLACES = 2, /* blocks, all other edges, their lines, and probes */
     PART_STACKS = 4, /* frames and labels */
     ALL_PARTS = PART_CALLS | PART_PLACES | PART_STACKS,
+    PACKED_STACKS = 8, /* frames are written as an archive, which the rest must then join */
 };
 
 /*

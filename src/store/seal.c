@@ -16,6 +16,11 @@ static const struct {
     {sql_seal_sources, "sources_seal", "its sources are not those that were stored"},
 };
 
+static uint64_t digest_of(const uint64_t *cells, size_t count, uint64_t nulls)
+{
+    return XXH3_64bits_withSeed(cells, count * sizeof *cells, nulls);
+}
+
 /* Rows are added up, so their order does not matter. */
 static void add_row(void *sum, int count, sqlite3_value **row)
 {
@@ -27,7 +32,21 @@ static void add_row(void *sum, int count, sqlite3_value **row)
                                  : (uint64_t)sqlite3_value_int64(row[i]));
         nulls = nulls << 1 | (type == SQLITE_NULL);
     }
-    *(uint64_t *)sum += XXH3_64bits_withSeed(cells, (size_t)count * sizeof *cells, nulls);
+    *(uint64_t *)sum += digest_of(cells, (size_t)count, nulls);
+}
+
+uint64_t seal_of_row(enum sealed_table table, const struct value *row, size_t count)
+{
+    uint64_t cells[MOST_SEALED_COLUMNS], nulls = 0;
+    cells[0] = htole64(table);
+    for (size_t i = 1; i < count; i++) {
+        bool has_bytes = row[i].type == VALUE_TEXT && row[i].text.size;
+        cells[i] = htole64(has_bytes ? XXH3_64bits(row[i].text.data, row[i].text.size)
+                           : row[i].type == VALUE_INTEGER ? (uint64_t)row[i].integer
+                                                          : 0);
+        nulls = nulls << 1 | (row[i].type == VALUE_NULL);
+    }
+    return digest_of(cells, count, nulls);
 }
 
 static bool work_out(struct store *store, int64_t run, enum seal seal, int64_t *digest,
@@ -42,11 +61,17 @@ static bool work_out(struct store *store, int64_t run, enum seal seal, int64_t *
 
 bool store_seal_run(struct store *store, int64_t run, struct error *error)
 {
+    return store_seal_packed_run(store, run, 0, error);
+}
+
+bool store_seal_packed_run(struct store *store, int64_t run, uint64_t packed, struct error *error)
+{
     int64_t figures, sources;
     return work_out(store, run, SEAL_OF_FIGURES, &figures, error) &&
            work_out(store, run, SEAL_OF_SOURCES, &sources, error) &&
            store_query(store, sql_seal_set,
-                       PARAMETERS({"run", value_integer(run)}, {"figures", value_integer(figures)},
+                       PARAMETERS({"run", value_integer(run)},
+                                  {"figures", value_integer((int64_t)((uint64_t)figures + packed))},
                                   {"sources", value_integer(sources)}),
                        NULL, error);
 }

@@ -8,6 +8,14 @@ enum seal { SEAL_OF_FIGURES, SEAL_OF_SOURCES, SEALS };
 
 /* After a write that has left the run's rows as they are meant to stay. */
 bool store_seal_run(struct store *store, int64_t run, struct error *error);
+/* The same, where some rows are packed already. `packed` is the sum of their seal_of_row. */
+bool store_seal_packed_run(struct store *store, int64_t run, uint64_t packed, struct error *error);
+
+/* Their numbers in seal.sql, which takes all their columns in order. */
+enum sealed_table { SEALED_FRAMES = 9, SEALED_FRAME_COSTS = 13 };
+
+/* What a row, which starts with its run's id, adds to the seal of figures. */
+uint64_t seal_of_row(enum sealed_table table, const struct value *row, size_t count);
 
 /* Sets `damage` to what is wrong with the run, or to NULL. Fails only if it could not look. A
  * writer must lay the overlay of archive.h before it inspects an archived run. */

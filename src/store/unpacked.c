@@ -56,9 +56,7 @@ static int connect(sqlite3 *db, void *context, int count, const char *const *arg
                    sqlite3_vtab **base, char **message)
 {
     (void)count;
-    const struct detail_table *detail = detail_tables;
-    while (strcmp(detail->name, arguments[0] + strlen("all_")) != 0)
-        detail++;
+    const struct detail_table *detail = detail_table_named(arguments[0] + strlen("all_"));
     struct unpacked_table *table = allocate(1, sizeof *table);
     struct error error;
     AUTO(buffer) sql = {0};

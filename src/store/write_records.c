@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "embedded.h"
 #include "profile/order.h"
-#include "store/bulk.h"
+#include "store/archive.h"
 
 static struct value pattern(uint64_t bits)
 {
@@ -236,6 +236,13 @@ static int compare_owners(const void *context, uint32_t a, uint32_t b)
                ?: COMPARE(a, b);
 }
 
+static bool write_frame_rows(const struct writer *writer, enum sealed_table table, struct bulk rows)
+{
+    return writer->parts & PACKED_STACKS
+               ? store_pack(writer->store, table, rows, writer->packed_seal, writer->error)
+               : store_insert(writer->store, rows, writer->error);
+}
+
 static bool write_costs(const struct writer *writer, enum cost_owner table, const char *sql)
 {
     const struct profile *profile = writer->profile;
@@ -248,8 +255,9 @@ static bool write_costs(const struct writer *writer, enum cost_owner table, cons
     AUTO_FREE uint32_t *order = sort_positions(
         (struct ordering){count, &self, bucket_of_cost,
                           profile->metrics.count * self.buckets_a_metric, compare_owners});
-    return store_insert(writer->store, (struct bulk){sql, count, order, describe_cost, &self},
-                        writer->error);
+    struct bulk rows = {sql, count, order, describe_cost, &self};
+    return table == OF_FRAME ? write_frame_rows(writer, SEALED_FRAME_COSTS, rows)
+                             : store_insert(writer->store, rows, writer->error);
 }
 
 static bool insert(const struct writer *writer, const char *sql, size_t count,
@@ -313,9 +321,9 @@ static bool write_places(const struct writer *writer)
 
 static bool write_stacks(const struct writer *writer)
 {
-    return write_labels(writer) &&
-           insert(writer, sql_write_frames, writer->profile->frames.count - 1, NULL,
-                  describe_frame) &&
+    struct bulk frames = {sql_write_frames, writer->profile->frames.count - 1, NULL, describe_frame,
+                          writer};
+    return write_labels(writer) && write_frame_rows(writer, SEALED_FRAMES, frames) &&
            write_costs(writer, OF_FRAME, sql_write_frame_costs);
 }
 

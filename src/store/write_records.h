@@ -11,6 +11,7 @@ struct writer {
     struct value run;
     struct identities ids;
     uint32_t *ranks; /* of functions, by id */
+    uint64_t *packed_seal;
     struct error *error;
 };
 

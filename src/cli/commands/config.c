@@ -28,6 +28,7 @@ const struct command config_command = {
         "metric, hide and rename hold for every question about the series. These hold only for\n"
         "comparisons: threshold, min-impact, allow, ignore, workload, normalize, repo, focus,\n"
         "exclude, label, by, fail, max-total, base-last, and inclusive and force (true or false).\n"
+        "With archived set to true, each ingest packs its run.\n"
         "A KEY whose flag may be repeated keeps every VALUE. The series of a suite must agree on\n"
         "inclusive and repo. SQL calls and `serve` leave out fail and repo. --series may be a\n"
         "glob. Without VALUE, lists the settings.\n",

@@ -56,5 +56,8 @@ SELECT id FROM main.archives WHERE name = ?1 ORDER BY run_id, section;
 -- name: sections
 SELECT id FROM main.archives WHERE name = ?1 AND run_id = ?2 AND (?3 IS NULL OR section = ?3) ORDER BY section;
 
+-- name: sections_of_run
+SELECT id FROM main.archives WHERE run_id = :run AND name = :table ORDER BY section;
+
 -- name: section
 SELECT packed, (SELECT series || '/' || name FROM main.runs WHERE id = run_id) AS run FROM main.archives WHERE id = :id;

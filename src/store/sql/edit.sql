@@ -146,8 +146,12 @@ UPDATE runs SET work = NULL WHERE id = :run;
 DELETE FROM functions WHERE id NOT IN (SELECT DISTINCT function_id FROM costs);
 
 -- name: delete_unused_spans
+-- A span stays while any function is of its file, since only every frame could tell that it is unused.
+-- Each list is made only if some span is in none of those before it.
 WITH in_source AS (SELECT r.id FROM runs r CROSS JOIN formats f ON f.name = r.format WHERE places = 'source')
-DELETE FROM spans WHERE id NOT IN (SELECT span_id FROM functions WHERE span_id
-                                   UNION SELECT span_id FROM all_blocks WHERE run_id IN in_source
-                                   UNION SELECT span_id FROM all_place_spans
-                                   UNION SELECT span_id FROM all_frames WHERE span_id);
+DELETE FROM spans WHERE CASE
+    WHEN id IN (SELECT span_id FROM functions WHERE span_id) THEN 0
+    WHEN file IN (SELECT file FROM functions WHERE file NOTNULL) THEN 0
+    WHEN id IN (SELECT span_id FROM all_place_spans) THEN 0
+    WHEN id IN (SELECT span_id FROM all_blocks WHERE run_id IN in_source) THEN 0
+    ELSE id NOT IN (SELECT span_id FROM all_frames WHERE span_id) END;

@@ -40,9 +40,12 @@ SELECT take(function_id, fid, place, call_offset, span_id) FROM place_spans WHER
 -- name: labels
 SELECT take(label_set, key, value) FROM labels WHERE run_id = :run;
 
+-- name: bare_frames
+SELECT take(parent_id, function_id) FROM main.frames WHERE :bare AND run_id = :run;
+
 -- name: frames
-SELECT take(parent_id, function_id, thread, inlined, label_set, span_id, id) FROM frames
-WHERE run_id = :run AND (:levels <> 1 OR parent_id IS NULL);
+SELECT take(parent_id, function_id, thread, inlined, label_set, span_id, id) FROM main.frames
+WHERE NOT :bare AND run_id = :run AND (:levels <> 1 OR parent_id IS NULL);
 
 -- name: block_costs
 SELECT take(metric, self, NULL, function_id, place, span_id) FROM block_costs WHERE run_id = :run;
@@ -51,8 +54,15 @@ SELECT take(metric, self, NULL, function_id, place, span_id) FROM block_costs WH
 SELECT take(metric, self, inclusive, from_id, to_id, from_place) FROM edge_costs WHERE run_id = :run;
 
 -- name: frame_costs
-SELECT take(metric, self, inclusive, frame_id) FROM frame_costs
-WHERE run_id = :run AND (NOT :levels OR frame_id <= :last_frame);
+-- A scope needs only the stacks that cost something, all calls, and some row of each metric.
+SELECT take(metric, self, inclusive, frame_id) FROM main.frame_costs
+WHERE NOT :for_scope AND run_id = :run AND (NOT :levels OR frame_id <= :last_frame);
+SELECT take(c.metric, self, inclusive, frame_id) FROM totals t CROSS JOIN main.frame_costs c USING (run_id, metric)
+WHERE :for_scope AND t.run_id = :run AND frame_id = 1;
+SELECT take(c.metric, self, inclusive, frame_id) FROM totals t CROSS JOIN main.frame_costs c USING (run_id, metric)
+WHERE :for_scope AND t.run_id = :run AND t.metric <> 'calls' AND frame_id > 1 AND self > 0;
+SELECT take(metric, self, inclusive, frame_id) FROM main.frame_costs
+WHERE :for_scope AND run_id = :run AND metric = 'calls' AND frame_id > 1;
 
 -- name: probes
 SELECT take(scope, fid, place, call_offset, to_fid, to_place, key, value) FROM probes WHERE run_id = :run;
