@@ -1,7 +1,11 @@
 """Profiles of many distinct stacks, and the tools that people read them with."""
+import csv
 import random
+import re
 import shutil
+import subprocess
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -72,14 +76,71 @@ def many_stacks(bench: Bench, count: int) -> None:
         remover(file, warehouse, page)()
 
 
+def write_night(file: Path, night: int) -> None:
+    """About 63,000 stacks through one call graph, a few of them hot, which make 420,000 frames."""
+    graph, dice, count = random.Random(1), random.Random(night), 6000
+    names = [f"pkg{n % 90}.Type{n % 700}.method{n}" for n in range(count)]
+    callees = [
+        [min(n + 1 + int(graph.expovariate(1 / 220)), count - 1)
+         for _ in range(graph.randint(1, 5))]
+        for n in range(count)
+    ]
+    stacks: Counter[tuple[int, ...]] = Counter()
+    for _ in range(150_000):
+        stack = [0]
+        while stack[-1] < count - 1 and dice.random() > 0.04:
+            options = callees[stack[-1]]
+            stack.append(options[min(int(dice.expovariate(1.6)), len(options) - 1)])
+        stacks[tuple(stack)] += 1
+    with file.open("w") as out:
+        for path, samples in stacks.items():
+            out.write(f"{';'.join([names[function] for function in path])} {samples}\n")
+
+
+def pprof_nights(bench: Bench, count: int) -> list[Path]:
+    folded = bench.scratch / "night.folded"
+    nights = [bench.scratch / f"n{night:02}.pb.gz" for night in range(count)]
+    for night, file in enumerate(nights):
+        write_night(folded, night)
+        run([bench.profdb, "export", folded, "--to", "pprof", "-o", file])
+    return nights
+
+
+def function_under(bench: Bench, file: Path, percent: float) -> str:
+    """The one whose inclusive cost is nearest to that."""
+    words: Words = [bench.profdb, "top", file, "--inclusive", "--format", "csv"]
+    listing = subprocess.run([*words, "-n", "200"], check=True, capture_output=True, text=True)
+    rows = csv.DictReader(listing.stdout.splitlines())
+    return min(rows, key=lambda row: abs(float(row["inclusive_pct"]) - percent))["function"]
+
+
 def race_pprof(bench: Bench) -> None:
-    folded, file = bench.scratch / "peer.folded", bench.scratch / "peer.pb.gz"
-    write_folded(folded, 100_000)
-    run([bench.profdb, "export", folded, "--to", "pprof", "-o", file])
-    peer: Words = ["go", "tool", "pprof", "-top", "-symbolize=none", file]
-    own, other = in_turn(bench.rounds, Task([bench.profdb, "top", file]), Task(peer))
-    cells = shown(own), f"go tool pprof -top: {shown(other)}"
-    bench.row("`top` on a pprof file of 100,000 stacks", *cells, met=own.seconds < other.seconds)
+    nights = pprof_nights(bench, 12)
+    old, new = nights[-2:]
+    function = function_under(bench, new, 20)
+    top: Words = ["go", "tool", "pprof", "-top", "-symbolize=none"]
+    focus, base = f"-focus=^{re.escape(function)}$", f"-diff_base={old}"
+
+    def race(work: str, own: Task, options: Words, target: float) -> None:
+        ours, theirs = in_turn(bench.rounds, own, Task([*top, *options, new]))
+        speed = theirs.seconds / ours.seconds
+        bench.row(work, shown(ours), shown(theirs), f"{speed:.1f}x", f"{target:g}x",
+                  met=speed >= target)
+
+    bench.heading("Work", "profdb", "go tool pprof -top", "Speed", "Target")
+    race("`top FILE`", Task([bench.profdb, "top", new]), [], 4)
+    race("`diff FILE FILE`", Task([bench.profdb, "diff", old, new]), [base], 3)
+    warehouse = bench.scratch / "nights.db"
+    profdb: Words = [bench.profdb, "--db", warehouse]
+    for kind, flags in ("plain", []), ("archived", ["--archived"]):
+        run([*profdb, "ingest", "--each", *flags, *nights])
+        race(f"`top --focus` on a stored run, {kind}",
+             Task([*profdb, "top", "--focus", function]), [focus], 3)
+        race(f"`diff --focus` with ten nights before, {kind}",
+             Task([*profdb, "diff", "latest~1", "latest", "--focus", function]), [focus, base], 1)
+        warehouse.unlink()
+    race("`ingest --archived`",
+         Task([*profdb, "ingest", "--archived", new], remover(warehouse)), [], 1.5)
 
 
 def race_perf(bench: Bench) -> None:
@@ -110,6 +171,5 @@ def race_perf_data(bench: Bench) -> None:
 
 def stack_peers(bench: Bench) -> None:
     bench.heading("Work", "profdb", "Its peer")
-    race_pprof(bench)
     race_perf(bench)
     race_perf_data(bench)

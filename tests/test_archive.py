@@ -266,10 +266,12 @@ def test_an_ingest_packs_what_archive_would(profdb, kind):
             == profdb.rows("top", "at-once", "--focus", "*"))
     profdb.run("archive", "--keep-last", 1)
     later, at_once = (
-        profdb.query(f"""SELECT a.name, section, hex(packed), figures_seal, archived
+        profdb.query(f"""SELECT a.name, section, row_count, figures_seal, archived
                          FROM archives a JOIN runs r ON r.id = run_id WHERE r.id = {run}
                          ORDER BY 1, 2""") for run in (1, 2))
     assert later and later == at_once
+    profdb.run("restore", "at-once")
+    assert plain_rows(profdb) == [[(2, *row[1:]) for row in table] for table in rows]
 
 
 def test_a_series_can_have_each_ingest_archived(profdb):

@@ -208,3 +208,10 @@ def test_the_table_of_top_leaves_out_what_costs_only_in_another_metric(profdb):
         table = profdb.run("top", heap, "--metric", metric).stdout
         assert [line.split()[-1] for line in table.splitlines()[1:]] == names
         assert len(profdb.rows("top", heap, "--metric", metric)) == 3
+
+
+def test_files_that_are_read_side_by_side_fail_in_their_order(profdb, tmp_path):
+    (tmp_path / "old.folded").write_text("main;lex 1\n" * 50_000 + "main;lex x\n")
+    (tmp_path / "new.folded").write_text("main;lex 1\nmain;lex y\n")
+    done = profdb.run("diff", tmp_path / "old.folded", tmp_path / "new.folded", status=1)
+    assert "old.folded: line 50001" in done.stderr and "new.folded" not in done.stderr
