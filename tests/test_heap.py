@@ -260,3 +260,26 @@ def test_callers_of_equal_cost_do_not_share_the_blame(profdb):
     base, larger = FILES["heaptrack"], profdb.write(
         "larger", FILES["heaptrack"].read_text().replace("a 9c40 ", "a 29c40 "))
     assert blamed(profdb, base, larger, "--workload", "varies") == ["make_table"]
+
+
+def dhat(**leaks):
+    """Each path, such as `main_setup_note`, allocates 1000 bytes and leaks some of them."""
+    names = sorted({name for path in leaks for name in path.split("_")})
+    return json.dumps({
+        "dhatFileVersion": 2, "mode": "heap", "ftbl": [
+            "[root]", *(f"0x{at + 1}0: {name} (a.c:{at + 1})" for at, name in enumerate(names))],
+        "pps": [{"tb": 1000, "tbk": 1, "gb": 1000, "gbk": 1, "eb": size, "ebk": int(size > 0),
+                 "fs": [names.index(name) + 1 for name in reversed(path.split("_"))]}
+                for path, size in leaks.items()]})
+
+
+@pytest.mark.parametrize("old, new, causes", [
+    ({}, {"main_setup_note": 500}, {"note"}),
+    ({}, {"main_setup_note": 500, "main_log": 400, "main": 300}, {"note", "log", "main"}),
+    ({"main_log": 400}, {"main_setup_note": 500}, {"note"}),
+    ({"main_log_wrap": 400}, {"main_setup_note_wrap": 500}, {"note"})])
+def test_a_new_leak_is_not_blamed_on_callers_that_had_none(profdb, old, new, causes):
+    base = profdb.write("base", dhat(**old, **dict.fromkeys(new, 0)))
+    leaky = profdb.write("leaky", dhat(**old, **new))
+    rows = profdb.rows("diff", base, leaky, "--fail", "--allow", "leaked=0", status=3)["functions"]
+    assert {row["cause"] for row in rows if row["verdict"] == "regressed"} == causes

@@ -80,8 +80,10 @@ static void add_worst_cause(struct buffer *headline, const struct summary *summa
                                                      : "Suspect: ");
     buffer_add(headline, worst->cause ?: "code without symbols");
     if (summary->is_inclusive || !isfinite(worst->impact_pct)) { /* which do not add up */
-        buffer_printf(headline, " takes more %s%s.", summary->metric,
-                      summary->is_inclusive ? ", with all that it calls" : "");
+        buffer_printf(headline,
+                      summary->is_inclusive ? " takes more %s, with all that it calls."
+                                            : " adds to total %s.",
+                      summary->metric);
         return;
     }
     if (summary->is_timed) {

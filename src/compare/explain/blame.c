@@ -87,23 +87,33 @@ static uint32_t climb_by_calls(struct walk *walk, uint32_t node, double grown_by
     return node;
 }
 
-/* Whether the call along that arc shows more than its callee got dearer: the caller is new, has
- * grown elsewhere too, or is the only one under which the callee did. */
-static bool is_callers_doing(const struct walk *walk, uint32_t arc, double grown_by)
+/* Whether the callee got dearer along that arc, and not under its other callers. */
+static bool grew_only_there(const struct walk *walk, uint32_t arc, double grown_by)
 {
     const struct judgement *judgement = walk->judgement;
-    struct arc_key ends = graph_ends(walk->graph, arc);
-    const double *caller = judgement->nodes[ends.caller].inclusive.cost,
-                 *callee = judgement->nodes[ends.callee].inclusive.cost,
+    const double *callee = judgement->nodes[graph_ends(walk->graph, arc).callee].inclusive.cost,
                  *along = judgement->arcs[arc].inclusive;
-    double beside[] = {caller[BASE] - along[BASE], caller[NEW] - along[NEW]},
-           elsewhere[] = {callee[BASE] - along[BASE], callee[NEW] - along[NEW]};
-    double rate = judgement->samples_per_unit / (judgement->noise.dispersion ?: 1);
+    double elsewhere[] = {callee[BASE] - along[BASE], callee[NEW] - along[NEW]};
+    return elsewhere[walk->low] >= along[walk->low] && ratio(walk, elsewhere) < sqrt(grown_by);
+}
+
+/* Whether the caller shows more than that its callee got dearer: it is new, loops more, or has
+ * grown elsewhere too. One without a cost on the heap may well have run, and so shows nothing. */
+static bool caller_has_changed(const struct walk *walk, uint32_t arc, double grown_by,
+                               bool loops_more)
+{
+    const struct judgement *judgement = walk->judgement;
+    const double *caller = judgement->nodes[graph_ends(walk->graph, arc).caller].inclusive.cost,
+                 *along = judgement->arcs[arc].inclusive;
+    if (caller[walk->low] <= 0)
+        return !members_last(judgement->members, NEW)->snapshot->is_heap;
+    double beside[] = {caller[BASE] - along[BASE], caller[NEW] - along[NEW]};
+    double dispersion = judgement->noise.dispersion;
+    double rate = judgement->samples_per_unit / (dispersion > 0 ? dispersion : 1);
     bool grew_beside =
         ratio(walk, beside) >= sqrt(grown_by) &&
         growth(walk, beside) * rate > tuning.likely * sqrt((beside[BASE] + beside[NEW]) * rate);
-    return caller[walk->low] <= 0 || grew_beside ||
-           (elsewhere[walk->low] >= along[walk->low] && ratio(walk, elsewhere) < sqrt(grown_by));
+    return loops_more || grew_beside;
 }
 
 /* Without call counts, blame rises for as long as a caller's inclusive cost grew by the square root
@@ -120,7 +130,8 @@ static uint32_t climb_by_samples(struct walk *walk, uint32_t node)
         bool loops_more = growth(walk, own) * rate > 2 * sqrt((own[BASE] + own[NEW]) * rate);
         if (!loops_more && ratio(walk, judgement->nodes[caller].inclusive.cost) < sqrt(grown_by))
             break;
-        if (loops_more || is_callers_doing(walk, arc, grown_by))
+        if (caller_has_changed(walk, arc, grown_by, loops_more) ||
+            grew_only_there(walk, arc, grown_by))
             cause = caller;
         node = caller;
     }
