@@ -68,6 +68,17 @@ def test_a_binary_profile_comes_back_as_it_went_out(profdb, name):
 
 
 @needs_llvm
+@pytest.mark.parametrize("name", ["ir.proftext", "lines.prof"])
+def test_merge_writes_profdata_under_that_name(profdb, name):
+    profdb.env["PROFDB_LLVM_PROFDATA"] = "llvm-profdata-19"
+    text, output = DATA / "llvm" / name, profdb.folder / "app.profdata"
+    profdb.run("merge", text, "-o", output)
+    assert output.read_bytes() == profdb.run("export", text, "--to", "profdata", binary=True).stdout
+    profdb.run("merge", "--text", text, "-o", output)
+    assert output.read_bytes() == profdb.run("merge", text, binary=True).stdout
+
+
+@needs_llvm
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_thousand_raw_files_take_ten_processes(profdb, packed):
     raw = record(profdb, "one", 7, "-fprofile-instr-generate")

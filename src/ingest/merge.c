@@ -99,12 +99,17 @@ static bool collect_inputs(const struct merge_request *request, struct inputs *i
     return inputs->files.paths.count || fail_for(error, inputs->first, "no inputs");
 }
 
-static bool write_result(const struct profile *profile, const char *path, struct error *error)
+static bool write_result(const struct profile *profile, const struct merge_request *request,
+                         struct error *error)
 {
+    const char *path = request->output;
+    bool is_binary = pgo_is_profile(&profile->header) && !request->as_text && path &&
+                     text_ends(text_of(path), ".profdata");
+    const struct exporter *exporter =
+        is_binary ? &profdata_exporter : exporter_named(profile->header.format);
     AUTO(output) output = {0};
     return output_open(&output, path, error) &&
-           export_profile(exporter_named(profile->header.format), profile, 0, output.stream,
-                          error) &&
+           export_profile(exporter, profile, 0, output.stream, error) &&
            output_commit(&output, error);
 }
 
@@ -123,7 +128,7 @@ static bool finish_bolt(struct context *context, const struct merge_request *req
     if (!is_yaml && profile_is_empty(profile))
         return fail_for(error, inputs->first,
                         "no records, and llvm-bolt rejects a profile without any");
-    if (!(is_yaml && request->quiet) && !write_result(profile, request->output, error))
+    if (!(is_yaml && request->quiet) && !write_result(profile, request, error))
         return false;
 
     if (!is_yaml)
@@ -153,5 +158,5 @@ bool merge(struct context *context, const struct merge_request *request)
         return finish_bolt(context, request, &inputs, reading.profile);
     note_left_out(context, &inputs.files, "warning: ");
     note_warnings(context, reading.profile, 0, "warning: ");
-    return write_result(reading.profile, request->output, error);
+    return write_result(reading.profile, request, error);
 }

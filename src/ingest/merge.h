@@ -15,6 +15,7 @@ struct merge_request {
     int policy;                   /* an enum conflict_policy */
     bool takes_hidden;            /* read a directory's hidden files too */
     bool quiet;                   /* write no YAML */
+    bool as_text;                 /* even if the output is named .profdata */
 };
 
 bool merge(struct context *context, const struct merge_request *request);
