@@ -11,6 +11,8 @@ PRAGMA cache_size = -32768;
 -- With auto_vacuum, deleting runs shrinks the file within the same transaction.
 PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
+-- SQLite has turned the cache's size into a number of the smaller pages.
+PRAGMA cache_size = -32768;
 
 -- name: configure_copy
 -- A copy that is not finished is thrown away.
