@@ -149,6 +149,14 @@ def test_a_missing_benchmark_fails_and_an_added_one_does_not(profdb):
     assert diff["summary"]["verdict"] == verdicts(diff)["BenchmarkB"] == "missing"
 
 
+def test_a_figure_of_the_whole_run_has_no_benchmark_and_one_of_0_no_interval(profdb):
+    for name in "old", "new":
+        store(profdb, name, go({"A": 10}), cpu="0s")
+    [cpu] = [row for row in gate(profdb, "old", "new", status=0)["results"] if not row["benchmark"]]
+    assert (cpu["delta_pct"], cpu["low_pct"], cpu["high_pct"]) == (0, None, None)
+    assert "[unknown]" not in profdb.run("diff", "old", "new").stdout
+
+
 def test_a_suite_of_results(profdb):
     for night in range(6):
         for series in "ab":

@@ -42,7 +42,7 @@ static bool check_figures(const struct snapshot *whole, const struct compare_opt
     const char *name = whole->run->name;
     bool inclusive = options->rules.inclusive;
     if (!whole->run->metric)
-        return fail(error, "%s is empty, so it cannot be compared", name);
+        return fail(error, "%s is empty or has only results, so it cannot be compared", name);
     if (!whole->unit)
         return fail(
             error,

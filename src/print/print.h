@@ -26,7 +26,7 @@ static inline bool prints_for_people(const struct printer *printer)
 
 enum style {
     STYLE_PLAIN,   /* as it is */
-    STYLE_NAME,    /* a function's, which is shortened to fit a terminal */
+    STYLE_NAME,    /* a function's, which is [unknown] if it is NULL */
     STYLE_AMOUNT,  /* in the row's `unit` if it has one, else in the printer's */
     STYLE_COUNT,   /* 1.2G */
     STYLE_PERCENT, /* 12.3% */

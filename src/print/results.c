@@ -16,7 +16,7 @@ static const struct column results_layout[] = {
     {"new_value", "new", STYLE_AMOUNT},
     {"measure", NULL, STYLE_PLAIN},
     {"series", NULL, STYLE_PLAIN},
-    {"benchmark", NULL, STYLE_NAME},
+    {"benchmark", NULL, STYLE_PLAIN},
     {"reason", "accepted because", STYLE_PLAIN},
     {0},
 };

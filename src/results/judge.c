@@ -70,7 +70,8 @@ static void observe_result(const void *context, uint32_t owner, const struct mem
     const struct judging *self = context;
     const struct candidate *candidate = &self->candidates.items[owner];
     struct reading_of_result own = candidate->readings[member - self->members->list.items];
-    double rate = candidate->events / ((candidate->mean[BASE] + candidate->mean[NEW]) / SIDES ?: 1);
+    double middle = (candidate->mean[BASE] + candidate->mean[NEW]) / SIDES;
+    double rate = candidate->events / (middle > 0 ? middle : 1);
     *observation = (struct observation){rate * own.mean, own.repeats > 0 ? rate : 0};
 }
 
@@ -93,7 +94,8 @@ static void give_verdict(const struct judging *self, const struct effect *effect
 {
     const struct candidate *candidate = &self->candidates.items[effect->owner];
     struct judged_result judged = describe(self, candidate);
-    double base = effect->level[BASE], new = effect->level[NEW], margin = effect_margin(effect);
+    double base = effect->level[BASE], new = effect->level[NEW];
+    double margin = base > 0 ? effect_margin(effect) : NAN;
     judged.base_value = base;
     judged.new_value = new;
     judged.delta_pct = percent_of(new - base, base);
