@@ -94,7 +94,7 @@ def test_cargo_tells_benchmarks_of_one_name_apart_in_colour_too(profdb):
     assert found["quick (a.rs)", "wall"] == found["quick (b.rs)", "wall"] == [0.92]
 
 
-@pytest.mark.parametrize("format, content, expected", [
+EACH_HARNESS = [
     ("go-bench", "BenchmarkA-2 10 1.5e3 ns/op\n", {("BenchmarkA", "wall"): [1500]}),
     ("hyperfine", hyperfine(0.5, 0, exit_codes=[0, 0]), {("nap", "wall"): [5e8, 0]}),
     ("libtest", LIBTEST, {("quick", "wall"): [0.92], ("prints", "wall"): [6069511]}),
@@ -119,7 +119,10 @@ def test_cargo_tells_benchmarks_of_one_name_apart_in_colour_too(profdb):
         {**jmh(score=7, rawData=[]), "params": {"n": "1", "k": "x"}}]),
      {("a.B.c (thrpt)", "wall"): [1e6, 25e4], ("a.B.c (thrpt)", "alloc"): [24, 0],
       ("a.B.c (sample)", "wall"): [2000], ("a.B.c:n=1,k=x", "wall"): [7000]}),
-], ids=range(7))
+]
+
+
+@pytest.mark.parametrize("format, content, expected", EACH_HARNESS, ids=range(len(EACH_HARNESS)))
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_each_harness_gives_a_run_of_results_alone(profdb, format, content, expected, line_end):
     assert read(profdb, content.replace("\n", line_end)) == expected

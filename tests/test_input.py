@@ -76,6 +76,11 @@ def test_compressed_data_that_is_cut_short_is_refused(profdb, form, compression)
     profdb.refuses("ingest", path, saying=f"cut: damaged {compression} data: it is cut short")
 
 
+def test_gzip_data_with_a_changed_count_is_refused(profdb):
+    changed = gzip.compress(b"main;work 100\n", 0).replace(b"100", b"900")
+    profdb.refuses("ingest", profdb.write("changed", changed), saying="incorrect data check")
+
+
 def test_kept_sources_go_back_to_a_folder_under_their_names(profdb):
     contents = {"x/a.fdata": b"1 f 0 1 g 0 0 1\n", "x/b.gz": gzip.compress(b"1 f 0 1 g 0 0 2\n"),
                 "x/empty": b"", "y/a.fdata": b"1 f 0 1 g 0 0 3\n"}

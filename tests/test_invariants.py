@@ -14,6 +14,7 @@ import pytest
 
 from conftest import DATA, Profdb
 from server import Server, needs_server
+from test_harnesses import EACH_HARNESS
 from test_sql_functions import LIBRARY, loads_library
 
 # Each is stored twice, as the runs a and b.
@@ -422,6 +423,7 @@ def test_invariant(case, invariant):
 
 
 def test_every_format_has_a_recording(profdb):
-    assert {row["format"] for row in profdb.rows("formats")} == set(RECORDINGS)
+    harnesses = {name for name, _, _ in EACH_HARNESS}
+    assert {row["format"] for row in profdb.rows("formats")} == set(RECORDINGS) | harnesses
     for name, path in RECORDINGS.items():
         assert profdb.rows("runs", DATA / path)[0]["format"] == name
