@@ -178,6 +178,10 @@ struct unpacking {
 
 static inline uint64_t take_varint(struct unpacking *self)
 {
+    if (self->rest.size && (unsigned char)self->rest.data[0] < 0x80) {
+        self->rest = text_after(self->rest, 1);
+        return (unsigned char)self->rest.data[-1];
+    }
     uint64_t number = 0;
     for (unsigned shift = 0; self->rest.size && shift < 64; shift += 7) {
         unsigned char byte = (unsigned char)self->rest.data[0];
@@ -190,28 +194,34 @@ static inline uint64_t take_varint(struct unpacking *self)
     return 0;
 }
 
-static bool unpack_column(struct unpacking *self, struct columns *columns, size_t position)
+/* It works on a copy of its place in the bytes, which can then stay in registers. */
+static bool unpack_column(struct unpacking *place, struct columns *columns, size_t position)
 {
+    struct unpacking self = *place;
     struct column_data *column = &columns->list.items[position];
     size_t rows = columns->rows;
     bool *nulls = column->nulls.items = allocate(rows, sizeof *nulls);
     int64_t *values = column->values.items = allocate(rows, sizeof *values);
-    uint64_t kind = take_varint(self);
-    for (size_t row = 0; row < rows && kind != NO_NULLS; row++)
-        nulls[row] = kind == ONLY_NULLS || take_varint(self);
+    uint64_t kind = take_varint(&self);
+    if (kind == ONLY_NULLS)
+        memset(nulls, true, rows);
+    for (size_t row = 0; row < rows && kind > ONLY_NULLS; row++)
+        nulls[row] = take_varint(&self);
 
-    uint64_t guess = take_varint(self);
-    uint64_t divisor = take_varint(self);
+    uint64_t guess = take_varint(&self);
+    uint64_t divisor = take_varint(&self);
     if (guess >= GUESS_COLUMN + position)
         return false;
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < rows && kind != ONLY_NULLS; row++) {
         if (nulls[row])
             continue;
-        uint64_t code = take_varint(self), difference = (code >> 1) ^ -(code & 1);
+        uint64_t code = take_varint(&self), difference = (code >> 1) ^ -(code & 1);
         values[row] = (int64_t)(guess_for(columns, position, guess, row) + difference * divisor);
-        self->is_damaged |= column->is_text && (uint64_t)values[row] >= columns->texts.count;
     }
-    return !self->is_damaged;
+    for (size_t row = 0; row < rows && column->is_text; row++)
+        self.is_damaged |= !nulls[row] && (uint64_t)values[row] >= columns->texts.count;
+    *place = self;
+    return !self.is_damaged;
 }
 
 bool columns_unpack(struct columns *columns, struct text packed)

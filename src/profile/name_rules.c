@@ -97,7 +97,7 @@ static const char *skip_any(struct text *text, const char *const *choices)
 
 static bool holds_any(struct text text, const char *const *choices)
 {
-    while (*choices && !text_find(text, *choices))
+    while (*choices && !(memchr(text.data, **choices, text.size) && text_find(text, *choices)))
         choices++;
     return *choices;
 }

@@ -6,6 +6,12 @@
 #include <fnmatch.h>
 #include <sys/param.h>
 
+struct tried_function {
+    struct tried_key {
+        uint64_t symbol, name, module, file, kind; /* digests, but for the last */
+    } key;
+};
+
 enum closeness { NO_MATCH, WITHOUT_OUTER_SCOPES, MATCH };
 
 struct patterns patterns_new(const char *option, const struct words *texts)
@@ -17,6 +23,8 @@ struct patterns patterns_new(const char *option, const struct words *texts)
 void patterns_free(struct patterns *patterns)
 {
     free(patterns->closest);
+    table_free(&patterns->tried);
+    free(patterns->outcomes.items);
 }
 
 /* A name such as operator[] or Go's f[...] is taken as it is, too. */
@@ -100,6 +108,30 @@ static void learn(struct patterns *patterns, const uint8_t *closest)
     }
 }
 
+static uint64_t digest_of(const struct profile *profile, uint32_t string)
+{
+    return string ? text_digest(profile->strings.items[string].text) : 0;
+}
+
+/* Its closeness to each pattern. Runs share most functions, and each is tried only once. */
+static const uint8_t *try_function(struct patterns *patterns, const struct profile *profile,
+                                   uint32_t function, struct candidate *candidate)
+{
+    const struct function *own = &profile->functions.items[function];
+    struct tried_key key = {digest_of(profile, own->key.symbol), digest_of(profile, own->name),
+                            digest_of(profile, own->key.module),
+                            digest_of(profile, profile->spans.items[own->key.span].key.file),
+                            own->key.kind};
+    size_t first =
+        table_intern_id(&patterns->tried, (struct tried_function){key}) * patterns->count;
+    if (first == patterns->outcomes.count) {
+        describe(candidate, profile, function);
+        for (size_t i = 0; i < patterns->count; i++)
+            vector_push(&patterns->outcomes, (uint8_t)closeness(patterns->texts[i], candidate));
+    }
+    return &patterns->outcomes.items[first];
+}
+
 bool *patterns_mark_functions(struct patterns *patterns, const struct profile *profile)
 {
     size_t functions = profile->functions.count, count = patterns->count;
@@ -107,9 +139,9 @@ bool *patterns_mark_functions(struct patterns *patterns, const struct profile *p
     AUTO_FREE uint8_t *closest = allocate(count, sizeof *closest);
     AUTO(candidate) candidate = {0};
     for (uint32_t function = 1; count && function < functions; function++) {
-        describe(&candidate, profile, function);
+        const uint8_t *outcomes = try_function(patterns, profile, function, &candidate);
         for (size_t i = 0; i < count; i++) {
-            found[function * count + i] = (uint8_t)closeness(patterns->texts[i], &candidate);
+            found[function * count + i] = outcomes[i];
             closest[i] = MAX(closest[i], found[function * count + i]);
         }
     }

@@ -13,6 +13,8 @@ struct patterns {
     bool has_tightened; /* so marks that were given out earlier are too wide */
     bool may_match_nothing;
     bool is_settled; /* further profiles no longer change what a pattern means */
+    TABLE(struct tried_function) tried;
+    VECTOR(uint8_t) outcomes; /* for each of those, one for each pattern */
 };
 
 struct patterns patterns_new(const char *option, const struct words *texts);

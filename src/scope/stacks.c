@@ -43,10 +43,10 @@ static void judge_stacks(struct narrowing *self, struct scoping *scoping)
         const struct frame_key *frame = &whole->frames.items[id].key;
         const struct fate_of_frame *parent = &self->fates[frame->parent];
         bool mislabelled = !frame->parent && !patterns_match_labels(&scoping->labels, whole, frame);
-        self->fates[id] = (struct fate_of_frame){
-            .in_focus = parent->in_focus || focus[frame->function],
-            .is_dropped = parent->is_dropped || exclude[frame->function] || mislabelled,
-            .is_hidden = hide[frame->function]};
+        struct fate_of_frame *fate = &self->fates[id];
+        fate->in_focus = parent->in_focus | focus[frame->function];
+        fate->is_dropped = parent->is_dropped | exclude[frame->function] | mislabelled;
+        fate->is_hidden = hide[frame->function];
     }
 }
 
@@ -121,9 +121,11 @@ static bool counts_calls(const struct narrowing *self, const struct cost *cost)
 
 static void add_costs(struct narrowing *self)
 {
+    uint32_t last_metric = UINT32_MAX, metric = 0;
     FOR_EACH (cost, &self->whole->costs[OF_FRAME]) {
         const struct fate_of_frame *fate = &self->fates[cost->key.owner];
-        uint32_t metric = excerpt_metric(&self->excerpt, cost->key.metric);
+        if (cost->key.metric != last_metric)
+            metric = excerpt_metric(&self->excerpt, last_metric = cost->key.metric);
         if (!counts_calls(self, cost) && is_kept(fate) && cost->self > 0)
             add_stack_cost(self, cost, metric);
         else if (counts_calls(self, cost) && fate->is_needed && !fate->is_hidden &&
