@@ -63,7 +63,9 @@ class Tab:
     def way_to(self, url):
         """The addresses that load the page anew, even if only its fragment differs."""
         document, mark, _ = url.partition("#")
-        is_open = self.run_script("location.href").partition("#")[0] == document
+        # The page that is left must not note its place while the browser is on its way.
+        here = self.run_script("history.replaceState = () => {}, location.href")
+        is_open = here.partition("#")[0] == document
         return ("about:blank", url) if mark and is_open else (url,)
 
     def evaluate(self, expression):
