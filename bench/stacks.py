@@ -132,7 +132,8 @@ def race_pprof(bench: Bench) -> None:
     race("`diff FILE FILE`", Task([bench.profdb, "diff", old, new]), [base], 3)
     warehouse = bench.scratch / "nights.db"
     profdb: Words = [bench.profdb, "--db", warehouse]
-    for kind, flags in ("plain", []), ("archived", ["--archived"]):
+    kinds: dict[str, Words] = {"plain": [], "archived": ["--archived"]}
+    for kind, flags in kinds.items():
         run([*profdb, "ingest", "--each", *flags, *nights])
         race(f"`top --focus` on a stored run, {kind}",
              Task([*profdb, "top", "--focus", function]), [focus], 3)
