@@ -83,10 +83,11 @@ bool flow_find(struct query *query, const struct baseline *baseline, int64_t fun
         return false;
     flow->other_runs = query->runs.list.count - code.runs.list.count;
     flow->is_compared = rows_count(&counterparts) && !code.sides_differ;
-    const struct parameter parameters[] = {{"base", value_null()},
-                                           {"function", value_integer(function)},
-                                           {"scale", value_real(baseline->scale ?: 1)},
-                                           {0}};
+    const struct parameter parameters[] = {
+        {"base", value_null()},
+        {"function", value_integer(function)},
+        {"scale", value_real(baseline->is_given ? baseline->scale : 1)},
+        {0}};
     if (!same_code_sums(query, &code, query_flow, functions, parameters + flow->is_compared, &all))
         return false;
     flow->other_runs += rows_count(&all) ? (size_t)rows_integer(&all, 0, "other_runs") : 0;

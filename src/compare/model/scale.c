@@ -176,7 +176,7 @@ void scale_by_given_work(struct members *members)
 {
     const struct snapshot *base = members_last(members, BASE)->snapshot;
     FOR_EACH (member, &members->list) {
-        member->work = member->snapshot->work ?: base->work;
+        member->work = member->snapshot->work > 0 ? member->snapshot->work : base->work;
         member->price = 1;
         member->follows =
             member->follows && member->snapshot->work > 0 && member[-1].snapshot->work > 0;
