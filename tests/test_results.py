@@ -86,6 +86,11 @@ def test_another_measure_is_gated_only_if_it_is_named(steady):
     assert verdicts(gate(steady, "n6", "new", "--allow=size=10", status=3))["size"] == "regressed"
 
 
+def test_a_misspelt_allowance_is_refused(steady):
+    assert "--allow names wal," in steady.run("diff", "n5", "n6", "--allow", "wal=0",
+                                              status=1).stderr
+
+
 def test_allow_is_a_setting_with_several_values(steady):
     later(steady, "new", wall="0.15s", peak_rss="3MiB")
     steady.run("config", "allow", "wall=60")

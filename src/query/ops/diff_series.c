@@ -145,6 +145,28 @@ static bool accept_explained(struct query *query, struct comparison *comparison,
     return true;
 }
 
+/* A misspelt name would leave ungated what it was meant to gate. A suite or a setting may well name
+ * what these runs lack. */
+static bool check_allowances(struct query *query, const struct rows *metrics,
+                             const struct judged_results *results)
+{
+    if (query->suite_size || query->settings.comparison.allow.list.count ||
+        !query_wants_results(query))
+        return true;
+    FOR_EACH (pair, &query->request->comparison.allow.list) {
+        const char *name = arena_copy(query->arena, *pair, strcspn(*pair, "="));
+        AUTO(rows)
+        metric = rows_count(metrics) ? rows_where(metrics, "metric", name) : (struct rows){0};
+        bool is_known = rows_count(&metric) || !isnan(usual_allowance(name));
+        FOR_EACH (result, &results->list)
+            is_known |= same_string(result->measure, name);
+        if (!is_known)
+            return fail(query->error,
+                        "--allow names %s, which is no metric or measure of these runs", name);
+    }
+    return true;
+}
+
 static bool profile_fails(const struct query *query, const struct comparison *comparison)
 {
     return !query->request->function &&
@@ -212,6 +234,8 @@ bool diff_narrowed(struct query *query, struct comparison *comparison, bool *fai
              !compare_leading_profiles(query, &metrics, comparison) ||
              !compare_other_profiles(query, &metrics, is_chosen, &comparison->results, &others) ||
              !accept_explained(query, comparison, &others))
+        return false;
+    if (!check_allowances(query, &metrics, &comparison->results))
         return false;
     *fails = profile_fails(query, comparison) || results_fail(query, comparison);
     FOR_EACH (other, &others.list)
