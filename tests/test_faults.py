@@ -118,13 +118,13 @@ OUTPUTS = [["export", "2026-03-01", "-o", "out"], ["merge", "2026-03-01.fdata", 
            ["backup", "out"]]
 
 
-def earlier_output(command):
-    return version_1() if "backup" in command else b"old"
+def earlier_output(stored, command):
+    return stored.db.read_bytes() if "backup" in command else b"old"
 
 
 @pytest.mark.parametrize("command", OUTPUTS, ids=lambda command: command[0])
 def test_output_that_does_not_fit_leaves_the_old_file(stored, command):
-    old = earlier_output(command)
+    old = earlier_output(stored, command)
     output, files = stored.write("out", old), listing(stored)
     process = start(stored, *command,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
@@ -135,7 +135,7 @@ def test_output_that_does_not_fit_leaves_the_old_file(stored, command):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("command", OUTPUTS, ids=lambda command: command[0])
 def test_a_signal_leaves_the_old_file_and_no_other(stored, command, ending):
-    old = earlier_output(command)
+    old = earlier_output(stored, command)
     output, files = stored.write("out", old), listing(stored)
     process = start(stored, *command, env=fault(5 if "backup" in command else 1, ending),
                     preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL))

@@ -65,7 +65,7 @@ def test_merged_views_equal_the_sums_made_in_c(profdb, generate, seed):
     profdb.run("ingest", "--each", *write_all(profdb, texts))
     profdb.run("set", "all", "part0,part1")
     profdb.run("set", "all", "part2", "--add", "--weight", weights[2])
-    exported = profdb.run("export", "@all").stdout
+    exported = profdb.run("export", "@all", "--force").stdout  # random offsets are of no one binary
     assert value_of(exported) == sum_of(texts, weights)
 
     profdb.run("ingest", "--name", "sum", "-", stdin=exported)

@@ -283,10 +283,9 @@ def test_an_overflow_of_the_users_own_blames_no_run(night):
 
 
 @pytest.mark.parametrize("dumps_between", [False, True])
-def test_the_dump_keeps_a_deleted_run_whose_name_is_used_again(profdb, dumps_between):
+def test_the_dump_has_a_night_once_that_was_deleted_and_ingested_again(profdb, dumps_between):
     ingest(profdb, "2026-03-01", 1)
     dump(profdb)
-    before = {stamp for stamp in stamps(profdb) if "_state" not in stamp[0].parts}
     profdb.run("rm", "latest")
     if dumps_between:
         dump(profdb)
@@ -294,8 +293,7 @@ def test_the_dump_keeps_a_deleted_run_whose_name_is_used_again(profdb, dumps_bet
     assert dump(profdb) == (1, 0, 0)
     ingest(profdb, "2026-03-01", 3, "--replace")
     assert dump(profdb) == (0, 1, 0)
-    assert before < stamps(profdb)
-    assert by_run(profdb, "edges", "count") == [("2026-03-01", 1), ("2026-03-01", 3)]
+    assert by_run(profdb, "edges", "count") == [("2026-03-01", 3)]
 
 
 def test_runs_of_version_1_keep_their_keys_in_the_dump(profdb):
@@ -309,7 +307,7 @@ def test_runs_of_version_1_keep_their_keys_in_the_dump(profdb):
     profdb.run("rm", f"{newest['series']}/{newest['name']}")
     ingest(profdb, *place)
     assert dump(profdb) == (1, 0, count - 1)
-    assert len(files(profdb, "runs/*/*/*")) == count + 1
+    assert len(files(profdb, "runs/*/*/*")) == count
     assert profdb.rows("verify") == []
 
 

@@ -152,9 +152,12 @@ static bool check_metric(const struct profile *a, const struct metric *own, cons
     bool are_known = own->ranked_by && other->ranked_by;
     const char *a_kind = are_known ? profile_string(a, own->ranked_by) : a->header.metric;
     const char *b_kind = are_known ? profile_string(b, other->ranked_by) : b->header.metric;
-    if (differ(periods_metric(a_kind, a->header.events),
-               periods_metric(b_kind, b->header.events)) &&
-        differ(a_kind, b_kind))
+    /* One may be ranked by its samples and the other by their periods, if both have both. */
+    bool are_alike = differ(a_kind, b_kind) &&
+                     same_string(periods_metric(a_kind, a->header.events),
+                                 periods_metric(b_kind, b->header.events)) &&
+                     profile_find_metric(a, b_kind) && profile_find_metric(b, a_kind);
+    if (differ(a_kind, b_kind) && !are_alike)
         return fail(error, "cannot add a profile of %s to one of %s: both have the metric %s",
                     b_kind, a_kind, name);
     const char *a_unit = profile_string(a, own->unit), *b_unit = profile_string(b, other->unit);
