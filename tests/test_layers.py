@@ -4,8 +4,9 @@ import re
 from conftest import ROOT
 
 # From the top down. A folder includes itself and lower layers, never a peer.
-LAYERS = ["cli", "serve", "sqlext report", "print upkeep measure", "ops", "results", "compare", "source", "query",
-          "ingest scope", "store importers export binary", "profile", "base"]
+LAYERS = ["cli", "serve", "sqlext report", "print upkeep measure", "ops", "results",
+          "compare", "source", "query", "ingest scope", "store importers export binary",
+          "profile", "base"]
 DEPTH = {folder: depth for depth, layer in enumerate(LAYERS) for folder in layer.split()}
 GENERATED = {"embedded.h", "version.h"}
 

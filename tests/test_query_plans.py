@@ -122,6 +122,7 @@ def test_a_function_is_found_by_name_without_reading_every_name(profdb, pattern)
             "SELECT json_array(stable_key) FROM functions WHERE name GLOB 'w*'").fetchone()
         connection.set_progress_handler(lambda: counted.append(1), 1)
         found = run_script(connection, ROOT / "queries/find_function.sql",
-                           {"runs": "[1]", "pattern": pattern, "keys": keys, "most": None, "enough": None})
+                           {"runs": "[1]", "pattern": pattern, "keys": keys,
+                            "most": None, "enough": None})
     assert [row[1] for row in found] == ["_Z8wantedlyv.llvm.7"]
     assert len(counted) < CROWD / 2

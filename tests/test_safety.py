@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from conftest import version_1, zstd
-from test_dump import by_run, dump, files, ingest, rows, stamps
+from test_dump import by_run, dump, files, ingest, rows
 from test_faults import fault
 
 ONE, TWO = b"1 main 4 1 draw 0 0 200\n", b"1 main 8 1 load 0 0 40\n"

@@ -13,7 +13,8 @@ FDATA = """\
 SAMPLES = "no_lbr\n1 main 4 3\n1 main 8 1\n"
 
 # A parameter that is not here is NULL.
-PARAMETERS = {"set": "'pair'", "runs": "'[1,2]'", "run": "1", "metric": "'branches'", "name": "'main'",
+PARAMETERS = {"set": "'pair'", "runs": "'[1,2]'", "run": "1", "metric": "'branches'",
+              "name": "'main'",
               "pattern": "'*'", "functions": "(SELECT json_group_array(id) FROM functions)"}
 
 VIEWS = {

@@ -98,5 +98,6 @@ struct net net_of(const struct judgement *judgement, const struct naming *names)
                         .spread = percent_of(sums.spread, total),
                         .spread_verdict = spread_verdict,
                         .is_slower = !is_allowed && shown > 0 && shown >= least,
-                        .may_be_slower = judgement->is_partial || (!is_allowed && high > 0 && high >= least)};
+                        .may_be_slower =
+                            judgement->is_partial || (!is_allowed && high > 0 && high >= least)};
 }

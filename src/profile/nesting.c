@@ -130,8 +130,9 @@ static void forget_the_impossible(struct nesting *self)
                 &tallies, (struct tally){{self->family_of[cost->key.owner], cost->key.metric}});
             double total = (double)self->profile->metrics.items[cost->key.metric].total;
             if (pass == 0)
-                *tally = (struct tally){tally->key, tally->sum + (double)(cost->inclusive - *nested),
-                                        MAX(tally->most, (double)cost->inclusive)};
+                *tally =
+                    (struct tally){tally->key, tally->sum + (double)(cost->inclusive - *nested),
+                                   MAX(tally->most, (double)cost->inclusive)};
             else if (family->is_tangled || tally->sum < tally->most ||
                      tally->sum > MAX(total, tally->most))
                 *nested = UNKNOWN;

@@ -10,8 +10,8 @@
  */
 void tree_derive_costs(struct profile *profile);
 
-/* By frame: whether no frame above it is of the same group. `groups` is by function, and numbers them
- * from 0; with NULL, each function is one. The caller frees the marks. */
+/* By frame: whether no frame above it is of the same group. `groups` is by function, and numbers
+ * them from 0; with NULL, each function is one. The caller frees the marks. */
 bool *tree_mark_outermost(const struct profile *profile, const uint32_t *groups);
 
 struct tree_options {

@@ -37,7 +37,8 @@ struct suggestion {
 
 static void suggest(struct suggestion best[MOST_SUGGESTED], struct suggestion next)
 {
-    for (size_t i = 0; i < MOST_SUGGESTED && next.name && !same_string(best[i].name, next.name); i++) {
+    for (size_t i = 0; i < MOST_SUGGESTED && next.name && !same_string(best[i].name, next.name);
+         i++) {
         if (best[i].name && best[i].cost >= next.cost)
             continue;
         struct suggestion displaced = best[i];
@@ -56,7 +57,8 @@ bool fail_with_nearest_names(struct query *query, const char *pattern)
     struct suggestion best[MOST_SUGGESTED] = {0};
     AUTO(buffer) name = {0};
     size_t nearest = strlen(pattern) / 2;
-    for (uint32_t id = 1; profile && run->metric && id < MIN(profile->functions.count, MOST_COUNTED); id++) {
+    for (uint32_t id = 1;
+         profile && run->metric && id < MIN(profile->functions.count, MOST_COUNTED); id++) {
         function_names(profile, id, &name, NULL);
         size_t distance = distance_to_part(text_of(pattern), buffer_string(&name));
         if (distance < nearest)
@@ -118,15 +120,15 @@ static struct value likely_keys(struct query *query, const char *pattern, const 
 }
 
 /* The search ends early if the matches are many, unless all so far are one function. */
-static bool find_matches(struct query *query, struct runs *runs, const char *pattern, struct rows *matches)
+static bool find_matches(struct query *query, struct runs *runs, const char *pattern,
+                         struct rows *matches)
 {
-    struct parameter parameters[] = {
-        {"enough", value_integer(MOST_COUNTED + 1)},
-        {"runs", runs_ids(runs)},
-        {"pattern", value_text(pattern)},
-        {"keys", likely_keys(query, pattern, runs)},
-        {"most", value_integer(MOST_LISTED)},
-        {0}};
+    struct parameter parameters[] = {{"enough", value_integer(MOST_COUNTED + 1)},
+                                     {"runs", runs_ids(runs)},
+                                     {"pattern", value_text(pattern)},
+                                     {"keys", likely_keys(query, pattern, runs)},
+                                     {"most", value_integer(MOST_LISTED)},
+                                     {0}};
     return query_rows(query, query_find_function, parameters, matches) &&
            (rows_count(matches) <= MOST_COUNTED ||
             query_rows(query, query_find_function, parameters + 1, matches));

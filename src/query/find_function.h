@@ -10,8 +10,8 @@ struct found_function {
     size_t count;
 };
 
-/* Looks in the runs of both sides. Fails with a list if it matches several stable names, and with the
- * nearest names if it matches none. */
+/* Looks in the runs of both sides. Fails with a list if it matches several stable names, and with
+ * the nearest names if it matches none. */
 bool find_function(struct query *query, const char *pattern, struct found_function *found);
 /* The same, as the rows of `top` that it is in. Those must have one symbol. */
 bool find_merged_function(struct query *query, const char *pattern, struct found_function *found);

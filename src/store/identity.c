@@ -1,11 +1,11 @@
 #include "store/identity.h"
 
+#include "base/json.h"
 #include "base/utf8.h"
 #include "embedded.h"
 #include "profile/symbol.h"
 #include "store/bulk.h"
 #include "store/connection.h"
-#include "base/json.h"
 
 /* A table whose rows are each known by a digest of what identifies them. */
 struct registry {

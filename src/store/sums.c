@@ -44,9 +44,9 @@ bool store_query_sums(struct store *store, struct sums sums, const char *sql,
     if (sums.base)
         put_set(&sets, &ids, "base", sums.base);
     json_close(&sets, '}');
-    AUTO_FREE struct parameter *parameters = parameters_join(
-        more, PARAMETERS({"set", value_text("runs")}, {"base", value_text("base")},
-                         {"functions", sums.functions}));
+    AUTO_FREE struct parameter *parameters =
+        parameters_join(more, PARAMETERS({"set", value_text("runs")}, {"base", value_text("base")},
+                                         {"functions", sums.functions}));
     return lay_tables(store, error) && store_expect_archived(store, json_pushed(&ids), error) &&
            store_query(store, sql_sums_bind,
                        PARAMETERS({"sets", value_text(buffer_string(&sets))},

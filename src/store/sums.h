@@ -1,8 +1,8 @@
 /*
  * Asking the merged views about runs that are in no saved set.
  *
- * Those views are written over the relations `selection` and `selected_functions`, which in the file
- * stand for the saved sets and for all functions. Here temporary tables take their place, so a
+ * Those views are written over the relations `selection` and `selected_functions`, which in the
+ * file stand for the saved sets and for all functions. Here temporary tables take their place, so a
  * command and any other client get their sums from one SQL text.
  */
 #pragma once

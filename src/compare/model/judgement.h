@@ -84,8 +84,7 @@ void judgement_free(struct judgement *judgement);
 /* Where exact counts do not tell, the other reading is simply what was measured. */
 static inline bool may_be_other_work(const struct judgement *judgement)
 {
-    return judgement->workload == WORKLOAD_DIFFERS ||
-           judgement->has_two_readings;
+    return judgement->workload == WORKLOAD_DIFFERS || judgement->has_two_readings;
 }
 
 static inline double own_change(const struct finding *finding)
