@@ -327,10 +327,10 @@ static bool has_counters_before_inlining(const struct profile *profile)
     return false;
 }
 
-static void add_cost(struct profile *profile, uint32_t function, uint32_t metric, int64_t count)
+static void add_cost(struct profile *profile, uint32_t function, uint32_t metric, int64_t amount)
 {
-    profile_add_cost(profile, OF_FUNCTION, (struct cost){{function, metric}, count, UNKNOWN});
-    profile_add_total(profile, metric, count, UNKNOWN);
+    profile_add_cost(profile, OF_FUNCTION, (struct cost){{function, metric}, amount, UNKNOWN});
+    profile_add_total(profile, metric, amount, UNKNOWN);
 }
 
 static void derive_costs(struct profile *profile)
