@@ -346,6 +346,20 @@ def test_the_fields_keep_each_other_and_one_series(screen, shop_server):
 
 
 @needs_server
+def test_the_sql_box_advises_no_flag(page, server):
+    page.open(server.url + "#view=sql&query=SELECT+:x")
+    assert page.each("#sql-result .refusal") == [
+        "No result: the parameter :x has no value: write a value in its place"]
+
+
+@needs_server
+def test_a_long_headline_keeps_its_intervals(page, server):
+    page.open(server.url)
+    assert page.evaluate("shortName('2% slower (+1% to +3%). Regressed: f(int)', 20)") == (
+        "2% slower (+1% to +3%). Regressed: f(…)")
+
+
+@needs_server
 def test_the_sql_screen_needs_no_manual(screen, shop_server):
     screen.open(shop_server.url + "#view=sql")
     assert "series, run, build, taken_at, metric, total" in text(screen, "#sql-views")

@@ -33,7 +33,8 @@ const quiet = (...children) => element('p', { class: 'quiet' }, children);
 const wide = content => element('div', { class: 'wide' }, content);
 
 /* The engine words its advice for the command line. */
-function withAdvice(text) {
+function withAdvice(message) {
+  const text = message.replace(/add --param \S*=VALUE$/, 'write a value in its place');
   const flags = (text.match(/--[a-z-]+/g) || []).map(flag => flag.slice(2));
   if (!flags.some(flag => VIEW_OPTIONS.includes(flag))) return text;
   const where = isServed ? 'the fields at the top, or under Options' : 'those of profdb report';
@@ -125,10 +126,11 @@ function placeOf(row) {
   return [row.file, row.line, row.start_column].filter(Boolean).join(':') + end;
 }
 
-/* A long C++ name gives up its parameters, and then its template arguments. */
+/* A long C++ name gives up its parameters, and then its template arguments. Brackets around
+   a percentage, as in a headline, are no parameters. */
 function shortName(name, width = 48) {
   for (const [innermost, kept] of [
-    [/\([^()]*\)/g, '⦅⦆'],
+    [/\([^()%]*\)/g, '⦅⦆'],
     [/<[^<>]*>/g, '⟨⟩'],
   ]) {
     for (let before; name.length > width && name !== before;) {
