@@ -252,13 +252,12 @@ def test_fdata_of_another_binary_is_not_appended(profdb, header, line):
     assert column(profdb, "total") == [6000]
 
 
-@pytest.mark.parametrize("appends", [False, True])
-def test_a_run_is_of_one_event(profdb, appends):
+def test_another_event_is_not_appended(profdb):
     files = [profdb.write(event, f"no_lbr {event}\n1 f 0 {len(event)}\n")
              for event in ("cycles:u:", "cycles:", "cache-misses:u:")]
     profdb.run("ingest", "--name", "n", *files[:2])
-    again = ["--append", files[2]] if appends else ["--replace", *files]
-    profdb.refuses("ingest", "--name", "n", *again, saying=["cache-misses", "a run of each event"])
+    profdb.refuses("ingest", "--name", "n", "--append", files[2],
+                   saying=["cache-misses", "a run of each event"])
     assert column(profdb, "total") == [16]
 
 

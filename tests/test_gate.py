@@ -207,3 +207,10 @@ def test_the_headline_says_what_was_ignored_left_out_or_accepted(profdb):
 ], ids=["under the floors", "more work", "paid for", "everything"])
 def test_the_headline_of_a_failed_gate_gives_no_all_clear(diff, new, gate):
     assert "No reg" not in diff(exact(Program()), new, gate, status=3)["summary"]["headline"]
+
+
+def test_one_function_cannot_set_the_scale_against_no_change(profdb):
+    old, new = (profdb.write(name, f"1 main 4 1 parse 0 0 100\n"
+                                   f"1 parse 30 1 parse 40 {missed} 5000\n")
+                for name, missed in (("old", 10), ("new", 904)))
+    assert profdb.rows("diff", old, new, "--metric", "mispredicts")["summary"]["scale"] == 1

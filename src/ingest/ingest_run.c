@@ -166,9 +166,10 @@ static bool append(struct store *store, const struct admission *admission, const
         !store_require_intact(store, old, SEAL_OF_FIGURES, error) ||
         !store_require_intact(store, old, SEAL_OF_SOURCES, error))
         return false;
-    AUTO(sum) sum = {admission->policy, .is_of_one_event = true};
+    AUTO(sum) sum = {.policy = admission->policy};
     AUTO_PROFILE *stored = store_read_run(store, old->id, ALL_PARTS, error);
-    if (!stored || !check_lines(stored, *profile, old->name, error) ||
+    if (!stored || !header_check_events(&stored->header, &(*profile)->header, error) ||
+        !check_lines(stored, *profile, old->name, error) ||
         (!build && !check_same_code(old, stored, *profile, error)))
         return false;
     warn_of_other_kind(stored, *profile, old->metric);

@@ -481,7 +481,7 @@ bool read_inputs(const struct files *files, const struct read_options *options,
     AUTO(held) held = options->held ? held_new(options->held) : (struct held){0};
     struct reader self = {.files = files,
                           .options = options,
-                          .sum = {options->policy, .is_of_one_event = !options->for_merge},
+                          .sum.policy = options->policy,
                           .held = &held,
                           .walk = {files, options, &held, &reading->paths},
                           .reading = reading,

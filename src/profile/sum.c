@@ -70,13 +70,6 @@ static void put_heap_second(struct profile **first, struct profile **second)
     }
 }
 
-static bool check_header(const struct sum *sum, const struct profile *build,
-                         const struct profile *part, struct error *error)
-{
-    return header_check(&build->header, &part->header, error) &&
-           (!sum->is_of_one_event || header_check_events(&build->header, &part->header, error));
-}
-
 bool sum_add(struct sum *sum, struct profile *given, const char *path, struct error *error)
 {
     AUTO_PROFILE *part = given;
@@ -95,7 +88,8 @@ bool sum_add(struct sum *sum, struct profile *given, const char *path, struct er
     }
     put_heap_second(last, &part);
     FOR_EACH (build, &sum->builds)
-        if (!check_header(sum, *build, part, error) || !header_check_metrics(*build, part, error))
+        if (!header_check(&(*build)->header, &part->header, error) ||
+            !header_check_metrics(*build, part, error))
             return false;
 
     struct profile *build = take_build_for(sum, part, error);
@@ -121,7 +115,7 @@ struct profile *sum_add_header(struct sum *sum, const struct profile *part, bool
     if (profile_is_empty(build) && (has_records || !build->header.format)) {
         build->header = header_copy(&part->header, &build->arena);
     } else if (has_records) {
-        if (!check_header(sum, build, part, error))
+        if (!header_check(&build->header, &part->header, error))
             return NULL;
         size_t first_new = build->warnings.count;
         header_add(build, &part->header);
@@ -151,5 +145,5 @@ void sum_free(struct sum *sum)
         profile_delete(*build);
     free(sum->builds.items);
     results_free(&sum->results);
-    *sum = (struct sum){sum->policy, sum->is_of_one_event};
+    *sum = (struct sum){.policy = sum->policy};
 }

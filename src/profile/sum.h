@@ -24,7 +24,6 @@ static inline enum conflict_policy conflict_policy_for_output(int choice)
 
 struct sum {
     enum conflict_policy policy;
-    bool is_of_one_event;            /* see header_check_events */
     VECTOR(struct profile *) builds; /* owned; the one added to last comes last */
     struct results results;          /* of them all, which are repeats of each other */
 };

@@ -9,11 +9,13 @@ struct factor common_factor(const double *before, const double *after, const dou
                             size_t count)
 {
     AUTO_FREE struct vote *votes = allocate(count + 1, sizeof *votes);
+    const double tie = 1.001; /* goes to no change */
     size_t cast = 0;
     for (size_t i = 0; i < count; i++)
         if (before[i] > 0 && after[i] > 0)
             votes[cast++] =
-                (struct vote){log(after[i] / before[i]), lesser(shares[i], tuning.largest_vote)};
+                (struct vote){log(after[i] / before[i]), lesser(shares[i], tuning.largest_vote) *
+                                                             (after[i] == before[i] ? tie : 1)};
     struct factor factor = {0};
     if (cast)
         factor.shift = robust_mean(votes, cast, tuning.outvoted, &factor.scatter);
