@@ -1,27 +1,12 @@
 #include "base/tool.h"
 
 #include "base/memory.h"
+#include "base/process.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { MOST_QUOTED = 1000, PIPE_SIZE = 1 << 20 };
 
 const struct tool perf_tool = {"perf", "PROFDB_PERF"},
                   llvm_profdata_tool = {"llvm-profdata", "PROFDB_LLVM_PROFDATA"};
-
-struct running {
-    struct stream stream;
-    const char *program;
-    pid_t child; /* 0 once it has ended */
-    int output;
-    struct handover errors; /* unlike a pipe, it cannot fill up while the output is being read */
-    struct buffer *remarks;
-};
 
 bool handover_open(struct handover *handover, struct error *error)
 {
@@ -44,105 +29,18 @@ void handover_free(struct handover *handover)
     handover->file = NULL;
 }
 
-static void quote_errors(const struct running *self, struct buffer *words)
-{
-    char bytes[MOST_QUOTED];
-    rewind(self->errors.file);
-    struct text rest = {bytes, fread(bytes, 1, sizeof bytes, self->errors.file)};
-    while (rest.size) {
-        struct text line = text_trim(text_take_until(&rest, "\n"));
-        if (line.size && words->size)
-            buffer_add_byte(words, ' ');
-        buffer_add_text(words, line);
-    }
-}
-
-static bool wait_for_success(struct running *self, struct error *error)
-{
-    int status;
-    if (TEMP_FAILURE_RETRY(waitpid(self->child, &status, 0)) < 0)
-        return fail(error, "cannot wait for %s: %s", self->program, strerror(errno));
-    self->child = 0;
-    AUTO(buffer) words = {0};
-    quote_errors(self, &words);
-    const char *says = words.size ? ", and says: " : "";
-    if (WIFSIGNALED(status))
-        return fail(error, "%s was ended by signal %d%s%s", self->program, WTERMSIG(status), says,
-                    buffer_string(&words));
-    if (status)
-        return fail(error, "%s failed%s%s", self->program, says, buffer_string(&words));
-    if (words.size)
-        buffer_printf(self->remarks, "%s says: %s", self->program, buffer_string(&words));
-    return true;
-}
-
-static ssize_t read_output(struct stream *stream, char *into, size_t room, struct error *error)
-{
-    struct running *self = (struct running *)stream;
-    ssize_t size = TEMP_FAILURE_RETRY(read(self->output, into, room));
-    if (size < 0)
-        fail(error, "cannot read from %s: %s", self->program, strerror(errno));
-    return size || wait_for_success(self, error) ? size : -1;
-}
-
-static void close_running(struct stream *stream)
-{
-    struct running *self = (struct running *)stream;
-    if (self->child) {
-        kill(self->child, SIGKILL);
-        TEMP_FAILURE_RETRY(waitpid(self->child, NULL, 0));
-    }
-    if (self->output >= 0)
-        close(self->output);
-    handover_free(&self->errors);
-    free(self);
-}
-
-/* Returns 0, or an errno. */
-static int spawn(struct running *self, const char *const *arguments)
-{
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return errno;
-    self->output = ends[0];
-    fcntl(self->output, F_SETPIPE_SZ, PIPE_SIZE); /* so that the tool seldom waits */
-    VECTOR(const char *) all = {0};
-    vector_push(&all, self->program);
-    do
-        vector_push(&all, *arguments);
-    while (*arguments++);
-
-    posix_spawn_file_actions_t actions;
-    pid_t child;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(self->errors.file), STDERR_FILENO);
-    int failure =
-        posix_spawnp(&child, self->program, &actions, NULL, (char *const *)all.items, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    free(all.items);
-    close(ends[1]);
-    self->child = failure ? 0 : child;
-    return failure;
-}
-
 struct stream *tool_open(const struct tool *tool, const char *const *arguments,
                          struct buffer *remarks, struct error *error)
 {
     const char *chosen = getenv(tool->variable);
-    struct running *self = allocate(1, sizeof *self);
-    *self = (struct running){.stream = {read_output, close_running},
-                             .program = chosen && *chosen ? chosen : tool->name,
-                             .output = -1,
-                             .remarks = remarks};
-    if (handover_open(&self->errors, error)) {
-        int failure = spawn(self, arguments);
-        if (!failure)
-            return &self->stream;
-        fail(error, "cannot run %s: %s. Install %s, or name it in $%s", self->program,
-             strerror(failure), tool->name, tool->variable);
-    }
-    close_running(&self->stream);
-    return NULL;
+    VECTOR(const char *) all = {0};
+    vector_push(&all, chosen && *chosen ? chosen : tool->name);
+    do
+        vector_push(&all, *arguments);
+    while (*arguments++);
+    struct stream *output = process_open(all.items, remarks, error);
+    free(all.items);
+    if (!output)
+        fail_more(error, ". Install %s, or name it in $%s", tool->name, tool->variable);
+    return output;
 }

@@ -10,11 +10,7 @@ struct tool {
 
 extern const struct tool perf_tool, llvm_profdata_tool;
 
-/*
- * Starts the tool with arguments that a NULL ends, and returns its standard output. If the tool
- * fails, so does the last read, in the tool's words. If not, `remarks` then gets its standard
- * error, as one line. Closing the stream sooner ends the tool.
- */
+/* Like process_open, but `arguments` leave out the program. */
 struct stream *tool_open(const struct tool *tool, const char *const *arguments,
                          struct buffer *remarks, struct error *error);
 
