@@ -96,6 +96,16 @@ def test_a_bad_member_is_named_or_skipped(profdb):
     assert total(profdb, packed, "--from", "folded", "--skip-bad") == 42
 
 
+def test_a_damaged_inner_archive_may_outlast_the_one_around_it(profdb):
+    """While the slow member is parsed, other threads pass the damage and close the outer one."""
+    slow = b"".join(b"main;f%d 1\n" % number for number in range(50_000))
+    damaged = tar([("a", b"")])[:512] + b"x" * 200_000
+    outer = tar([("slow", slow), ("damaged", damaged)])
+    result = profdb.run("ingest", "-", "--skip-bad", stdin=outer, env={"PROFDB_THREADS": "4"})
+    assert "damaged: skipped the rest of the archive" in result.stderr
+    assert profdb.query("SELECT total FROM totals") == [(50_000,)]
+
+
 def test_two_members_of_one_name_are_refused(profdb):
     profdb.refuses("ingest", "-", stdin=tar([("a", b"f;g 1\n")] * 2), saying="two files")
 

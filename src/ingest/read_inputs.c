@@ -332,8 +332,8 @@ static bool skip_or_fail(struct reader *self, const struct job *job)
     }
     self->reading->skipped++;
     return add_warning(self, job->file, job->error.line,
-                       job->file->members ? "skipped the rest of the archive: "
-                                          : "skipped the whole file: ",
+                       job->file->is_archive ? "skipped the rest of the archive: "
+                                             : "skipped the whole file: ",
                        job->error.cause);
 }
 

@@ -91,6 +91,15 @@ static bool read_header(struct walk *self, struct file *archive, struct member *
             fail(error, "more than the limit of %d members in an archive", LIMIT_MEMBERS));
 }
 
+/* It reads from the archive around it, which may be closed before the caller deletes this one. */
+static struct file *give_up_archive(struct walk *self)
+{
+    struct file *archive = self->archives.items[--self->archives.count];
+    unpack_close(archive->members);
+    archive->members = NULL;
+    return archive;
+}
+
 /* The innermost archive's next file, or the archive itself if it fails. NULL if there is none. */
 static struct file *next_member(struct walk *self)
 {
@@ -99,7 +108,7 @@ static struct file *next_member(struct walk *self)
         struct member member = {0};
         archive->input.failed = !read_header(self, archive, &member);
         if (archive->input.failed)
-            return self->archives.items[--self->archives.count];
+            return give_up_archive(self);
         if (!member.name)
             file_delete(self->archives.items[--self->archives.count]);
         else if (!member.is_folder)
@@ -118,6 +127,7 @@ struct file *walk_next(struct walk *self)
         file = file ?: open_path(self);
         if (file->input.failed || !(file->members = unpack_open(&file->input)))
             return file;
+        file->is_archive = true;
         file->receipt.wants_copy = false; /* its members are kept */
         vector_push(&self->archives, file);
     }

@@ -22,7 +22,8 @@ struct file {
     const char *left_out; /* why a member does not count, or NULL */
 
     /* For an archive */
-    struct unpacker *members;
+    bool is_archive;
+    struct unpacker *members; /* while the walk is inside it */
     struct seen names, homes;
 
     /* For the reader */
