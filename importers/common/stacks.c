@@ -17,24 +17,6 @@ bool stack_push(struct import *import, struct stack *stack, struct stack_entry e
     return true;
 }
 
-static struct frame_key key_of(const struct stack *stack, size_t position, uint32_t parent,
-                               uint32_t thread)
-{
-    const struct stack_entry *entry = &stack->entries.items[position];
-    return (struct frame_key){parent,         entry->function, thread,
-                              entry->inlined, stack->labels,   entry->span};
-}
-
-/* All that a new frame calls is new too, so their keys are known before they are added. */
-static void prefetch_callees(const struct profile *profile, const struct stack *stack,
-                             uint32_t frame, uint32_t thread)
-{
-    for (size_t position = stack->entries.count; position--; frame++) {
-        struct frame_key key = key_of(stack, position, frame, thread);
-        table_prefetch(&profile->frames, &key);
-    }
-}
-
 uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t thread)
 {
     struct stack_entry unknown = {0};
@@ -43,11 +25,11 @@ uint32_t stack_take_frame(struct import *import, struct stack *stack, uint32_t t
                         &unknown.function))
         vector_push(&stack->entries, unknown);
     uint32_t frame = 0;
-    for (size_t first_new = import->profile->frames.count; stack->entries.count;) {
-        frame =
-            profile_frame(import->profile, key_of(stack, --stack->entries.count, frame, thread));
-        if (frame == first_new)
-            prefetch_callees(import->profile, stack, frame, thread);
+    while (stack->entries.count) {
+        struct stack_entry entry = stack->entries.items[--stack->entries.count];
+        frame = profile_frame(import->profile,
+                              (struct frame_key){frame, entry.function, thread, entry.inlined,
+                                                 stack->labels, entry.span});
     }
     return frame;
 }

@@ -16,6 +16,14 @@ bool pprof_integers(const struct pprof_index *index, struct text message, uint64
            pprof_fail(index, message.data, "a message is malformed");
 }
 
+static void list_locations(struct pprof_index *index)
+{
+    index->locations = allocate(index->parts.count, sizeof(struct pprof_part *));
+    FOR_EACH (part, &index->parts)
+        if (part->key.field == PROFILE_LOCATION && part->key.id < index->parts.count)
+            index->locations[part->key.id] = part;
+}
+
 bool pprof_index_build(struct pprof_index *index, struct import *import)
 {
     index->import = import;
@@ -32,12 +40,11 @@ bool pprof_index_build(struct pprof_index *index, struct import *import)
         } else if (field.number >= PROFILE_MAPPING && field.number <= PROFILE_FUNCTION) {
             if (!pprof_integers(index, field.bytes, integers, COUNT_OF(integers)))
                 return false;
-            uint32_t part = table_intern_id(
-                &index->parts, (struct pprof_part){{field.number, integers[ANY_ID]}, field.bytes});
-            if (field.number == PROFILE_LOCATION && integers[ANY_ID] == index->locations.count + 1)
-                vector_push(&index->locations, part);
+            (void)table_intern(&index->parts,
+                               (struct pprof_part){{field.number, integers[ANY_ID]}, field.bytes});
         }
     }
+    list_locations(index);
     if (rest.size)
         return pprof_fail(index, rest.data, "a field is malformed or cut short");
     return (index->strings.count && !index->strings.items[0].size) ||
@@ -47,7 +54,7 @@ bool pprof_index_build(struct pprof_index *index, struct import *import)
 void pprof_index_free(struct pprof_index *index)
 {
     free(index->strings.items);
-    free(index->locations.items);
+    free(index->locations);
     table_free(&index->parts);
 }
 
@@ -62,8 +69,8 @@ bool pprof_string(const struct pprof_index *index, struct text user, uint64_t nu
 struct pprof_part *pprof_part(const struct pprof_index *index, struct text user, unsigned field,
                               uint64_t id)
 {
-    if (field == PROFILE_LOCATION && id - 1 < index->locations.count)
-        return &index->parts.items[index->locations.items[id - 1]];
+    if (field == PROFILE_LOCATION && id < index->parts.count && index->locations[id])
+        return index->locations[id];
     struct pprof_part *part = table_find(&index->parts, (struct pprof_part_key){field, id});
     if (!part)
         pprof_fail(index, user.data,

@@ -24,7 +24,7 @@ struct pprof_index {
     struct text whole;
     VECTOR(struct text) strings;
     TABLE(struct pprof_part) parts;
-    VECTOR(uint32_t) locations; /* positions of those parts, as long as their ids count up from 1 */
+    struct pprof_part **locations;     /* by id, for the ids that are below the number of parts */
     uint64_t settings[PROFILE_FIELDS]; /* the profile's own integer fields */
 };
 

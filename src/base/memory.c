@@ -4,10 +4,15 @@
 
 #include <malloc.h>
 #include <stdalign.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum { ARENA_BLOCK_SIZE = 64 * 1024, FIRST_CAPACITY = 16, KEPT_BLOCK_SIZE = 16 * 1024 * 1024 };
+
+enum { HUGE_PAGE = 2 * 1024 * 1024 };
 
 struct arena_block {
     struct arena_block *older;
@@ -28,14 +33,24 @@ void *memory_check(void *allocation)
     return allocation;
 }
 
+/* Look-ups land anywhere in a large array, and with small pages most of them would miss the TLB. */
+static void *with_huge_pages(void *memory, size_t size)
+{
+    if (size >= HUGE_PAGE) {
+        size_t offset = (uintptr_t)memory % (size_t)getpagesize();
+        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
+    }
+    return memory;
+}
+
 void *allocate(size_t count, size_t size)
 {
-    return memory_check(calloc(count ? count : 1, size));
+    return with_huge_pages(memory_check(calloc(count ? count : 1, size)), count * size);
 }
 
 void *reallocate(void *old, size_t count, size_t size)
 {
-    return memory_check(reallocarray(old, count ? count : 1, size));
+    return with_huge_pages(memory_check(reallocarray(old, count ? count : 1, size)), count * size);
 }
 
 char *allocate_formatted(const char *format, va_list arguments)

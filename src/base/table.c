@@ -1,26 +1,11 @@
 #include "base/table.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-enum { FIRST_SIZE = 16, LARGE_SIZE = 1024 * 1024, HUGE_PAGE = 2 * 1024 * 1024 };
-
-/* Look-ups land anywhere in a large table, and with small pages most of them would miss the TLB. */
-static void *with_huge_pages(void *memory, size_t size)
-{
-    size_t offset = (uintptr_t)memory % (size_t)getpagesize();
-    if (size >= HUGE_PAGE)
-        madvise((char *)memory - offset, size + offset, MADV_HUGEPAGE);
-    return memory;
-}
+enum { FIRST_SIZE = 16, LARGE_SIZE = 1024 * 1024 };
 
 static struct table_slot *new_slots(size_t count)
 {
     size_t size = count * sizeof(struct table_slot);
-    void *slots = memory_check(count > UINT32_MAX ? NULL
-                               : size < HUGE_PAGE ? malloc(size)
-                                                  : aligned_alloc(HUGE_PAGE, size));
-    return memset(with_huge_pages(slots, size), 0, size);
+    return memset(memory_check(count > UINT32_MAX ? NULL : reallocate(NULL, size, 1)), 0, size);
 }
 
 void *table_grow(void *items, struct table_index *index, size_t item_size)
@@ -39,7 +24,7 @@ void *table_grow(void *items, struct table_index *index, size_t item_size)
     free(index->slots);
     index->slots = slots;
     index->size = size;
-    return with_huge_pages(reallocate(items, size / 2, item_size), size / 2 * item_size);
+    return reallocate(items, size / 2, item_size);
 }
 
 size_t table_forget(struct table_index *index, size_t count)

@@ -64,11 +64,6 @@ struct table_index {
 #define table_prefetch(table, key_address)                                                         \
     table_prefetch_slot(&(table)->index, table_hash(key_address, sizeof *(key_address)))
 
-/* Once that slot has arrived, asks for the item that it most likely holds. */
-#define table_prefetch_item(table, key_address)                                                    \
-    table_prefetch_held((table)->items, sizeof *(table)->items, &(table)->index,                   \
-                        table_hash(key_address, sizeof *(key_address)))
-
 enum { TABLE_LOOK_AHEAD = 12 };
 
 #define table_clear(table) ((table)->count = table_forget(&(table)->index, (table)->count))
@@ -115,14 +110,6 @@ static inline void table_prefetch_slot(const struct table_index *index, uint32_t
 {
     if (index->size)
         __builtin_prefetch(&index->slots[hash & (index->size - 1)]);
-}
-
-static inline void table_prefetch_held(const void *items, size_t item_size,
-                                       const struct table_index *index, uint32_t hash)
-{
-    uint32_t number = index->size ? index->slots[hash & (index->size - 1)].number : 0;
-    if (number)
-        __builtin_prefetch((const char *)items + (number - 1) * item_size);
 }
 
 /* The slot that holds the key, or the free one where it belongs. */

@@ -276,7 +276,7 @@ bool ingest_run(struct store *store, struct admission *admission, struct profile
     }
     run->taken_at = run->taken_at ?: old ? arena_string(arena, old->taken_at) : time_in_name(arena, run->name) ?: now;
     /* SQLite keeps the new pages in memory until the commit, so make room for them. */
-    table_seal(&(*profile)->frames);
+    table_seal(&(*profile)->forks);
     table_seal(&(*profile)->costs[OF_FRAME]);
     if (!write_run(store, admission, *profile, sources, error))
         return false;

@@ -19,7 +19,7 @@ struct profile *profile_new(void)
     profile_span(profile, (struct span_key){0});
     profile_function(profile, (struct function_key){0});
     profile_label_set(profile, (struct label_set_key){0});
-    profile_frame(profile, (struct frame_key){0});
+    vector_push(&profile->frames, (struct frame){0});
     return profile;
 }
 
@@ -38,7 +38,8 @@ void profile_delete(struct profile *profile)
     table_free(&profile->edges);
     table_free(&profile->place_spans);
     table_free(&profile->label_sets);
-    table_free(&profile->frames);
+    free(profile->frames.items);
+    table_free(&profile->forks);
     table_free(&profile->probes);
     table_free(&profile->pgo.records);
     free(profile->pgo.loose.items);
@@ -91,18 +92,23 @@ uint32_t profile_label_set(struct profile *profile, struct label_set_key labels)
     return table_intern_id(&profile->label_sets, (struct label_set){labels});
 }
 
+/* A new stack brings a chain of frames, so most follow their parents, and need no hashing. */
 uint32_t profile_frame(struct profile *profile, struct frame_key frame)
 {
-    return table_intern_id(&profile->frames, (struct frame){frame});
+    uint32_t id = frame.parent + 1, count = (uint32_t)profile->frames.count;
+    if (id < count && memcmp(&profile->frames.items[id].key, &frame, sizeof frame) != 0)
+        id = table_intern(&profile->forks, (struct fork){frame, count})->frame;
+    if (id == count)
+        vector_push(&profile->frames, (struct frame){frame});
+    return id;
 }
 
 void profile_drop_frames(struct profile *profile)
 {
     table_free(&profile->costs[OF_FRAME]);
-    table_free(&profile->frames);
     memset(&profile->costs[OF_FRAME], 0, sizeof profile->costs[OF_FRAME]);
-    memset(&profile->frames, 0, sizeof profile->frames);
-    profile_frame(profile, (struct frame_key){0});
+    table_clear(&profile->forks);
+    profile->frames.count = 1;
 }
 
 uint32_t profile_metric(struct profile *profile, const char *name, const char *unit,

@@ -141,6 +141,12 @@ struct frame {
     } key;
 };
 
+/* Finds a frame that does not directly follow its parent. */
+struct fork {
+    struct frame_key key;
+    uint32_t frame;
+};
+
 enum probe_scope { PROBE_OF_PROFILE, PROBE_OF_FUNCTION, PROBE_OF_BLOCK, PROBE_OF_CALL };
 
 /* One YAML key about pseudo probes. It describes the binary, so it is copied and never added. */
@@ -170,7 +176,8 @@ struct profile {
     TABLE(struct edge) edges;
     TABLE(struct place_span) place_spans;
     TABLE(struct label_set) label_sets;
-    TABLE(struct frame) frames;
+    VECTOR(struct frame) frames;
+    TABLE(struct fork) forks;
     TABLE(struct probe) probes;
     struct pgo pgo;
     struct results results;

@@ -1,9 +1,5 @@
 #include "profile/tree.h"
 
-#include <sys/param.h>
-
-enum { BATCH = 64 };
-
 /* What does not depend on the metric. Each is by frame. */
 struct frame_facts {
     uint32_t *edges;                            /* from its parent, numbered from 1 */
@@ -17,28 +13,29 @@ static void frame_facts_free(struct frame_facts *facts)
     free(facts->first_along_edge);
 }
 
-static struct edge_key call_into(const struct profile *profile, uint32_t frame)
-{
-    const struct frame_key *own = &profile->frames.items[frame].key;
-    return (struct edge_key){profile->frames.items[own->parent].key.function, own->function,
-                             .kind = EDGE_CALL};
-}
+struct call {
+    struct call_key {
+        uint32_t from, to;
+    } key;
+    uint32_t edge; /* numbered from 1 */
+};
 
-/* In a large tree nearly every look-up misses the cache, so a batch of them is asked for at once.
- */
-static void link_batch(struct profile *profile, uint32_t *edges, uint32_t first)
+/* A table of calls is far smaller than the profile's of edges, and stays in the cache. */
+static uint32_t *link_frames(struct profile *profile)
 {
-    struct edge_key calls[BATCH];
-    uint32_t count = (uint32_t)MIN(BATCH, profile->frames.count - first);
-    for (uint32_t i = 0; i < count; i++)
-        calls[i] = call_into(profile, first + i);
-    for (uint32_t i = 0; i < count; i++)
-        table_prefetch(&profile->edges, &calls[i]);
-    for (uint32_t i = 0; i < count; i++)
-        table_prefetch_item(&profile->edges, &calls[i]);
-    for (uint32_t i = 0, id = first; i < count; i++, id++)
-        if (profile->frames.items[id].key.parent)
-            edges[id] = 1 + profile_add_edge(profile, (struct edge){calls[i], UNKNOWN, UNKNOWN});
+    uint32_t *edges = allocate(profile->frames.count, sizeof *edges);
+    TABLE(struct call) calls = {0};
+    for (uint32_t id = 1; id < profile->frames.count; id++) {
+        const struct frame_key *frame = &profile->frames.items[id].key;
+        if (!frame->parent)
+            continue;
+        struct call_key ends = {profile->frames.items[frame->parent].key.function, frame->function};
+        struct call *call = table_intern(&calls, (struct call){ends});
+        struct edge edge = {{ends.from, ends.to, .kind = EDGE_CALL}, UNKNOWN, UNKNOWN};
+        call->edge = edges[id] = call->edge ?: 1 + profile_add_edge(profile, edge);
+    }
+    table_free(&calls);
+    return edges;
 }
 
 /* All that a walk needs of a frame, so that each step misses the cache at most once. */
@@ -162,9 +159,7 @@ static void derive_metric(struct profile *profile, const struct frame_facts *fac
 
 void tree_derive_costs(struct profile *profile)
 {
-    AUTO(frame_facts) facts = {allocate(profile->frames.count, sizeof *facts.edges)};
-    for (uint32_t first = 1; first < profile->frames.count; first += BATCH)
-        link_batch(profile, facts.edges, first);
+    AUTO(frame_facts) facts = {link_frames(profile)};
     mark_outermost(profile, NULL, &facts);
     FOR_EACH (metric, &profile->metrics) {
         bool counts_entries = same_string(profile_string(profile, metric->key), "calls");

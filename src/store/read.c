@@ -262,7 +262,7 @@ static uint32_t add_frame(struct reader *reader, const struct stored_frame *row,
                             labels,      span_with_id(reader, row->span)};
     if (!reader->extent.is_for_scope)
         return profile_frame(reader->profile, key);
-    table_append_unindexed(&reader->profile->frames, (struct frame){key});
+    vector_push(&reader->profile->frames, (struct frame){key});
     return (uint32_t)reader->profile->frames.count - 1;
 }
 
