@@ -14,17 +14,27 @@ WITH members AS MATERIALIZED (
     WHERE s.name IN (:base, :set) AND weight > 0
 ),
 chosen AS MATERIALIZED (
-    SELECT age, run_id, function_id, iif(:functions IS NULL, function_id, 0) AS code, self >= total / 10000 AS is_hot
+    SELECT age, run_id, function_id, iif(:functions IS NULL, function_id, 0) AS code, self, self >= total / 10000 AS is_hot
     FROM members CROSS JOIN selected_functions
     CROSS JOIN costs c USING (run_id, metric)
     WHERE function_id BETWEEN first_id AND last_id
       AND iif(:functions IS NULL, is_hot, function_id IN (SELECT value FROM json_each(:functions)))
 ),
+-- Sorting all offsets is slow, and a look at the busiest edges clears nearly every function.
+doubted AS MATERIALIZED (
+    SELECT * FROM chosen WHERE code IN (
+        SELECT code FROM (SELECT code, min(age) AS age, run_id FROM chosen GROUP BY code) n JOIN chosen c USING (code)
+        WHERE c.age > n.age AND NOT (
+            SELECT total(count) FILTER (WHERE count > c.self / 1000 AND EXISTS (
+                       SELECT 1 FROM edges o WHERE (o.run_id, o.kind_id, o.from_id, o.from_fid, o.from_place)
+                                                 = (n.run_id, e.kind_id, e.from_id, 0, e.from_place))) > 0.8 * total(count)
+            FROM edges e WHERE e.run_id = c.run_id AND kind_id IN (0, 1, 2) AND from_id = c.function_id))
+),
 counts AS MATERIALIZED (
     SELECT code, age, place, total(count) AS count
-    FROM (SELECT code, age, from_place AS place, count FROM chosen
-          CROSS JOIN edges e ON e.run_id = chosen.run_id AND kind_id IN (0, 1, 2) AND from_id = function_id
-          UNION ALL SELECT code, age, place, count FROM chosen CROSS JOIN blocks USING (run_id, function_id))
+    FROM (SELECT code, age, from_place AS place, count FROM doubted
+          CROSS JOIN edges e ON e.run_id = doubted.run_id AND kind_id IN (0, 1, 2) AND from_id = function_id
+          UNION ALL SELECT code, age, place, count FROM doubted CROSS JOIN blocks USING (run_id, function_id))
     WHERE count GROUP BY code, age, place
 ),
 -- A few samples would miss each other by chance.
