@@ -94,6 +94,16 @@ def test_cargo_tells_benchmarks_of_one_name_apart_in_colour_too(profdb):
     assert found["quick (a.rs)", "wall"] == found["quick (b.rs)", "wall"] == [0.92]
 
 
+def test_namesakes_in_two_files_are_repeats_only_within_one_package(profdb):
+    for file, package, time in ("a", "shop", 1), ("b", "cart", 50), ("c", "shop", 2):
+        profdb.write(f"run/{file}", f"pkg: {package}\nBenchmarkParse 10 {time} ns/op\n"
+                                    f"BenchmarkOf{package.title()} 10 {time} ns/op\n")
+    profdb.run("ingest", "run")
+    assert profdb.query("SELECT benchmark, value FROM results ORDER BY 1, 2") == [
+        ("BenchmarkOfCart", 50), ("BenchmarkOfShop", 1), ("BenchmarkOfShop", 2),
+        ("BenchmarkParse (cart)", 50), ("BenchmarkParse (shop)", 1), ("BenchmarkParse (shop)", 2)]
+
+
 EACH_HARNESS = [
     ("go-bench", "BenchmarkA-2 10 1.5e3 ns/op\n", {("BenchmarkA", "wall"): [1500]}),
     ("hyperfine", hyperfine(0.5, 0, exit_codes=[0, 0]), {("nap", "wall"): [5e8, 0]}),

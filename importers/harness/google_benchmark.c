@@ -68,7 +68,9 @@ static bool on_row(const struct json *row, void *context)
 static bool read_google_benchmark(struct import *import)
 {
     AUTO(harness) harness = {import};
-    return harness_read_json(&harness, (struct json_stream){"benchmarks", 1, on_row, &harness});
+    /* Families are numbered anew in each file. */
+    return harness_read_json(&harness, (struct json_stream){"benchmarks", 1, on_row, &harness}) &&
+           results_tell_apart(&import->profile->results, import->error);
 }
 
 static bool sniff(struct text head)

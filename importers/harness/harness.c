@@ -52,40 +52,14 @@ void harness_warn_of_mean(struct harness *self, const char *remedy)
                  TEXT_BRIEF(benchmark->name), remedy);
 }
 
-static void tell_namesakes_apart(struct harness *self)
-{
-    struct name {
-        uint64_t key;
-        struct text group;
-        bool is_shared;
-    };
-    TABLE(struct name) names = {0};
-    FOR_EACH (benchmark, &self->benchmarks) {
-        struct name *name =
-            table_intern(&names, (struct name){text_digest(benchmark->name), benchmark->group});
-        name->is_shared |= !text_equal(name->group, benchmark->group);
-    }
-    FOR_EACH (benchmark, &self->benchmarks) {
-        if (!table_intern(&names, (struct name){text_digest(benchmark->name)})->is_shared)
-            continue;
-        AUTO(buffer) name = {0};
-        buffer_add_text(&name, benchmark->name);
-        buffer_add(&name, " (");
-        buffer_add_text(&name, benchmark->group);
-        buffer_add(&name, ")");
-        benchmark->name = harness_keep(self, buffer_text(&name));
-    }
-    table_free(&names);
-}
-
 bool harness_finish(struct harness *self)
 {
-    tell_namesakes_apart(self);
     FOR_EACH (figure, &self->figures) {
         const struct benchmark *benchmark = &self->benchmarks.items[figure->benchmark];
         self->import->input->line = benchmark->line;
-        if (!import_result(self->import, (struct repeat){benchmark->name, figure->measure,
-                                                         figure->unit, figure->value}))
+        if (!import_result(self->import,
+                           (struct repeat){benchmark->name, figure->measure, figure->unit,
+                                           figure->value, benchmark->group}))
             return benchmark->name.size &&
                    fail_more(self->import->error, ", in %.*s", TEXT_BRIEF(benchmark->name));
     }

@@ -39,7 +39,7 @@ void harness_add(struct harness *self, const char *measure, struct text unit, do
 void harness_add_own(struct harness *self, struct text measure, struct text unit, double value);
 /* Warns that the benchmark has a mean in place of its repeats, and says how to get those. */
 void harness_warn_of_mean(struct harness *self, const char *remedy);
-/* Makes results of the figures. A name that is in several groups becomes "NAME (GROUP)". */
+/* Makes results of the figures. */
 bool harness_finish(struct harness *self);
 
 /* Reads a JSON file whose benchmarks are the elements of one array, and finishes. A bare NaN or

@@ -46,7 +46,8 @@ bool results_add(struct results *results, struct repeat repeat, struct error *er
 {
     struct base_unit unit = base_unit_of(repeat.unit);
     double value = repeat.value * (double)unit.factor;
-    if (!is_name(repeat.benchmark) || !is_name(repeat.measure) || !is_name(repeat.unit))
+    if (!is_name(repeat.benchmark) || !is_name(repeat.group) || !is_name(repeat.measure) ||
+        !is_name(repeat.unit))
         return fail(error, "a name holds a NUL byte, or is longer than %d MiB", LIMIT_NAME_MIB);
     if (!isfinite(value) || value < 0)
         return fail(error, "%.*s is %g, and not a number of 0 or more", TEXT_BRIEF(repeat.measure),
@@ -59,11 +60,13 @@ bool results_add(struct results *results, struct repeat repeat, struct error *er
                     TEXT_BRIEF(repeat.measure), own->unit, TEXT_BRIEF(unit.name));
 
     enum { MIXER = 31 };
-    struct result *result = table_intern(
-        &results->list, (struct result){text_digest(repeat.benchmark) * MIXER + measure});
+    uint64_t benchmark = text_digest(repeat.benchmark) * MIXER + text_digest(repeat.group);
+    struct result *result =
+        table_intern(&results->list, (struct result){benchmark * MIXER + measure});
     if (!result->unit)
-        *result = (struct result){result->key, keep(results, repeat.benchmark),
-                                  keep(results, repeat.measure), own->unit};
+        *result =
+            (struct result){result->key, keep(results, repeat.benchmark),
+                            keep(results, repeat.measure), own->unit, keep(results, repeat.group)};
     vector_push(&result->repeats, value);
     return true;
 }
@@ -79,19 +82,57 @@ bool results_add_text(struct results *results, const char *text, struct error *e
                        error);
 }
 
+static bool add_repeats(struct results *results, const struct result *result, const char *benchmark,
+                        const char *group, struct error *error)
+{
+    FOR_EACH (value, &result->repeats)
+        if (!results_add(results,
+                         (struct repeat){text_of(benchmark), text_of(result->measure),
+                                         text_of(result->unit), *value, text_of(group)},
+                         error))
+            return false;
+    return true;
+}
+
 bool results_take(struct results *results, struct results *more, struct error *error)
 {
     AUTO(results) taken = *more;
     *more = (struct results){0};
     results->work += taken.work;
     FOR_EACH (result, &taken.list)
-        FOR_EACH (value, &result->repeats)
-            if (!results_add(results,
-                             (struct repeat){text_of(result->benchmark), text_of(result->measure),
-                                             text_of(result->unit), *value},
-                             error))
-                return false;
+        if (!add_repeats(results, result, result->benchmark, result->group, error))
+            return false;
     return true;
+}
+
+struct benchmark_name {
+    uint64_t key;
+    const char *group; /* the first that has it */
+    bool is_shared;
+};
+
+bool results_tell_apart(struct results *results, struct error *error)
+{
+    AUTO(results) grouped = *results;
+    *results = (struct results){.work = grouped.work};
+    TABLE(struct benchmark_name) names = {0};
+    FOR_EACH (result, &grouped.list) {
+        struct benchmark_name own = {text_digest(text_of(result->benchmark)), result->group};
+        if (*result->group) {
+            struct benchmark_name *name = table_intern(&names, own);
+            name->is_shared |= !same_string(name->group, result->group);
+        }
+    }
+    bool ok = true;
+    FOR_EACH (result, &grouped.list) {
+        const char *own = result->benchmark;
+        const struct benchmark_name *name = table_find(&names, text_digest(text_of(own)));
+        if (*result->group && name->is_shared)
+            own = arena_printf(&grouped.arena, "%s (%s)", own, result->group);
+        ok = ok && add_repeats(results, result, own, "", error);
+    }
+    table_free(&names);
+    return ok;
 }
 
 void results_free(struct results *results)

@@ -10,6 +10,7 @@ struct result {
     uint64_t key;
     const char *benchmark; /* empty for the run as a whole */
     const char *measure, *unit;
+    const char *group; /* until results_tell_apart: see struct repeat */
     VECTOR(double) repeats;
 };
 
@@ -24,6 +25,7 @@ struct results {
 struct repeat {
     struct text benchmark, measure, unit;
     double value;
+    struct text group; /* optional, such as a package: tells benchmarks of one name apart */
 };
 
 /* Fails for a value that is not a number of 0 or more, and for a measure in a second unit. The
@@ -33,6 +35,8 @@ bool results_add(struct results *results, struct repeat repeat, struct error *er
 bool results_add_text(struct results *results, const char *text, struct error *error);
 /* Adds all of `more`, and empties that. */
 bool results_take(struct results *results, struct results *more, struct error *error);
+/* Forgets the groups. A benchmark's name that is in several becomes "NAME (GROUP)". */
+bool results_tell_apart(struct results *results, struct error *error);
 void results_free(struct results *results);
 
 /* The rise of a measure, or of a metric of that name, that passes by default, in percent. NAN if it

@@ -134,7 +134,8 @@ struct profile *sum_finish(struct sum *sum, struct error *error)
     result->results = sum->results;
     sum->results = (struct results){0};
     sum_free(sum);
-    return pgo_finish(result, sum->policy, error) && profile_check(result, error)
+    return results_tell_apart(&result->results, error) && pgo_finish(result, sum->policy, error) &&
+                   profile_check(result, error)
                ? profile_take(&result)
                : NULL;
 }
