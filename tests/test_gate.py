@@ -1,4 +1,5 @@
 """The total decides, and functions explain: each kind of case that a gate must get right."""
+import tarfile
 from random import Random
 
 import pytest
@@ -165,6 +166,27 @@ def test_a_run_that_lost_a_shard_is_never_faster(profdb, profile):
         assert summary["total_pct"] < -30 and summary["net_pct"] >= 0
         assert summary["verdict"] != "improved" and summary["improved"] == 0
         assert "skipped" in summary["headline"]
+
+
+SHARD = b"".join(b"1 main %x 1 f%d 0 0 9000\n1 f%d 4 1 f%d 8 0 50000\n" % (n, n, n, n)
+                 for n in range(30))
+
+
+def tar_that_ends_in_a_header():
+    return tarfile.TarInfo("a").tobuf()[:300].ljust(1024, b"x")
+
+
+@pytest.mark.parametrize("remains", [b"", SHARD[:34], SHARD.split(b"\n")[0] + b"\n" + bytes(99),
+                                     tar_that_ends_in_a_header()],
+                         ids=["empty", "cut line", "NUL bytes", "cut archive"])
+def test_nor_is_one_whose_shard_was_cut_short(profdb, remains):
+    for name, last in ("whole", SHARD), ("short", remains):
+        for number, text in enumerate([SHARD, SHARD, last]):
+            profdb.write(f"{name}/{number}", text)
+        profdb.run("ingest", name, "--name", name, "--skip-bad")
+    summary = profdb.rows("diff", "whole", "short", "--workload=fixed")["summary"]
+    assert summary["total_pct"] < -30 and summary["net_pct"] >= 0
+    assert summary["verdict"] != "improved" and summary["improved"] == 0
 
 
 def test_a_pair_has_the_same_net_alone_and_in_a_suite(profdb):

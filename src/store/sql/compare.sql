@@ -7,14 +7,16 @@ WHERE r.id = :run AND file IS NOT NULL GROUP BY file ORDER BY total(self) DESC L
 
 -- name: totals
 -- Where a tool gives no number of samples, take a sample to be 10 ms, and a millisecond of measured
--- time to be as good as one.
+-- time to be as good as one. `losses` are the warnings which say that a run lacks part of its input.
+WITH losses(loss) AS (VALUES ('skipped the whole file: *'), ('skipped the rest of the archive: *'), ('the file is empty'),
+                             ('skipped the last line, *'), ('skipped * NUL bytes at the end'))
 SELECT t.total, t.kind, m.unit, m.combine = 'max' AS by_maximum, ranked_by, r.hash_func, r.work,
        CASE WHEN t.samples AND t.total THEN 1.0 * t.samples / t.total
             WHEN m.unit <> 'nanoseconds' THEN 1.0
             WHEN t.kind = 'sampled' THEN 1e-7
             ELSE 1e-6 END AS samples_per_unit,
        NOT r.detailed AND NOT EXISTS (SELECT 1 FROM pruned_calls WHERE run_id = :run) AS has_lost_callers,
-       EXISTS (SELECT 1 FROM warnings WHERE run_id = :run AND message GLOB 'skipped the whole file: *') AS is_partial
+       EXISTS (SELECT 1 FROM warnings JOIN losses ON message GLOB loss WHERE run_id = :run) AS is_partial
 FROM runs r CROSS JOIN totals t ON t.run_id = r.id AND t.metric = :metric CROSS JOIN metrics m ON m.name = t.metric
 WHERE r.id = :run;
 
