@@ -3,6 +3,12 @@ import os
 import random
 import subprocess
 
+import pytest
+
+from conftest import SANITIZED
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="the sanitizer holds on to freed memory")
+
 
 def peak_kilobytes(profdb, *arguments):
     with subprocess.Popen([profdb.program, *arguments], stdout=subprocess.DEVNULL,

@@ -5,11 +5,10 @@ import subprocess
 
 import pytest
 
-from conftest import DATA, PROGRAM, ROOT, zstd
+from conftest import DATA, ROOT, SANITIZED, zstd
 
 MIB = 1 << 20
 CAP = 10**9
-SANITIZED = b"__asan_init" in PROGRAM.read_bytes()  # ASan reserves terabytes of address space
 BRACKETS = (b"[" * 1000, 5000)
 YAML_HEADER = (DATA / "odd/yaml-plain/in/a.yaml").read_bytes().partition(b"functions:")[0]
 YAML_FUNCTION = YAML_HEADER + b"functions:\n  - fid: 1\n    hash: 1\n    exec: 1\n    nblocks: 1\n"

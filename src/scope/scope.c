@@ -145,7 +145,8 @@ bool scoping_apply(struct scoping *scoping, const struct run *run, const char *m
     if (metric && !kept)
         return fail(error, "%s has no stacks for the metric %s, so it cannot be narrowed",
                     run->name, metric);
-    scoping->metric = metric;
+    if (!same_string(scoping->metric, metric))
+        scoping->metric = arena_string(&scoping->context->arena, metric);
     scoping->kept_any |= has_cost(*profile, kept);
     return true;
 }
