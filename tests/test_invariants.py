@@ -390,6 +390,10 @@ def the_library_reads_archived_runs(case):
         case.profdb.query(COUNT_DETAIL)
 
 
+def the_seals_hold(case):
+    assert case.profdb.rows("verify") == case.archived.rows("verify") == []
+
+
 INVARIANTS = [
     function_costs_and_ranking_give_tops_figures,
     ranking_has_tops_order,
@@ -408,6 +412,7 @@ INVARIANTS = [
     a_maximum_has_no_share,
     plain_archived_and_file_give_the_same,
     the_views_read_archived_runs,
+    the_seals_hold,
     pytest.param(the_library_reads_archived_runs, marks=loads_library),
 ]
 

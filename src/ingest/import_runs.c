@@ -158,9 +158,11 @@ static bool copy_profile(struct transfer *self, const struct run *their_run, str
     profile_settle(profile);
     if (!store_write_run(self->ours, run, profile, ALL_PARTS, self->error))
         return false;
+    if (their_run->has_detail)
+        return true;
+    run->detail_seal = 0;
     runs_add(&one, (struct run){.id = run->id});
-    return their_run->has_detail ||
-           store_query(self->ours, sql_edit_delete_detail, PARAMETERS({"runs", runs_ids(&one)}),
+    return store_query(self->ours, sql_edit_delete_detail, PARAMETERS({"runs", runs_ids(&one)}),
                        NULL, self->error);
 }
 
@@ -175,7 +177,7 @@ static bool copy_run(struct transfer *self, const struct run *their_run, struct 
     bool ok = store_query(self->ours, sql_import_clear_nesting, ours, NULL, self->error);
     for (size_t i = 0; ok && i < COUNT_OF(belongings); i++)
         ok = carry(self, belongings[i], theirs, ours);
-    return ok && store_seal_run(self->ours, run->id, self->error) &&
+    return ok && store_seal_written_run(self->ours, run, self->error) &&
            store_any_archived(self->theirs, value_integer(their_run->id), &is_archived,
                               self->error) &&
            (!is_archived || store_archive_run(self->ours, run->id, self->error));

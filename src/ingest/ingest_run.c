@@ -249,7 +249,7 @@ static bool write_run(struct store *store, struct admission *admission,
                            error) &&
            store_write_provenance(store, run->id, sources, admission->tags, admission->tag_count,
                                   error) &&
-           store_seal_packed_run(store, run->id, run->packed_seal, error) &&
+           store_seal_written_run(store, run, error) &&
            (!archived || store_archive_run(store, run->id, error));
 }
 

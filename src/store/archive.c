@@ -81,10 +81,9 @@ static bool pack_table(struct store *store, const struct detail_table *table, in
            write_sections(&self, store, error);
 }
 
-bool store_pack(struct store *store, enum sealed_table table, struct bulk rows, uint64_t *seal,
-                struct error *error)
+bool store_pack(struct store *store, struct bulk rows, struct error *error)
 {
-    const char *name = table == SEALED_FRAMES ? "frames" : "frame_costs";
+    const char *name = rows.sealed_as == SEALED_FRAMES ? "frames" : "frame_costs";
     AUTO(packing) self = {0};
     AUTO(rows) row = {0};
     if (!detail_shape_read(&self.shape, store, detail_table_named(name), error))
@@ -95,7 +94,7 @@ bool store_pack(struct store *store, enum sealed_table table, struct bulk rows, 
         if (row.cells.count != rows_count(&self.shape.columns))
             return fail(error, "the table %s has columns that profdb did not make", name);
         add_row(&self, row.cells.items);
-        *seal += seal_of_row(table, row.cells.items, row.cells.count);
+        *rows.seal += seal_of_row(rows.sealed_as, row.cells.items, row.cells.count);
     }
     return write_sections(&self, store, error);
 }

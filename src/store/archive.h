@@ -8,12 +8,10 @@
 
 #include "base/columns.h"
 #include "store/bulk.h"
-#include "store/seal.h"
 
 bool store_archive_run(struct store *store, int64_t run, struct error *error);
-/* Packs rows of one run, in the order of their key, that were never plain. Adds them to `seal`. */
-bool store_pack(struct store *store, enum sealed_table table, struct bulk rows, uint64_t *seal,
-                struct error *error);
+/* Like store_insert, but packs the rows, which are one run's frames or their costs in key order. */
+bool store_pack(struct store *store, struct bulk rows, struct error *error);
 /* Does nothing to a run that is not archived. */
 bool store_restore_run(struct store *store, int64_t run, struct error *error);
 

@@ -34,6 +34,7 @@ struct insertion {
 struct batch {
     struct range items; /* a whole number of statements */
     struct rows rows;
+    uint64_t seal;
 };
 
 static void insertion_free(struct insertion *insertion)
@@ -48,8 +49,14 @@ static void describe_batch(void *context, void *job)
     struct batch *batch = job;
     batch->rows.cells.count = 0;
     arena_free(&batch->rows.arena);
-    for (size_t at = batch->items.first; at < batch->items.end; at++)
+    batch->seal = 0;
+    for (size_t at = batch->items.first; at < batch->items.end; at++) {
+        size_t first = batch->rows.cells.count;
         bulk->describe(bulk->context, bulk->order ? bulk->order[at] : (uint32_t)at, &batch->rows);
+        if (bulk->sealed_as)
+            batch->seal += seal_of_row(bulk->sealed_as, batch->rows.cells.items + first,
+                                       batch->rows.cells.count - first);
+    }
 }
 
 static bool insert_batch(void *context, void *job)
@@ -58,6 +65,8 @@ static bool insert_batch(void *context, void *job)
     const struct batch *batch = job;
     const struct value *value = batch->rows.cells.items, *end = value + batch->rows.cells.count;
     assert(batch->rows.cells.count % insertion->parameters == 0);
+    if (insertion->bulk->sealed_as)
+        *insertion->bulk->seal += batch->seal;
     while (value < end) {
         for (size_t position = 0; position < insertion->parameters; position++, value++)
             if (is_news(&insertion->bound[position], value))

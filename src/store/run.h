@@ -21,7 +21,7 @@ struct run {
     bool is_file; /* it was given as one, and is stored only for now */
     int64_t twin; /* of a file: the id of a stored run that has the same bytes, or 0 */
     double weight;
-    uint64_t packed_seal; /* once it is written: what its packed frames add to its seal */
+    uint64_t detail_seal; /* once it is written: what its detail adds to its seal */
     struct store *store;  /* that holds it whole */
     const struct profile
         *file; /* or else, for a file that the store has only a part of, all of it */

@@ -49,47 +49,54 @@ uint64_t seal_of_row(enum sealed_table table, const struct value *row, size_t co
     return digest_of(cells, count, nulls);
 }
 
-static bool work_out(struct store *store, int64_t run, enum seal seal, int64_t *digest,
+static bool add_rows(struct store *store, const char *sql, int64_t run, uint64_t *sum,
                      struct error *error)
 {
-    uint64_t sum = 0;
-    bool ok = store_take(store, seals[seal].rows, PARAMETERS({"run", value_integer(run)}),
-                         (struct taker){add_row, &sum}, error);
-    *digest = (int64_t)sum;
-    return ok;
+    return store_take(store, sql, PARAMETERS({"run", value_integer(run)}),
+                      (struct taker){add_row, sum}, error);
+}
+
+static bool seal_with_detail(struct store *store, int64_t run, uint64_t detail, struct error *error)
+{
+    uint64_t figures = detail, sources = 0;
+    return add_rows(store, sql_seal_figures, run, &figures, error) &&
+           add_rows(store, sql_seal_sources, run, &sources, error) &&
+           store_query(store, sql_seal_set,
+                       PARAMETERS({"run", value_integer(run)},
+                                  {"figures", value_integer((int64_t)figures)},
+                                  {"sources", value_integer((int64_t)sources)}),
+                       NULL, error);
 }
 
 bool store_seal_run(struct store *store, int64_t run, struct error *error)
 {
-    return store_seal_packed_run(store, run, 0, error);
+    uint64_t detail = 0;
+    return add_rows(store, sql_seal_detail, run, &detail, error) &&
+           seal_with_detail(store, run, detail, error);
 }
 
-bool store_seal_packed_run(struct store *store, int64_t run, uint64_t packed, struct error *error)
+bool store_seal_written_run(struct store *store, const struct run *run, struct error *error)
 {
-    int64_t figures, sources;
-    return work_out(store, run, SEAL_OF_FIGURES, &figures, error) &&
-           work_out(store, run, SEAL_OF_SOURCES, &sources, error) &&
-           store_query(store, sql_seal_set,
-                       PARAMETERS({"run", value_integer(run)},
-                                  {"figures", value_integer((int64_t)((uint64_t)figures + packed))},
-                                  {"sources", value_integer(sources)}),
-                       NULL, error);
+    return seal_with_detail(store, run->id, run->detail_seal, error);
 }
 
 bool store_inspect_run(struct store *store, int64_t run, enum seal seal, const char **damage,
                        struct error *error)
 {
     AUTO(rows) stored = {0};
-    int64_t digest;
+    uint64_t digest = 0;
     if (!store_expect_archived(store, value_integer(run), error) ||
         !store_query(store, sql_seal_get, PARAMETERS({"run", value_integer(run)}), &stored, error))
         return false;
-    if (!work_out(store, run, seal, &digest, error)) {
+    if (!add_rows(store, seals[seal].rows, run, &digest, error) ||
+        (seal == SEAL_OF_FIGURES && !add_rows(store, sql_seal_detail, run, &digest, error))) {
         *damage = "its archive cannot be unpacked";
         return store_met_damage(store);
     }
     struct value expected = rows_get(&stored, 0, seals[seal].column);
-    *damage = expected.type == VALUE_NULL || expected.integer == digest ? NULL : seals[seal].damage;
+    *damage = expected.type == VALUE_NULL || expected.integer == (int64_t)digest
+                  ? NULL
+                  : seals[seal].damage;
     return true;
 }
 

@@ -8,11 +8,23 @@ enum seal { SEAL_OF_FIGURES, SEAL_OF_SOURCES, SEALS };
 
 /* After a write that has left the run's rows as they are meant to stay. */
 bool store_seal_run(struct store *store, int64_t run, struct error *error);
-/* The same, where some rows are packed already. `packed` is the sum of their seal_of_row. */
-bool store_seal_packed_run(struct store *store, int64_t run, uint64_t packed, struct error *error);
+/* The same, but sooner, for a run that store_write_run has just written with all its parts. */
+bool store_seal_written_run(struct store *store, const struct run *run, struct error *error);
 
-/* Their numbers in seal.sql, which takes all their columns in order. */
-enum sealed_table { SEALED_FRAMES = 9, SEALED_FRAME_COSTS = 13 };
+/* The tables of `detail` in seal.sql, by their numbers there. They are sealed as they are written.
+ */
+enum sealed_table {
+    NOT_SEALED,
+    SEALED_BLOCKS = 7,
+    SEALED_EDGES,
+    SEALED_FRAMES,
+    SEALED_BLOCK_COSTS = 11,
+    SEALED_EDGE_COSTS,
+    SEALED_FRAME_COSTS,
+    SEALED_PLACE_SPANS,
+    SEALED_PROBES,
+    SEALED_PGO_RECORDS,
+};
 
 /* What a row, which starts with its run's id, adds to the seal of figures. */
 uint64_t seal_of_row(enum sealed_table table, const struct value *row, size_t count);

@@ -203,8 +203,8 @@ bool store_write_run(struct store *store, struct run *run, const struct profile 
     writer.ranks = order_to_ranks(
         sort_positions((struct ordering){count, writer.ids.functions, .compare = compare_ids}),
         count);
-    run->packed_seal = 0;
-    writer.packed_seal = &run->packed_seal;
+    run->detail_seal = 0;
+    writer.detail_seal = &run->detail_seal;
     return write_records(&writer) && write_totals_and_warnings(&writer) && write_results(&writer) &&
            store_write_nesting(store, run->id, profile, &writer.ids, error);
 }

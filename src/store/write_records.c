@@ -236,15 +236,24 @@ static int compare_owners(const void *context, uint32_t a, uint32_t b)
                ?: COMPARE(a, b);
 }
 
-static bool write_frame_rows(const struct writer *writer, enum sealed_table table, struct bulk rows)
+static bool write_rows(const struct writer *writer, enum sealed_table table, struct bulk rows)
 {
-    return writer->parts & PACKED_STACKS
-               ? store_pack(writer->store, table, rows, writer->packed_seal, writer->error)
-               : store_insert(writer->store, rows, writer->error);
+    rows.sealed_as = table;
+    rows.seal = writer->detail_seal;
+    bool packs =
+        writer->parts & PACKED_STACKS && (table == SEALED_FRAMES || table == SEALED_FRAME_COSTS);
+    return (packs ? store_pack : store_insert)(writer->store, rows, writer->error);
 }
 
-static bool write_costs(const struct writer *writer, enum cost_owner table, const char *sql)
+static bool write_costs(const struct writer *writer, enum cost_owner table)
 {
+    static const struct {
+        const char *sql;
+        enum sealed_table sealed_as;
+    } tables[OWNER_COUNT] = {[OF_FUNCTION] = {sql_write_costs, NOT_SEALED},
+                             [OF_BLOCK] = {sql_write_block_costs, SEALED_BLOCK_COSTS},
+                             [OF_EDGE] = {sql_write_edge_costs, SEALED_EDGE_COSTS},
+                             [OF_FRAME] = {sql_write_frame_costs, SEALED_FRAME_COSTS}};
     const struct profile *profile = writer->profile;
     const struct cost_writer self = {writer, table, profile->costs[table].items,
                                      table == OF_FRAME ? profile->frames.count
@@ -255,17 +264,15 @@ static bool write_costs(const struct writer *writer, enum cost_owner table, cons
     AUTO_FREE uint32_t *order = sort_positions(
         (struct ordering){count, &self, bucket_of_cost,
                           profile->metrics.count * self.buckets_a_metric, compare_owners});
-    struct bulk rows = {sql, count, order, describe_cost, &self};
-    return table == OF_FRAME ? write_frame_rows(writer, SEALED_FRAME_COSTS, rows)
-                             : store_insert(writer->store, rows, writer->error);
+    return write_rows(writer, tables[table].sealed_as,
+                      (struct bulk){tables[table].sql, count, order, describe_cost, &self});
 }
 
-static bool insert(const struct writer *writer, const char *sql, size_t count,
-                   const uint32_t *order,
+static bool insert(const struct writer *writer, enum sealed_table table, const char *sql,
+                   size_t count, const uint32_t *order,
                    void (*describe)(const void *context, uint32_t item, struct rows *row))
 {
-    return store_insert(writer->store, (struct bulk){sql, count, order, describe, writer},
-                        writer->error);
+    return write_rows(writer, table, (struct bulk){sql, count, order, describe, writer});
 }
 
 static bool write_edges(const struct writer *writer)
@@ -278,8 +285,8 @@ static bool write_edges(const struct writer *writer)
     for (size_t i = count; i < profile->edges.count; i++)
         if (profile->edges.items[order[i]].key.kind == EDGE_CALL)
             order[count++] = order[i];
-    return insert(writer, sql_write_edges, count, order, describe_edge) &&
-           write_costs(writer, OF_EDGE, sql_write_edge_costs);
+    return insert(writer, SEALED_EDGES, sql_write_edges, count, order, describe_edge) &&
+           write_costs(writer, OF_EDGE);
 }
 
 static size_t bucket_of_place(const void *context, uint32_t place)
@@ -305,32 +312,36 @@ static bool write_place_spans(const struct writer *writer)
     for (size_t i = 0; i < profile->place_spans.count; i++)
         if (profile->place_spans.items[order[i]].span)
             order[count++] = order[i];
-    return insert(writer, sql_write_place_spans, count, order, describe_place_span);
+    return insert(writer, SEALED_PLACE_SPANS, sql_write_place_spans, count, order,
+                  describe_place_span);
 }
 
 static bool write_places(const struct writer *writer)
 {
     const struct profile *profile = writer->profile;
     AUTO_FREE uint32_t *order = order_blocks(profile, writer->ranks);
-    return insert(writer, sql_write_blocks, profile->blocks.count, order, describe_block) &&
-           write_costs(writer, OF_BLOCK, sql_write_block_costs) && write_place_spans(writer) &&
-           insert(writer, sql_write_probes, profile->probes.count, NULL, describe_probe) &&
-           insert(writer, sql_write_pgo_records, profile->pgo.records.count, NULL,
-                  describe_pgo_record);
+    return insert(writer, SEALED_BLOCKS, sql_write_blocks, profile->blocks.count, order,
+                  describe_block) &&
+           write_costs(writer, OF_BLOCK) && write_place_spans(writer) &&
+           insert(writer, SEALED_PROBES, sql_write_probes, profile->probes.count, NULL,
+                  describe_probe) &&
+           insert(writer, SEALED_PGO_RECORDS, sql_write_pgo_records, profile->pgo.records.count,
+                  NULL, describe_pgo_record);
 }
 
 static bool write_stacks(const struct writer *writer)
 {
-    struct bulk frames = {sql_write_frames, writer->profile->frames.count - 1, NULL, describe_frame,
-                          writer};
-    return write_labels(writer) && write_frame_rows(writer, SEALED_FRAMES, frames) &&
-           write_costs(writer, OF_FRAME, sql_write_frame_costs);
+    return write_labels(writer) &&
+           insert(writer, SEALED_FRAMES, sql_write_frames, writer->profile->frames.count - 1, NULL,
+                  describe_frame) &&
+           write_costs(writer, OF_FRAME);
 }
 
 bool write_records(const struct writer *writer)
 {
-    return insert(writer, sql_write_shapes, writer->profile->shapes.count, NULL, describe_shape) &&
-           write_costs(writer, OF_FUNCTION, sql_write_costs) && write_edges(writer) &&
+    return insert(writer, NOT_SEALED, sql_write_shapes, writer->profile->shapes.count, NULL,
+                  describe_shape) &&
+           write_costs(writer, OF_FUNCTION) && write_edges(writer) &&
            (!(writer->parts & PART_PLACES) || write_places(writer)) &&
            (!(writer->parts & PART_STACKS) || write_stacks(writer));
 }

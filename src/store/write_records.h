@@ -11,7 +11,7 @@ struct writer {
     struct value run;
     struct identities ids;
     uint32_t *ranks; /* of functions, by id */
-    uint64_t *packed_seal;
+    uint64_t *detail_seal;
     struct error *error;
 };
 
