@@ -14,7 +14,6 @@ query_files = files(
   'history.sql',
   'merged_function.sql',
   'metrics.sql',
-  'neighbourhood.sql',
   'other_code.sql',
   'renamed_code.sql',
   'renames.sql',

@@ -1,11 +1,11 @@
 -- The costs of many functions in each of some runs, by stable name, as history.sql gives those of one.
 -- There is no row for a run that lacks the function.
 --   :runs       a JSON array of run ids; `night` is a position in it
---   :families   a JSON array of arrays of function ids; `family` is a position in it
+--   :families   a JSON array of arrays of stable keys; `family` is a position in it
 --   :metric     such as 'branches'
 WITH wanted AS MATERIALIZED (
-    SELECT DISTINCT family.key AS family, stable_key
-    FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.id = given.value
+    SELECT DISTINCT family.key AS family, CAST(given.value AS INTEGER) AS stable_key
+    FROM json_each(:families) family CROSS JOIN json_each(family.value) given
 ),
 -- Functions may have new symbols, and so new ids, in every run. Then it is faster to read all of a run's costs.
 own AS MATERIALIZED (SELECT family, stable_key, same.id FROM wanted CROSS JOIN functions same USING (stable_key) LIMIT 10000),

@@ -53,9 +53,10 @@ def steps(profdb, path):
     counted = []
     with closing(sqlite3.connect(profdb.db)) as connection:
         name = "g0" if path.stem in NEED_LINES else "f0"
-        [own] = connection.execute("SELECT id FROM functions WHERE name = ?", [name]).fetchone()
+        own, key = connection.execute("SELECT id, stable_key FROM functions WHERE name = ?",
+                                      [name]).fetchone()
         parameters = defaultdict(lambda: None, OF_LINES if path.stem in NEED_LINES else OF_BLOCKS,
-                                 function=own, functions=f"[{own}]", families=f"[[{own}]]",
+                                 function=own, functions=f"[{own}]", families=f"[[{key}]]",
                                  name="wall", cause=name, limit=10, callers=1)
         if path.stem in ("acceptances", "renamed_code"):
             parameters.update(function=None, functions=None)

@@ -175,6 +175,20 @@ def test_a_large_profile_is_cut_to_size_and_says_so(profdb):
     assert data["flame"]["downward"]["too_cheap"] > 0
 
 
+def test_a_report_that_is_cut_keeps_its_changes_and_callers(profdb):
+    for night in range(1, 7):
+        stacks = "".join(f"main;f{number}_{'x' * 900} 1000\n" for number in range(6000))
+        stacks += f"main;slow {100_000 if night < 4 else 400_000}\n"
+        profdb.run("ingest", profdb.write(f"2026-01-0{night}.folded", stacks))
+    data = {key: value for part in embedded_parts(profdb) for key, value in part["content"].items()}
+    assert data["searched"] == {"runs": 6, "changes": 1}
+    assert data["changes"]["rows"][0][:2] == ["slow", "regressed"]
+    listed = [row[0] for row in data["ranking"]["rows"]]
+    called = [row[0] for row in data["neighbours"]["rows"] if row[1] == "callers"]
+    assert len(listed) < 3000 and len(set(called)) == len(called) == len(listed) - 1
+    assert set(called) < set(listed)
+
+
 def embedded_parts(profdb, *arguments):
     page = profdb.run("report", *arguments, "-o", "-", binary=True).stdout
     assert len(page) <= 5_000_000

@@ -85,22 +85,29 @@ bool lineage_settle_sides(struct query *query)
     return lineage_settle(query, &runs);
 }
 
-bool lineage_widen(struct query *query, struct value *ids)
+bool lineage_keys(struct query *query, struct value ids, struct buffer *keys)
 {
     const struct lineage *lineage = &query->lineage;
     AUTO(rows) found = {0};
-    AUTO(buffer) keys = {0};
-    if (!query_rows(query, sql_catalog_keys, PARAMETERS({"functions", *ids}), &found))
+    if (!query_rows(query, sql_catalog_keys, PARAMETERS({"functions", ids}), &found))
         return false;
     for (size_t row = 0; row < rows_count(&found); row++) {
         int64_t own = rows_integer(&found, row, "stable_key");
-        json_push(&keys, value_integer(own));
+        json_push(keys, value_integer(own));
         if (lineage_was_renamed(lineage, own))
             FOR_EACH (other, &lineage->keys)
                 if (lineage_key(lineage, other->key) == lineage_key(lineage, own))
-                    json_push(&keys, value_integer(other->key));
+                    json_push(keys, value_integer(other->key));
     }
-    if (!query_rows(query, sql_catalog_ids, PARAMETERS({"keys", json_pushed(&keys)}), &found))
+    return true;
+}
+
+bool lineage_widen(struct query *query, struct value *ids)
+{
+    AUTO(rows) found = {0};
+    AUTO(buffer) keys = {0};
+    if (!lineage_keys(query, *ids, &keys) ||
+        !query_rows(query, sql_catalog_ids, PARAMETERS({"keys", json_pushed(&keys)}), &found))
         return false;
     *ids = value_text(arena_string(query->arena, rows_string(&found, 0, "ids")));
     return true;

@@ -26,7 +26,9 @@ bool lineage_was_renamed(const struct lineage *lineage, int64_t stable_key);
 bool lineage_settle(struct query *query, struct runs *runs);
 /* The same for the runs of both its sides. */
 bool lineage_settle_sides(struct query *query);
-/* Widens a JSON array of ids to all that are one function with them. */
+/* Pushes the stable keys of all that are one function with a JSON array of ids. One may repeat. */
+bool lineage_keys(struct query *query, struct value ids, struct buffer *keys);
+/* Widens the array to all their ids. */
 bool lineage_widen(struct query *query, struct value *ids);
 /* Both, for only those functions and runs that are in the query's store. On many runs it is far
  * quicker. */

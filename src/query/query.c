@@ -190,7 +190,7 @@ bool query_sums(struct query *query, const char *sql, struct value functions,
 bool query_around(struct query *query, struct value *functions)
 {
     AUTO(rows) around = {0};
-    if (!query_sums(query, query_neighbourhood, *functions, NULL, &around))
+    if (!query_sums(query, sql_sums_around, *functions, NULL, &around))
         return false;
     *functions = value_text(arena_string(query->arena, rows_string(&around, 0, "ids")));
     return true;

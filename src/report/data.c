@@ -19,10 +19,26 @@ void report_data_free(struct report_data *data)
     table_free(&data->functions);
     table_free(&data->mentioned);
     flame_free(&data->flame);
-    FOR_EACH (memo, &data->memos)
+    FOR_EACH (memo, &data->memos) {
         rows_free(&memo->ranking);
+        runs_free(&memo->search.series);
+        judged_list_free(&memo->search.changes);
+        buffer_free(&memo->search.notes);
+        table_free(&memo->paired);
+        rows_free(&memo->pairs);
+    }
     table_free(&data->memos);
     buffer_free(&data->json);
+}
+
+void data_start_over(struct report_data *data, size_t room)
+{
+    data->query->metric = data->rules.metric = data->first_metric;
+    data->room = room;
+    table_free(&data->functions);
+    table_free(&data->mentioned);
+    data->functions = (__typeof__(data->functions)){0};
+    data->mentioned = (__typeof__(data->mentioned)){0};
 }
 
 bool data_choose_metric(struct report_data *data, const char *metric)

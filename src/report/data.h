@@ -17,11 +17,21 @@ struct listed_function {
     int64_t key; /* functions.id */
 };
 
-/* What is slow to find, and several parts need. */
+/* A series' lasting changes, with what the engine said as it looked for them. */
+struct search {
+    struct runs series; /* empty until it is searched */
+    struct judged_list changes;
+    struct buffer notes;
+};
+
+/* What is slow to find, and is needed by several parts, or again when a report must shrink. */
 struct metric_memo {
     uint64_t key; /* a digest of the metric's name */
     struct baseline baseline;
     struct rows ranking; /* all rows of `top`; no columns until it is found */
+    struct search search;
+    TABLE(struct listed_function) paired; /* those whose callers and callees are in `pairs` */
+    struct rows pairs;
 };
 
 struct report_data {
@@ -40,6 +50,8 @@ struct report_data {
 /* For a query that is prepared, in its present metric. */
 struct report_data report_data_new(struct query *query, size_t room);
 void report_data_free(struct report_data *data);
+/* Starts over in its first metric, with no function listed. The memos stay. */
+void data_start_over(struct report_data *data, size_t room);
 /* Turns the data, and its query, to another metric. NULL changes nothing. */
 bool data_choose_metric(struct report_data *data, const char *metric);
 

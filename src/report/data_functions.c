@@ -140,14 +140,34 @@ bool data_add_functions(struct report_data *data)
     return true;
 }
 
-static bool find_neighbours(struct report_data *data, struct rows *pairs)
+/* Adds to the memo the callers and callees of the listed functions that it lacks. */
+static bool learn_neighbours(struct report_data *data, struct metric_memo *memo)
 {
     AUTO(buffer) ids = {0};
-    struct value listed = data_listed_ids(data, &ids), around = listed;
-    return query_around(data->query, &around) &&
-           query_sums(data->query, query_call_pairs, around,
-                      PARAMETERS({"functions", listed}, {"limit", value_integer(MOST_NEIGHBOURS)}),
-                      pairs);
+    AUTO(rows) pairs = {0};
+    FOR_EACH (function, &data->functions)
+        if (!table_find(&memo->paired, function->key))
+            json_push(&ids, value_integer(table_intern(&memo->paired, *function)->key));
+    struct value lacking = json_pushed(&ids), around = lacking;
+    if (!query_around(data->query, &around) ||
+        !query_sums(data->query, query_call_pairs, around,
+                    PARAMETERS({"functions", lacking}, {"limit", value_integer(MOST_NEIGHBOURS)}),
+                    &pairs))
+        return false;
+    rows_append(&memo->pairs, &pairs);
+    return true;
+}
+
+static bool find_neighbours(struct report_data *data, struct rows *pairs)
+{
+    struct metric_memo *memo = data_memo(data);
+    if (!learn_neighbours(data, memo))
+        return false;
+    *pairs = rows_like(&memo->pairs);
+    for (size_t row = 0; row < rows_count(&memo->pairs); row++)
+        if (table_find(&data->functions, rows_integer(&memo->pairs, row, "function_id")))
+            rows_add_row(pairs, rows_row(&memo->pairs, row));
+    return true;
 }
 
 bool data_list_neighbours(struct report_data *data, size_t count)

@@ -6,6 +6,7 @@
 #include "embedded.h"
 #include "query/staging.h"
 #include "report/data.h"
+#include "report/notebook.h"
 #include "store/names.h"
 
 enum { LEADERS_OF_A_NIGHT = 6, MOST_HOLDERS = 8 };
@@ -103,27 +104,41 @@ static bool find_series(struct report_data *data, struct runs *series)
     return stage_more(query, series);
 }
 
+/* The memo's, for which the series is searched at most once. NULL for an error. */
+static const struct search *search_series(struct report_data *data)
+{
+    struct search *search = &data_memo(data)->search;
+    if (search->series.list.count)
+        return search;
+    if (!find_series(data, &search->series) ||
+        (search->series.list.count >= 2 &&
+         !query_find_changes(data->query, &search->series, &data->rules, &search->changes))) {
+        search->series.list.count = search->changes.list.count = 0;
+        return NULL;
+    }
+    notebook_save(data->query->context, &search->notes);
+    return search;
+}
+
 bool data_add_changes(struct report_data *data)
 {
-    struct query *query = data->query;
-    AUTO(runs) series = {0};
     AUTO(judged_list) changes = {0};
     AUTO(rows) commits = {0};
-    if (!find_series(data, &series))
+    const struct search *search = search_series(data);
+    if (!search)
         return false;
-    if (series.list.count < 2)
+    notebook_restore(data->query->context, &search->notes);
+    if (search->series.list.count < 2)
         return true;
-    if (!query_find_changes(query, &series, &data->rules, &changes))
-        return false;
-    size_t found = changes.list.count;
+    judged_append(&changes, &search->changes);
     judged_keep_last(&changes, data->room / 5 + 1);
-    struct query of_series = *query; /* it owns nothing */
-    of_series.runs = series;
+    struct query of_series = *data->query; /* it owns nothing */
+    of_series.runs = search->series;
     if (!find_commits(&of_series, &changes, &commits))
         return false;
     json_open(&data->json, "searched", '{');
-    json_put(&data->json, "runs", value_count(series.list.count));
-    json_put(&data->json, "changes", value_count(found));
+    json_put(&data->json, "runs", value_count(search->series.list.count));
+    json_put(&data->json, "changes", value_count(search->changes.list.count));
     json_close(&data->json, '}');
     data_add_judged(data, "changes", &changes, "run build before after");
     return data_list_judged(data, &changes, SIZE_MAX);
@@ -139,7 +154,7 @@ static void add_nights(struct report_data *data, const struct runs *series)
     data_rows(data, "nights", &nights, "id name build", SIZE_MAX);
 }
 
-/* For each listed function, the JSON array of its ids under all of its names. */
+/* For each listed function, the JSON array of its stable keys. */
 static bool list_families(struct report_data *data, struct runs *series, struct buffer *families)
 {
     struct query *query = data->query;
@@ -147,10 +162,11 @@ static bool list_families(struct report_data *data, struct runs *series, struct 
     if (!is_alone && !lineage_settle(query, series))
         return false;
     FOR_EACH (function, &data->functions) {
+        AUTO(buffer) keys = {0};
         struct value ids = data_id_alone(data, function);
-        if (!(is_alone ? lineage_follow(query, series, &ids) : lineage_widen(query, &ids)))
+        if ((is_alone && !lineage_follow(query, series, &ids)) || !lineage_keys(query, ids, &keys))
             return false;
-        json_push(families, value_json(ids.text.data));
+        json_push(families, value_json(json_pushed(&keys).text.data));
     }
     return true;
 }
@@ -216,13 +232,15 @@ static bool list_leaders(struct report_data *data, struct runs *series, const st
     for (size_t row = 0; row < rows_count(&leaders) && data->functions.count < MOST_HOLDERS;
          row++) {
         struct listed_function function = {rows_integer(&leaders, row, "id")};
+        AUTO(buffer) keys = {0};
         struct value ids = data_id_alone(data, &function);
-        if (!lineage_follow(query, series, &ids))
+        if (!lineage_follow(query, series, &ids) || !lineage_keys(query, ids, &keys))
             return false;
-        if (strstr(buffer_string(families), ids.text.data))
+        const char *family = json_pushed(&keys).text.data;
+        if (strstr(buffer_string(families), family))
             continue;
         (void)table_intern(&data->functions, function);
-        json_push(families, value_json(ids.text.data));
+        json_push(families, value_json(family));
     }
     return true;
 }

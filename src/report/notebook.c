@@ -41,3 +41,20 @@ void notebook_put(struct context *context, struct buffer *json)
     json_put(json, "notes", value_json(json_pushed(pending).text.data));
     pending->size = 0;
 }
+
+static void copy_notes(struct buffer *to, const struct buffer *from)
+{
+    to->size = 0;
+    if (from->size)
+        buffer_add_text(to, buffer_text(from));
+}
+
+void notebook_save(struct context *context, struct buffer *notes)
+{
+    copy_notes(notes, &((struct notebook *)context)->pending);
+}
+
+void notebook_restore(struct context *context, const struct buffer *notes)
+{
+    copy_notes(&((struct notebook *)context)->pending, notes);
+}

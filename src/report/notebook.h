@@ -23,3 +23,6 @@ void notebook_free(struct notebook *notebook);
 
 /* Adds the member `notes`: those since the last call. The context must be a notebook's. */
 void notebook_put(struct context *context, struct buffer *json);
+/* Copies those notes, and later makes the copy the pending ones again. */
+void notebook_save(struct context *context, struct buffer *notes);
+void notebook_restore(struct context *context, const struct buffer *notes);

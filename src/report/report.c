@@ -120,12 +120,12 @@ static bool add_series(struct query *query, const char *series, size_t budget, s
     if (!view_prepare(query))
         return false;
     embed_notes(query, series, json);
-    const char *metric = query->metric;
     size_t room = series ? MOST_FUNCTIONS * budget / MOST_BYTES : MOST_FUNCTIONS;
+    AUTO(embedding) self = {report_data_new(query, room), series, query->metric};
+    if (!find_other_metrics(&self))
+        return false;
     for (size_t neighbours = room * MOST_NEIGHBOURS_EACH;;) {
-        query->metric = metric;
-        AUTO(embedding) self = {report_data_new(query, room), series, metric};
-        if (!find_other_metrics(&self) || !list_functions(&self, neighbours) || !embed_parts(&self))
+        if (!list_functions(&self, neighbours) || !embed_parts(&self))
             return false;
         if (self.json.size <= budget || room < FEWEST_FUNCTIONS) {
             json_put(json, NULL, value_json(buffer_string(&self.json)));
@@ -135,6 +135,8 @@ static bool add_series(struct query *query, const char *series, size_t budget, s
             MIN(self.data.functions.count, room + neighbours) * budget / self.json.size;
         room = MIN(room, MAX(fitting, room * budget / self.json.size) * 3 / 4);
         neighbours = MAX(fitting * 3 / 4, room + room / 4) - room;
+        data_start_over(&self.data, room);
+        self.json.size = 0;
     }
 }
 

@@ -79,7 +79,7 @@ FROM (SELECT value FROM json_each(:runs) UNION ALL SELECT value FROM json_each(:
 -- The stable names of the functions in :functions that have had several. :families is as in trends.sql.
 SELECT id, name FROM (
     SELECT :functions ->> family.key AS id, stable_name AS name, count(*) OVER (PARTITION BY family.key) AS names
-    FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.id = given.value
+    FROM json_each(:families) family CROSS JOIN json_each(family.value) given CROSS JOIN functions f ON f.stable_key = given.value
     WHERE json_array_length(family.value) > 1 GROUP BY family.key, stable_name)
 WHERE names > 1;
 

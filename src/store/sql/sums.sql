@@ -22,7 +22,19 @@ DELETE FROM temp.selected_functions;
 INSERT OR IGNORE INTO temp.selected_functions
 SELECT * FROM main.selected_functions WHERE :functions IS NULL
 UNION ALL SELECT id, id FROM functions
-WHERE stable_key IN (SELECT stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value);
+WHERE stable_key IN (SELECT stable_key FROM json_each(:functions) CROSS JOIN functions f ON f.id = value)
+  -- One key can have an id for every night of the warehouse.
+  AND EXISTS (SELECT 1 FROM selection s CROSS JOIN runs r ON r.id = s.run_id
+              CROSS JOIN costs c ON (c.run_id, c.metric, c.function_id) = (r.id, r.metric, functions.id));
+
+-- name: around
+-- The selected functions with all their callers and callees, as a JSON array.
+WITH own AS (SELECT first_id FROM selected_functions),
+calling AS (SELECT detail_id FROM selection s CROSS JOIN run_details r ON r.id = s.run_id WHERE s.name = :set)
+SELECT json_group_array(id) AS ids FROM (
+    SELECT first_id AS id FROM own
+    UNION SELECT to_id FROM calling CROSS JOIN edges ON (run_id, kind_id) = (detail_id, 1) AND from_id IN own
+    UNION SELECT from_id FROM calling CROSS JOIN edges ON (run_id, kind_id) = (detail_id, 1) AND +to_id IN own);
 
 -- name: heirs
 -- A compiler looks a function up by its exact symbol, so those of LLVM's profiles stay apart.
