@@ -1,9 +1,11 @@
 """Inputs of one size against inputs ten times as large."""
 import json
+import shutil
 from collections.abc import Callable, Iterator
+from itertools import cycle
 from pathlib import Path
 
-from measure import Bench, Task, in_turn, linked, remover, shown
+from measure import Bench, Task, in_turn, remover, shown
 
 FANOUT = 8
 
@@ -100,14 +102,13 @@ def scaling(bench: Bench) -> None:
             met=slower <= time and larger <= memory,
         )
 
-    count = len(bench.shards)
-    compare(
-        f"{count} fdata files",
-        bench.shards,
-        linked(bench.scratch / "many", bench.shards, 10 * count),
-        11,
-        1.2,
-    )
+    # Links would not do, because an ingest reads one file only once.
+    few = bench.shards[:4]
+    copies = [bench.scratch / f"copy{number}.fdata" for number in range(10 * len(few))]
+    for shard, copy in zip(cycle(few), copies):
+        shutil.copy(shard, copy)
+    compare(f"{len(few)} fdata files", few, copies, 11, 1.2)
+    remover(*copies)()
     writers: dict[str, Callable[[int], Iterator[str]]] = {
         "fdata with 300,000 edges": fdata,
         "a Prolog term of 20,000 predicates": swipl,
