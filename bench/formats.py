@@ -131,7 +131,12 @@ def jfr(bench: Bench) -> None:
     settings = "settings=profile,jdk.ExecutionSample#period=1ms"
     run(["java", f"-XX:StartFlightRecording=filename={one},{settings}", data / "Shop.java", "3000"])
     file = bench.scratch / "large.jfr"
-    file.write_bytes(one.read_bytes() * (20_000_000 // one.stat().st_size))
+    chunk = bytearray(one.read_bytes())
+    with file.open("wb") as out:
+        for hour in range(20_000_000 // len(chunk)):
+            # Chunks that start at the same time would count once.
+            chunk[32:40] = (hour * 3600 * 10**9 + 10**18).to_bytes(8, "big")
+            out.write(chunk)
     events = "ExecutionSample,ObjectAllocationSample"
     words: Words = ["jfr", "print", "--events", events, "--stack-depth", "64", file]
     beside(bench, "jfr", file, "jfr print", words)
