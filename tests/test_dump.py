@@ -260,3 +260,16 @@ def test_any_series_that_ingest_takes_can_be_dumped(profdb):
     dump(profdb)
     assert {path.parent.parent.name for path in files(profdb, "runs/*/*/*")} == {
         "series=" + "%25" * 80, "series=x._COPYING%5F"}
+
+
+def test_spark_views_name_every_column_of_ours(profdb):
+    """Those that they lack are named at the top of their file."""
+    profdb.run("ingest", profdb.write("p.folded", "main;f 1\n"))
+    heading, *views = (ROOT / "queries/spark/views.sql").read_text().split(
+        "CREATE OR REPLACE TEMPORARY VIEW ")
+    assert len(views) == 7
+    for view in views:
+        listed = profdb.run("sql", "--format", "csv",
+                            f"SELECT name FROM pragma_table_info('{view.split()[0]}')")
+        columns = set(listed.stdout.split()[1:])
+        assert columns and columns <= set(re.findall(r"\w+", heading + view))

@@ -1,4 +1,5 @@
--- The views of schema/views.sql, with the same names and columns, over tables.sql.
+-- The views of schema/views.sql, with the same names and columns, over tables.sql. merged_costs lacks nested,
+-- function_ids and digest, and merged_edges lacks found_span_id.
 --
 -- Joins include series, so that a filter on it reaches the folders of the other tables. Every view
 -- joins through runs, whose file a dump writes last, so none shows half a run.
@@ -11,8 +12,8 @@ JOIN run_results v ON v.series = r.series AND v.run_id = r.id;
 CREATE OR REPLACE TEMPORARY VIEW function_costs AS
 SELECT r.series, r.name AS run, r.build, r.taken_at, t.metric, f.name AS function, f.symbol, c.self, c.inclusive,
        if(t.combine = 'max', NULL, if(t.total <> 0, 100D * c.self / t.total, 0D * c.self)) AS self_pct,
-       if(t.total <> 0, 100D * c.inclusive / t.total, 0D * c.inclusive) AS inclusive_pct,
-       f.stable_name, f.module, r.id AS run_id, f.id AS function_id
+       if(t.combine = 'max', NULL, if(t.total <> 0, 100D * c.inclusive / t.total, 0D * c.inclusive)) AS inclusive_pct,
+       f.stable_name, f.module, r.id AS run_id, f.id AS function_id, f.file
 FROM runs r
 JOIN totals t ON t.series = r.series AND t.run_id = r.id
 JOIN costs c ON c.series = r.series AND c.run_id = r.id AND c.metric = t.metric
@@ -35,7 +36,8 @@ along AS (
     GROUP BY series, run_id, metric, from_id, to_id
 )
 SELECT r.series, r.name AS run, source.name AS caller, target.name AS callee, e.calls, r.metric, c.self, c.inclusive,
-       r.id AS run_id, e.from_id AS caller_id, e.to_id AS callee_id
+       r.id AS run_id, e.from_id AS caller_id, e.to_id AS callee_id,
+       source.stable_name AS caller_stable_name, target.stable_name AS callee_stable_name
 FROM runs r
 JOIN calls e ON e.series = r.series AND e.run_id = r.id
 JOIN functions source ON source.series = r.series AND source.run_id = r.id AND source.id = e.from_id
@@ -46,18 +48,30 @@ LEFT JOIN along c ON c.series = r.series AND c.run_id = r.id AND c.metric = r.me
 -- The merged views add counts of weight 1 as integers, which is exact. The others are added as floating
 -- point and rounded once. Sets of one name in several warehouses are one set.
 
+-- Functions of one stable key and file have one row, under that of the newest run, unless some run has two of them.
 CREATE OR REPLACE TEMPORARY VIEW merged_costs AS
-SELECT s.run_set, c.metric, f.name AS function, f.symbol,
-       if(t.combine = 'max', max(c.self),
-          sum(c.self * int(weight = 1)) + bigint(round(coalesce(sum(c.self * nullif(weight, 1)), 0)))) AS self,
-       sum(c.inclusive * int(weight = 1)) + bigint(round(coalesce(sum(c.inclusive * nullif(weight, 1)), 0))) AS inclusive,
-       count(*) AS runs, f.stable_name, f.module, c.function_id
-FROM run_sets s
-JOIN runs r ON r.series = s.series AND r.id = s.run_id
-JOIN totals t ON t.series = r.series AND t.run_id = r.id
-JOIN costs c ON c.series = r.series AND c.run_id = r.id AND c.metric = t.metric
-JOIN functions f ON f.series = r.series AND f.run_id = r.id AND f.id = c.function_id
-GROUP BY s.run_set, c.metric, t.combine, c.function_id, f.name, f.symbol, f.stable_name, f.module;
+WITH members AS (
+    SELECT s.run_set, s.weight, t.metric, t.combine, r.taken_at, f.stable_key, f.file, c.run_id, c.self, c.inclusive,
+           struct(f.id, f.name, f.symbol, f.stable_name, f.module, f.line) AS f,
+           count(*) OVER (PARTITION BY s.run_set, t.metric, f.stable_key, f.file, r.id) AS namesakes
+    FROM run_sets s
+    JOIN runs r ON r.series = s.series AND r.id = s.run_id
+    JOIN totals t ON t.series = r.series AND t.run_id = r.id
+    JOIN costs listed ON listed.series = r.series AND listed.run_id = r.id AND listed.metric = r.metric
+    JOIN functions f ON f.series = r.series AND f.run_id = r.id AND f.id = listed.function_id
+    LEFT JOIN costs c ON c.series = r.series AND c.run_id = r.id AND c.metric = t.metric AND c.function_id = f.id
+),
+families AS (
+    SELECT run_set, metric, file, max_by(f, taken_at) AS f, count(run_id) AS runs,
+           if(combine = 'max', max(self),
+              sum(self * int(weight = 1)) + bigint(round(coalesce(sum(self * nullif(weight, 1)), 0)))) AS self,
+           if(combine = 'max', max(inclusive),
+              sum(inclusive * int(weight = 1)) + bigint(round(coalesce(sum(inclusive * nullif(weight, 1)), 0)))) AS inclusive
+    FROM (SELECT *, if(max(namesakes) OVER (PARTITION BY run_set, metric, stable_key, file) > 1, f.id, NULL) AS apart FROM members)
+    GROUP BY run_set, metric, combine, stable_key, file, apart
+)
+SELECT run_set, metric, f.name AS function, f.symbol, self, inclusive, runs, f.stable_name, f.module, f.id AS function_id, file, f.line
+FROM families WHERE runs > 0;
 
 CREATE OR REPLACE TEMPORARY VIEW merged_edges AS
 WITH members AS (
@@ -80,14 +94,14 @@ SELECT run_set, kind, from_function, hash, build,
        if(places IS NOT NULL, m.to_place, NULL) AS to_place,
        sum(m.count * int(weight = 1)) + bigint(round(coalesce(sum(m.count * nullif(weight, 1)), 0))) AS count,
        sum(m.mispredicts * int(weight = 1)) + bigint(round(coalesce(sum(m.mispredicts * nullif(weight, 1)), 0))) AS mispredicts,
-       from_id, to_id
+       from_id, to_id, coalesce(places, 'source') AS places, build_id
 FROM members m
 GROUP BY run_set, from_id, from_function, format, places, hash, nblocks, build, build_id, m.from_place, m.call_offset, to_id, to_function,
          m.to_place, kind;
 
 CREATE OR REPLACE TEMPORARY VIEW deltas AS
 WITH pairs AS (
-    SELECT if(base.series = new.series, base.series, NULL) AS series, base.name AS base_run, new.name AS new_run, t.metric,
+    SELECT if(base.series = new.series, base.series, NULL) AS series, base.name AS base_run, new.name AS new_run, t.metric, t.combine,
            base.id AS base_run_id, new.id AS new_run_id, is_new,
            if(is_new = 1, new.series, base.series) AS side_series, if(is_new = 1, new.id, base.id) AS side_id
     FROM runs base
@@ -95,11 +109,15 @@ WITH pairs AS (
     JOIN totals t ON t.series = base.series AND t.run_id = base.id
     JOIN totals u ON u.series = new.series AND u.run_id = new.id AND u.metric = t.metric
     CROSS JOIN (VALUES 0, 1 AS sides (is_new))
+    WHERE NOT EXISTS (SELECT 1 FROM runs own WHERE own.name = new.name AND own.series = base.series
+                                               AND own.id <> base.id AND own.id <> new.id)
 )
 SELECT p.series, base_run, new_run, p.metric, f.stable_name AS function, f.module,
-       sum(c.self * (1 - is_new)) AS base_value, sum(c.self * is_new) AS new_value,
-       sum(if(is_new = 1, c.self, -c.self)) AS delta, base_run_id, new_run_id, f.stable_key
+       if(combine = 'max', max(c.self * (1 - is_new)), sum(c.self * (1 - is_new))) AS base_value,
+       if(combine = 'max', max(c.self * is_new), sum(c.self * is_new)) AS new_value,
+       if(combine = 'max', max(c.self * is_new) - max(c.self * (1 - is_new)), sum(if(is_new = 1, c.self, -c.self))) AS delta,
+       base_run_id, new_run_id, f.stable_key
 FROM pairs p
 JOIN costs c ON c.series = side_series AND c.run_id = side_id AND c.metric = p.metric
 JOIN functions f ON f.series = c.series AND f.run_id = c.run_id AND f.id = c.function_id
-GROUP BY p.series, base_run, new_run, base_run_id, new_run_id, p.metric, f.stable_key, f.stable_name, f.module;
+GROUP BY p.series, base_run, new_run, base_run_id, new_run_id, p.metric, combine, f.stable_key, f.stable_name, f.module;
