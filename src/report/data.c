@@ -35,10 +35,8 @@ void data_start_over(struct report_data *data, size_t room)
 {
     data->query->metric = data->rules.metric = data->first_metric;
     data->room = room;
-    table_free(&data->functions);
-    table_free(&data->mentioned);
-    data->functions = (__typeof__(data->functions)){0};
-    data->mentioned = (__typeof__(data->mentioned)){0};
+    table_clear(&data->functions);
+    table_clear(&data->mentioned);
 }
 
 bool data_choose_metric(struct report_data *data, const char *metric)

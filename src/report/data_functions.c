@@ -147,7 +147,9 @@ static bool learn_neighbours(struct report_data *data, struct metric_memo *memo)
     AUTO(rows) pairs = {0};
     FOR_EACH (function, &data->functions)
         if (!table_find(&memo->paired, function->key))
-            json_push(&ids, value_integer(table_intern(&memo->paired, *function)->key));
+            json_push(&ids, value_integer(function->key));
+    if (!ids.size && memo->pairs.columns.count)
+        return true;
     struct value lacking = json_pushed(&ids), around = lacking;
     if (!query_around(data->query, &around) ||
         !query_sums(data->query, query_call_pairs, around,
@@ -155,6 +157,8 @@ static bool learn_neighbours(struct report_data *data, struct metric_memo *memo)
                     &pairs))
         return false;
     rows_append(&memo->pairs, &pairs);
+    FOR_EACH (function, &data->functions)
+        (void)table_intern(&memo->paired, *function);
     return true;
 }
 
